@@ -1,0 +1,117 @@
+import multiprocessing
+import os
+import time
+
+import pytest
+from helpers import says
+
+from tram_accuracy import TRAMAccuracy
+
+# Forked ranks start at once; spawned ones would each import evaluate.
+START = "fork" if "fork" in multiprocessing.get_all_start_methods() else "spawn"
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+
+
+def be_rank(work, rank, ranks, folder, timeout, results):
+    metric = TRAMAccuracy(num_process=ranks, process_id=rank, cache_dir=folder, timeout=timeout)
+    try:
+        results.put((rank, work(metric, rank)))
+    except Exception as error:
+        results.put((rank, f"{error} Pending: {len(metric)}"))
+
+
+def run_ranks(work, folder, ranks=3, timeout=60):
+    context = multiprocessing.get_context(START)
+    results = context.SimpleQueue()
+    processes = [
+        context.Process(target=be_rank, args=(work, rank, ranks, str(folder), timeout, results))
+        for rank in range(ranks)
+    ]
+    for process in processes:
+        process.start()
+    for process in processes:
+        process.join(120)
+        process.kill()
+    by_rank = {}
+    while not results.empty():
+        by_rank.update([results.get()])
+    return by_rank
+
+
+def five_rounds(metric, rank):
+    answers = []
+    for number in range(5):
+        metric.add(prediction=says("ABCD")[(number + rank) % 4] + "\ud800", reference="A")
+        result = metric.compute(return_details=True)
+        answers.append(result and "".join(result["answers"]))
+    return answers
+
+
+def test_back_to_back_rounds(tmp_path):
+    assert run_ranks(five_rounds, tmp_path) == {
+        0: ["ABC", "BCD", "CDA", "DAB", "ABC"],
+        1: [None] * 5,
+        2: [None] * 5,
+    }
+
+
+def each_idle_in_turn(metric, rank):
+    results = []
+    for idle in range(3):
+        if rank != idle:
+            metric.add(prediction=says("A")[0], reference="A", group=rank, options=["x", "y"])
+        result = metric.compute(return_details=True)
+        results.append(result and (list(result["groups"]), "options:yes" in result["signature"]))
+    return results
+
+
+def test_an_idle_rank(tmp_path):
+    results = run_ranks(each_idle_in_turn, tmp_path)[0]
+    assert results == [(["1", "2"], True), (["0", "2"], True), (["0", "1"], True)]
+
+
+def quits_before_compute(metric, rank):
+    metric.add(prediction=says("A")[0], reference="A")
+    return os._exit(0) if rank == 1 else metric.compute()
+
+
+def quits_while_writing(metric, rank):
+    if rank == 1:
+        metric._enforce_nested_string_type = lambda *_: os._exit(0)
+    metric.add(prediction=says("A")[0], reference="A")
+    return metric.compute()
+
+
+def leaves_half_a_file(metric, rank):
+    def write_one_row(*_):
+        metric.writer.write_batch({"predictions": ['["", "A", null, null]'], "references": [""]})
+        metric.writer.finalize()
+        os._exit(0)
+
+    if rank == 1:
+        metric._enforce_nested_string_type = write_one_row
+    metric.add(prediction=says("A")[0], reference="A")
+    return metric.compute()
+
+
+@pytest.mark.parametrize("work", [quits_before_compute, quits_while_writing, leaves_half_a_file])
+def test_a_rank_that_quits_early_is_an_error(tmp_path, work):
+    message = run_ranks(work, tmp_path, ranks=2, timeout=3)[0]
+    assert "2 ranks" in message
+    assert message.endswith("Pending: 1")
+
+
+def retries_for_a_late_rank(metric, rank):
+    metric.add(prediction=says("AB")[rank], reference="A")
+    if rank == 1:
+        time.sleep(1)
+        return metric.compute()
+    metric.timeout = 0.1
+    with pytest.raises(ValueError, match="raise timeout="):
+        metric.compute()
+    metric.timeout = 60
+    return metric.compute()
+
+
+def test_rank_0_can_retry_after_a_timeout(tmp_path):
+    assert run_ranks(retries_for_a_late_rank, tmp_path, ranks=2) == {0: {"accuracy": 0.5}, 1: None}
