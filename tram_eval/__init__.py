@@ -1,0 +1,1 @@
+"""The tools round the TRAM Accuracy metric."""
