@@ -1,0 +1,33 @@
+import doctest
+import re
+from importlib import metadata
+
+import yaml
+
+
+def test_python_examples(root, monkeypatch):
+    monkeypatch.chdir(root)
+    blocks = []
+    for page in [root / "README.md", *sorted(root.glob("docs/*.md"))]:
+        blocks += re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "docs", None, 0)
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    result = doctest.DocTestRunner(optionflags=flags).run(examples)
+    assert result.attempted > 0
+    assert result.failed == 0
+
+
+def test_the_front_matter_suits_a_space(root):
+    front = yaml.safe_load((root / "README.md").read_text(encoding="utf-8").split("---\n")[1])
+    assert (root / front["app_file"]).is_file()
+    assert isinstance(front["python_version"], str)
+    assert len(front["short_description"]) <= 60
+    assert f"gradio=={front['sdk_version']}" in (root / "pyproject.toml").read_text()
+
+
+def test_the_space_installs_what_the_package_needs(root):
+    def names(requirements):
+        return {re.match(r"[\w.-]+", line)[0] for line in requirements if "extra ==" not in line}
+
+    listed = (root / "requirements.txt").read_text().splitlines()
+    assert names(listed) == names(metadata.requires("tram-accuracy"))
