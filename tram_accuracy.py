@@ -4,6 +4,8 @@
 `datasets`, one module a line. From top to bottom: extractors, input checks, scoring, the metric.
 """
 
+import functools
+import itertools
 import json
 import logging
 import math
@@ -13,7 +15,7 @@ import reprlib
 import string
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from operator import eq
@@ -78,6 +80,1185 @@ def _read_cascade(response: str, options: _Options) -> Answer:
     return _no_answer(response)
 
 
+# --- robust: wordings ------------------------------------------------------------------------
+# Patterns run on lower-cased text, which is several times faster than re.IGNORECASE. A repeat
+# that could run over the next match is bounded, so time stays linear in the response's length.
+
+
+class _Wording(NamedTuple):
+    """A cue: the pattern `before`, one of `words`, then the pattern `then`.
+
+    The choice follows the cue, or is its subject. Every example chooses B, and is a test.
+    """
+
+    name: str
+    example: str
+    words: str
+    then: str = ""
+    before: str = ""
+    of_subject: bool = False
+
+
+_MARKUP = r"""[ \t*_`"'”’$})\]】]{0,8}"""
+_ADVERB = r"(?:(?:\w{2,14}ly|also|still|then|thus|therefore|indeed|now|here|most|again),? ){0,2}"
+_BE = (
+    rf"{_ADVERB}(?:is|was|are|remains|becomes|(?:seems|appears|has|turns out) to be"
+    rf"|(?:would|should|must|will|could|might|may) {_ADVERB}be)(?![a-z])"
+)
+_IS = rf"{_MARKUP}(?:,? ?{_BE}|['’]s\b|[:=→]|[-–—]{{1,2}}>?\s)"
+_ABOUT = r"(?:,? (?:to|for|of|in|from|among|that|which|based|given|out|according|i)\b| \()"
+_LETTER_NEXT = r"(?=\W{0,12}(?:option |choice )?\W{0,3}[a-z](?:[^\w ]|\Z))"
+# In "the answer that is closest is B", take the verb that a letter follows.
+_ABOUT_IS = rf"(?:{_IS}|{_ABOUT}(?:[^.\n]{{0,200}}?{_IS}{_LETTER_NEXT}|[^.\n]{{0,120}}?{_IS}))"
+_OPTION = r"(?:option|choice|letter|alternative|selection|statement|response|solution|conclusion)"
+_PICK = rf"(?: \w+){{0,2}}? (?:{_OPTION}|one|match|pick|guess|fit)\b"
+_BEST = "correct|right|best|closest|most|only"
+_SEEMS = rf"(?:\b(?:is|be|seems|appears)(?: like)? {_ADVERB}(?:the |my |our )?|(?<=\W[a-z] )the )"
+_I = r"(?:\b(?:i|we)(?:['’](?:d|ll|m))?|\blet['’]s|\byou should)(?: (?!not|never|cannot)\w+){0,3} "
+_NOTHING_ELSE = rf"(?={_MARKUP}(?:[.!,;:(<\r\n]|\Z|(?:because|since|as|here|and|given)\b))"
+_LATIN_IS = r"[^.\n:]{0,60}?(?::|\b(?:es|est|ist|é|è|lautet|wäre|ser[ií]a|serait|ser[aá])\b)"
+_CJK_IS = rf"{_MARKUP}(?:(?:应该|应当|應該|应|就|可能)?[是为為选選は은는:]、?|(?=\W?[a-z]))"
+
+# fmt: off
+# Firm statements, of which the last wins.
+_DECLARED = (
+    _Wording("answer statement", "The answer is B.", "answer", rf"(?: {_OPTION})?{_ABOUT_IS}"),
+    _Wording("answer statement", "The answers are: B", "answers", " are"),
+    _Wording("answer heading", "## Answer\nB", "answer", rf"{_MARKUP}(?=\r?\n|\W?[a-z]\W*\Z)"),
+    _Wording("answer tag", "<answer>B</answer>", "answer|choice|solution", r"\|?[>\]{]"),
+    _Wording("answer field", '{"choice": "b"}', "answer|choice|option", r"""\w{0,12}\\?["'] ?:"""),
+    _Wording("box", r"\boxed{B}", r"\boxed|\fbox|begin_of_box", r"(?:\|>)?"),
+    _Wording("best option", "The closest option is B.", _BEST, _PICK + _ABOUT_IS),
+    _Wording("own option", "My choice is B.", "final|my|chosen|selected", _PICK + _ABOUT_IS),
+    _Wording("own choice", "I would pick B.", "choose|chose|select|pick", r"\b", before=_I),
+    _Wording("own choice", "I'm going with B.", "go with|going with|go for|lean toward", "s?", _I),
+    _Wording("is the answer", "B is the answer.", "answer", r"\b(?! is)",
+             _SEEMS + r"(?<! is )(?<! be )(?:(?!not|an? )\w+ ){0,2}", of_subject=True),
+    _Wording("is the best", "B is the best option.", _BEST, _PICK, _SEEMS, of_subject=True),
+    _Wording("Spanish", "La respuesta correcta es la B.", "respuesta|opción correcta", _LATIN_IS),
+    _Wording("French", "La bonne réponse est B.", "réponse|option correcte|bon choix", _LATIN_IS),
+    _Wording("German", "Die Antwort lautet B.", "antwort|lösung|richtige option", _LATIN_IS),
+    _Wording("Portuguese", "A resposta é a letra B.", "resposta|correta", _LATIN_IS),
+    _Wording("Italian", "La risposta corretta è B.", "risposta", _LATIN_IS),
+    _Wording("Russian", "Правильный ответ: B", "ответ|правильный вариант|верный вариант",
+             r"\b(?:[^.\n:]{0,40}?(?:[:—–-]|это|будет))?"),
+    _Wording("Chinese", "所以答案是B。", "答案|答|正确选项|正确的选项|正確選項|正确的", _CJK_IS),
+    _Wording("Chinese", "故选B。", "故选|故選|应选|应该选|我选|所以选|因此选|本题选",
+             "(?![项項])[择擇]?"),
+    _Wording("Japanese", "答えはBです。", "答え|正解", _CJK_IS),
+    _Wording("Korean", "정답은 B입니다.", "답|답변", _CJK_IS),
+    _Wording("other languages", "Jawaban: B", "antwoord|jawaban|odpowiedź|đáp án|उत्तर|الإجابة",
+             r"[^.\n:]{0,30}?(?::| is| adalah| là| هي)"),
+)
+
+# Verdicts on one option. They count only where no other option gets one.
+_AFFIRMED = (
+    _Wording("is correct", "Option B is correct.", "correct|right|best|closest",
+             r"\b(?! (?:that|in|about|only|for|when|[a-z]+ (?:is|are))\b)", _SEEMS, True),
+    _Wording("is correct", "Option B seems most likely.", "most",
+             " (?:likely|accurate|appropriate|plausible|suitable|reasonable)", _SEEMS, True),
+    _Wording("fits", "Option B fits best.", "fits|matches", r"(?: best| \w+ly|(?=[.!]))", "", True),
+    _Wording("fits", "Option B best explains it.", "best", r" \w+s\b", "", True),
+    _Wording("marked correct", "A. No\nB. Yes (correct)", "correct", f"(?: answer)?{_NOTHING_ELSE}",
+             r"(?:(?<=[^\w ])|(?<=[^\w ] )|(?<=\W[a-z] ))", True),
+    _Wording("is left", "Only B remains.", "remains|survives", _NOTHING_ELSE, of_subject=True),
+    _Wording("tick", "A ❌\nB ✅", "✓|✔|✅", of_subject=True),
+    _Wording("is correct", "只有选项B是对的", "正确|正確|是对的|符合题意", of_subject=True),
+    _Wording("is correct", "Bが正しいです。", "が正解|が正しい|이 정답|가 정답", of_subject=True),
+    _Wording("is correct", "Also ist B richtig.", "richtig|korrekt|correcta|correcte|correta",
+             _NOTHING_ELSE, r"(?:\b(?:ist|es|est|está|é) (?:la |a )?)?", True),
+)
+# fmt: on
+
+# --- robust: the words round a choice --------------------------------------------------------
+# A pattern that ends in $ looks at the text just before a position; most others, just after.
+
+_LAYOUT = r"\\(?:boxed|text[a-z]*|math[a-z]+|bf|left|right|large|underline|displaystyle|quad)"
+# From a cue to its choice: markup, and words that add nothing.
+_LEAD = re.compile(
+    rf"""(?:\s+|[*_`"'“”‘«$(\[{{}}【「『:,>#~=→➡👉✅️•]+|[-–—]+(?=\s)|\.\.\.|…"""
+    rf"|{_LAYOUT}|\\[n(\[ ,]"
+    r"|<(?:strong|em|span|p|code|[biu])\b[^<>]{0,60}>(?=[^<]{0,200}</)|<(?=[a-z]>)"
+    r"|(?:option|choice|letter|answer|alternative|statement|the|\w{3,12}ly|most|indeed|therefore"
+    r"|thus|then|still|now|again|either|both|to be|also|la|el|die|opción|opção|letra|lettre|donc"
+    r"|alternativa|opzione|вариант|l['’]option|a(?= (?:opção|letra|alternativa|[b-e]\b)))\b"
+    r"|选项|選項|選択肢){0,24}"
+)
+_TEXT_LEAD = re.compile(
+    r"(?:(?:an?|about|around|that|it is|it['’]s|on|at|in|equal to)\s|[\s$*\"€£≈{]|\\[a-z]*){0,8}"
+)
+_CLOSE = re.compile(r"""(?:[*_`$"'”’»>】」』]|[\\ ]{0,2}[)\]}]|\\right|</\w{1,9}>){0,12}""")
+_SEPARATOR = re.compile(r"""[ \t.:,*_()"“$=–—-]{0,8}(?:\\text\{ ?)?""")
+_DECORATION = re.compile(
+    r"(?:\s*(?:<\|\w{1,20}\|>(?:assistant\b)?|<s>|assistant[:\n])){0,4}\s*[^\w(\[$\\<-]{0,24}"
+    r"(?:a: (?=\(?[a-z](?:[.)]|\Z)))?"  # The "A:" of a "Q:" and "A:" prompt.
+)
+
+# A letter that is no part of a word, an abbreviation or a formula.
+_LETTER = re.compile(
+    r"[a-z](?![a-zà-ɏ\d°^+]|_[a-z\d{]|['’][a-z]|\.[a-z]\.|[-/][a-z]{2}|\((?:\w|\d+)[),]"
+    r"|\$? ?(?:[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in|approx|to|rightarrow)))"
+)
+_STOP = re.compile(r"[ \t]*(?:[^\w \t\"“$]|[^\0-ɏ]|\Z)|  ")
+# Before these, "A" is not the article, nor "I" the pronoun.
+_CONNECTIVE = re.compile(
+    r" (?:because|since|as|and|or|is|which|but|for|given|based|due|with|in|if|here|seems"
+    r"|correct|the|porque|car|weil|ist|es|est)\b"
+)
+_LATIN = re.compile(r"[a-zà-ɏ\d]")
+_CAPITAL = re.compile(r"[A-Z](?<![A-Za-z\d\\^_].)(?![A-Za-z\d])")
+_SMALL_LABEL = re.compile(r"(?:\((?<![\w$}]\()|ption )([a-z])(?![^\s).,:])")
+# A cheap first look for a label that could close a clause.
+_LABEL_ENDS = (
+    re.compile(r"[.:)*\]](?<=\W([A-Za-z]).)(?:(?<=[A-Z].)|(?<=\W[(\[*]..))"),
+    re.compile(r"ption ([A-Za-z])\b"),
+)
+_LAST_LETTER = re.compile(r"(?<![a-z/])([a-z])(?:[\W_]|</\w+>)*$")
+_LABEL_WORD = re.compile(r"(?:\b(?:option|choice|answer|letter)|选项|選項)[ *(\[\"']{0,4}$")
+_LETTER_RUN = re.compile(r"(?=[A-J]{2})A?B?C?D?E?F?G?H?I?J?\b")
+_OPENS = re.compile(
+    r"""[*_`$"'} ]{0,6}(?:[.):,;\]】。、\r\n(<–—-]|\\[)\]]|\Z|です|입니다|(?<= )[A-Z\d“])"""
+    r"| because| since"
+)
+
+# Lists and hedges.
+_FIRST_ITEM = re.compile(
+    r"[ \t*•#-]{0,9}(?:\d\d?\. \**)?(?:option |choice )?\(?([a-z])(?:[.):](?![a-z]\.)|\*\*"
+    r"| [-–❌✅]|(?=[ \r]*(?:\n|\Z)))"
+)
+_ITEM = re.compile(r"\n" + _FIRST_ITEM.pattern)
+_INLINE_B = re.compile(r"\. B[.)] ")
+_LATER_PART = re.compile(r"\s\(?(?:b|ii)\) ")
+_EXPLAINS = re.compile(r"[^\n]{0,99}\n\W*(?:explanation|reason|why|the other|\n\s*\w[^\n]{30})")
+_ALSO = re.compile(
+    r"[ \t]*(?:[,(] ?)?(?:(?:and/or|or|and|ou|oder|und|[yoe]|или|и)\b|[/&,、和或と]者?|または|또는)"
+    r"(?: (?:maybe|perhaps))?[ \t]*| (?=\([a-z]\) )"
+)
+_OR_LATER = re.compile(r"(?:(?!because|since|not|than)[^.\n(]){1,60}? or(?= \([a-z]\))")
+_AFTER_AND = re.compile(r"\b[a-z](?:,|,? and|,? or) $")
+_JOINED = re.compile(
+    r"[^\w,/]*(?:[,/]|,? ?(?:or|and|nor|[和或、]))\W*(?:(?:option|choice|an?|the|on|at|in)\b\W*)?"
+)
+_VERB = re.compile(
+    r",? (?:is|are|was|were|being|would|can|does|do|ha(?:s|ve)|both|(?:seem|refer|describe|suggest"
+    r"|mean|state|say|ignore|give|fail|come|fall|lack|assume|claim|talk|mention|look|contradict)s?"
+    r"|implies|focuses|misses)(?:n['’]t|not)?\b"
+    r"(?! (?:both |all |equally )?(?:correct|right|valid|possible|true))"
+)
+
+# From a subject to its verdict: "B, then, would be correct", "B (Tuesday) is", "B. ... This is".
+_SUBJECT_GAP = re.compile(
+    r"(?:\W|[_是选项也]|\b(?:\w+ly|would|must|should|will|seems|appears|to|which|that|then|therefore"
+    r"|thus)\b)*|[^\w(]*\([^()]*\)\W*"
+)
+_ASIDE = re.compile(r"""[ *]*[.:,("“–—-]""")
+_PRONOUN = re.compile(
+    r"(?:\b(?:this|that|it|which)(?: (?:option|choice|statement|one|answer))?"
+    r"(?: \w+ly| would| seems to| appears to)? |[^\w\s]\s*)$"
+)
+# From a subject to its value: "it is", "corresponds to", "so".
+_FIRM_LINK = (
+    r"\b(?:is|be|so|thus|therefore|hence|leav(?:es|ing)|makes? (?:it|that)|mean|think|believe|say"
+    r"|guess|left with|choose|select)\b|['’]s|[是为]"
+)
+_LINK = re.compile(
+    rf"(?:(?P<firm>{_FIRM_LINK})|\b(?:are|was|were|matches|gives|get|equals|takes|lasts|means"
+    r"|(?:correspond|close|near|point|lead|equal|round|align|chang)\w*(?: \w+){0,2} (?:to|with))\b"
+    rf"|(?<!options)(?<!choices):|[=≈→⇒]|\\approx)(?:[^\w.!?\\]|_|{_LAYOUT}|\\[(\[$]|<\w+(?=>)"
+    r"|\b(?:\w+ly|an?|the|on|at|in|about|therefore|thus|then|more|most|option|choice|answer|letter)"
+    r"\b)*$"
+)
+_IT_IS = re.compile(
+    r"(?:\b(?:it|that|this)(?:['’]s| is| (?:must|should|has to) be)(?: \w+ly)?"
+    r"|\b(?:so|therefore|thus|hence|leaves|mean|say|think),?"
+    r"|\b(?:ans|choice|option|output|response|solution|result|prediction|conclusion|verdict):) $"
+)
+_IN_PASSING = re.compile(
+    r"\b(?:after|before|between|since|from|past|until|like|including|such as)\W+$"
+)
+
+# Refusal, rejection, doubt and second thoughts.
+_NO_OPTION = re.compile(
+    r"none\b|neither\b|not (?:among|listed|one of|in the|provided|given|available)|无正确|没有正确"
+    r"|(?:can(?:not|['’]t)|unable to|impossible to) (?:be )?(?:determin|work|answer|tell|say)"
+)
+_WRONG = (
+    r"incorrect|wrong|unlikely|irrelevant|implausible|impossible|invalid|ruled out|eliminated"
+    r"|excluded|distractor|tempting|too \w+|less \w+|(?:not|n['’]t) (?:\w+ ){0,2}?(?:correct|right"
+    r"|answer|best|likely|fit|match|work|apply|valid|option|choice|it\b)"
+)
+_REJECTED = re.compile(
+    rf"(?:[^\w\n]{{1,6}}(?:this|that|it|which))?,? (?:{_BE}|seems|does|can)(?: also| an?)? ?"
+    rf"(?:be )?(?:false|{_WRONG})|[^\w\n]{{1,6}}(?:(?:{_WRONG})(?![ ,]{{1,2}}\w)|[❌✗✘])"
+)
+_NOT = re.compile(r"(?:\bnot|n['’]t) [^,;]*$")
+_IS_NOT = re.compile(r"\W{0,4}(?:is|are|was|were|does|do|did|would|can|has)(?: ?not|n['’]t)\b")
+_NEGATED = re.compile(
+    r"(?:\b(?:not|cannot|never|neither|nor|than|instead of|unlike|except|eliminat\w+|exclud\w+"
+    r"|rul\w+ out|nicht|no)|n['’]t|不是?|排除)(?: (?:be|on|in|at|an?|the|option|choice"
+    r"|think|say|that|choose|select|pick"
+    r"""|believe|mean|sure|correct|right|best|final|answer|it['’]s|is))*[\s*_"'“(\[]*$"""
+)
+_DOUBTED = re.compile(
+    r"\b(?:if(?! i (?:had|have|must|were))|unless|whether|suppos\w+|otherwise|tempt\w+|at first"
+    r"|i initially|(?:might|may|could|some(?: \w+)?) (?:think|say|argue|believe|assume))\b"
+    r"(?!.*\bbut\b)|\b(?:wrong|incorrect|other|another|second|next|previous|earlier|initial"
+    r"|original|first|your|common|possible|example)\b[ -]*(?:(?:best|most \w+) )?$"
+)
+_DOUBTFUL_CUE = re.compile(r"\b(?:other|wrong|incorrect|tempting|common|could|might|may)\b")
+_DOUBTED_AFTER = re.compile(r",? (?:only )?(?:if|had)\b(?! (?:we|i|you)\b)|\?")
+_UNDECIDED = re.compile(
+    r"\?|\b(?:whether|depends|can(?:not|['’]t) (?:be )?(?:determin|tell|say|answer|choose)|unable"
+    r"|insufficient|not (?:enough|possible|sure|clear)|unclear|(?:difficult|hard|impossible) to"
+    r"|let['’]s|let (?:me|us)|(?:we|i) (?:need|want)|none of)"
+)
+_REVISION = re.compile(
+    r"[.!?…\n,—][\s*]{0,9}(?:(?:but|however|oh|hmm),? )?(?:in fact|my (?:mistake|apolog)"
+    r"|i apologi|wait|actually|no[,:—]|hang on|hold on|sorry|oops"
+    r"|correction|(?:up)?on (?:\w+ )?(?:thought|reflection|review|recon\w+|inspection)|scratch that"
+    r"|i (?:was wrong|made an? (?:mistake|error))|let me (?:reconsider|correct)|等等|不对|更正"
+    r"|(?=i mean))"
+)
+_RETRACTION = re.compile(
+    rf"\W{{0,6}}(?:no\W{{1,3}})?(?:that|this)(?:['’]s| is| was| can| does) ?(?:{_WRONG})"
+)
+_CONCLUDING = re.compile(
+    r"\b(?:therefore|thus|hence|so|consequently|in (?:conclusion|summary|short)|overall|answer"
+    r"|conclude|leav(?:es|ing)|(?:this|which|that) (?:means|gives|makes)|as a result|based on"
+    r"|most|closest|best|correct)\b|所以|因此|综上|したがって|따라서"
+)
+
+# Sentences. One runs on past "B." and past a colon at the end of a line.
+_SENTENCE_END = re.compile(
+    r"[.!?。\n](?:(?<=[.!?])(?<![\s(*.][a-z]\.)[*\"”)]{0,3}\s+|(?<=。)"
+    r"|(?:(?<=[^:\r\n]\n)(?<!\$\$\n)(?<!\\\[\n)|(?<=[^:\n]\r\n))\s*)"
+)
+_CLAUSE_END = re.compile(
+    r"[ \t%]*(?:\.(?!\d)|[!;:(。\r\n<]|\Z|,? ?(?:because|since|as|which|not)\b)"
+)
+_NOTHING_MORE = re.compile(r"[\W_]{0,40}(?:<[^<>]{1,20}>\s*){0,3}\Z")
+_NEW_SENTENCE = re.compile(
+    rf"(?:\n|[.!。] )(?:[\s*_`$(\[{{>#\"]|{_LAYOUT}|\\[(\[]|<\w+>|option|choice)*$"
+)
+_FINISHED = re.compile(r"(?:[.!。](?<!\d\.\d\.)|\*\*)[^\w=]{0,6}$")
+
+# Reasoning, and whatever follows the response proper.
+_THINK = r"(?:\w{1,9}:)?(?:think|thinking|thought)"
+_REASONING = re.compile(
+    rf"[<\[◁](?:(?P<open>{_THINK}[>\]▷]|\|begin_of_thought\|>"
+    r"|\|channel\|?>(?:analysis|commentary|thought))"
+    rf"|/{_THINK}[>\]▷]|\|end_of_thought\|>|\|channel\|>final|channel\|>)"
+)
+_BARE_CHANNEL = "assistantfinal"  # The final channel's marker, with its special tokens skipped.
+_TAG = re.compile(rf"[<\[◁](?i:[|/]|start_of|channel|{_THINK})")
+_END_OF_TURN = re.compile(r"<(?:\|(?:im_start\|>user|endoftext|user\|)|/s>|start_of_turn>user)")
+_BARE_ANSWER = r"(?:[a-z]\. )?the answer is [(. ]{0,5}[a-z]\b[^\n]{0,60}"
+_NEW_QUESTION = re.compile(
+    r"\n[ \t#*>\[]{0,9}(?=[nafqpuehвt问题問(]|[a-z]\. )"  # The look ahead saves time.
+    r"(?:(?:(?:next|new|another|follow-up) )?"
+    r"(?:question|q|problem|exercise|user|human|pregunta|frage|вопрос|问题|题目|問題)"
+    r"(?: ?#?\d{1,4})?\**(?:[:\]]|(?<=\d)\.|\r?\n)"
+    rf"|(?P<key>(?=(?:{_BARE_ANSWER}\n){{2}}{_BARE_ANSWER}))"  # An answer key to other questions.
+    r"|(?P<list>(?=\(?a[.)][^\n]{0,400}\s\(?b[.)] )))"
+)
+_ASKS = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
+_LISTED = re.compile(r"\s\(?[ab][.)] ((?:(?! \(?[bc][.)] )[^\n]){1,80})")
+
+# The commonest endings by far, in their usual case.
+_PLAIN_ENDING = re.compile(
+    r"(?:(?<=[.?\n] The )|(?<=\nThe )|(?<=^The )|(?<=^ The )|(?<=\nTherefore, the correct )"
+    r"|(?<=\. Therefore, the )|(?<=\nTherefore, the )"
+    r"|(?<=\. So the )|(?<=Answer: The )|(?<=[.\n] The final )|(?<=\nThe final )|(?<=\.  The ))"
+    r"answer is \(?(?P<stated>[A-J])\)?(?=\.?\s*\Z)"
+    r'|(?<=", ")answer_\w{1,9}": "(?P<field>[A-J])"(?=}\s*\Z)'
+)
+
+# Full-width forms, odd spaces, and Cyrillic capitals that stand in for Latin labels.
+_LOOKALIKE = re.compile(
+    r"[！-～\u3000\u00a0\u202f\u200b\u2060\ufeffİАВС](?:(?<![АВС])|(?<!\w.)(?=[).*]|\s*\Z))"
+)
+_PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PLAIN |= {"А": "A", "В": "B", "С": "C", "İ": "I"}  # İ would lower-case to two characters.
+
+# Options' texts are compared token by token, so that "9:30 a.m." equals "9:30 AM".
+_TOKEN = re.compile(
+    r"[ap]\.m\b|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*"
+    r"|(?<!\w)\.\d+|\\[a-z]+|(?<![\w)])[-−](?=\\?\$?[\d\\])|[+=<>^×]"
+)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_SPELLINGS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
+_SPELLINGS |= {"a.m": "am", "p.m": "pm", "−": "-", "\\times": "×", "percent": "", "dollars": ""}
+_SILENT_MACRO = re.compile(rf"{_LAYOUT}|\\(?:[dt]?frac|circ)")
+_DIGIT = re.compile(r"\d")
+_OPENING_WORDS = re.compile(r"([a-z]+)(?: (?!because|since|as|which|not)([a-z]+))?")
+_LONG_WORD = re.compile(r"\b(?<!\\)(?!percent|dollars)[a-z]{7,}\b")
+_MATHS = re.compile(r"[\\^_<>]")
+_PROSE = re.compile(r"[a-z]{4} [a-z]+ [a-z]{4}")
+_BARE_NUMBER = re.compile(r"(-?\d[\d,]{0,20}(?:\.\d{1,20})?)[*$}\\)\] ]{0,6}(?:\.(?!\d)|\r?\n|\Z)")
+_UNIT = re.compile(r"(?: [^\W\d]{1,12}){0,2}")
+# Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
+_VALUE_GOES_ON = re.compile(
+    r"(?:,? (?:and|to) |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| |(?<=\d), )[($\\{]{0,3}\d"
+    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
+)
+_VALUE_BEGAN = re.compile(
+    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
+    r"|\d(?: [a-z]{3,}(?<!was)(?<!are))?(?: and| to)?(?= )) ?[($]?$"
+)
+
+
+# --- robust: finding letters and options' texts ----------------------------------------------
+
+_SEVERAL = Answer(None, "several options", None)
+_UNFINISHED = Answer(None, "unfinished reasoning", None)
+_NEAR = 48  # How far before a letter the words that qualify it may start.
+_CLAUSE = 160
+_SENTENCE = 700  # Of a longer sentence, this much is weighed at once.
+_ONLY_LETTERS = bytes(code if chr(code) in string.ascii_lowercase else 32 for code in range(256))
+
+
+class _Found(NamedTuple):
+    """A mention of an option, or a commitment. One with no letter commits to no single option."""
+
+    letter: str
+    start: int
+    end: int
+    rule: str = ""
+
+    def named(self, rule: str) -> "_Found":
+        return _Found(self.letter, self.start, self.end, rule)
+
+    def void(self, reason: Answer) -> "_Found":
+        return _Found("", self.start, self.end, reason.rule)
+
+
+def _plain(text: str) -> str:
+    """Replace look-alike characters one for one, so that positions stay the same."""
+    if text.isascii():
+        return text
+    return _LOOKALIKE.sub(lambda match: _PLAIN.get(match[0], " "), text.replace("，", ","))
+
+
+def _lowered(text: str) -> str:
+    """Lower the case, and start a new line for a question that begins in mid-line."""
+    if ". Q" in text:
+        text = text.replace(". Question: ", ".\nQuestion: ").replace(". Q: ", ".\nQ: ")
+    return text.lower()
+
+
+@functools.lru_cache(maxsize=8192)
+def _respelled(token: str) -> str:
+    if token[-1].isdecimal():
+        token = token.replace(",", "")
+        if token.count(".") == 1:
+            token = token.rstrip("0").rstrip(".")
+        return token.lstrip("0") or "0"
+    if token[0] == "\\" and _SILENT_MACRO.match(token):
+        return ""
+    return _SPELLINGS.get(token) or ("" if token in _SPELLINGS else token.lstrip("\\"))
+
+
+@functools.lru_cache(maxsize=1024)
+def _key(text: str) -> str:
+    """Spell lower-cased text so that trivial differences vanish."""
+    words = list(filter(None, map(_respelled, _TOKEN.findall(text))))
+    has_article = len(words) > 1 and words[0] in ("a", "an", "the")
+    return " ".join(words[1:] if has_article and words[1] not in ("and", "or") else words)
+
+
+def _ascii_tokens(text: str) -> list[bytes]:
+    return text.encode("ascii", "replace").translate(_ONLY_LETTERS).split()
+
+
+_CUE_TOKENS = frozenset(
+    _ascii_tokens(word)[0]
+    for wording in _DECLARED + _AFFIRMED
+    for word in filter(str.isascii, wording.words.split("|"))
+)
+
+
+class _Text:
+    """One response and its options. Methods look between positions, and copy little."""
+
+    def __init__(self, cased: str, options: _Options) -> None:
+        self.cased = cased
+        self.text = _lowered(cased)
+        self.given = options or ()
+        self.letters = _LETTERS[: len(self.given) or 10]
+        self._cue_tokens: dict[tuple[int, int], list[bytes]] = {}
+
+    def cue_tokens(self, start: int, end: int) -> list[bytes]:
+        """One pass over the text's words is quicker than a search for each wording's."""
+        if (tokens := self._cue_tokens.get((start, end))) is None:
+            stretch = self.text[start:end]
+            # "answer" may be part of a longer name, as in "finalAnswer".
+            words = _ascii_tokens(stretch) + [b"answer"] * ("answer" in stretch)
+            tokens = self._cue_tokens[start, end] = sorted(_CUE_TOKENS.intersection(words))
+        return tokens
+
+    def option(self, letter: str) -> str:
+        index = _LETTERS.index(letter)
+        given = self.given[index] if index < len(self.given) else ""
+        return _plain(given).lower().strip(' .$*_"')
+
+    @functools.cached_property
+    def options(self) -> dict[str, str]:
+        return {letter: self.option(letter) for letter in _LETTERS[: len(self.given)]}
+
+    def could_be_in_an_option(self, *fragments: str) -> bool:
+        """A cheap look that spares most responses the respelling of every option."""
+        return all(map(_plain(" ".join(self.given)).lower().__contains__, fragments))
+
+    def keys(self) -> dict[str, str]:
+        return {letter: _key(option) for letter, option in self.options.items()}
+
+    def before(self, pattern: re.Pattern[str], at: int, start: int = 0) -> re.Match[str] | None:
+        return pattern.search(self.text, max(start, at - _NEAR), at)
+
+    def after(self, pattern: re.Pattern[str], at: int, end: int) -> re.Match[str] | None:
+        return pattern.match(self.text, at, end)
+
+    def skip(self, pattern: re.Pattern[str], at: int, end: int) -> int:
+        return match.end() if (match := pattern.match(self.text, at, end)) else at
+
+    def clause_start(self, start: int, at: int) -> int:
+        start = max(start, at - _CLAUSE)
+        return max(start, *(self.text.rfind(mark, start, at) for mark in (". ", "\n", "? ", "; ")))
+
+    def sentence_start(self, start: int, at: int) -> int:
+        start = max(start, at - _SENTENCE)
+        for boundary in _SENTENCE_END.finditer(self.text, start, at):
+            start = boundary.end()
+        return start
+
+    def sentence_end(self, at: int, end: int) -> int:
+        end = min(end, at + _SENTENCE)
+        return match.start() + 1 if (match := _SENTENCE_END.search(self.text, at, end)) else end
+
+    def items(self, start: int, end: int) -> Iterator[re.Match[str]]:
+        """The labels that start lines."""
+        if not self.text[start - 1 : start].strip() and (
+            first := self.after(_FIRST_ITEM, start, end)
+        ):
+            yield first
+        yield from _ITEM.finditer(self.text, start, end)
+
+    def past(self, mention: _Found, end: int) -> int:
+        """Where a mention ends, with closing markup and, after a label, its option's own text."""
+        at = self.skip(_CLOSE, mention.end, end)
+        if at + 1 < end and (option := self.option(mention.letter)):
+            reach = min(end, self.skip(_SEPARATOR, at, end) + len(option))
+            stop = self.text.find(option, at, reach) + len(option)
+            if stop >= len(option) and not self.text[stop : stop + 1].isalnum():
+                return self.skip(_CLOSE, stop, end)
+        return at
+
+    def letter_at(self, at: int, end: int) -> _Found | None:
+        """Read the letter at a position, unless it is a word or a variable."""
+        letter = self.cased[at : at + 1]
+        if at >= end or not letter.isascii() or not letter.isalpha():
+            return None
+        label = _Found(letter.upper(), at, self.skip(_CLOSE, at + 1, end))
+        if not self.after(_LETTER, at, end):
+            has_text = not self.text[at + 1].isalnum() and self.past(label, end) > at + 2
+            return label if has_text else None
+        is_label = (
+            label.end > at + 1
+            or letter not in "AI" + string.ascii_lowercase
+            or self.after(_STOP, label.end, end)
+            or self.after(_CONNECTIVE, label.end, end)
+            or self.before(_LABEL_WORD, at)
+            or self.past(label, end) > label.end
+            # In mid-sentence, the article would not be a capital.
+            or (letter == "A" and self.cased.endswith((" is ", " be "), 0, at))
+        )
+        return label if is_label else None
+
+    def labels(self, start: int, end: int) -> list[_Found]:
+        places = [match.start() for match in _CAPITAL.finditer(self.cased, start, end)]
+        places += [match.start(1) for match in _SMALL_LABEL.finditer(self.cased, start, end)]
+        found = (self.letter_at(at, end) for at in sorted(places))
+        return [label for label in found if label and label.letter in self.letters]
+
+    def is_marked(self, label: _Found, end: int) -> bool:
+        """Whether a letter is set off as a label: "(B)", "**B", "option B", "B. Tuesday"."""
+        at = label.start
+        opener, closer = self.text[max(0, at - 2) : at], self.text[at + 1 : at + 2]
+        if opener[-1:] + closer in ("()", "[]"):
+            return not opener[:-1].isalnum() and not self.is_symbol(label)
+        if opener == "**" or closer == "选" or self.before(_LABEL_WORD, at):
+            return True
+        if self.given:
+            return closer in (".", ")", ":") and self.past(label, end) > label.end
+        return closer == ")" and not opener[-1:].strip() and not self.before(_AFTER_AND, at)
+
+    def marked_labels(self, start: int, end: int) -> list[_Found]:
+        return [label for label in self.labels(start, end) if self.is_marked(label, end)]
+
+    def is_only_label(self, label: _Found, start: int, end: int) -> bool:
+        return all(each.letter == label.letter for each in self.marked_labels(start, end))
+
+    def is_symbol(self, label: _Found) -> bool:
+        """In "the energy (E)", the letter stands for the word before it."""
+        at = label.start
+        word = self.text[max(0, at - _NEAR) : at - 1].rstrip().rpartition(" ")[2]
+        if len(word) < 4 or word[0] != self.text[at] or word in self.option(label.letter):
+            return False
+        return not (self.before(_LINK, at) or self.before(_LABEL_WORD, at))
+
+    def is_rejected(self, mention: _Found, end: int) -> bool:
+        return bool(self.after(_REJECTED, self.past(mention, end), end))
+
+    def is_dismissed(self, mention: _Found, start: int, end: int) -> bool:
+        return bool(self.before(_NEGATED, mention.start, start)) or self.is_rejected(mention, end)
+
+    def is_doubted(self, start: int, first: int, last: int, end: int) -> bool:
+        doubt = _DOUBTED.search(self.text, self.clause_start(start, first), first)
+        return bool(doubt or self.after(_DOUBTED_AFTER, last, end))
+
+    def is_hedged(self, label: _Found, end: int) -> bool:
+        """Whether other letters are offered with this one, as in "(A) or (B)"."""
+        others, at = set(), self.past(label, end)
+        for _ in self.letters:
+            joint = self.after(_ALSO, at, end) or self.after(_OR_LATER, at, end)
+            other = joint and self.letter_at(self.skip(_LEAD, joint.end(), end), end)
+            if not other or self.cased[other.start].islower() != self.cased[label.start].islower():
+                break
+            others.add(other.letter)
+            at = self.past(other, end)
+        others = others.intersection(self.letters) - {label.letter}
+        # In "B, and C is wrong", C is the subject of another clause.
+        return bool(others) and not self.after(_VERB, at, end)
+
+    def heads_a_list(self, label: _Found, end: int) -> bool:
+        """Whether a label starts a list of the options, or a walk through them."""
+        at = self.past(label, end)
+        successor = chr(ord(self.cased[label.start]) + 1)
+        same_line = self.cased.find(f" ({successor}) ", at, min(end, at + _NEAR))
+        if same_line == at or (same_line > at and self.cased[at:same_line].istitle()):
+            return True
+        reach = min(end, at + 3 * _SENTENCE)
+        if successor == "B" and (inline := _INLINE_B.search(self.cased, at, reach)):
+            return not self.after(_EXPLAINS, at, inline.start())
+        item = _ITEM.search(self.text, at, reach)
+        if not item or not label.letter < item[1].upper() <= self.letters[-1]:
+            return False
+        if self.after(_EXPLAINS, at, item.start() + 1):
+            return False
+        is_next_line = self.text[at : item.start()].strip().count("\n") == 0
+        following = _Found(item[1].upper(), item.start(1), item.end(1))
+        is_alone = not self.text[at : item.start()].strip(" .*\r\n")
+        if is_alone and self.is_rejected(following, end):
+            return False
+        return is_next_line or label.letter + following.letter == "AB"
+
+    def is_in_an_option(self, lead: int, at: int, end: int) -> bool:
+        """Whether a letter is part of an option's text, as in "B cells" and "both A and B"."""
+        return self.could_be_in_an_option(self.text[at : at + 3]) and any(
+            self.text.find(option, lead, min(end, at + len(option))) + len(option) > at + 2
+            for option in self.options.values()
+            if len(option) > 3 and option in self.text[lead : at + len(option)]
+        )
+
+    def texts(self, start: int, end: int) -> list[_Found]:
+        """Each place where an option's text stands whole, in order."""
+        if not self.given:
+            return []
+        tokens = list(map(_respelled, _TOKEN.findall(self.text, start, end)))
+        line = f" {' '.join(filter(None, tokens))} "
+        present = {
+            letter: key
+            for letter, option in self.options.items()
+            # Respelling an option is slow, so first look for a word of it that has one spelling.
+            if not (word := _LONG_WORD.search(option)) or word[0] in line
+            if (key := _key(option)) and f" {key} " in line
+        }
+        if not present:
+            return []
+        spans = list(itertools.compress(_TOKEN.finditer(self.text, start, end), tokens))
+        found = []
+        for letter, key in present.items():
+            at = -1
+            while (at := line.find(f" {key} ", at + 1)) >= 0:
+                first = line.count(" ", 0, at)
+                last = first + key.count(" ")
+                found.append(_Found(letter, spans[first].start(), spans[last].end(), "option text"))
+        whole = (mention for mention in found if self.is_whole(mention, found))
+        return sorted(whole, key=lambda mention: mention.start)
+
+    def is_whole(self, mention: _Found, found: list[_Found]) -> bool:
+        """False for part of a longer value or option, and where a twin is spelled more exactly."""
+        if _DIGIT.search(_key(self.options[mention.letter])) and (
+            _VALUE_GOES_ON.match(self.text, mention.end) or self.before(_VALUE_BEGAN, mention.start)
+        ):
+            return False
+        return not any(
+            other[1:] != mention[1:] or self.exactness(other) > self.exactness(mention)
+            for other in found
+            if other.start <= mention.start and mention.end <= other.end
+        )
+
+    def exactness(self, mention: _Found) -> tuple[int, bool]:
+        near = slice(max(0, mention.start - 3), mention.end + 3)
+        option, given = self.options[mention.letter], self.given[self.letters.index(mention.letter)]
+        return len(option) * (option in self.text[near]), given in self.cased[near]
+
+    def text_at(self, lead: int, at: int, end: int) -> _Found | None:
+        """Read an option's text that starts between `lead` and `at`."""
+        if not self.given:
+            return None
+        at = self.skip(_TEXT_LEAD, at, end)
+        end = min(end, at + _NEAR + 2 * max(map(len, self.given)))
+        mentions = self.texts(lead, end)
+        if not mentions or mentions[0].start > at:
+            return self.number_at(at, end)
+        chosen, after = mentions[0], self.skip(_CLOSE, mentions[0].end, end)
+        for other in mentions[1:2]:
+            is_joined = other.start == chosen.start or self.are_joined(chosen, other)
+            if is_joined and not self.after(_VERB, other.end, end):
+                return chosen.void(_SEVERAL)
+        # "No" in "no longer clear" is not the option.
+        runs_on = not (self.after(_STOP, after, end) or self.after(_CONNECTIVE, after, end))
+        is_word = self.text[chosen.start : after].isalpha()
+        return None if (is_word and runs_on) or self.is_rejected(chosen, end) else chosen
+
+    def number_at(self, at: int, end: int) -> _Found | None:
+        """Read a number that one option gives with a unit."""
+        if not (number := self.after(_BARE_NUMBER, at, end)):
+            return None
+        value = _key(number[1]) + " "
+        fits = [
+            letter
+            for letter, key in self.keys().items()
+            if key.startswith(value) and _UNIT.fullmatch(key, len(value) - 1)
+            if not _VALUE_GOES_ON.match(key, len(value) - 1)
+        ]
+        return _Found(fits[0], *number.span(1), "option text") if len(fits) == 1 else None
+
+    def are_joined(self, first: _Found, second: _Found) -> bool:
+        gap = second.start - first.end
+        return 0 < gap < _NEAR and bool(_JOINED.fullmatch(self.text, first.end, second.start))
+
+
+# --- robust: the rules -----------------------------------------------------------------------
+
+
+def _new_questions(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    for match in _NEW_QUESTION.finditer(text, start, end):
+        at = match.start()
+        if match.lastgroup != "list" or _ASKS.search(text, max(0, at - _NEAR), at):
+            yield match
+
+
+class _Cues:
+    """Wordings, compiled. Each word gets its own pattern, as `re` finds a literal start fastest."""
+
+    def __init__(self, wordings: Iterable[_Wording]) -> None:
+        self.by_word: dict[str, list[tuple[re.Pattern[str], re.Pattern[str], _Wording]]] = {}
+        for wording in wordings:
+            before = re.compile(wording.before + r"\Z")
+            for word in wording.words.split("|"):
+                literal = re.escape(word)
+                is_word = re.match("[a-zа-я]", word) and word != "answer"
+                whole = rf"(?<![a-zа-я]{literal})" if is_word else ""
+                pattern = re.compile(literal + whole + wording.then)
+                self.by_word.setdefault(word, []).append((pattern, before, wording))
+        self.by_token: dict[bytes, list[str]] = {}
+        for word in filter(str.isascii, self.by_word):
+            self.by_token.setdefault(_ascii_tokens(word)[0], []).append(word)
+        self.non_ascii = [word for word in self.by_word if not word.isascii()]
+
+    def find(self, response: _Text, start: int, end: int) -> list[tuple[int, int, _Wording]]:
+        """The start, end and wording of each cue, from the last to the first."""
+        text = response.text
+        words: list[str] = []
+        for token in response.cue_tokens(start, end):
+            words += self.by_token.get(token, ())
+        if not text.isascii() and not (stretch := text[start:end]).isascii():
+            words += filter(stretch.__contains__, self.non_ascii)
+        found = []
+        for word in words:
+            for pattern, before, wording in self.by_word[word]:
+                for match in pattern.finditer(text, start, end):
+                    at = match.start()
+                    if not wording.before:
+                        found.append((at, match.end(), wording))
+                    elif opening := before.search(text, max(0, at - _NEAR), at):
+                        found.append((opening.start(), match.end(), wording))
+        return sorted(found, key=lambda cue: -cue[0])
+
+
+@functools.cache
+def _compiled_cues() -> tuple[_Cues, _Cues]:
+    """Compile on first use, so that the other extractors never wait for it."""
+    return _Cues(_DECLARED), _Cues(_AFFIRMED)
+
+
+class _Reader(_Text):
+    """The rules. Each returns None where it finds no commitment."""
+
+    def read(self) -> _Found | None:
+        """Read up to the first new question of the response's own making."""
+        start, end = len(self.text) - len(self.text.lstrip()), len(self.text)
+        if "<" in self.text and (turn := _END_OF_TURN.search(self.text, start + 1)):
+            end = turn.start()
+        for question in _new_questions(self.text, start, end):
+            at, is_heading = question.start(), question.lastgroup is None
+            if question.lastgroup == "list" and self.lists_own_options(at, end):
+                continue
+            if found := self.commitment(start, at, firm_only=not is_heading):
+                return found
+            # With nothing chosen yet, the question is the one asked, unless its options differ.
+            if is_heading and at - start > _NEAR and self.lists_own_options(at, end) is False:
+                return None
+            start = at
+        return self.commitment(start, end)
+
+    def lists_own_options(self, start: int, end: int) -> bool | None:
+        """Whether a question lists this row's options; None where there is no telling."""
+        listed = _LISTED.findall(self.text, start, min(end, start + _SENTENCE))[:2]
+        if len(listed) < 2 or not self.given:
+            return None
+        pairs = zip(listed, self.options.values(), strict=False)
+        return any(_key(seen).startswith(_key(option)[:20]) for seen, option in pairs)
+
+    def commitment(self, start: int, end: int, firm_only: bool = False) -> _Found | None:
+        """Apply the rules in order, from the firmest."""
+        stretch = self.text[start:end]
+        start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
+        if start >= end:
+            return None
+        by_letter, by_text, doubted = self.declarations(start, end)
+        if firm := by_letter or self.opening_letter(start, end) or by_text:
+            return self.revised(firm, by_text, end)
+        if firm_only:
+            return None
+        return self.softer(start, end) or doubted or self.described(start, end)
+
+    # Statements
+
+    def declarations(self, start: int, end: int) -> tuple[_Found | None, ...]:
+        """The last firm statement of a letter, of an option's text, and in doubt."""
+        # The last statement is usually near the last of these words, so look there first.
+        late = max(self.text.rfind("answer", start, end), self.text.rfind("答案", start, end))
+        for look_from in (late, start) if late - start > _NEAR else (start,):
+            by_text = doubted = None
+            for found, in_doubt in self.statements(_compiled_cues()[0], start, look_from, end):
+                if in_doubt:
+                    doubted = doubted or found
+                elif found.rule == "option text":
+                    by_text = by_text or found
+                else:
+                    return found, by_text, doubted
+        return None, by_text, doubted
+
+    def statements(
+        self, cues: _Cues, start: int, look_from: int, end: int
+    ) -> Iterator[tuple[_Found, bool]]:
+        """What each statement chooses, and whether it is in doubt, from the last to the first."""
+        places = cues.find(self, look_from, end)
+        for index, (first, last, wording) in enumerate(places):
+            # In a loop of cues, each reads only as far as its fourth neighbour.
+            if wording.of_subject:
+                limit = places[index + 4][0] if index + 4 < len(places) else start
+                found = self.subject(limit, first, end)
+            else:
+                found = self.choice(last, max(last, places[index - 4][0]) if index >= 4 else end)
+            if not found or self.before(_NEGATED, first):
+                continue
+            in_doubt = bool(_DOUBTFUL_CUE.search(self.text, first, last))
+            first, last = min(first, found.start), max(last, found.end)
+            in_doubt = in_doubt or self.is_doubted(start, first, last, end)
+            yield _Found(found.letter, first, last, found.rule or wording.name), in_doubt
+
+    def choice(self, lead: int, end: int) -> _Found | None:
+        """Read what follows a cue such as "the answer is"."""
+        at = self.skip(_LEAD, lead, end)
+        label = self.letter_at(at, end)
+        if label and label.end + 1 < end and self.is_in_an_option(lead, at, end):
+            label = None
+        if label and label.letter in self.letters:
+            if self.is_hedged(label, end):
+                return label.void(_SEVERAL)
+            is_list = "\n" in self.text[lead:at] and self.heads_a_list(label, end)
+            return None if is_list or self.is_rejected(label, end) else label
+        if at >= end:
+            return None
+        if found := self.trailing_label(at, end) or self.text_at(lead, at, end):
+            return found
+        if label and self.given and self.cased[at] in _LETTERS[:23]:  # X to Z are placeholders.
+            return label.void(_NONE_FOUND)
+        if refusal := self.after(_NO_OPTION, at, end):
+            nones = [letter for letter, key in self.keys().items() if key.startswith("none of")]
+            if len(nones) == 1 and refusal[0] == "none":
+                return _Found(nones[0], *refusal.span(), "option text")
+            return _Found("", *refusal.span(), _NONE_FOUND.rule)
+        run = _LETTER_RUN.match(self.cased, at, end)
+        return _Found("", *run.span(), _SEVERAL.rule) if run and len(run[0]) > 1 else None
+
+    def trailing_label(self, at: int, end: int) -> _Found | None:
+        """The label in "the answer is 9:30, which is option C"."""
+        end = self.sentence_end(at, end)
+        marked = self.marked_labels(at, end)
+        if len(marked) != 1 or self.is_dismissed(marked[0], at, end):
+            return None
+        label = marked[0]
+        if self.is_in_an_option(at, label.start, end) or self.heads_a_list(label, len(self.text)):
+            return None
+        return label if self.ends_clause(label, end) else None
+
+    def subject(self, start: int, cue: int, end: int) -> _Found | None:
+        """Read what comes before a cue such as "is the answer"."""
+        start = max(start, cue - _SENTENCE)
+        clause = self.sentence_start(start, cue)
+        # The labels see a little past the cue, to tell "A is" from the article.
+        labels = [each for each in self.labels(clause, min(end, cue + 9)) if each.end <= cue]
+        if labels:
+            label, gap = labels[-1], self.past(labels[-1], cue)
+            has_aside = len(labels) == 1 and self.is_marked(label, end)
+            has_aside = has_aside and bool(not self.given or self.after(_ASIDE, gap, cue))
+            if has_aside or _SUBJECT_GAP.fullmatch(self.text, gap, cue):
+                if self.before(_NEGATED, label.start, clause):
+                    return None
+                is_pair = len(labels) > 1 and self.are_joined(labels[-2], label)
+                return (
+                    label.void(_SEVERAL) if is_pair and "选" not in self.text[clause:cue] else label
+                )
+        # A verdict inside a list's item is about that item.
+        items = list(self.items(start, cue))
+        if items and (letter := items[-1][1].upper()) in self.letters:
+            is_inside = self.text[items[-1].end() : cue].replace("\r", "").count("\n\n") == 0
+            if is_inside and self.before(_PRONOUN, cue):
+                return _Found(letter, *items[-1].span(1))
+        for mention in self.texts(clause, cue)[-1:]:
+            if _SUBJECT_GAP.fullmatch(self.text, mention.end, cue):
+                return None if self.before(_NEGATED, mention.start, clause) else mention
+        return None
+
+    def opening_letter(self, start: int, end: int) -> _Found | None:
+        lead = self.skip(_DECORATION, start, end)
+        label = self.letter_at(self.skip(_LEAD, lead, end), end)
+        if not label or label.letter not in self.letters:
+            return None
+        if self.is_in_an_option(lead, label.start, end):
+            return None
+        if self.is_hedged(label, end):
+            return label.void(_SEVERAL)
+        past = self.past(label, end)
+        if past == label.end and not _OPENS.match(self.cased, label.start + 1, end):
+            return None
+        # "(B) Gravity is the cause" chooses; a walk through the options would start from A.
+        chooses = past > label.end and not self.after(_IS_NOT, past, end)
+        chooses = chooses and (label.letter != "A" or self.is_only_label(label, start, end))
+        is_discussed = self.is_rejected(label, end) or (
+            self.after(_VERB, past, end) and not chooses
+        )
+        # "(a) The first leg takes ..." opens the answer to a question in parts.
+        is_part = self.cased[label.start] in "ai" and (
+            self.sentence_end(past, end) - past > _NEAR or _LATER_PART.search(self.text, past, end)
+        )
+        if is_discussed or (is_part and past == label.end) or self.heads_a_list(label, end):
+            return None
+        return label.named("opening letter")
+
+    def revised(self, firm: _Found, by_text: _Found | None, end: int) -> _Found:
+        """After "wait" or "actually", a softer commitment replaces a firm one."""
+        if not (revision := _REVISION.search(self.text, firm.end, end)):
+            return firm
+        start = revision.end()
+        if by_text and by_text.start >= start:
+            return by_text
+        later = self.softer(start, end) or self.opening_letter(start, end)
+        if later and later.letter:
+            return later
+        return firm.void(_NONE_FOUND) if self.after(_RETRACTION, start, end) else firm
+
+    # Softer commitments
+
+    def softer(self, start: int, end: int) -> _Found | None:
+        """The later of a verdict and an implied letter."""
+        found = [each for each in (self.affirmed(start, end), self.implied(start, end)) if each]
+        latest = max(found, key=lambda each: (bool(each.letter), each.end), default=None)
+        return latest or self.only_item(start, end)
+
+    def only_item(self, start: int, end: int) -> _Found | None:
+        """The only label to start a line, or the only bold one in a list."""
+        items = list(self.items(start, end))
+        chosen = items if len(items) < 3 else [item for item in items if "**" in item[0]]
+        label = self.letter_at(chosen[0].start(1), end) if len(chosen) == 1 else None
+        if not label or label.letter not in self.letters or self.is_rejected(label, end):
+            return None
+        if len(items) == 1 and self.heads_a_list(label, end):
+            return None
+        past = self.past(label, end)
+        if not self.after(_CLAUSE_END, past, end):
+            return None
+        has_other_text = self.given and self.text[past : self.sentence_end(past, end)].strip(
+            " .\r\n"
+        )
+        if past == label.end and (has_other_text or self.cased[label.start].islower()):
+            return None
+        return label.named("letter on its own line")
+
+    def affirmed(self, start: int, end: int) -> _Found | None:
+        statements = self.statements(_compiled_cues()[1], start, start, end)
+        verdicts = [found for found, in_doubt in statements if not in_doubt]
+        if not verdicts:
+            return None
+        last = verdicts[0]
+        concludes = _CONCLUDING.search(self.text, self.clause_start(start, last.start), last.start)
+        if concludes and self.after(_NOTHING_MORE, self.sentence_end(last.end, end), end):
+            return last
+        return last if all(each.letter == last.letter for each in verdicts) else last.void(_SEVERAL)
+
+    def ends_clause(self, label: _Found, end: int) -> bool:
+        past = self.past(label, end)
+        has_text = past > label.end or (not self.given and self.is_marked(label, end))
+        return bool(self.after(_CLAUSE_END, past, end)) or (
+            has_text and not self.after(_VERB, past, end)
+        )
+
+    def implied(self, start: int, end: int) -> _Found | None:
+        """The last label that closes a clause such as "so (b)", or that ends the response."""
+        matches = (match for each in _LABEL_ENDS for match in each.finditer(self.cased, start, end))
+        places = {match.start(1) for match in (*matches, self.before(_LAST_LETTER, end)) if match}
+        for at in sorted(places, reverse=True):
+            if at < start or self.text[at].upper() not in self.letters:
+                continue
+            label = not _LATIN.match(self.text[at - 1 : at]) and self.letter_at(at, end)
+            if label and (found := self.implies(label, start, end)):
+                return found
+        return None
+
+    def implies(self, label: _Found, start: int, end: int) -> _Found | None:
+        is_marked = self.is_marked(label, end)
+        if not is_marked and self.cased[label.start].islower():
+            return None
+        past = self.past(label, end)
+        is_last = self.after(_NOTHING_MORE, past, end)
+        if is_last and self.before(_NEW_SENTENCE, label.start, start):
+            return None if self.ends_a_list(label, start) else label.named("closing letter")
+        if not (link := self.before(_LINK, label.start, start)):
+            return None
+        # An unmarked capital is as often a variable or a name.
+        is_set_apart = link["firm"] and (is_last or ":" in link[0] or not self.given)
+        if not (is_marked or is_set_apart or self.before(_IT_IS, label.start, start)):
+            return None
+        if self.is_doubted(start, label.start, past, end) or self.is_dismissed(label, start, end):
+            return None
+        if self.is_hedged(label, end):
+            return label.void(_SEVERAL)
+        if not self.ends_clause(label, end) or (":" in link[0] and self.heads_a_list(label, end)):
+            return None
+        return _Found(label.letter, link.start(), label.end, "implied letter")
+
+    def ends_a_list(self, label: _Found, start: int) -> bool:
+        items = list(self.items(max(start, label.start - _SENTENCE), label.start))
+        if not items:
+            return False
+        is_apart = self.text[items[-1].end() : label.start].count("\n") > 1
+        return not is_apart or ord(items[-1][1].upper()) + 1 == ord(label.letter)
+
+    # No statement: what the sentences say
+
+    def described(self, start: int, end: int) -> _Found | None:
+        """The option that a conclusion, the opening words or the response as a whole states."""
+        start = self.skip(_DECORATION, start, end)
+        tail = self.text[max(start, end - _NEAR) : end]
+        body_end = end - len(tail) + len(tail.rstrip(".!。*$\\]} \r\n"))
+        first_end = self.sentence_end(start, end)
+        is_short = first_end >= body_end and end - start < _CLAUSE
+        if not (is_short or _FINISHED.search(tail[-9:])):  # Cut off before any conclusion.
+            return self.opening_text(start, first_end, end)
+        last = self.sentence_start(start, body_end)
+        closing = self.stated(last, end)
+        if closing and (last == start or _CONCLUDING.search(self.text, last, end)):
+            return closing
+        if opening := self.opening_text(start, first_end, end):
+            return opening
+        if last == start or (not closing and _UNDECIDED.search(self.text, last, end)):
+            return None
+        earlier = self.sentence_start(start, max(start, last - 3))
+        if _CONCLUDING.search(self.text, earlier, last) and (found := self.stated(earlier, last)):
+            return found
+        # Nothing is marked as the conclusion, so the response must speak for one option alone.
+        candidates = (closing, self.stated(start, first_end))
+        firm = [each for each in candidates if each and self.has_no_rival(each, start, end)]
+        if len({each.letter for each in firm}) > 1:
+            return firm[0].void(_SEVERAL)
+        return firm[0] if firm else self.only_mention(start, end)
+
+    def has_no_rival(self, found: _Found, start: int, end: int) -> bool:
+        if not found.letter:
+            return False
+        if _DIGIT.search(self.text, found.start, found.end):  # Later sums may supersede it.
+            return self.text.find("=", found.end, end) < 0
+        if self.before(_LINK, found.start, start):
+            return True
+        if found.rule == "only letter":
+            return self.ends_clause(found, end) and self.is_only_label(found, start, end)
+        return self.named_options(start, end).keys() <= {found.letter}
+
+    def named_options(self, start: int, end: int) -> dict[str, int]:
+        places = {letter: self.text.find(text, start, end) for letter, text in self.options.items()}
+        return {letter: at for letter, at in places.items() if at >= 0 and self.options[letter]}
+
+    def opening_text(self, start: int, first_end: int, end: int) -> _Found | None:
+        """An option's text as the first words: "Tuesday. The post takes a day."."""
+        at = self.skip(_LEAD, start, end)
+        words = self.after(_OPENING_WORDS, self.skip(_TEXT_LEAD, at, end), end)
+        if words and not self.could_be_in_an_option(*words.groups("")):
+            return None
+        found = self.text_at(start, at, first_end)
+        if not found or not found.letter:
+            return found
+        after = self.skip(_CLOSE, found.end, end)
+        if not (self.after(_CLAUSE_END, after, end) or self.text.startswith(", ", after)):
+            return None
+        at = self.skip(_LEAD, first_end, end)
+        second_end = self.sentence_end(at, end)
+        second = self.text_at(first_end, at, second_end)
+        is_list = second and self.text[second.end : second_end].lstrip("*")[:1] in ("", *".:\r\n")
+        return (
+            found.void(_SEVERAL)
+            if is_list and second and second.letter != found.letter
+            else found.named("opening text")
+        )
+
+    def only_mention(self, start: int, end: int) -> _Found | None:
+        """The only option that the response names at all, unless that is a mere number."""
+        named = list(self.named_options(start, end).values())
+        if len(named) != 1 or not self.text[named[0]].isalpha():
+            return None
+        at = named[0]
+        return self.stated(self.sentence_start(start, at), self.sentence_end(at, end))
+
+    def stated(self, start: int, end: int) -> _Found | None:
+        """The one option that a sentence puts forward, by label or else by text."""
+        # A small letter in brackets is as often a question's part, or a state such as "(g)".
+        labels = [
+            label
+            for label in self.marked_labels(start, end)
+            if self.cased[label.start].isupper()
+            or self.past(label, end) > label.end
+            or self.before(_LABEL_WORD, label.start)
+        ]
+        mentions = labels or self.texts(start, end)
+        if not mentions or self.after(_FIRST_ITEM, start, end):
+            return None
+        first, last = mentions[0].start, self.past(mentions[-1], end)
+        frame = f"{self.text[start:first]} {self.text[last:end]}"
+        if _UNDECIDED.search(frame) or self.is_doubted(start, first, last, end):
+            return None
+        if (
+            labels
+            and "\n" in self.text[start:first]
+            and self.heads_a_list(labels[0], len(self.text))
+        ):
+            return None
+        kept = [each for each in mentions if not self.is_dismissed(each, start, end)]
+        # "So (C) is not a prime" answers a question that asks which is not.
+        if not _CONCLUDING.search(self.text, start, first):
+            kept = [each for each in kept if not self.is_denied(each, start, end)]
+        if any(self.are_joined(*pair) for pair in itertools.pairwise(kept)):
+            return kept[0].void(_SEVERAL)
+        if not labels:
+            kept = [each for each in kept if self.stands_out(each, start, end)]
+        if len({each.letter for each in kept}) > 1:
+            kept = [each for each in kept if self.before(_LINK, each.start, start)]
+        if len({each.letter for each in kept}) != 1:
+            return None
+        return kept[-1].named("only letter" if labels else "concluding text")
+
+    def is_denied(self, mention: _Found, start: int, end: int) -> bool:
+        if self.after(_IS_NOT, self.past(mention, end), end):
+            return True
+        is_value = self.before(_LINK, mention.start, start)
+        return not is_value and bool(_NOT.search(self.text, start, mention.start))
+
+    def stands_out(self, mention: _Found, start: int, end: int) -> bool:
+        """Whether an option's text is put forward, not met in passing or in a calculation."""
+        key, after = _key(self.options[mention.letter]), self.skip(_CLOSE, mention.end, end)
+        if self.before(_IN_PASSING, mention.start, start):
+            return False
+        if not _DIGIT.search(key) or _PROSE.search(key):
+            is_apart = self.after(_STOP, after, end) or self.text.startswith(" is ", after)
+            return len(key) > 3 or (len(key) > 1 and bool(after > mention.end or is_apart))
+        is_linked = self.before(_LINK, mention.start, start)
+        is_value = is_linked and self.after(_CLAUSE_END, self.skip(_UNIT, after, end), end)
+        is_last_number = not _DIGIT.search(self.text, after, end)
+        if "=" in self.text[start:end]:
+            return bool(is_value and is_last_number)
+        is_telling = len(self.options[mention.letter]) > 2 or _CONCLUDING.search(
+            self.text, start, end
+        )
+        return bool(
+            is_value or (is_last_number and is_telling and not _MATHS.search(self.text, start, end))
+        )
+
+
+def _without_reasoning(cased: str, text: str) -> tuple[str, tuple[int, int] | None, bool]:
+    """Blank out reasoning. Also give the last finished block, and whether one is left open."""
+    pieces, done, opened, block = [], 0, None, None
+    for tag in _REASONING.finditer(
+        text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
+    ):
+        if tag["open"]:
+            opened = opened or tag
+            continue
+        start = opened.start() if opened else done
+        pieces += [cased[done:start], " " * (tag.end() - start)]
+        block = (opened.end() if opened else done, tag.start())
+        done, opened = tag.end(), None
+    pieces.append(cased[done : opened.start() if opened else None])
+    return "".join(pieces), block, opened is not None
+
+
+def _read_round_reasoning(reader: _Reader) -> _Found | None:
+    visible, block, is_unfinished = _without_reasoning(reader.cased, reader.text)
+    if found := _Reader(visible, reader.given).read():
+        return found
+    if is_unfinished:
+        return _Found("", 0, 0, _UNFINISHED.rule)
+    if not block or not (found := reader.commitment(*block)) or not found.letter:
+        return None
+    rest = reader.text[found.end : block[1]].rstrip()
+    is_clear = len(rest) < _CLAUSE and "?" not in rest and not _REVISION.search(rest)
+    return found.named("end of reasoning") if is_clear else None
+
+
+def _has_tags(text: str) -> bool:
+    could_have = "<" in text or "[" in text or "◁" in text
+    return (could_have and bool(_TAG.search(text))) or _BARE_CHANNEL in text
+
+
+def _read_robust(response: str, options: _Options) -> Answer:
+    """Settle the commonest endings with a cheap check, which gives what the rules would."""
+    own = response.partition("\nQuestion:")[0]
+    ending = _PLAIN_ENDING.match(own, own.rfind("answer"))
+    if not ending or _has_tags(response):
+        return _read_by_rules(response, options)
+    letter = ending["stated"] or ending["field"]
+    text = _lowered(_plain(own)) if "\n" in own or ". Q" in own else ""
+    if letter not in _LETTERS[: len(options or ()) or 10] or (text and _runs_on(text)):
+        return _read_by_rules(response, options)
+    return Answer(letter, "answer statement" if ending["stated"] else "answer field", ending.span())
+
+
+def _runs_on(text: str) -> bool:
+    return "\n" in text and any(_new_questions(text, 0, len(text)))
+
+
+def _read_by_rules(response: str, options: _Options) -> Answer:
+    reader = _Reader(_plain(response), options)
+    found = _read_round_reasoning(reader) if _has_tags(reader.cased) else reader.read()
+    if not found:
+        return _no_answer(response)
+    if not found.letter:
+        return Answer(None, found.rule, None)
+    return Answer(found.letter, found.rule, (found.start, found.end))
+
+
 # --- Choosing an extractor -------------------------------------------------------------------
 
 
@@ -93,6 +1274,7 @@ class _Extractor(NamedTuple):
 _EXTRACTORS = {
     "strict": _Extractor(_read_strict, _LETTERS[:4], _LETTERS[:4]),
     "cascade": _Extractor(_read_cascade, _LETTERS[:10], _LETTERS[:10]),
+    "robust": _Extractor(_read_robust, _LETTERS[:10], _LETTERS),
 }
 
 
@@ -146,7 +1328,7 @@ def _is_blank(value: object) -> bool:
 
 def _as_list(name: str, values: Any) -> list[Any]:
     """Copy a column's pointers, not its text."""
-    if isinstance(values, getattr(datasets, "Column", ())):
+    if type(values) is getattr(datasets, "Column", None):
         return list(values[:])  # Iterating would decode one row at a time.
     is_table = hasattr(values, "columns") or getattr(values, "ndim", 1) == 0
     if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
@@ -190,8 +1372,11 @@ def _as_letter(value: object) -> str:
 
 def _as_options(value: Any) -> _Options:
     if type(value) in (list, tuple) and 0 < len(value) <= len(_LETTERS):
-        with suppress(TypeError):
+        try:
             "".join(value)  # The quickest proof that every item is text.
+        except TypeError:
+            pass
+        else:
             return tuple(value)
     if _is_missing(value):
         return None
@@ -242,10 +1427,9 @@ def _check_reference(letter: str, options: _Options, extractor: str | None) -> N
 
 
 def _convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
-    converted = []
+    converted: list[Any] = []
     try:
-        for values in zip(*columns, strict=True):
-            converted.append(convert(*values))
+        converted.extend(map(convert, *columns))  # It keeps the rows before one that fails.
     except ValueError as error:
         raise ValueError(f"Row {len(converted)}{of} (counting from 0): {error}") from None
     return converted
