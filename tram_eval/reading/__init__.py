@@ -1,0 +1,1 @@
+"""From files to checked rows: `files`, then `formats`, then `logs` and `columns`, then `runs`."""

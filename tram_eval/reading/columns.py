@@ -1,0 +1,173 @@
+"""Decide which column holds what. Where two could be meant, ask."""
+
+import re
+import string
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tram_eval.errors import ColumnError
+from tram_eval.reading.logs import Log
+from tram_eval.settings import DATASETS, Dataset, Settings
+
+USUAL_NAMES = {
+    "response": (
+        *("response", "prediction", "output", "completion", "generated_text", "model_outputs"),
+        *("responses", "predictions", "model_output", "model_response"),
+    ),
+    "reference": (
+        *("reference", "answer", "target", "gold", "label", "correct_letter"),
+        *("references", "correct_answer"),
+    ),
+    "options": ("options", "choices"),
+    "id": ("id", "question_id"),
+    "group": ("task",),
+    "subgroup": ("category",),
+    "finish": ("finish_reason",),
+}
+SETTING_OF = {
+    "response": "response_column",
+    "reference": "reference_column",
+    "options": "options_column",
+    "id": "id_column",
+    "group": "group_by",
+}
+_OPTION_COLUMN = re.compile(r"(?:option|choice)?_?([a-z])")
+
+
+def _plain(name: str) -> str:
+    """Spell a name so that case, spacing and the mark of a repeated header do not matter."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", re.sub(r" \(\d+\)$", "", name.strip()))
+    return re.sub(r"[\s-]+", "_", name.lower())
+
+
+def is_column(name: str, settings: Settings) -> bool:
+    if len(name) > 100:
+        return False
+    asked = [getattr(settings, setting) for setting in SETTING_OF.values()]
+    if settings.dataset:
+        asked.append(DATASETS[settings.dataset].reference)
+    usual = any(_plain(name) in names for names in USUAL_NAMES.values())
+    return usual or _plain(name) in map(_plain, filter(None, asked))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The column for each role. `options` is one column of lists, or one column for each letter."""
+
+    response: str | None = None
+    reference: str | None = None
+    options: tuple[str, ...] = ()
+    id: str | None = None
+    group: str | None = None
+    subgroup: str | None = None
+    finish: str | None = None
+    dataset: Dataset | None = None
+
+    def used(self) -> dict[str, str]:
+        roles = {role: getattr(self, role) for role in (*SETTING_OF, "subgroup")}
+        roles["options"] = ", ".join(self.options)
+        return {role: name for role, name in roles.items() if name}
+
+
+class _Finder:
+    def __init__(self, names: Collection[str], file: str, settings: Settings, log: Log) -> None:
+        self.names = [name for name in names if not name.startswith("\0")]
+        self.file, self.settings, self.log = file, settings, log
+
+    def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
+        setting = SETTING_OF.get(role, "group_by")
+        shown = ", ".join(map(repr, candidates[:30]))
+        message = f"{self.file} {problem}: {shown}. Name one with --{setting.replace('_', '-')}."
+        if role == "reference" and not self.settings.references and "could be" not in problem:
+            message += " Or give the right answers with --references FILE, or name the --dataset."
+        return ColumnError(message, setting, candidates)
+
+    def named(self, name: str) -> str | None:
+        """A column by name, in any case. A dot reaches into a nested field."""
+        if name in self.names:
+            return name
+        alike = [each for each in self.names if _plain(each) == _plain(name)]
+        if len(alike) == 1:
+            return alike[0]
+        return name if name.partition(".")[0] in self.names else None
+
+    def asked(self, role: str) -> str | None:
+        return getattr(self.settings, SETTING_OF[role]) if role in SETTING_OF else None
+
+    def require(self, role: str, name: str) -> str:
+        if not (column := self.named(name)):
+            raise self.fail(role, f"has no column {name!r}. It has", self.names)
+        return column
+
+    def find(self, role: str, elsewhere: bool = False) -> str | None:
+        """With `elsewhere`, a column that was asked for may be in the other file of a join."""
+        if (asked := self.asked(role)) and (self.named(asked) or not elsewhere):
+            return self.require(role, asked)
+        if asked and role != "id":
+            return None
+        if role in self.log.columns:
+            return self.log.columns[role]
+        # A column that was named for the response or the reference is not the other.
+        taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
+        free = set(self.names) - {self.named(name) for name in taken if name}
+        found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
+        if len(found) > 1 and role != "finish":
+            raise self.fail(role, f"has several columns that could be the {role}", found)
+        return found[0] if found else None
+
+    def needed(self, role: str, elsewhere: bool = False) -> str:
+        if not (column := self.find(role, elsewhere)):
+            raise self.fail(role, f"has no {role} column under a usual name. It has", self.names)
+        return column
+
+    def options(self, elsewhere: bool) -> tuple[str, ...]:
+        column = self.find("options", elsewhere)
+        if self.asked("options") and (not column or not self.lettered(column)):
+            return (column,) if column else ()
+        lettered = self.lettered(column if self.asked("options") else None)
+        if column and lettered and not self.asked("options"):
+            problem = "has several columns that could be the options"
+            raise self.fail("options", problem, [column, lettered[0]])
+        return lettered or ((column,) if column else ())
+
+    def lettered(self, first: str | None) -> tuple[str, ...]:
+        """The columns "Option A", "Option B" and so on, or those that go on from `first`."""
+        by_plain = {_plain(name): name for name in self.names}
+        for name in [_plain(first)] if first else by_plain:
+            if name.endswith("a") and (first or _OPTION_COLUMN.fullmatch(name)):
+                series = [by_plain.get(name[:-1] + letter) for letter in string.ascii_lowercase]
+                found = series[: series.index(None)] if None in series else series
+                if len(found) > 1:
+                    return tuple(filter(None, found))
+        return ()
+
+
+def find_columns(
+    names: Collection[str], file: str, settings: Settings, log: Log, is_references: bool
+) -> Columns:
+    finder = _Finder(names, file, settings, log)
+    is_join = settings.references is not None
+    has_references = is_references or not is_join
+    response = None if is_references else finder.needed("response")
+
+    dataset = DATASETS[settings.dataset] if settings.dataset and has_references else None
+    reference = None
+    if dataset and not settings.reference_column:
+        reference = finder.require("reference", dataset.reference)
+    elif has_references:
+        reference = finder.needed("reference")
+    if dataset and not settings.options_column:
+        options = tuple(finder.require("options", name) for name in dataset.options)
+    else:
+        options = finder.options(is_join)
+
+    key = finder.find("id", is_join) or log.fallback_id or finder.named("custom_id")
+    if is_join and not key:
+        key = finder.needed("id", is_join)
+    group, subgroup = finder.find("group", is_join), None
+    if not settings.group_by:
+        subgroup = finder.find("subgroup")
+        group, subgroup = (group, subgroup) if group else (subgroup, None)
+    return Columns(
+        response, reference, options, key, group, subgroup, finder.find("finish"), dataset
+    )

@@ -1,0 +1,178 @@
+"""Records from JSON Lines, JSON documents and Inspect's logs."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from tram_eval.errors import DataError
+from tram_eval.reading.files import File
+from tram_eval.reading.records import Broken, Place, Record, Records, in_batches, too_large
+from tram_eval.settings import MB
+
+_TOO_DEEP = "the record is nested past the limit of about 1,000 levels"
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def parse(text: str | bytes) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        pass
+    try:  # Python's own writer emits NaN and lone surrogates, which orjson refuses.
+        return json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text, strict=False)
+    except RecursionError:
+        return Broken(_TOO_DEEP)
+    except ValueError as error:
+        return Broken(f"this is not valid JSON ({getattr(error, 'msg', error)})")
+
+
+def read_json(file: File, first: str, rest: Iterator[str]) -> Iterator[Records]:
+    """Go by the content, since a .json file often holds lines and a .jsonl file an array."""
+    second = next(rest, "")
+    blocks = itertools.chain([first, second], rest)
+    line, *later = re.split(r"[\r\n]", first.lstrip(), maxsplit=1)
+    line, is_one_line = line.strip(), not (second.strip() or (later and later[0].strip()))
+    if file.suffix in (".jsonl", ".ndjson"):
+        is_document = line == "{" or (line[:1] == "[" and (is_one_line or line[-1] != "]"))
+    else:
+        is_document = is_one_line or not isinstance(parse(line), dict)
+        is_document = is_document and not (
+            line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
+        )
+    return _read_document(file, blocks) if is_document else _read_lines(file, blocks)
+
+
+def _read_lines(file: File, blocks: Iterable[str]) -> Iterator[Records]:
+    number = 1
+    for block in blocks:
+        if "\r" in block:
+            block = block.replace("\r\n", "\n").replace("\r", "\n")
+        if not block or block.isspace():
+            number += block.count("\n")
+            continue
+        lines = block.split("\n")
+        if not lines[-1]:
+            lines.pop()
+        places: Any = range(number, number + len(lines))
+        number += len(lines)
+        if len(lines[-1]) >= file.limits.record:
+            raise too_large(file, places[-1])
+        try:
+            items = list(map(orjson.loads, lines))
+        except orjson.JSONDecodeError:
+            places = [place for place, line in zip(places, lines, strict=True) if line.strip()]
+            items = [parse(line) for line in lines if line.strip()]
+        yield Records(items, places)
+
+
+def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
+    parts, size = [], 0
+    for block in blocks:
+        parts.append(block)
+        if (size := size + len(block)) > file.limits.document:
+            limit = file.limits.document / MB
+            raise DataError(f"{file.name} is JSON of over {limit:,.0f} MB. Save it as JSON Lines.")
+    text = "".join(parts)
+    del parts
+    values = _values(file, text)
+    opening = list(itertools.islice(values, 2))
+    if len(opening) == 1 and text[_skip_space(text, 0)] == "{":
+        document = opening[0][0]
+        if _is_inspect_log(document):
+            samples = _numbered(document.pop("samples", None) or [], "sample")
+            yield from _inspect_records(file, document, samples)
+            return
+        if (inner := _unwrap(document)) is not None:
+            yield from in_batches(_numbered(inner, "record"), file)
+            return
+    yield from in_batches(itertools.chain(opening, values), file)
+
+
+def _skip_space(text: str, at: int) -> int:
+    return match.end() if (match := _SPACE.match(text, at)) else at
+
+
+def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
+    """An array's items, or values one after another, each with the line that it starts on."""
+    at = _skip_space(text, 0)
+    is_array = text.startswith("[", at)
+    at = _skip_space(text, at + is_array)
+    line, counted = 1, 0
+    try:
+        for number in itertools.count(1):
+            if is_array and text.startswith("]", at):
+                if _skip_space(text, at + 1) < len(text):
+                    raise json.JSONDecodeError("Text after the array", text, at + 1)
+                return
+            if not is_array and at == len(text):
+                return
+            line, counted = line + text.count("\n", counted, at), at
+            value, end = _DECODER.raw_decode(text, at)
+            yield value, f"line {line}, record {number}", end - at
+            at = _skip_space(text, end)
+            if is_array and not text.startswith((",", "]"), at):
+                raise json.JSONDecodeError("Expecting ',' or ']'", text, at)
+            at = _skip_space(text, at + text.startswith(",", at))
+    except RecursionError:
+        raise DataError(f"{file.name}, line {line}: {_TOO_DEEP}.") from None
+    except ValueError as error:
+        line, cause = getattr(error, "lineno", line), getattr(error, "msg", error)
+        raise DataError(f"{file.name}, line {line}: this is not valid JSON ({cause}).") from None
+
+
+def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int]]:
+    return ((item, f"{noun} {number}", 0) for number, item in enumerate(items, 1))
+
+
+def _unwrap(document: Record) -> list[Any] | None:
+    """The records in {"data": [...]}, in a dict of columns, or in a dict by id."""
+    values = list(document.values())
+    if values and all(isinstance(value, dict) for value in values):
+        if all(key.isdecimal() for value in values for key in value):  # As pandas writes it.
+            index = dict.fromkeys(key for value in values for key in value)
+            return [{name: column.get(key) for name, column in document.items()} for key in index]
+        has_ids = any(name.lower() in ("id", "question_id") for name in values[0])
+        return [value if has_ids else {"id": key, **value} for key, value in document.items()]
+    lists = [value for value in values if isinstance(value, list)]
+    tables = [each for each in lists if each and any(isinstance(item, dict) for item in each)]
+    if len(lists) == len(values) > 1 and len({len(each) for each in lists}) == 1:
+        is_columns = len(tables) < len(lists)
+        return (
+            [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+            if is_columns
+            else None
+        )
+    return tables[0] if len(tables) == 1 else None
+
+
+def _is_inspect_log(document: Record) -> bool:
+    return isinstance(document.get("eval"), dict) and "version" in document
+
+
+def _inspect_records(
+    file: File, header: Any, samples: Iterable[tuple[Any, Place, int]]
+) -> Iterator[Records]:
+    if not isinstance(header, dict) or not _is_inspect_log(header):
+        raise DataError(f"{file.name} has a damaged Inspect header.")
+    if (status := header.get("status", "started")) != "success":
+        file.warn(f"{file.name} has the status {status!r}, so it may lack some questions.")
+    yield from in_batches(samples, file, log=header["eval"])
+
+
+def read_eval(file: File) -> Iterator[Records]:
+    # Inspect appends to its archive, so the last member of a name is the one that counts.
+    members = file.archive.NameToInfo
+
+    def load(name: str) -> tuple[Any, Place, int]:
+        if (size := members[name].file_size) > file.limits.record:
+            raise too_large(file, name)
+        return parse(file.archive.read(members[name])), name, size
+
+    header, _, _ = load("header.json" if "header.json" in members else "_journal/start.json")
+    names = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
+    yield from _inspect_records(file, header, map(load, names))

@@ -1,0 +1,141 @@
+"""Flatten the records of harness logs and batch results, so that they read like any table."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+from tram_eval.errors import DataError
+from tram_eval.reading.records import Record, Records
+
+# Keys that no user's column can collide with.
+FAILED = "\0failed"
+EPOCH = "\0epoch"
+_LM_EVAL_FILE = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.:-]+\.jsonl?(?:\.gz)?")
+
+
+def _text(content: Any) -> Any:
+    """A message's text. Thinking blocks and tool calls are not the response."""
+    if not isinstance(content, list):
+        return content
+    return "\n".join(part["text"] for part in content if part["type"] in ("text", "output_text"))
+
+
+class Log:
+    """A plain table, and the base of the logs. `columns` names what a log keeps in set places."""
+
+    kind = "table"
+    columns: dict[str, str] = {}  # noqa: RUF012
+    fallback_id: str | None = None
+
+    def flatten(self, record: Record) -> Record | None:
+        """None for a record that repeats another."""
+        return record
+
+
+class LmEvalLog(Log):
+    kind = "lm-evaluation-harness log"
+    columns = {"response": "resps", "reference": "target"}  # noqa: RUF012
+    fallback_id = "doc_id"
+
+    def __init__(self, name: str, has_siblings: bool) -> None:
+        self.name = name
+        file = PurePath(name)
+        match = _LM_EVAL_FILE.fullmatch(file.name)
+        self.task = match[1] if match else file.stem if has_siblings else None
+        self.first_filter: dict[Any, Any] = {}
+
+    def flatten(self, record: Record) -> Record | None:
+        doc_id, filter_name = record["doc_id"], record.get("filter")
+        if self.first_filter.setdefault(doc_id, filter_name) != filter_name:
+            return None
+        requests = [each if isinstance(each, list) else [each] for each in record["resps"]]
+        if len(requests) > 1 or any(isinstance(each, list | float) for each in requests[0]):
+            raise DataError(
+                f"{self.name} is a log-likelihood run: it holds scores for the options, and no "
+                "text to read. Run a task whose output_type is generate_until."
+            )
+        flat = {"task": self.task} if self.task else {}
+        flat |= record["doc"] | {"resps": requests[0], "target": record.get("target")}
+        return flat | {"doc_id": f"{self.task}/{doc_id}" if self.task else doc_id}
+
+
+class InspectLog(Log):
+    kind = "Inspect log"
+    columns = {"response": "output", "reference": "target", "id": "id"}  # noqa: RUF012
+
+    def __init__(self, header: Record, has_siblings: bool) -> None:
+        self.task = str(header.get("task"))
+        self.has_siblings = has_siblings
+
+    def flatten(self, record: Record) -> Record:
+        output, target, sample_id = record.get("output") or {}, record["target"], record["id"]
+        choices = output.get("choices") or []
+        texts = [_text(choice["message"]["content"]) for choice in choices]
+        attached = {
+            f"attachment://{key}": text for key, text in record.get("attachments", {}).items()
+        }
+        flat = {"task": self.task} | (record.get("metadata") or {})
+        if record.get("choices"):
+            flat = {name: value for name, value in flat.items() if name != "options"}
+            flat["choices"] = record["choices"]
+        # Every task numbers its samples from 1.
+        is_shared = self.has_siblings and isinstance(sample_id, int)
+        return flat | {
+            "id": f"{self.task}/{sample_id}" if is_shared else sample_id,
+            "output": [attached.get(text, text) for text in texts] or output.get("completion"),
+            "target": target[0] if isinstance(target, list) and len(target) == 1 else target,
+            "finish_reason": [choice.get("stop_reason") for choice in choices],
+            EPOCH: record.get("epoch", 1),
+            FAILED: bool(record.get("error") or output.get("error")) and not any(texts),
+        }
+
+
+class BatchResults(Log):
+    kind = "batch results"
+    columns = {"response": "response", "id": "custom_id"}  # noqa: RUF012
+
+    def flatten(self, record: Record) -> Record:
+        samples = self.anthropic(record["result"]) if "result" in record else self.openai(record)
+        return {
+            "custom_id": record["custom_id"],
+            "response": [text for text, _ in samples] or None,
+            "finish_reason": [reason for _, reason in samples],
+            FAILED: not samples,
+        }
+
+    @staticmethod
+    def anthropic(result: Record) -> list[tuple[Any, Any]]:
+        if result["type"] != "succeeded":
+            return []
+        return [(_text(result["message"]["content"]), result["message"].get("stop_reason"))]
+
+    @staticmethod
+    def openai(record: Record) -> list[tuple[Any, Any]]:
+        if record.get("error") or (response := record["response"]) is None:
+            return []
+        body = response.get("body", response)  # Early vLLM gave the body alone.
+        if response.get("status_code", 200) != 200 or not body or body.get("error"):
+            return []
+        if "output" in body:  # The Responses API.
+            messages = [item["content"] for item in body["output"] if item["type"] == "message"]
+            reason = (body.get("incomplete_details") or {}).get("reason")
+            return [("\n".join(map(_text, messages)), reason)]
+        return [
+            (
+                _text(each["message"].get("content")) if "message" in each else each["text"],
+                each.get("finish_reason"),
+            )
+            for each in body["choices"]
+        ]
+
+
+def recognise(batch: Records, name: str, has_siblings: bool) -> Log:
+    if batch.log is not None:
+        return InspectLog(batch.log, has_siblings)
+    first = next((item for item in batch.items if isinstance(item, dict)), {})
+    if {"doc_id", "doc", "resps"} <= first.keys():
+        return LmEvalLog(name, has_siblings)
+    outcome = first.get("result") or first.get("response")
+    if "custom_id" in first and (isinstance(outcome, dict) or (not outcome and first.get("error"))):
+        return BatchResults()
+    return Log()

@@ -1,0 +1,66 @@
+"""How to read and score a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tram_eval.errors import UsageError
+
+EXTRACTORS = ("strict", "cascade", "robust")
+MB = 10**6
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Where a benchmark keeps its options and answer, and the number of its first option."""
+
+    options: tuple[str, ...]
+    reference: str
+    first_index: int | None = None
+    labels: str | None = None
+
+
+DATASETS = {
+    "mmlu": Dataset(("choices",), "answer", first_index=0),
+    "arc-challenge": Dataset(("choices.text",), "answerKey", first_index=1, labels="choices.label"),
+    "gpqa": Dataset(("choices",), "correct_letter"),
+    "hellaswag": Dataset(("endings",), "label", first_index=0),
+    "winogrande": Dataset(("option1", "option2"), "answer", first_index=1),
+    "mmlu-pro": Dataset(("options",), "answer"),
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Far above real use. They keep a damaged or hostile file from filling the memory."""
+
+    record: int = 64 * MB
+    document: int = 2000 * MB  # A JSON document is parsed whole.
+    # An archive may unpack to the larger of these.
+    unpacked: int = 1000 * MB
+    unpacked_ratio: int = 100
+    archive_depth: int = 3
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    extractor: str = "robust"
+    references: Path | None = None
+    dataset: str | None = None
+    group_by: str | None = None
+    response_column: str | None = None
+    reference_column: str | None = None
+    options_column: str | None = None
+    id_column: str | None = None
+    skip_invalid: bool = False
+    categories: bool = False
+    limits: Limits = field(default_factory=Limits)
+    hide_folders: bool = False  # A public page must not show the server's paths.
+    on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
+
+    def __post_init__(self) -> None:
+        if self.extractor not in EXTRACTORS:
+            raise UsageError(f"Unknown extractor {self.extractor!r}. Use: {', '.join(EXTRACTORS)}.")
+        if self.dataset is not None and self.dataset not in DATASETS:
+            raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")
