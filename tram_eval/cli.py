@@ -1,0 +1,141 @@
+"""The command line. Heavy modules are imported inside the commands, so `--help` answers at once."""
+
+import gc
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from tram_eval.errors import DataError, UsageError
+from tram_eval.safe_text import printable
+from tram_eval.settings import DATASETS, Settings
+
+app = typer.Typer(
+    help="Read which option a model chose in free-text responses, and score it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+def _say(label: str, message: str, style: str) -> None:
+    line = Text.assemble((label, style), printable(message))
+    Console(stderr=True).print(line, soft_wrap=True)
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except (DataError, UsageError) as error:
+        _say("Error: ", str(error), "bold red")
+        raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), "{task.completed:,.0f} rows", TimeElapsedColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as progress:
+        task = progress.add_task("", total=None)
+        yield lambda rows: progress.advance(task, rows)
+
+
+def _print(result: Any, style: str) -> None:
+    from tram_eval import render
+    from tram_eval.layout import lay_out
+
+    if style == "json":
+        print(json.dumps(result.to_dict(), indent=2))
+    elif style == "table":
+        # Only a terminal has a width to fit.
+        render.print_blocks(lay_out(result), Console(width=None if sys.stdout.isatty() else 200))
+    else:
+        print((render.to_latex if style == "latex" else render.to_markdown)(lay_out(result)))
+    for warning in result.warnings:
+        _say("Warning: ", warning, "bold yellow")
+
+
+def _column(role: str) -> Any:
+    return typer.Option(metavar="COLUMN", help=f"The column of {role}.", rich_help_panel="Columns")
+
+
+def _score_or_compare(
+    context: typer.Context,
+    runs: Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")],
+    extractor: Annotated[
+        Literal["robust", "strict", "cascade"], typer.Option(help="How to read a response.")
+    ] = "robust",
+    references: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The right answers, joined by id.")
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"The layout of: {', '.join(DATASETS)}.")
+    ] = None,
+    group_by: Annotated[str | None, _column("groups")] = None,
+    response_column: Annotated[str | None, _column("responses")] = None,
+    reference_column: Annotated[str | None, _column("right answers")] = None,
+    options_column: Annotated[str | None, _column("options, or the first of them")] = None,
+    id_column: Annotated[str | None, _column("ids")] = None,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Pass over bad records, and count them.")
+    ] = False,
+    categories: Annotated[
+        bool, typer.Option("--categories", help="Show the categories under each group.")
+    ] = False,
+    style: Annotated[
+        Literal["table", "json", "markdown", "latex"], typer.Option("--format", help="The output.")
+    ] = "table",
+    rows: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every row to a .csv or .jsonl file.")
+    ] = None,
+) -> None:
+    with _clear_errors(), _progress() as on_progress:
+        settings = Settings(
+            *(extractor, references, dataset, group_by),
+            *(response_column, reference_column, options_column, id_column),
+            skip_invalid=skip_invalid,
+            categories=categories,
+            on_progress=on_progress,
+        )
+        with _no_collection():
+            from tram_eval.pipeline import compare_runs, score_run
+
+        result = (compare_runs if context.info_name == "compare" else score_run)(
+            runs, settings, rows
+        )
+    _print(result, style)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Importing evaluate makes a great many objects, which the collector would keep visiting."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+app.command("score", help="Score one run: a file, several files or a folder.")(_score_or_compare)
+app.command("compare", help="Compare runs on the questions that they share.")(_score_or_compare)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the console's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="tram-accuracy")

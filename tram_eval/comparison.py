@@ -1,0 +1,152 @@
+"""Pair runs by id, and test the differences between them."""
+
+import itertools
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import tram_accuracy as metric
+from tram_eval import statistics
+from tram_eval.errors import DataError
+from tram_eval.reading.runs import Account
+from tram_eval.report import Report, Shown, build_report
+from tram_eval.scoring import Outcome
+from tram_eval.settings import Settings
+from tram_eval.statistics import Interval
+
+Samples = tuple[Outcome, ...]
+_FEW_DISAGREEMENTS = 10
+
+
+class Run(NamedTuple):
+    name: str
+    questions: dict[Hashable, Samples]
+    account: Account
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str
+    second: str
+    difference: float  # The first run less the second.
+    confidence_interval: Interval
+    p_value: float  # Holm-corrected over all pairs.
+    p_value_uncorrected: float
+    first_better: int
+    second_better: int
+    from_unanswered: float  # The part of the difference made where the other run gave no answer.
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Shown):
+    n: int
+    runs: list[Report]  # Each on the shared questions alone.
+    pairs: list[Pair]
+    left_out: dict[str, int]  # For each run, its questions that are not compared.
+    conflicts: int
+    warnings: list[str]
+
+
+def _right(samples: Samples) -> int:
+    return sum(outcome.is_right for outcome in samples)
+
+
+def _pair(first: Report, second: Report, joint: Counter[tuple[Samples, Samples]]) -> Pair:
+    n = joint.total()
+    residuals: Counter[float] = Counter()
+    wins = losses = 0
+    from_unanswered = 0.0
+    for (a, b), times in joint.items():
+        # This is the usual paired residual, in a form that allows unequal numbers of samples.
+        residual = (_right(a) - first.accuracy * len(a)) / (first.n / n)
+        residuals[residual - (_right(b) - second.accuracy * len(b)) / (second.n / n)] += times
+        lead = _right(a) * len(b) - _right(b) * len(a)
+        wins, losses = wins + times * (lead > 0), losses + times * (lead < 0)
+        blank_a, blank_b = (sum(outcome.answer is None for outcome in each) for each in (a, b))
+        from_unanswered += times * (_right(a) * blank_b - _right(b) * blank_a) / (len(a) * len(b))
+    difference, p_value = first.accuracy - second.accuracy, statistics.mcnemar(wins, losses)
+    return Pair(
+        first=first.name,
+        second=second.name,
+        difference=difference,
+        confidence_interval=statistics.paired_interval(difference, residuals),
+        p_value=p_value,
+        p_value_uncorrected=p_value,
+        first_better=wins,
+        second_better=losses,
+        from_unanswered=from_unanswered / n,
+    )
+
+
+def _with_one_grouping(question: tuple[Samples, ...]) -> tuple[Samples, ...]:
+    """Give every run the first grouping that any has, so that the tables line up."""
+    named = next((samples[0] for samples in question if samples[0].group), question[0][0])
+    return tuple(
+        tuple(outcome._replace(group=named.group, subgroup=named.subgroup) for outcome in samples)
+        for samples in question
+    )
+
+
+def _shared_ids(runs: Sequence[Run]) -> list[Hashable]:
+    for run in runs:
+        if not all(isinstance(key, str) for key in run.questions):
+            raise DataError(
+                f"{run.name} has rows with no id to pair by. Name one with --id-column."
+            )
+    shared = [key for key in runs[0].questions if all(key in run.questions for run in runs)]
+    if not shared:
+        examples = (f"{metric._show(next(iter(run.questions)))} in {run.name}" for run in runs)
+        raise DataError(f"The runs share no question. Their ids look like {', '.join(examples)}.")
+    return shared
+
+
+def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
+    questions: Counter[tuple[Samples, ...]] = Counter()
+    conflicts, warnings = [], []
+    for key in _shared_ids(runs):
+        question = tuple(run.questions[key] for run in runs)
+        if len({outcome.reference for samples in question for outcome in samples}) == 1:
+            questions[question] += 1
+        else:
+            conflicts.append(key)
+    if conflicts:
+        letters = (f"{run.questions[conflicts[0]][0].reference} in {run.name}" for run in runs)
+        problem = (
+            f"{len(conflicts):,} question(s) have conflicting references. The first has the id "
+            f"{metric._show(conflicts[0])}: {', '.join(letters)}."
+        )
+        if not settings.skip_invalid or not questions:
+            raise DataError(
+                problem + (" To leave them out, use --skip-invalid." if questions else "")
+            )
+        warnings.append(problem + " They were left out.")
+
+    aligned = [(_with_one_grouping(question), times) for question, times in questions.items()]
+    reports = []
+    for at, run in enumerate(runs):
+        counts: Counter[Samples] = Counter()
+        for question, times in aligned:
+            counts[question[at]] += times
+        reports.append(build_report(run.name, counts, run.account, settings))
+        warnings += [f"{run.name}: {warning}" for warning in reports[-1].warnings]
+    pairs = []
+    for a, b in itertools.combinations(range(len(runs)), 2):
+        joint: Counter[tuple[Samples, Samples]] = Counter()
+        for question, times in aligned:
+            joint[question[a], question[b]] += times
+        pairs.append(_pair(reports[a], reports[b], joint))
+    corrected = statistics.holm([pair.p_value for pair in pairs])
+    if any(0 < pair.first_better + pair.second_better < _FEW_DISAGREEMENTS for pair in pairs):
+        warnings.append(
+            "Two runs differ on so few questions that their interval is rough. Go by p."
+        )
+    n = questions.total()
+    return Comparison(
+        n=n,
+        runs=reports,
+        pairs=[replace(pair, p_value=p) for pair, p in zip(pairs, corrected, strict=True)],
+        left_out={run.name: len(run.questions) - n for run in runs},
+        conflicts=len(conflicts),
+        warnings=warnings,
+    )

@@ -1,0 +1,192 @@
+"""Draw laid-out blocks for a terminal, Markdown, LaTeX or HTML."""
+
+import html
+import io
+from collections.abc import Callable, Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from tram_eval import safe_text
+from tram_eval.layout import Bar, Block, Line, Row, Table
+
+_BAR_WIDTH = 10
+_TERMINAL_STYLES = {"title": "bold", "headline": "bold cyan", "note": "dim", "total": "bold"}
+STYLE = """
+.tram {font-variant-numeric: tabular-nums; overflow-wrap: anywhere}
+.tram p {margin: .3em 0}
+.tram .title {font-weight: 600}
+.tram .headline {font-size: 1.35em; font-weight: 700}
+.tram .note {font-size: .85em; opacity: .8}
+.tram .warning {border-left: 4px solid #d97706; background: #d9770620; padding: .4em .7em}
+.tram .caption {font-weight: 600; margin-top: 1.1em}
+.tram .scroll {overflow-x: auto; margin-bottom: .7em}
+.tram table {border-collapse: collapse; border: 0; margin: 0; overflow-wrap: normal}
+.tram tr {border: 0}
+.tram td, .tram th {border: 0; border-bottom: 1px solid #8884; padding: .25em .6em;
+  text-align: right; word-break: normal}
+.tram td {white-space: nowrap}
+.tram .name {text-align: left; white-space: normal; min-width: 5em}
+.tram .section td {font-style: italic; opacity: .8; padding-top: .7em}
+.tram .total td {font-weight: 700}
+.tram .nested .name {padding-left: 1.8em}
+.tram .bar {position: relative; width: min(22vw, 20em); min-width: 6em; height: 1.1em;
+  background: #8882}
+.tram .bar span {position: absolute; box-sizing: border-box}
+.tram .value {left: 0; height: 100%; background: #e5484d99}
+.tram .interval {top: 25%; height: 50%; border: solid currentColor; border-width: 0 1px;
+  background: linear-gradient(currentColor, currentColor) center / 100% 1px no-repeat}
+.tram .chance {top: -15%; height: 130%; border-left: 2px dotted #3b82f6}
+"""
+
+
+def _cells(
+    table: Table, row: Row, text: Callable[[str], str], bar: Callable[[Bar], str]
+) -> list[str]:
+    cells = [bar(cell) if isinstance(cell, Bar) else text(cell) for cell in row.cells]
+    return cells + [""] * (len(table.header) - len(cells))
+
+
+def _text_bar(bar: Bar, mark: str = "█") -> str:
+    return mark * round(bar.value * _BAR_WIDTH)
+
+
+def print_blocks(blocks: Iterable[Block], console: Console) -> None:
+    mark = "#" if console.options.ascii_only else "█"
+    was_table = False
+    for block in blocks:
+        if was_table or isinstance(block, Table):
+            console.print()
+        if was_table := isinstance(block, Table):
+            _print_table(block, console, mark)
+        else:
+            style = _TERMINAL_STYLES.get(block.style, "")
+            console.print(Text(safe_text.printable(block.text), style), soft_wrap=True)
+
+
+def _print_table(table: Table, console: Console, mark: str) -> None:
+    drawn = RichTable(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        padding=(0, 0, 0, 1),
+    )
+    for at, name in enumerate(table.header):
+        is_name = at < table.names
+        drawn.add_column(
+            Text(safe_text.printable(name)),
+            justify="left" if is_name or not name else "right",
+            overflow="fold" if name else "crop",  # A number must never be cut short.
+        )
+    for row in table.rows:
+        cells = _cells(table, row, safe_text.printable, lambda bar: _text_bar(bar, mark))
+        cells[0] = "  " * (row.style == "nested") + cells[0]
+        style = "italic" if row.style == "section" else _TERMINAL_STYLES.get(row.style)
+        drawn.add_row(*map(Text, cells), style=style)
+    console.print(Text(table.title, "bold"))
+    console.print(drawn)
+
+
+def to_text(blocks: Iterable[Block]) -> str:
+    text = io.StringIO()
+    print_blocks(blocks, Console(file=text, width=120, force_jupyter=False, color_system=None))
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Line):
+            frame = {"title": "## {}", "headline": "**{}**"}.get(block.style, "{}")
+            parts.append(frame.format(safe_text.markdown(block.text)))
+            continue
+        rules = [
+            "---" if at < block.names or not name else "---:"
+            for at, name in enumerate(block.header)
+        ]
+        lines = [list(map(safe_text.markdown, block.header)), rules]
+        for row in block.rows:
+            cells = _cells(block, row, safe_text.markdown, _text_bar)
+            frame = {"section": "*{}*", "total": "**{}**", "nested": "&emsp;{}"}.get(
+                row.style, "{}"
+            )
+            lines.append([frame.format(cells[0]), *cells[1:]])
+        parts += [f"### {block.title}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
+    return "\n\n".join(parts)
+
+
+def to_latex(blocks: Iterable[Block]) -> str:
+    parts = ["% Needs \\usepackage{booktabs}."]
+    for block in blocks:
+        if isinstance(block, Line):
+            parts.append(safe_text.latex(block.text))
+            continue
+        columns = "l" * block.names + "".join(
+            "r" if name else "l" for name in block.header[block.names :]
+        )
+        lines = [r"\begin{table}", r"\centering", rf"\caption{{{safe_text.latex(block.title)}}}"]
+        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
+        lines += [" & ".join(map(safe_text.latex, block.header)) + r" \\", r"\midrule"]
+        previous = ""
+        for row in block.rows:
+            cells = _cells(
+                block, row, safe_text.latex, lambda bar: rf"\rule{{{bar.value * 4:.2f}em}}{{1ex}}"
+            )
+            if row.style == "section":
+                cells = [rf"\multicolumn{{{len(cells)}}}{{l}}{{\emph{{{cells[0]}}}}}"]
+            elif row.style == "total" != previous:
+                lines.append(r"\midrule")
+            lines.append(r"\quad " * (row.style == "nested") + " & ".join(cells) + r" \\")
+            previous = row.style
+        parts.append("\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}"]))
+    return "\n\n".join(parts)
+
+
+def escape(text: str, keep_lines: bool = False) -> str:
+    return html.escape(safe_text.printable(text, keep_lines))
+
+
+def _html_bar(bar: Bar) -> str:
+    low, high = bar.interval
+    chance = f'<span class="chance" style="left:{bar.chance:.1%}"></span>' if bar.chance else ""
+    return (
+        f'<div class="bar"><span class="value" style="width:{bar.value:.1%}"></span>{chance}'
+        f'<span class="interval" style="left:{low:.1%};width:{high - low:.1%}"></span></div>'
+    )
+
+
+def _html_table(table: Table) -> str:
+    def line(tag: str, cells: Iterable[str]) -> str:
+        marks = (' class="name"' if at < table.names else "" for at in range(len(table.header)))
+        return "".join(
+            f"<{tag}{mark}>{cell}</{tag}>" for mark, cell in zip(marks, cells, strict=True)
+        )
+
+    rows = [f"<tr>{line('th', map(escape, table.header))}</tr>"]
+    for row in table.rows:
+        cells = _cells(table, row, escape, _html_bar)
+        spanning = f'<td class="name" colspan="{len(cells)}">{cells[0]}</td>'
+        inside = spanning if row.style == "section" else line("td", cells)
+        rows.append(f'<tr class="{row.style}">{inside}</tr>')
+    bars = [cell for row in table.rows for cell in row.cells if isinstance(cell, Bar)]
+    key = "Bars run from 0 to 100%. Whiskers show the 95% interval"
+    key += ", and the dotted line shows chance." if any(bar.chance for bar in bars) else "."
+    return (
+        f'<p class="caption">{escape(table.title)}</p>'
+        f'<div class="scroll"><table>{"".join(rows)}</table></div>'
+    ) + (f'<p class="note">{key}</p>' if bars else "")
+
+
+def to_html(blocks: Iterable[Block], warnings: Sequence[str] = ()) -> str:
+    parts = [
+        f'<p class="{block.style}">{escape(block.text)}</p>'
+        if isinstance(block, Line)
+        else _html_table(block)
+        for block in (*(Line(warning, "warning") for warning in warnings), *blocks)
+    ]
+    # The last two classes keep a notebook from typesetting users' dollars as maths.
+    classes = "tram tex2jax_ignore mathjax_ignore"
+    return f'<style>{STYLE}</style><div class="{classes}">{"".join(parts)}</div>'

@@ -1,0 +1,43 @@
+"""Keep users' text from acting as anything but text."""
+
+import re
+
+# Control codes, lone surrogates, and the marks that reorder a line.
+_UNPRINTABLE = (
+    r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+)
+_IN_A_LINE = re.compile(rf"[\t\n\r{_UNPRINTABLE}]")
+_IN_LINES = re.compile(rf"[{_UNPRINTABLE}]")
+_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # After a row's end, these two would be read as its arguments.
+    "*": "{*}",
+    "]": "{]}",
+    "–": "--",
+}
+
+
+def printable(text: str, keep_lines: bool = False) -> str:
+    pattern = _IN_LINES if keep_lines else _IN_A_LINE
+    return pattern.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def markdown(text: str) -> str:
+    # An underscore inside a word is plain. The rest would make markup, maths or a link.
+    special = r"[\\`*\[\]<>|~$&#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
+    return re.sub(special, r"\\\g<0>", printable(text))
+
+
+def latex(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in printable(text))
+
+
+def spreadsheet_cell(text: str) -> str:
+    text = printable(text, keep_lines=True)
+    is_formula = text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith(("\t", "\r"))
+    return "'" + text if is_formula else text

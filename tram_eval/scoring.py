@@ -1,0 +1,138 @@
+"""From rows to answers, and from answers to counts."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from operator import eq
+from typing import Any, NamedTuple
+
+import tram_accuracy as metric
+from tram_accuracy import Answer
+from tram_eval.errors import DataError
+from tram_eval.reading.records import where
+from tram_eval.reading.runs import Batch, RunReader
+from tram_eval.tram.tasks import F1_TASKS, task_of
+
+_FAILED = Answer(None, "failed request", None)
+_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length"}
+_CUT_OFF |= {"model_context_window_exceeded"}
+
+
+class Outcome(NamedTuple):
+    """All that a report needs of a row. Rows fall into few outcomes, so counts stay small."""
+
+    group: str | None
+    subgroup: str | None
+    reference: str
+    answer: str | None
+    reason: str | None  # Why there is no answer.
+    option_count: int
+    strict_is_right: bool
+    is_cut_off: bool
+    texts: tuple[str, str | None] | None  # The right and the chosen text, where F1 needs them.
+
+    @property
+    def is_right(self) -> bool:
+        return self.answer == self.reference
+
+
+@dataclass
+class Scored:
+    batch: Batch
+    extractor: str
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        rows, read = self.batch.rows, metric._EXTRACTORS[self.extractor].read
+        answers = zip(map(read, rows.responses, rows.options), rows.failed, strict=True)
+        return [_FAILED if failed else answer for answer, failed in answers]
+
+    def outcomes(self) -> Iterable[tuple[Any, ...]]:
+        """Plain tuples in the order of `Outcome`, which are much quicker to build."""
+        rows = self.batch.rows
+        strict = metric._read_letters(rows.responses, rows.options, "strict")
+        if self.extractor == "strict" and not any(rows.failed):
+            letters = strict
+            reasons = [
+                None if letter else metric._no_answer(response).rule
+                for letter, response in zip(letters, rows.responses, strict=True)
+            ]
+        else:
+            letters = [answer.letter for answer in self.answers]
+            reasons = [None if answer.letter else answer.rule for answer in self.answers]
+        counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
+        cut_off = (
+            [str(each) in _CUT_OFF for each in rows.finishes]
+            if any(rows.finishes)
+            else repeat(False)
+        )
+        strict_verdicts = map(eq, strict, rows.references)
+        return zip(
+            *(rows.groups, rows.subgroups, rows.references, letters, reasons),
+            *(counts, strict_verdicts, cut_off, self.texts(letters)),
+            strict=False,
+        )
+
+    def texts(self, letters: list[str | None]) -> Iterable[tuple[str, str | None] | None]:
+        rows = self.batch.rows
+        wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
+        if not wanted:
+            return repeat(None)
+        texts = (dict(zip(metric._LETTERS, each or (), strict=False)) for each in rows.options)
+        return [
+            (text[reference], text.get(letter or "")) if text and group in wanted else None
+            for group, text, reference, letter in zip(
+                rows.groups, texts, rows.references, letters, strict=True
+            )
+        ]
+
+    def questions(self) -> Iterable[Hashable]:
+        """A key for each row's question, which its samples share."""
+        rows, file, places = self.batch
+        return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
+
+
+def score_batches(reader: RunReader) -> Iterator[Scored]:
+    settings = reader.settings
+    readable = set(metric._EXTRACTORS[settings.extractor].letters)
+    for batch in reader:
+        # Skipping such rows would keep only the early letters, and give a false score.
+        if not readable.issuperset(batch.rows.references):
+            for letter, options, place in zip(
+                batch.rows.references, batch.rows.options, batch.places, strict=True
+            ):
+                try:
+                    metric._check_reference(letter, options, settings.extractor)
+                except ValueError as error:
+                    raise DataError(f"{where(batch.file, place)}: {error}") from None
+        yield Scored(batch, settings.extractor)
+        if settings.on_progress:
+            settings.on_progress(len(batch.places))
+
+
+class Tally:
+    """Counts of questions by the outcomes of their samples."""
+
+    def __init__(self) -> None:
+        self._single: Counter[tuple[Any, ...]] = Counter()
+        self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
+        self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+
+    def add(self, scored: Scored, by_question: bool = False) -> None:
+        if not by_question and not any(scored.batch.rows.samples):
+            self._single.update(scored.outcomes())
+            return
+        for question, outcome in zip(scored.questions(), scored.outcomes(), strict=True):
+            self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
+
+    def by_question(self) -> dict[Hashable, tuple[Outcome, ...]]:
+        named = {plain: Outcome(*plain) for plain in self._known}
+        return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
+
+    def counts(self) -> Counter[tuple[Outcome, ...]]:
+        counts: Counter[tuple[Outcome, ...]] = Counter()
+        counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
+        counts.update(self.by_question().values())
+        return counts

@@ -1,0 +1,1 @@
+"""TRAM itself: its tasks, its files and prompts for them."""
