@@ -1,5 +1,10 @@
+import json
 import subprocess
 import sys
+
+from typer.testing import CliRunner
+
+from tram_eval.cli import app
 
 
 def says(letters):
@@ -10,3 +15,30 @@ def run_python(*args, **kwargs):
     done = subprocess.run([sys.executable, *args], capture_output=True, text=True, **kwargs)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def write_lines(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def write_run(path, responses, references=None, **columns):
+    columns = {"id": range(len(responses)), "response": responses} | columns
+    columns["reference"] = references or "A" * len(responses)
+    rows = zip(*columns.values(), strict=True)
+    return write_lines(path, [dict(zip(columns, row, strict=True)) for row in rows])
+
+
+def cli(*args, stdin=None, exit_code=0):
+    result = CliRunner().invoke(app, list(map(str, args)), input=stdin, catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
+
+
+def counts(report):
+    return report.correct, report.wrong, report.unanswered
