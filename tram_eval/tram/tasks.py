@@ -1,8 +1,11 @@
 """TRAM's ten tasks in their published order, and the names that they go by."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
+
+from tram_eval.errors import UsageError
 
 SOURCE = "https://github.com/EternityYW/TRAM-Benchmark"
 
@@ -54,3 +57,14 @@ def split_name(group: str) -> tuple[str | None, str | None]:
 
 def task_of(group: str) -> str | None:
     return split_name(group)[0]
+
+
+def named_tasks(names: Iterable[str]) -> list[str]:
+    """The tasks that a user named, one by one or with commas."""
+    wanted = []
+    for name in ",".join(names).split(","):
+        task, category = split_name(name.strip())
+        if not task or category:
+            raise UsageError(f"Unknown task {name!r}. Use: {', '.join(TASKS)}.")
+        wanted.append(task)
+    return wanted

@@ -1,0 +1,124 @@
+"""Sample TRAM's questions, and word them as prompts."""
+
+import hashlib
+import heapq
+import re
+import string
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.files import open_files, text_blocks
+from tram_eval.settings import Limits
+from tram_eval.tram.questions import Question, TaskData
+
+# It shows no sample letter, which small models copy. docs/tram.md has the trial behind it.
+DEFAULT_TEMPLATE = (
+    'Answer the multiple-choice question. End your reply with "The final answer is" and the letter '
+    "of your choice in parentheses.\n\n{shots}{question}\n{options}"
+)
+_FIELDS = ("question", "options", "letters", "shots")
+# Braces round anything else, or after a macro as in \\boxed{letter}, are the template's own text.
+_FIELD = re.compile(r"\\[A-Za-z]+\{[^{}]*\}|\{([a-z_]{2,})\}")
+
+
+def read_template(path: Path | None) -> str:
+    if path is None:
+        return DEFAULT_TEMPLATE
+    files = open_files(path, str(path), Limits(), warn=lambda _: None)
+    template = "".join(block for file in files for block in text_blocks(file))
+    template = template.replace("\r\n", "\n").removesuffix("\n")  # An editor's last line end.
+    names = set(filter(None, _FIELD.findall(template)))
+    known = ", ".join(f"{{{name}}}" for name in _FIELDS)
+    if unknown := sorted(names - set(_FIELDS)):
+        raise UsageError(f"The template has an unknown field {{{unknown[0]}}}. Use: {known}.")
+    if not names >= {"question", "options"}:
+        raise UsageError("The template needs both {question} and {options}.")
+    return template
+
+
+def _fields(question: Question) -> dict[str, str]:
+    parts = (*question.context, ("Question", question.question))
+    options = dict(zip(string.ascii_uppercase, question.options, strict=False))
+    *others, last = options
+    return {
+        "question": "\n".join(f"{label}: {text}" for label, text in parts if text),
+        "options": "\n".join(f"({letter}) {text}" for letter, text in options.items()),
+        "letters": f"{', '.join(others)} or {last}",
+    }
+
+
+def _worked(shot: Question) -> str:
+    fields = _fields(shot)
+    return f"{fields['question']}\n{fields['options']}\nThe final answer is ({shot.reference}).\n\n"
+
+
+def word(question: Question, shots: str, template: str) -> str:
+    fields = _fields(question) | {"shots": shots}
+    template = template if "{shots}" in template else "{shots}" + template
+    return _FIELD.sub(lambda match: fields[match[1]] if match[1] else match[0], template)
+
+
+def _by_category(questions: Iterable[Question]) -> dict[str, list[Question]]:
+    categories: dict[str, list[Question]] = {}
+    for question in questions:
+        categories.setdefault(question.category, []).append(question)
+    return categories
+
+
+def sample(questions: list[Question], per_category: int, seed: int) -> list[Question]:
+    """Rank by a hash, so a sample is the same on every Python and lies inside every larger one."""
+
+    def rank(question: Question) -> bytes:
+        return hashlib.sha256(f"{seed}:{question.id}".encode()).digest()
+
+    categories = _by_category(questions).values()
+    chosen = {
+        each.id for group in categories for each in heapq.nsmallest(per_category, group, rank)
+    }
+    return [question for question in questions if question.id in chosen]
+
+
+def _content(question: Question) -> tuple[Any, ...]:
+    return question.context, question.question, frozenset(question.options)
+
+
+def make_prompts(
+    tasks: Mapping[str, TaskData],
+    template: str,
+    shots: int,
+    per_category: int | None,
+    seed: int,
+    warn: Callable[[str], object],
+) -> Iterator[dict[str, Any]]:
+    """Check every task's shots at once, so that no error comes after the first prompt."""
+    plan = []
+    for name, task in tasks.items():
+        examples = {key: each[:shots] for key, each in _by_category(task.shots).items()}
+        shown = {_content(shot) for each in examples.values() for shot in each}
+        tests = (
+            [each for each in task.tests if _content(each) not in shown] if shown else task.tests
+        )
+        if repeats := len(task.tests) - len(tests):
+            warn(f"{repeats:,} question(s) of {name} repeat a shot, and were left out.")
+        for category in dict.fromkeys(question.category for question in tests):
+            if (count := len(examples.get(category, ()))) < shots:
+                raise DataError(
+                    f"{name} has {count} shots for the category {category!r}, not {shots}. "
+                    f"Add {name}_shots_mcq.csv, or use --shots 0."
+                )
+        worked = {key: "".join(map(_worked, each)) for key, each in examples.items()}
+        plan.append((sample(tests, per_category, seed) if per_category else tests, worked))
+    return (
+        {
+            "id": question.id,
+            "task": question.task,
+            "category": question.category,
+            "prompt": word(question, worked.get(question.category, ""), template),
+            "options": list(question.options),
+            "reference": question.reference,
+        }
+        for tests, worked in plan
+        for question in tests
+    )
