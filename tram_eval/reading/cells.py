@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 import tram_accuracy as metric
-from tram_eval.reading.columns import Columns
+from tram_eval.reading.columns import Columns, option_columns
 from tram_eval.reading.json_files import parse
 from tram_eval.reading.logs import EPOCH, FAILED
 from tram_eval.reading.records import Broken, Record
@@ -143,6 +143,18 @@ def _ids(values: list[Any]) -> list[Any]:
     return ids
 
 
+def _options_of(records: list[Record], names: tuple[str, ...]) -> list[Options]:
+    if not names:
+        return [None] * len(records)
+    convert = _spread_options if len(names) > 1 else _options
+    return list(map(convert, *(_column(records, name) for name in names)))
+
+
+def options_in(record: Record) -> Options:
+    """One record's options, under their usual names."""
+    return _options_of([record], option_columns(record))[0]
+
+
 def to_rows(records: list[Record], columns: Columns) -> Rows:
     def column(name: str | None, required: bool = False) -> list[Any]:
         return _column(records, name, required)
@@ -156,13 +168,11 @@ def to_rows(records: list[Record], columns: Columns) -> Rows:
         references = [_reference(value, dataset, labels) for value, labels in pairs]
     elif columns.reference:
         references = _each_distinct(lambda value: _reference(value, dataset), references)
-    convert = _spread_options if len(columns.options) > 1 else _options
-    options = list(map(convert, *map(column, columns.options))) if columns.options else column(None)
     return Rows(
         ids=_ids(column(columns.id)) if columns.id else column(None),
         responses=responses,
         references=references,
-        options=options,
+        options=_options_of(records, columns.options),
         groups=_each_distinct(_group, column(columns.group)) if columns.group else column(None),
         subgroups=_each_distinct(_group, column(columns.subgroup))
         if columns.subgroup

@@ -142,6 +142,10 @@ class _Finder:
         return ()
 
 
+def option_columns(names: Collection[str]) -> tuple[str, ...]:
+    return _Finder(names, "The question", Settings(), Log()).options(elsewhere=False)
+
+
 def find_columns(
     names: Collection[str], file: str, settings: Settings, log: Log, is_references: bool
 ) -> Columns:

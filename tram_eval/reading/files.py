@@ -37,6 +37,7 @@ class Allowance:
 
     def __init__(self, packed: int, limits: Limits) -> None:
         self.limit = max(limits.unpacked, packed * limits.unpacked_ratio)
+        self.limit = min(self.limit, limits.unpacked_at_most or self.limit)
         self.spent = 0
 
     def spend(self, size: int, name: str) -> None:

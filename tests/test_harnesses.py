@@ -1,0 +1,130 @@
+"""Each harness's own figure equals ours on its log. The models are the harnesses' stand-ins."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import run_python, says, write_lines
+
+from tram_eval import score
+
+RESPONSES = [
+    *says("BAB"),
+    "It is Tuesday.",
+    "**B**",
+    "Who knows?",
+    "The final answer is (B) or (A).",
+]
+ROBUST, STRICT = 4 / 7, 3 / 7
+
+
+def write_prompts(folder, options):
+    fixed = {"task": "duration", "category": "Facts", "reference": "B"}
+    rows = [
+        {"id": f"duration/{n}", "prompt": f"{n}", "options": each} | fixed
+        for n, each in enumerate(options)
+    ]
+    return write_lines(folder / "prompts.jsonl", rows)
+
+
+@pytest.fixture
+def prompts(tmp_path):
+    return write_prompts(tmp_path, [["Monday", "Tuesday"]] * len(RESPONSES))
+
+
+@pytest.fixture(scope="module")
+def include_path():
+    return run_python("-m", "tram_eval.lm_eval").strip()
+
+
+def test_lm_eval_from_its_command_line(tmp_path, include_path):
+    # The stand-in always says "lol".
+    prompts = write_prompts(tmp_path, [["x", "lol"], ["lol", "x"], ["x", "y"], ["y", "lol"]])
+    run_python(
+        *("-m", "lm_eval", "--model", "dummy", "--tasks", "tram", "--include_path", include_path),
+        *("--metadata", json.dumps({"prompts": str(prompts)})),
+        *("--log_samples", "--output_path", tmp_path / "out"),
+        cwd=tmp_path,
+        env=os.environ | {"HF_HUB_OFFLINE": "1"},
+    )
+    [results] = tmp_path.glob("out/*/results_*.json")
+    theirs, ours = json.loads(results.read_text())["results"]["tram"], score(tmp_path / "out")
+    assert theirs["exact_match,robust"] == ours.accuracy == 0.5
+    assert theirs["exact_match,strict"] == ours.strict_accuracy == 0
+    assert list(ours.tram.tasks) == ["duration"]
+
+
+def test_lm_eval_on_varied_responses(prompts, include_path, tmp_path):
+    import lm_eval
+    from lm_eval.models.dummy import DummyLM
+    from lm_eval.tasks import TaskManager
+
+    class Scripted(DummyLM):
+        def generate_until(self, requests, disable_tqdm=False):
+            return [RESPONSES[int(request.arguments[0])] for request in requests]
+
+    manager = TaskManager(
+        include_path=include_path, include_defaults=False, metadata={"prompts": str(prompts)}
+    )
+    run = lm_eval.simple_evaluate(
+        Scripted(), tasks=["tram"], task_manager=manager, log_samples=True
+    )
+    samples = json.loads(json.dumps(run["samples"]["tram"], default=str))
+    theirs, ours = run["results"]["tram"], score(write_lines(tmp_path / "log.jsonl", samples))
+    assert theirs["exact_match,robust"] == ours.accuracy == ROBUST
+    assert theirs["exact_match,strict"] == ours.strict_accuracy == STRICT
+
+
+def test_the_filter_finds_options_in_any_task():
+    from tram_eval.lm_eval import robust_filter
+
+    docs = [{"choices": {"text": ["x", "Tuesday"], "label": ["A", "B"]}}, {"question": "When?"}]
+    assert robust_filter([["Tuesday", "A"], ["Tuesday"]], docs) == [["B", "A"], ["[invalid]"]]
+
+
+def test_a_harness_is_told_what_is_wrong_with_its_prompts(tmp_path):
+    from tram_eval.lm_eval import _load_prompts
+
+    with pytest.raises(ValueError, match="--metadata"):
+        _load_prompts()
+    with pytest.raises(ValueError, match="line 1: this is not a prompt"):
+        _load_prompts(write_lines(tmp_path / "batch.jsonl", [{"custom_id": "a"}]))
+
+
+@pytest.mark.parametrize("log_format", ["eval", "json"])
+def test_inspect_runs_and_rescores(prompts, tmp_path, monkeypatch, log_format):
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    import inspect_ai
+    from inspect_ai.log import read_eval_log
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    def reply(messages, *_):
+        output = ModelOutput.from_content("mockllm", RESPONSES[int(messages[0].text)])
+        output.usage = ModelUsage()  # Or the stand-in would fetch a tokenizer to count with.
+        return output
+
+    [log] = inspect_ai.eval(
+        "tram_eval/tram",
+        task_args={"prompts": str(prompts)},
+        model=get_model("mockllm/model", custom_outputs=reply),
+        epochs=2,
+        log_dir=str(tmp_path / "logs"),
+        log_format=log_format,
+        display="none",
+    )
+    ours = score(log.location)
+    theirs = [each.metrics["accuracy"].value for each in log.results.scores]
+    assert theirs == [ours.accuracy, ours.strict_accuracy] == [ROBUST, STRICT]
+    assert (ours.n, ours.questions) == (14, 7)
+    assert ours.stderr == pytest.approx(log.results.scores[0].metrics["stderr"].value)
+
+    command = [Path(sys.executable).with_name("inspect"), "score", log.location, "--overwrite"]
+    command += ["--scorer", "tram_eval/tram_accuracy", "-S", "extractor=cascade"]
+    done = subprocess.run([*command, "--action", "overwrite"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    [rescored] = read_eval_log(log.location).results.scores
+    assert rescored.metrics["accuracy"].value == score(log.location, extractor="cascade").accuracy

@@ -1,0 +1,50 @@
+"""For lm-evaluation-harness: filters for any task, and the loader of the task `tram`.
+
+`python -m tram_eval.lm_eval` prints the folder to give to `--include_path`.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tram_eval.errors import UsageError
+
+__all__ = ["robust_filter", "strict_filter"]
+
+_NO_ANSWER = "[invalid]"  # The harness's own mark.
+_Responses = Iterable[Iterable[str | None]]
+_Docs = Iterable[dict[str, Any]]
+
+
+def robust_filter(resps: _Responses, docs: _Docs) -> list[list[str]]:
+    """Turn each response into its letter, with the doc's options found as `score` finds them."""
+    return _letters(resps, docs, "robust")
+
+
+def strict_filter(resps: _Responses, docs: _Docs) -> list[list[str]]:
+    return _letters(resps, docs, "strict")
+
+
+def _letters(resps: _Responses, docs: _Docs, extractor: str) -> list[list[str]]:
+    # The harness imports this module whenever it lists its tasks, so the metric waits until here.
+    from tram_accuracy import extract_answer
+    from tram_eval.reading.cells import options_in
+
+    return [
+        [extract_answer(text, extractor, options).letter or _NO_ANSWER for text in texts]
+        for texts, options in zip(resps, map(options_in, docs), strict=True)
+    ]
+
+
+def _load_prompts(prompts: str | None = None, **_: Any) -> dict[str, Any]:
+    import datasets
+
+    from tram_eval.tram import prompt_files
+
+    if not prompts:
+        raise UsageError("""Name the prompts file: --metadata '{"prompts": "prompts.jsonl"}'.""")
+    return {"test": datasets.Dataset.from_list(prompt_files.read(prompts))}
+
+
+if __name__ == "__main__":
+    print(Path(__file__).with_name("lm_eval_tasks"))
