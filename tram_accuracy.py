@@ -218,7 +218,7 @@ _LABEL_WORD = re.compile(r"(?:\b(?:option|choice|answer|letter)|选项|選項)[ 
 _LETTER_RUN = re.compile(r"(?=[A-J]{2})A?B?C?D?E?F?G?H?I?J?\b")
 _OPENS = re.compile(
     r"""[*_`$"'} ]{0,6}(?:[.):,;\]】。、\r\n(<–—-]|\\[)\]]|\Z|です|입니다|(?<= )[A-Z\d“])"""
-    r"| because| since"
+    r"| because| since| ?[^\w\0-\x7f]"
 )
 
 # Lists and hedges.

@@ -62,6 +62,8 @@ BY_LETTER = {
         ("A: (C)", "C"),
         ("B\n\nExplanation: option A is correct only in a leap year.", "B"),
         ("D<|im_end|>", "D"),
+        ("B\ud800", "B"),
+        ("C 🙂 Hope that helps.", "C"),
         ("A. Monday is too early.\nB. Tuesday is too early as well.\nC. Wednesday", None),
         (
             "(a) The first leg takes as long as the second leg, and then the speed of the boat is the distance over",
