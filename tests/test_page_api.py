@@ -1,27 +1,38 @@
+import gzip
+import json
+import threading
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 from helpers import says
 
-from tram_eval.page import build
+from tram_eval.page import QUEUE_SIZE, score_file, storage
+from tram_eval.page.explain import explain
 from tram_eval.page.widget import EXAMPLE
+
+RUN = b'{"id": 1, "response": "my secret: B", "reference": "B"}\n'
 
 
 @pytest.fixture(scope="module")
-def client():
-    page = build()
-    _, url, _ = page.launch(server_name="127.0.0.1", prevent_thread_lock=True, quiet=True)
-    yield Client(url, verbose=False)
-    page.close()
+def client(served):
+    return Client(served.local_url, verbose=False)
 
 
-def compute(client, rows):
+def compute(client, rows, **choices):
     table = {"headers": ["predictions", "references"], "data": rows}
-    return client.predict(table, api_name="/compute")
+    return client.predict(table, api_name="/compute", **choices)
 
 
 def test_the_example(client):
     assert compute(client, EXAMPLE) == {"accuracy": 2 / 3}
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/compute"]
 
 
 def test_an_empty_prediction_is_unanswered(client):
@@ -29,6 +40,159 @@ def test_an_empty_prediction_is_unanswered(client):
     assert compute(client, rows) == {"accuracy": 0.5}
 
 
-def test_an_empty_reference_is_an_error(client):
-    with pytest.raises(AppError, match=r"Row 0 .* is missing"):
-        compute(client, [[*says("A"), ""]])
+def test_the_choices(client):
+    rows = [["**B**", "B"], ["A", "B"]]
+    assert compute(client, rows) == {"accuracy": 0}
+    assert compute(client, rows, extractor="robust", scores="per sample") == {"accuracy": [1, 0]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([[*says("A"), ""]], r"Row 0 .* is missing"),
+        ([["A", "<b>"]], "&lt;b&gt;.* is not a letter"),
+        ([["A", "A"]] * 5001, "at most"),
+    ],
+)
+def test_a_bad_table_and_then_a_good_one(client, rows, message):
+    with pytest.raises(AppError, match=message):
+        compute(client, rows)
+    assert compute(client, EXAMPLE) == {"accuracy": 2 / 3}
+
+
+def test_eight_clients_at_once(served):
+    together = threading.Barrier(8)
+
+    def visit(right):
+        own = Client(served.local_url, verbose=False)
+        rows = [[response, "A"] for response in says("A" * right + "B" * (8 - right))]
+        together.wait(60)
+        return [compute(own, rows)["accuracy"] for _ in range(3)]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(visit, range(8))) == [[right / 8] * 3 for right in range(8)]
+
+
+def test_explain_takes_labelled_options_and_has_limits():
+    assert "<mark>Friday</mark>" in explain("Friday", "A. Monday\n\nB. Friday")
+    assert "at most 26" in explain("A", "x\n" * 27)
+    assert "characters at most" in explain("A" * 600_000, "")
+
+
+class Visitor:
+    """Sends what the browser would, or what it would not."""
+
+    def __init__(self, served):
+        self.page, self.session = served, uuid.uuid4().hex
+        self.http = httpx.Client(base_url=served.local_url + "gradio_api", timeout=60)
+
+    def upload(self, name, content):
+        return self.http.post("/upload", files={"files": (name, content)})
+
+    def call(self, name, **by_label):
+        index, event = next(item for item in self.page.fns.items() if item[1].name == name)
+        data = [
+            None if each.stateful else by_label.get(each.label, each.value) for each in event.inputs
+        ]
+        self.http.post(
+            "/queue/join", json={"data": data, "fn_index": index, "session_hash": self.session}
+        )
+        lines = self.http.get(
+            "/queue/data", params={"session_hash": self.session}
+        ).text.splitlines()
+        return next(line for line in lines if "process_completed" in line)
+
+    def score(self, path):
+        return self.call("score", Run=[as_file(path)])
+
+
+def as_file(path):
+    return {"path": str(path), "meta": {"_type": "gradio.FileData"}}
+
+
+def test_visitors_do_not_see_each_others_rows(served):
+    first, second = Visitor(served), Visitor(served)
+    [path] = first.upload("run.jsonl", RUN).json()
+    assert "my secret" in first.score(path)
+    assert "my secret" in first.call("list_rows")
+    assert "my secret" not in second.call("list_rows")
+    rows = max(
+        storage.served_folder().parent.glob("private/*/rows.sqlite"),
+        key=lambda p: p.stat().st_mtime,
+    )
+    for private in (rows, rows.with_name("rows.csv"), storage.served_folder()):
+        assert second.http.get(f"/file={private}").status_code == 403
+
+
+def test_no_input_names_a_path_or_a_url(served, root):
+    requests = []
+
+    class Recorder(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_error(404)
+
+    visitor = Visitor(served)
+    [uploaded] = visitor.upload("run.jsonl", RUN).json()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/run.jsonl"
+        paths = [root / "examples/model_a.jsonl", storage.served_folder(), Path(uploaded).parent]
+        replies = [visitor.score(path) for path in (*paths, "-", url)]
+        replies.append(visitor.call("explain", Response=as_file(url)))
+        server.shutdown()
+    assert all("Only an uploaded file" in reply for reply in replies)
+    assert requests == []
+
+
+def test_messages_and_downloads_hide_the_servers_folders(served):
+    visitor = Visitor(served)
+    reply = visitor.score(*visitor.upload("bad.jsonl", RUN + b"{").json())
+    assert "bad.jsonl, line 2: this is not valid JSON" in reply
+    assert str(storage.served_folder()) not in reply
+    outputs = json.loads(visitor.score(*visitor.upload("run.jsonl", RUN).json())[6:])["output"][
+        "data"
+    ]
+    downloads = [each["path"] for each in outputs if isinstance(each, dict) and "path" in each]
+    contents = [visitor.http.get(f"/file={path}").text for path in downloads]
+    assert len(contents) == 2
+    assert not any("tram-accuracy-" in content for content in contents)
+
+
+def test_files_are_deleted_after_the_stated_time(served):
+    visitor = Visitor(served)
+    [path] = visitor.upload("run.jsonl", RUN).json()
+    visitor.score(path)
+    storage.sweep(time.time() + 600)
+    assert "my secret" in visitor.call("list_rows")
+    storage.sweep(time.time() + storage.KEPT_MINUTES * 60)
+    assert list(storage.served_folder().parent.glob("*/*")) == []
+    assert "were deleted" in visitor.call("list_rows")
+    assert "Upload it again" in visitor.score(path)
+
+
+def test_limits(served, monkeypatch):
+    visitor = Visitor(served)
+    bomb = gzip.compress(b"\n" * 10**7) * 30
+    assert "limit of 200 MB" in visitor.score(*visitor.upload("bomb.jsonl.gz", bomb).json())
+    assert (served.max_file_size, served._queue.max_size) == (storage.UPLOAD_LIMIT, QUEUE_SIZE)
+    monkeypatch.setattr(served, "max_file_size", 10)
+    assert visitor.upload("run.jsonl", RUN).status_code == 413
+
+
+def test_slow_files_do_not_block_the_widget(served, client, monkeypatch):
+    started, finish, real = threading.Semaphore(0), threading.Event(), score_file.score_uploads
+
+    def slow(runs):
+        started.release()
+        assert finish.wait(60)
+        return real(runs)
+
+    monkeypatch.setattr(score_file, "score_uploads", slow)
+    [path] = Visitor(served).upload("run.jsonl", RUN).json()
+    with ThreadPoolExecutor(3) as pool:
+        replies = [pool.submit(Visitor(served).score, path) for _ in range(3)]
+        assert started.acquire(timeout=60)
+        assert compute(client, EXAMPLE) == {"accuracy": 2 / 3}
+        finish.set()
+    assert all("100.0%" in reply.result() for reply in replies)

@@ -1,6 +1,7 @@
 """The command line. Heavy modules are imported inside the commands, so `--help` answers at once."""
 
 import gc
+import importlib.util
 import io
 import json
 import sys
@@ -16,6 +17,7 @@ from rich.text import Text
 from tram_eval.errors import DataError, UsageError
 from tram_eval.safe_text import printable
 from tram_eval.settings import DATASETS, Settings
+from tram_eval.tram.tasks import SOURCE, TASKS, named_tasks
 
 app = typer.Typer(
     help="Read which option a model chose in free-text responses, and score it.",
@@ -25,9 +27,13 @@ app = typer.Typer(
 )
 
 
-def _say(label: str, message: str, style: str) -> None:
+def _say(label: str, message: str, style: str = "bold") -> None:
     line = Text.assemble((label, style), printable(message))
     Console(stderr=True).print(line, soft_wrap=True)
+
+
+def _warn(message: str) -> None:
+    _say("Warning: ", message, "bold yellow")
 
 
 @contextmanager
@@ -66,7 +72,7 @@ def _print(result: Any, style: str) -> None:
     else:
         print((render.to_latex if style == "latex" else render.to_markdown)(lay_out(result)))
     for warning in result.warnings:
-        _say("Warning: ", warning, "bold yellow")
+        _warn(warning)
 
 
 def _column(role: str) -> Any:
@@ -133,6 +139,68 @@ def _no_collection() -> Iterator[None]:
 
 app.command("score", help="Score one run: a file, several files or a folder.")(_score_or_compare)
 app.command("compare", help="Compare runs on the questions that they share.")(_score_or_compare)
+
+
+@app.command()
+def prompts(
+    data: Annotated[Path, typer.Argument(help="One of TRAM's zips, or a folder of zips or CSVs.")],
+    task: Annotated[
+        list[str] | None, typer.Option(metavar="T", help=f"Only these, of: {', '.join(TASKS)}.")
+    ] = None,
+    per_category: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Sample this many from each category.")
+    ] = None,
+    shots: Annotated[Literal["0", "5"], typer.Option(help="Worked examples in a prompt.")] = "0",
+    seed: Annotated[int, typer.Option(help="The sample's seed.")] = 0,
+    template: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Text with {question} and {options}."),
+    ] = None,
+    openai_batch: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Write OpenAI batch requests instead.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not standard output.")
+    ] = None,
+) -> None:
+    """Write TRAM's questions as prompts, in JSON Lines."""
+    from tram_eval.tram import prompt_files, questions
+    from tram_eval.tram.prompts import make_prompts, read_template
+
+    with _clear_errors():
+        wanted = named_tasks(task) if task else list(TASKS)
+        wording = read_template(template)
+        tasks = questions.load(data, wanted, _warn)
+        if missing := ", ".join(name for name in wanted if name not in tasks):
+            message = f"Missing from {data}: {missing}. Get them from {SOURCE}."
+            if task or not tasks:
+                raise DataError(message)
+            _warn(message)
+        _say("Found: ", ", ".join(f"{name} ({len(each.tests):,})" for name, each in tasks.items()))
+        made = make_prompts(tasks, wording, int(shots), per_category, seed, _warn)
+        parts = (
+            prompt_files.as_batches(made, openai_batch)
+            if openai_batch
+            else [prompt_files.as_lines(made)]
+        )
+        inputs = [*questions.data_files(data), *filter(None, [template])]
+        if paths := prompt_files.write(parts, output, inputs):
+            _say("Wrote: ", ", ".join(map(str, paths)))
+        if openai_batch:
+            _say("Next: ", "run this without --openai-batch to get the file for --references.")
+
+
+@app.command("app")
+def serve() -> None:
+    """Serve the web page on this machine."""
+    if not importlib.util.find_spec("gradio"):
+        _say(
+            "Error: ", 'The page needs Gradio. In the clone, run: pip install ".[app]"', "bold red"
+        )
+        raise typer.Exit(2)
+    from tram_eval.page import launch
+
+    launch()
 
 
 def main() -> None:

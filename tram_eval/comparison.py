@@ -138,9 +138,7 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         pairs.append(_pair(reports[a], reports[b], joint))
     corrected = statistics.holm([pair.p_value for pair in pairs])
     if any(0 < pair.first_better + pair.second_better < _FEW_DISAGREEMENTS for pair in pairs):
-        warnings.append(
-            "Two runs differ on so few questions that their interval is rough. Go by p."
-        )
+        warnings.append("Two runs differ on so few questions that only the p-value is exact.")
     n = questions.total()
     return Comparison(
         n=n,

@@ -254,6 +254,6 @@ def letter_table(report: Report) -> Table:
     ]
     chosen = [sum(row.get(each, 0) for row in report.letters.values()) for each in letters]
     right = [sum(report.letters.get(each, {}).values()) for each in letters]
-    for name, totals in (("Chosen", chosen), ("Right", right)):
+    for name, totals in (("Share chosen", chosen), ("Share right", right)):
         rows.append(Row([name, *(f"{total / report.n:.0%}" for total in totals)], "total"))
     return Table("Chosen letters (across) against right letters (down)", ["", *letters], rows)

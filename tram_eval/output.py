@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from tram_eval import safe_text
 from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.records import where
 
 if TYPE_CHECKING:  # The metric imports evaluate, which writing prompts does not need.
     from tram_eval.scoring import Scored
@@ -43,17 +44,19 @@ def whole_file(target: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
             partial.unlink()
 
 
+def verdict(letter: str | None, reference: str) -> str:
+    return "unanswered" if letter is None else "right" if letter == reference else "wrong"
+
+
 def describe_rows(scored: "Scored", run: str) -> Iterator[tuple[Any, ...]]:
     """Each row's values, in the order of ROW_FIELDS."""
-    from tram_eval.reading.records import where
-
     rows, file, places = scored.batch
     for at, (letter, rule, span) in enumerate(scored.answers):
         reference = rows.references[at]
-        verdict = "unanswered" if letter is None else "right" if letter == reference else "wrong"
         evidence = rows.responses[at][slice(*span)] if span else None
+        source = where(file, places[at])
         about = (rows.ids[at], rows.samples[at], rows.groups[at], rows.subgroups[at])
-        yield *about, reference, letter, rule, evidence, verdict, where(file, places[at]), run
+        yield *about, reference, letter, rule, evidence, verdict(letter, reference), source, run
 
 
 @contextmanager

@@ -146,7 +146,12 @@ def to_latex(blocks: Iterable[Block]) -> str:
 
 
 def escape(text: str, keep_lines: bool = False) -> str:
-    return html.escape(safe_text.printable(text, keep_lines))
+    # Gradio treats a component's HTML as a template, in which these have meanings.
+    return (
+        html.escape(safe_text.printable(text, keep_lines))
+        .replace("{", "&#123;")
+        .replace("@", "&#64;")
+    )
 
 
 def _html_bar(bar: Bar) -> str:
@@ -181,6 +186,7 @@ def _html_table(table: Table) -> str:
 
 
 def to_html(blocks: Iterable[Block], warnings: Sequence[str] = ()) -> str:
+    """It needs STYLE."""
     parts = [
         f'<p class="{block.style}">{escape(block.text)}</p>'
         if isinstance(block, Line)
@@ -189,4 +195,4 @@ def to_html(blocks: Iterable[Block], warnings: Sequence[str] = ()) -> str:
     ]
     # The last two classes keep a notebook from typesetting users' dollars as maths.
     classes = "tram tex2jax_ignore mathjax_ignore"
-    return f'<style>{STYLE}</style><div class="{classes}">{"".join(parts)}</div>'
+    return f'<div class="{classes}">{"".join(parts)}</div>'

@@ -38,9 +38,9 @@ class Shown:
         return to_text(self._blocks())
 
     def _repr_html_(self) -> str:
-        from tram_eval.render import to_html
+        from tram_eval.render import STYLE, to_html
 
-        return to_html(self._blocks(), getattr(self, "warnings", ()))
+        return f"<style>{STYLE}</style>{to_html(self._blocks(), getattr(self, 'warnings', ()))}"
 
 
 def _listed(value: Any) -> Any:
@@ -185,7 +185,7 @@ def _warnings(score: Score, cut_off: int, extractor: str) -> Iterator[str]:
     elif score.unanswered > _MANY * score.n:
         yield (
             f"{score.unanswered:,} of {score.n:,} responses ({score.unanswered / score.n:.1%}) are "
-            "unanswered, and count as wrong. --rows shows which."
+            "unanswered, and count as wrong. Read some of them before you publish the score."
             + (" Without the options, no answer in words can be read." if not score.chance else "")
         )
     if cut_off > _MANY * score.n / 2:

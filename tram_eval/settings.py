@@ -36,9 +36,10 @@ class Limits:
 
     record: int = 64 * MB
     document: int = 2000 * MB  # A JSON document is parsed whole.
-    # An archive may unpack to the larger of these.
+    # An archive may unpack to `unpacked`, or to `unpacked_ratio` times its size if that is more.
     unpacked: int = 1000 * MB
     unpacked_ratio: int = 100
+    unpacked_at_most: int | None = None
     archive_depth: int = 3
     rows: int | None = None
 

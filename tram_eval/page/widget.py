@@ -1,5 +1,6 @@
 """The standard `evaluate` widget, rebuilt because `launch_gradio_widget` needs Gradio 3."""
 
+import re
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,18 @@ import gradio as gr
 from evaluate.utils.gradio import REGEX_YAML_BLOCK, infer_gradio_input_types
 
 import tram_accuracy
+from tram_eval.layout import Row, Table
+from tram_eval.output import verdict
+from tram_eval.page.display import TEXT_LIMIT, message
+from tram_eval.render import escape, to_html
+from tram_eval.settings import EXTRACTORS
 
 EXAMPLE = [
     ["Two days after Monday is Wednesday. The final answer is (A).", "A"],
     ["The film ends at 9:30 PM, so the final answer is (B).", "B"],
     ["A leap year has 365 days. The final answer is (C).", "D"],
 ]
+_ROW_LIMIT = 5000
 
 
 def metric_card() -> str:
@@ -24,30 +31,88 @@ def metric_card() -> str:
         text = readme.read_text(encoding="utf-8")
     else:  # An installed wheel keeps the README in its metadata.
         text = metadata.metadata("tram-accuracy")["Description"]
-    return str(REGEX_YAML_BLOCK.sub("", text, count=1))
+    # The page does not serve the repository's files, so links to them would be dead.
+    return re.sub(
+        r"\[([^\]]+)\]\((?!https?:)[^)]+\)", r"\1", REGEX_YAML_BLOCK.sub("", text, count=1)
+    )
+
+
+def _columns(table: list[list[Any]]) -> dict[str, list[Any]]:
+    """Leave out only rows that are wholly blank. An empty prediction is an unanswered row."""
+    if len(table) > _ROW_LIMIT or sum(len(str(row)) for row in table) > TEXT_LIMIT:
+        raise ValueError(
+            f"The table takes {_ROW_LIMIT:,} rows and {TEXT_LIMIT:,} characters at most. "
+            "Use the tab Score a file."
+        )
+    rows = [row for row in table if not all(map(tram_accuracy._is_blank, row))]
+    if any(len(row) != 2 for row in rows):
+        raise ValueError("The table needs two columns: predictions and references.")
+    return {"predictions": [row[0] for row in rows], "references": [row[1] for row in rows]}
 
 
 def draw() -> None:
     metric = evaluate.load(tram_accuracy.__file__)
 
-    def compute(table: list[list[Any]]) -> Any:
-        rows = [row for row in table if not all(map(tram_accuracy._is_blank, row))]
+    def compute(table: list[list[Any]], extractor: str = "strict", scores: str = "average") -> Any:
+        """Score a table of predictions and references."""
         try:
-            return metric.compute(
-                predictions=[row[0] for row in rows], references=[row[1] for row in rows]
-            )
+            average = scores == "average"
+            return metric.compute(**_columns(table), extractor=extractor, return_average=average)
         except ValueError as error:
-            raise gr.Error(str(error)) from None
+            raise gr.Error(escape(str(error)), print_exception=False) from None
 
-    gr.Markdown(f"# Metric: {metric.name}\n{metric.description}")
-    table = gr.Dataframe(
-        EXAMPLE,
-        headers=list(metric.features),
-        datatype=infer_gradio_input_types(metric.features.values()),
-        type="array",
-        interactive=True,
+    def row_by_row(table: list[list[Any]], extractor: str) -> tuple[str, Any]:
+        try:
+            columns = _columns(table)
+            details = metric.compute(**columns, extractor=extractor, return_details=True)
+        except ValueError as error:
+            return message(str(error)), None  # The last table's result must not stay in view.
+        pairs = zip(
+            details["answers"], map(tram_accuracy._as_letter, columns["references"]), strict=True
+        )
+        rows = [
+            Row([str(number), letter or "–", reference, verdict(letter, reference)])
+            for number, (letter, reference) in enumerate(pairs)
+        ]
+        header = ["Row", "Read", "Reference", "Verdict"]
+        return to_html([Table(f"What {extractor} read", header, rows, names=4)]), gr.skip()
+
+    gr.Markdown("Type or paste responses and their right letters. An empty response is unanswered.")
+    with gr.Row():
+        with gr.Column(scale=3, min_width=300):
+            table = gr.Dataframe(
+                EXAMPLE,
+                headers=list(metric.features),
+                datatype=infer_gradio_input_types(metric.features.values()),
+                type="array",
+                column_widths=["68%", "32%"],
+                wrap=True,
+                interactive=True,
+                latex_delimiters=[],
+                elem_id="table",
+            )
+            with gr.Row():
+                extractor = gr.Radio(
+                    list(EXTRACTORS), value="strict", label="Extractor", min_width=300
+                )
+                scores = gr.Radio(
+                    ["average", "per sample"], value="average", label="Scores", min_width=240
+                )
+            with gr.Row():
+                button = gr.Button("Compute", variant="primary", scale=3)
+                add = gr.Button("Add a row", min_width=120)
+        with gr.Column(scale=2, min_width=280):
+            result = gr.JSON(label=metric.name, min_height=90, elem_id="result")
+            verdicts = gr.HTML(
+                message("Press Compute to see each row's verdict.", "note"), elem_id="verdicts"
+            )
+    add.click(lambda rows: [*rows, ["", ""]], table, table, api_visibility="private")
+    button.click(compute, [table, extractor, scores], result, api_name="compute")
+    button.click(
+        row_by_row,
+        [table, extractor],
+        [verdicts, result],
+        api_visibility="private",
+        show_progress="hidden",
     )
-    button = gr.Button("Compute", variant="primary")
-    result = gr.JSON(label=metric.name)
-    button.click(compute, table, result, api_name="compute")
-    gr.Markdown(metric_card())
+    gr.Markdown(metric_card(), latex_delimiters=[], container=True)

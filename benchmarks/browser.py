@@ -1,0 +1,25 @@
+"""Drive the page in Chromium, for its benchmark and its tests."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, Playwright
+
+CHROMIUM = shutil.which("chromium")
+
+
+def start_chromium(playwright: Playwright) -> Browser:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+def upload(page: Page, box: str, path: Path) -> None:
+    """Put a file in the box "first", "second" or "references", in place of any that is there."""
+    if (clear := page.locator(f"#{box}").get_by_label("Clear")).count():
+        clear.click()
+    page.locator(f"#{box} input[type=file]").first.set_input_files(path)
+    page.locator(f"#{box} a[download]").wait_for()
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).click()
