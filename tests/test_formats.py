@@ -225,3 +225,8 @@ def test_a_column_that_comes_late_is_used(tmp_path):
     early = [{"response": "A" + " " * 300, "answer": "A"}] * 3000
     late = {"response": "y", "answer": "B", "options": ["x", "y"]}
     assert score(write_lines(tmp_path / "a.jsonl", [*early, late])).accuracy == 1
+
+
+def test_one_record_that_holds_a_list_of_records(tmp_path):
+    record = {"response": "A", "answer": "A", "shots": [{"response": "B", "answer": "A"}]}
+    assert score(write_lines(tmp_path / "a.json", [record])).accuracy == 1

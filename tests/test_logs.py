@@ -1,6 +1,7 @@
 """Harness logs and batch results. The fixtures are written here, in the makers' shapes."""
 
 import json
+import shutil
 
 import pytest
 from anthropic.types.messages import MessageBatchIndividualResponse
@@ -90,6 +91,7 @@ def test_inspect_logs_of_two_tasks_are_one_run(tmp_path):
         log = HEADER | {"eval": {"task": task}, "samples": SAMPLES}
         (tmp_path / f"{task}.json").write_text(json.dumps(log))
     assert score(tmp_path).questions == 4
+    assert score(shutil.make_archive(tmp_path.parent / "both", "zip", tmp_path)).questions == 4
 
 
 def chat(text, finish):

@@ -40,6 +40,10 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.lower())
 
 
+def is_response(name: str) -> bool:
+    return _plain(name) in USUAL_NAMES["response"]
+
+
 def is_column(name: str, settings: Settings) -> bool:
     if len(name) > 100:
         return False

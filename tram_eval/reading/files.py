@@ -71,6 +71,7 @@ class File:
     limits: Limits
     warn: Callable[[str], object]
     archive: Any = None
+    has_siblings: bool = False  # In its archive.
 
     @property
     def suffix(self) -> str:
@@ -188,7 +189,9 @@ def _unpack_zip(file: File, depth: int) -> Iterator[File]:
             with file.archive.open(member) as opened:
                 stream = io.BufferedReader(_Metered(opened, lambda size: None), MB)
                 inner = replace(file, name=f"{file.name}/{member.filename}", archive=None)
-                yield from _unpack(replace(inner, stream=stream), depth + 1)
+                yield from _unpack(
+                    replace(inner, stream=stream, has_siblings=len(chosen) > 1), depth + 1
+                )
 
 
 _fallback = threading.local()

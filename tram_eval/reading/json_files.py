@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from tram_eval.errors import DataError
+from tram_eval.reading.columns import is_response
 from tram_eval.reading.files import File
 from tram_eval.reading.records import Broken, Place, Record, Records, in_batches, too_large
 from tram_eval.settings import MB
@@ -132,6 +133,8 @@ def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int
 def _unwrap(document: Record) -> list[Any] | None:
     """The records in {"data": [...]}, in a dict of columns, or in a dict by id."""
     values = list(document.values())
+    if any(isinstance(value, str) and is_response(name) for name, value in document.items()):
+        return None  # One record, whatever else it holds.
     if values and all(isinstance(value, dict) for value in values):
         if all(key.isdecimal() for value in values for key in value):  # As pandas writes it.
             index = dict.fromkeys(key for value in values for key in value)

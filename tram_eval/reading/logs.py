@@ -72,7 +72,7 @@ class InspectLog(Log):
         choices = output.get("choices") or []
         texts = [_text(choice["message"]["content"]) for choice in choices]
         attached = {
-            f"attachment://{key}": text for key, text in record.get("attachments", {}).items()
+            f"attachment://{key}": text for key, text in (record.get("attachments") or {}).items()
         }
         flat = {"task": self.task} | (record.get("metadata") or {})
         if record.get("choices"):

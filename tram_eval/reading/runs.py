@@ -132,7 +132,7 @@ class RunReader:
         names: dict[str, Any] = {}
         for batch in read_records(file, partial(is_column, settings=self.settings)):
             if log is None and any(isinstance(item, dict) for item in batch.items):
-                log = recognise(batch, file.name, has_siblings=len(self.paths) > 1)
+                log = recognise(batch, file.name, file.has_siblings or len(self.paths) > 1)
             records, places = self.flatten(file, batch, log or Log())
             if not records or log is None:
                 continue
