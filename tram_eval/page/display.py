@@ -17,7 +17,7 @@ CSS = """
 .response {white-space: pre-wrap; overflow-wrap: anywhere; font-family: var(--font-mono);
   font-size: .85em; max-height: 26em; overflow-y: auto; border-top: 1px solid #8885;
   padding-top: .6em}
-.response mark {background: #fde047; color: #000; border-radius: 3px}
+.response mark {background: #fde047; color: #000 !important; border-radius: 3px}
 .tram .error {border-left: 4px solid #dc2626; background: #dc262620; padding: .6em .8em}
 .tram .option {font-size: .9em; margin: 0}
 @media (max-width: 600px) {

@@ -50,7 +50,7 @@ def draw() -> None:
     text, days, shown = _example("Self-correction")
     gr.Markdown("Paste a response, or load an example, to see what each extractor reads, and why.")
     with gr.Row():
-        examples = [gr.Button(name, size="sm", min_width=110) for name in EXAMPLES]
+        examples = [gr.Button(name, size="sm", min_width=140) for name in EXAMPLES]
     with gr.Row():
         response = gr.Textbox(text, label="Response", lines=4, scale=2, min_width=280)
         options = gr.Textbox(days, label="Options, one a line (optional)", lines=4, min_width=220)

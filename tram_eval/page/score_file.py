@@ -63,8 +63,8 @@ class ScoreFile:
                 self.skip_invalid = gr.Checkbox(label="Skip invalid records")
                 self.categories = gr.Checkbox(label="Show categories")
         with gr.Row():
-            button = gr.Button("Score", variant="primary", scale=2)
-            example = gr.Button("Load an example")
+            button = gr.Button("Score", variant="primary", scale=2, min_width=120)
+            example = gr.Button("Load an example", min_width=200)
         self.status = gr.HTML(min_height=50, elem_id="status")
         self.column = gr.Radio([], visible=False, elem_id="column")
         self.chosen, self.asked = gr.State({}), gr.State(None)

@@ -100,7 +100,7 @@ def draw() -> None:
                 )
             with gr.Row():
                 button = gr.Button("Compute", variant="primary", scale=3)
-                add = gr.Button("Add a row", min_width=120)
+                add = gr.Button("Add a row", min_width=150)
         with gr.Column(scale=2, min_width=280):
             result = gr.JSON(label=metric.name, min_height=90, elem_id="result")
             verdicts = gr.HTML(
