@@ -130,7 +130,7 @@ _DECLARED = (
     _Wording("box", r"\boxed{B}", r"\boxed|\fbox|begin_of_box", r"(?:\|>)?"),
     _Wording("best option", "The closest option is B.", _BEST, _PICK + _ABOUT_IS),
     _Wording("own option", "My choice is B.", "final|my|chosen|selected", _PICK + _ABOUT_IS),
-    _Wording("own choice", "I would pick B.", "choose|chose|select|pick", r"\b", before=_I),
+    _Wording("own choice", "I would pick B.", "choose|chose|select|pick|prefer", r"\b", _I),
     _Wording("own choice", "I'm going with B.", "go with|going with|go for|lean toward", "s?", _I),
     _Wording("is the answer", "B is the answer.", "answer", r"\b(?! is)",
              _SEEMS + r"(?<! is )(?<! be )(?:(?!not|an? )\w+ ){0,2}", of_subject=True),
@@ -182,7 +182,7 @@ _LEAD = re.compile(
     r"|(?:option|choice|letter|answer|alternative|statement|the|\w{3,12}ly|most|indeed|therefore"
     r"|thus|then|still|now|again|either|both|to be|also|la|el|die|opción|opção|letra|lettre|donc"
     r"|alternativa|opzione|вариант|l['’]option|a(?= (?:opção|letra|alternativa|[b-e]\b)))\b"
-    r"|选项|選項|選択肢){0,24}"
+    r"|选[项择]?|選項|選択肢){0,24}"
 )
 _TEXT_LEAD = re.compile(
     r"(?:(?:an?|about|around|that|it is|it['’]s|on|at|in|equal to)\s|[\s$*\"€£≈{]|\\[a-z]*){0,8}"
@@ -259,7 +259,7 @@ _PRONOUN = re.compile(
 # From a subject to its value: "it is", "corresponds to", "so".
 _FIRM_LINK = (
     r"\b(?:is|be|so|thus|therefore|hence|leav(?:es|ing)|makes? (?:it|that)|mean|think|believe|say"
-    r"|guess|left with|choose|select)\b|['’]s|[是为]"
+    r"|guess|left with|choose|select|but|yes)\b|['’]s|[是为]"
 )
 _LINK = re.compile(
     rf"(?:(?P<firm>{_FIRM_LINK})|\b(?:are|was|were|matches|gives|get|equals|takes|lasts|means"
@@ -947,6 +947,8 @@ class _Reader(_Text):
         past = self.past(label, end)
         if past == label.end and not _OPENS.match(self.cased, label.start + 1, end):
             return None
+        if self.given and past == label.end and self.text.startswith("a: ", label.start):
+            return None  # The "A:" of a "Q:" and "A:" prompt, as option A's text does not follow.
         # "(B) Gravity is the cause" chooses; a walk through the options would start from A.
         chooses = past > label.end and not self.after(_IS_NOT, past, end)
         chooses = chooses and (label.letter != "A" or self.is_only_label(label, start, end))
