@@ -82,8 +82,11 @@ class File:
 
 
 def is_run_file(name: PurePath) -> bool:
-    plain = PurePath(name.name.lower().removesuffix(".gz"))
-    return plain.suffix in _SUFFIXES and not any(fnmatch(name.name, each) for each in _SUMMARIES)
+    return PurePath(name.name.lower().removesuffix(".gz")).suffix in _SUFFIXES
+
+
+def _is_summary(name: PurePath) -> bool:
+    return any(fnmatch(name.name, pattern) for pattern in _SUMMARIES)
 
 
 def is_hidden(name: PurePath) -> bool:
@@ -91,12 +94,14 @@ def is_hidden(name: PurePath) -> bool:
 
 
 def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]) -> list[PurePath]:
-    visible = [name for name in sorted(names) if not is_hidden(name)]
+    visible = [name for name in sorted(names) if not is_hidden(name) and not _is_summary(name)]
     if others := [str(name) for name in visible if not is_run_file(name)]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
         warn(f"In {where}, these are not runs and were not read: {', '.join(others[:3])}{more}.")
     if len(others) == len(visible):
-        raise DataError(f"{where} holds no file that ends in {', '.join(sorted(_SUFFIXES))}.")
+        raise DataError(
+            f"{where} holds no file of responses that ends in {', '.join(sorted(_SUFFIXES))}."
+        )
     return list(filter(is_run_file, visible))
 
 
