@@ -213,7 +213,7 @@ _LABEL_ENDS = (
     re.compile(r"[.:)*\]](?<=\W([A-Za-z]).)(?:(?<=[A-Z].)|(?<=\W[(\[*]..))"),
     re.compile(r"ption ([A-Za-z])\b"),
 )
-_LAST_LETTER = re.compile(r"(?<![a-z/])([a-z])(?:[\W_]|</\w+>)*$")
+_LAST_LETTER = re.compile(r"([a-z])(?<![a-z/].)(?:[\W_]|</\w+>)*$")
 _LABEL_WORD = re.compile(r"(?:\b(?:option|choice|answer|letter)|选项|選項)[ *(\[\"']{0,4}$")
 _LETTER_RUN = re.compile(r"(?=[A-J]{2})A?B?C?D?E?F?G?H?I?J?\b")
 _OPENS = re.compile(
@@ -390,8 +390,10 @@ _SPELLINGS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.spli
 _SPELLINGS |= {"a.m": "am", "p.m": "pm", "−": "-", "\\times": "×", "percent": "", "dollars": ""}
 _SILENT_MACRO = re.compile(rf"{_LAYOUT}|\\(?:[dt]?frac|circ)")
 _DIGIT = re.compile(r"\d")
-_OPENING_WORDS = re.compile(r"([a-z]+)(?: (?!because|since|as|which|not)([a-z]+))?")
-_LONG_WORD = re.compile(r"\b(?<!\\)(?!percent|dollars)[a-z]{7,}\b")
+_OPENING_WORDS = re.compile(r"[a-z]+(?: (?!because|since|as|which|not)[a-z]+){0,4}")
+_LONG_WORD = re.compile(
+    r"\b(?<!\\)(?!percent|dollars|times|three|seven|eight|eleven|twelve)[a-z]{5,}\b"
+)
 _MATHS = re.compile(r"[\\^_<>]")
 _PROSE = re.compile(r"[a-z]{4} [a-z]+ [a-z]{4}")
 _BARE_NUMBER = re.compile(r"(-?\d[\d,]{0,20}(?:\.\d{1,20})?)[*$}\\)\] ]{0,6}(?:\.(?!\d)|\r?\n|\Z)")
@@ -492,7 +494,9 @@ class _Text:
         if (tokens := self._cue_tokens.get((start, end))) is None:
             stretch = self.text[start:end]
             # "answer" may be part of a longer name, as in "finalAnswer".
-            words = _ascii_tokens(stretch) + [b"answer"] * ("answer" in stretch)
+            words = _ascii_tokens(stretch.replace("\\right", "")) + [b"answer"] * (
+                "answer" in stretch
+            )
             tokens = self._cue_tokens[start, end] = sorted(_CUE_TOKENS.intersection(words))
         return tokens
 
@@ -504,6 +508,11 @@ class _Text:
     @functools.cached_property
     def options(self) -> dict[str, str]:
         return {letter: self.option(letter) for letter in _LETTERS[: len(self.given)]}
+
+    @functools.cached_property
+    def long_words(self) -> dict[str, str]:
+        matches = {letter: _LONG_WORD.search(text) for letter, text in self.options.items()}
+        return {letter: match[0] if match else "" for letter, match in matches.items()}
 
     def could_be_in_an_option(self, *fragments: str) -> bool:
         """A cheap look that spares most responses the respelling of every option."""
@@ -662,17 +671,15 @@ class _Text:
 
     def texts(self, start: int, end: int) -> list[_Found]:
         """Each place where an option's text stands whole, in order."""
-        if not self.given:
+        # Respelling is slow, so first look for a word of each option that has only one spelling.
+        stretch = self.text[start:end]
+        likely = [each for each, word in self.long_words.items() if word in stretch]
+        if not likely:
             return []
         tokens = list(map(_respelled, _TOKEN.findall(self.text, start, end)))
         line = f" {' '.join(filter(None, tokens))} "
-        present = {
-            letter: key
-            for letter, option in self.options.items()
-            # Respelling an option is slow, so first look for a word of it that has one spelling.
-            if not (word := _LONG_WORD.search(option)) or word[0] in line
-            if (key := _key(option)) and f" {key} " in line
-        }
+        keys = ((letter, _key(self.options[letter])) for letter in likely)
+        present = {letter: key for letter, key in keys if key and f" {key} " in line}
         if not present:
             return []
         spans = list(itertools.compress(_TOKEN.finditer(self.text, start, end), tokens))
@@ -750,6 +757,9 @@ def _new_questions(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
             yield match
 
 
+_Cue = tuple[int, int, _Wording]  # Its start, its end and its wording.
+
+
 class _Cues:
     """Wordings, compiled. Each word gets its own pattern, as `re` finds a literal start fastest."""
 
@@ -768,8 +778,8 @@ class _Cues:
             self.by_token.setdefault(_ascii_tokens(word)[0], []).append(word)
         self.non_ascii = [word for word in self.by_word if not word.isascii()]
 
-    def find(self, response: _Text, start: int, end: int) -> list[tuple[int, int, _Wording]]:
-        """The start, end and wording of each cue, from the last to the first."""
+    def find(self, response: _Text, start: int, end: int) -> list[_Cue]:
+        """The cues in a stretch, from the last to the first."""
         text = response.text
         words: list[str] = []
         for token in response.cue_tokens(start, end):
@@ -839,11 +849,9 @@ class _Reader(_Text):
 
     def declarations(self, start: int, end: int) -> tuple[_Found | None, ...]:
         """The last firm statement of a letter, of an option's text, and in doubt."""
-        # The last statement is usually near the last of these words, so look there first.
-        late = max(self.text.rfind("answer", start, end), self.text.rfind("答案", start, end))
-        for look_from in (late, start) if late - start > _NEAR else (start,):
-            by_text = doubted = None
-            for found, in_doubt in self.statements(_compiled_cues()[0], start, look_from, end):
+        by_text = doubted = None
+        for cues in self.cues_from_the_end(start, end):
+            for found, in_doubt in self.statements(cues, start, end):
                 if in_doubt:
                     doubted = doubted or found
                 elif found.rule == "option text":
@@ -852,18 +860,23 @@ class _Reader(_Text):
                     return found, by_text, doubted
         return None, by_text, doubted
 
-    def statements(
-        self, cues: _Cues, start: int, look_from: int, end: int
-    ) -> Iterator[tuple[_Found, bool]]:
+    def cues_from_the_end(self, start: int, end: int) -> Iterator[list[_Cue]]:
+        """The last statement is usually at the last "answer", so the rest can often be spared."""
+        cues = _compiled_cues()[0]
+        late = max(self.text.rfind("answer", start, end), self.text.rfind("答案", start, end))
+        if tail := cues.find(self, late, end) if late - start > _NEAR else []:
+            yield tail
+        yield [cue for cue in cues.find(self, start, end) if not tail or cue[0] < late]
+
+    def statements(self, cues: list[_Cue], start: int, end: int) -> Iterator[tuple[_Found, bool]]:
         """What each statement chooses, and whether it is in doubt, from the last to the first."""
-        places = cues.find(self, look_from, end)
-        for index, (first, last, wording) in enumerate(places):
+        for index, (first, last, wording) in enumerate(cues):
             # In a loop of cues, each reads only as far as its fourth neighbour.
             if wording.of_subject:
-                limit = places[index + 4][0] if index + 4 < len(places) else start
+                limit = cues[index + 4][0] if index + 4 < len(cues) else start
                 found = self.subject(limit, first, end)
             else:
-                found = self.choice(last, max(last, places[index - 4][0]) if index >= 4 else end)
+                found = self.choice(last, max(last, cues[index - 4][0]) if index >= 4 else end)
             if not found or self.before(_NEGATED, first):
                 continue
             in_doubt = bool(_DOUBTFUL_CUE.search(self.text, first, last))
@@ -1003,7 +1016,7 @@ class _Reader(_Text):
         return label.named("letter on its own line")
 
     def affirmed(self, start: int, end: int) -> _Found | None:
-        statements = self.statements(_compiled_cues()[1], start, start, end)
+        statements = self.statements(_compiled_cues()[1].find(self, start, end), start, end)
         verdicts = [found for found, in_doubt in statements if not in_doubt]
         if not verdicts:
             return None
@@ -1023,9 +1036,10 @@ class _Reader(_Text):
     def implied(self, start: int, end: int) -> _Found | None:
         """The last label that closes a clause such as "so (b)", or that ends the response."""
         matches = (match for each in _LABEL_ENDS for match in each.finditer(self.cased, start, end))
-        places = {match.start(1) for match in (*matches, self.before(_LAST_LETTER, end)) if match}
+        last = _LAST_LETTER.search(self.text, max(start, end - _NEAR // 3), end)
+        places = {match.start(1) for match in (*matches, last) if match}
         for at in sorted(places, reverse=True):
-            if at < start or self.text[at].upper() not in self.letters:
+            if self.text[at].upper() not in self.letters:
                 continue
             label = not _LATIN.match(self.text[at - 1 : at]) and self.letter_at(at, end)
             if label and (found := self.implies(label, start, end)):
@@ -1108,8 +1122,9 @@ class _Reader(_Text):
     def opening_text(self, start: int, first_end: int, end: int) -> _Found | None:
         """An option's text as the first words: "Tuesday. The post takes a day."."""
         at = self.skip(_LEAD, start, end)
-        words = self.after(_OPENING_WORDS, self.skip(_TEXT_LEAD, at, end), end)
-        if words and not self.could_be_in_an_option(*words.groups("")):
+        first = self.skip(_TEXT_LEAD, at, end)
+        words = self.after(_OPENING_WORDS, first, end)
+        if words and not self.could_be_in_an_option(*words[0].split()):
             return None
         found = self.text_at(start, at, first_end)
         if not found or not found.letter:
@@ -1241,7 +1256,7 @@ def _read_robust(response: str, options: _Options) -> Answer:
     if not ending or _has_tags(response):
         return _read_by_rules(response, options)
     letter = ending["stated"] or ending["field"]
-    text = _lowered(_plain(own)) if "\n" in own or ". Q" in own else ""
+    text = _lowered(_plain(own)) if "\n" in own.strip() or ". Q" in own else ""
     if letter not in _LETTERS[: len(options or ()) or 10] or (text and _runs_on(text)):
         return _read_by_rules(response, options)
     return Answer(letter, "answer statement" if ending["stated"] else "answer field", ending.span())
