@@ -92,11 +92,15 @@ def test_an_installed_copy_runs_outside_the_checkout(root, tmp_path, source):
     program = (
         f"import tram_accuracy; metric = tram_accuracy.TRAMAccuracy(); {SCORE}\n"
         "from tram_eval.page.widget import metric_card\n"
-        "print(tram_accuracy.__file__, metric_card().split()[:3], sep='\\n')"
+        "from tram_eval.page.score_file import _example_runs\n"
+        "print(tram_accuracy.__file__, metric_card().split()[:3], sep='\\n')\n"
+        "import tram_eval; print(tram_eval.score(_example_runs()[0]).correct)"
     )
     output = run_python("-c", program, env=os.environ | {"PYTHONPATH": str(site)}, cwd=tmp_path)
     assert output.splitlines() == [
         "{'accuracy': 0.5}",
         str(site / "tram_accuracy.py"),
         "['#', 'TRAM', 'Accuracy']",
+        "10",
     ]
+    assert (site / "tram_eval/lm_eval_tasks/tram.yaml").is_file()

@@ -3,18 +3,38 @@ import re
 from importlib import metadata
 
 import yaml
+from helpers import cli
+
+
+def pages(root):
+    return [root / "README.md", *sorted(root.glob("docs/*.md"))]
 
 
 def test_python_examples(root, monkeypatch):
     monkeypatch.chdir(root)
     blocks = []
-    for page in [root / "README.md", *sorted(root.glob("docs/*.md"))]:
+    for page in pages(root):
         blocks += re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "docs", None, 0)
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     result = doctest.DocTestRunner(optionflags=flags).run(examples)
     assert result.attempted > 0
     assert result.failed == 0
+
+
+def test_commands_on_the_examples(root, monkeypatch):
+    monkeypatch.chdir(root)
+    text = "".join(page.read_text(encoding="utf-8") for page in pages(root))
+    commands = re.findall(r"tram-accuracy ((?:score|compare) examples/[^#\n]*)", text)
+    assert len(commands) >= 3
+    for command in commands:
+        assert "83.3%" in cli(*command.split()).stdout
+
+
+def test_links_lead_somewhere(root):
+    for page in pages(root):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).is_file(), f"{page.name}: {target}"
 
 
 def test_the_front_matter_suits_a_space(root):
