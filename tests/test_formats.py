@@ -170,6 +170,7 @@ BAD_FILES = {
     "cut.json": (json.dumps(ROWS, indent=0)[:-30], r"line \d+: this is not valid JSON"),
     "deep.json": ("[" * 100_000, "nested"),
     "cut.jsonl.gz": (SAVED["run.jsonl.gz"][:-20], "damaged"),
+    "log.json": ('{"version": 2, "eval": {}, "samples": 7}', "samples are not a list"),
     "cut.zip": (SAVED["run.zip"][:-20], "damaged"),
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),

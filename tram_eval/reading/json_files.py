@@ -85,8 +85,9 @@ def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
     if len(opening) == 1 and text[_skip_space(text, 0)] == "{":
         document = opening[0][0]
         if _is_inspect_log(document):
-            samples = _numbered(document.pop("samples", None) or [], "sample")
-            yield from _inspect_records(file, document, samples)
+            if not isinstance(samples := document.pop("samples", None) or [], list):
+                raise DataError(f"{file.name} is an Inspect log whose samples are not a list.")
+            yield from _inspect_records(file, document, _numbered(samples, "sample"))
             return
         if (inner := _unwrap(document)) is not None:
             yield from in_batches(_numbered(inner, "record"), file)
