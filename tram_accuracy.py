@@ -295,9 +295,9 @@ _NOT = re.compile(r"(?:\bnot|n['’]t) [^,;]*$")
 _IS_NOT = re.compile(r"\W{0,4}(?:is|are|was|were|does|do|did|would|can|has)(?: ?not|n['’]t)\b")
 _NEGATED = re.compile(
     r"(?:\b(?:not|cannot|never|neither|nor|than|instead of|unlike|except|eliminat\w+|exclud\w+"
-    r"|rul\w+ out|nicht|no)|n['’]t|不是?|排除)(?: (?:be|on|in|at|an?|the|option|choice"
+    r"|rul\w+ out|nicht)|n['’]t|不是?|排除)(?: (?:be|on|in|at|an?|the|option|choice"
     r"|think|say|that|choose|select|pick"
-    r"""|believe|mean|sure|correct|right|best|final|answer|it['’]s|is))*[\s*_"'“(\[]*$"""
+    r"""|believe|mean|sure|correct|right|best|final|answer|it['’]s|is))*[ *_"'“(\[]*$"""
 )
 _DOUBTED = re.compile(
     r"\b(?:if(?! i (?:had|have|must|were))|unless|whether|suppos\w+|otherwise|tempt\w+|at first"
@@ -532,7 +532,8 @@ class _Text:
 
     def clause_start(self, start: int, at: int) -> int:
         start = max(start, at - _CLAUSE)
-        return max(start, *(self.text.rfind(mark, start, at) for mark in (". ", "\n", "? ", "; ")))
+        marks = (". ", "\n", "? ", "; ", '",')  # The last ends a JSON field.
+        return max(start, *(self.text.rfind(mark, start, at) for mark in marks))
 
     def sentence_start(self, start: int, at: int) -> int:
         start = max(start, at - _SENTENCE)
@@ -617,6 +618,10 @@ class _Text:
 
     def is_rejected(self, mention: _Found, end: int) -> bool:
         return bool(self.after(_REJECTED, self.past(mention, end), end))
+
+    def is_called_wrong(self, label: _Found, end: int) -> bool:
+        """True of "D is false", but not of "D. This is false", which answers "which is false?"."""
+        return bool(self.after(_VERB, self.past(label, end), end)) and self.is_rejected(label, end)
 
     def is_dismissed(self, mention: _Found, start: int, end: int) -> bool:
         return bool(self.before(_NEGATED, mention.start, start)) or self.is_rejected(mention, end)
@@ -819,7 +824,7 @@ class _Reader(_Text):
             if found := self.commitment(start, at, firm_only=not is_heading):
                 return found
             # With nothing chosen yet, the question is the one asked, unless its options differ.
-            if is_heading and at - start > _NEAR and self.lists_own_options(at, end) is False:
+            if is_heading and self.lists_own_options(at, end) is False:
                 return None
             start = at
         return self.commitment(start, end)
@@ -894,7 +899,7 @@ class _Reader(_Text):
             if self.is_hedged(label, end):
                 return label.void(_SEVERAL)
             is_list = "\n" in self.text[lead:at] and self.heads_a_list(label, end)
-            return None if is_list or self.is_rejected(label, end) else label
+            return None if is_list or self.is_called_wrong(label, end) else label
         if at >= end:
             return None
         if found := self.trailing_label(at, end) or self.text_at(lead, at, end):
@@ -934,9 +939,7 @@ class _Reader(_Text):
                 if self.before(_NEGATED, label.start, clause):
                     return None
                 is_pair = len(labels) > 1 and self.are_joined(labels[-2], label)
-                return (
-                    label.void(_SEVERAL) if is_pair and "选" not in self.text[clause:cue] else label
-                )
+                return label.void(_SEVERAL) if is_pair else label
         # A verdict inside a list's item is about that item.
         items = list(self.items(start, cue))
         if items and (letter := items[-1][1].upper()) in self.letters:
@@ -965,9 +968,8 @@ class _Reader(_Text):
         # "(B) Gravity is the cause" chooses; a walk through the options would start from A.
         chooses = past > label.end and not self.after(_IS_NOT, past, end)
         chooses = chooses and (label.letter != "A" or self.is_only_label(label, start, end))
-        is_discussed = self.is_rejected(label, end) or (
-            self.after(_VERB, past, end) and not chooses
-        )
+        is_rejected = self.is_rejected if label.letter == "A" else self.is_called_wrong
+        is_discussed = is_rejected(label, end) or (self.after(_VERB, past, end) and not chooses)
         # "(a) The first leg takes ..." opens the answer to a question in parts.
         is_part = self.cased[label.start] in "ai" and (
             self.sentence_end(past, end) - past > _NEAR or _LATER_PART.search(self.text, past, end)
@@ -1008,10 +1010,8 @@ class _Reader(_Text):
         past = self.past(label, end)
         if not self.after(_CLAUSE_END, past, end):
             return None
-        has_other_text = self.given and self.text[past : self.sentence_end(past, end)].strip(
-            " .\r\n"
-        )
-        if past == label.end and (has_other_text or self.cased[label.start].islower()):
+        other_text = self.text[past : self.sentence_end(past, end)].strip(" .\r\n")
+        if past == label.end and ((self.given and other_text) or self.cased[label.start].islower()):
             return None
         return label.named("letter on its own line")
 
@@ -1135,12 +1135,11 @@ class _Reader(_Text):
         at = self.skip(_LEAD, first_end, end)
         second_end = self.sentence_end(at, end)
         second = self.text_at(first_end, at, second_end)
-        is_list = second and self.text[second.end : second_end].lstrip("*")[:1] in ("", *".:\r\n")
-        return (
-            found.void(_SEVERAL)
-            if is_list and second and second.letter != found.letter
-            else found.named("opening text")
-        )
+        if second and second.letter != found.letter:
+            after_second = self.text[second.end : second_end].lstrip("*")
+            if after_second[:1] in ("", *".:\r\n"):  # A list of the options.
+                return found.void(_SEVERAL)
+        return found.named("opening text")
 
     def only_mention(self, start: int, end: int) -> _Found | None:
         """The only option that the response names at all, unless that is a mere number."""
@@ -1206,20 +1205,16 @@ class _Reader(_Text):
         is_last_number = not _DIGIT.search(self.text, after, end)
         if "=" in self.text[start:end]:
             return bool(is_value and is_last_number)
-        is_telling = len(self.options[mention.letter]) > 2 or _CONCLUDING.search(
-            self.text, start, end
-        )
-        return bool(
-            is_value or (is_last_number and is_telling and not _MATHS.search(self.text, start, end))
-        )
+        sentence = self.text[start:end]
+        is_telling = len(self.options[mention.letter]) > 2 or _CONCLUDING.search(sentence)
+        return bool(is_value or (is_last_number and is_telling and not _MATHS.search(sentence)))
 
 
 def _without_reasoning(cased: str, text: str) -> tuple[str, tuple[int, int] | None, bool]:
     """Blank out reasoning. Also give the last finished block, and whether one is left open."""
     pieces, done, opened, block = [], 0, None, None
-    for tag in _REASONING.finditer(
-        text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
-    ):
+    text = text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
+    for tag in _REASONING.finditer(text):
         if tag["open"]:
             opened = opened or tag
             continue
