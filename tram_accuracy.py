@@ -190,7 +190,8 @@ _TEXT_LEAD = re.compile(
 _CLOSE = re.compile(r"""(?:[*_`$"'”’»>】」』]|[\\ ]{0,2}[)\]}]|\\right|</\w{1,9}>){0,12}""")
 _SEPARATOR = re.compile(r"""[ \t.:,*_()"“$=–—-]{0,8}(?:\\text\{ ?)?""")
 _DECORATION = re.compile(
-    r"(?:\s*(?:<\|\w{1,20}\|>(?:assistant\b)?|<s>|assistant[:\n])){0,4}\s*[^\w(\[$\\<-]{0,24}"
+    r"(?:\s*(?:<\|\w{1,20}\|>(?:assistant\b)?|<s>|assistant[:\n])){0,4}\s*"
+    r"(?:(?!\.\d)[^\w(\[$\\<−-]){0,24}"
     r"(?:a: (?=\(?[a-z](?:[.)]|\Z)))?"  # The "A:" of a "Q:" and "A:" prompt.
 )
 
@@ -206,7 +207,7 @@ _CONNECTIVE = re.compile(
     r"|correct|the|porque|car|weil|ist|es|est)\b"
 )
 _LATIN = re.compile(r"[a-zà-ɏ\d]")
-_CAPITAL = re.compile(r"[A-Z](?<![A-Za-z\d\\^_].)(?![A-Za-z\d])")
+_CAPITAL = re.compile(r"[A-Z](?<![A-Za-z\d\\^_°].)(?![A-Za-z\d])")
 _SMALL_LABEL = re.compile(r"(?:\((?<![\w$}]\()|ption )([a-z])(?![^\s).,:])")
 # A cheap first look for a label that could close a clause.
 _LABEL_ENDS = (
@@ -503,7 +504,7 @@ class _Text:
     def option(self, letter: str) -> str:
         index = _LETTERS.index(letter)
         given = self.given[index] if index < len(self.given) else ""
-        return _plain(given).lower().strip(' .$*_"')
+        return _plain(given).lower().rstrip(' .$*_"').lstrip(' $*_"')
 
     @functools.cached_property
     def options(self) -> dict[str, str]:
@@ -587,8 +588,14 @@ class _Text:
     def labels(self, start: int, end: int) -> list[_Found]:
         places = [match.start() for match in _CAPITAL.finditer(self.cased, start, end)]
         places += [match.start(1) for match in _SMALL_LABEL.finditer(self.cased, start, end)]
-        found = (self.letter_at(at, end) for at in sorted(places))
-        return [label for label in found if label and label.letter in self.letters]
+        labels: list[_Found] = []
+        for at in sorted(places):
+            label = self.letter_at(at, end)
+            # The J of "Option B, 172 J" belongs to option B's text.
+            is_text = label and labels and at < self.past(labels[-1], end)
+            if label and label.letter in self.letters and not is_text:
+                labels.append(label)
+        return labels
 
     def is_marked(self, label: _Found, end: int) -> bool:
         """Whether a letter is set off as a label: "(B)", "**B", "option B", "B. Tuesday"."""
@@ -1079,6 +1086,8 @@ class _Reader(_Text):
 
     def described(self, start: int, end: int) -> _Found | None:
         """The option that a conclusion, the opening words or the response as a whole states."""
+        if quoted := self.whole_option(start, end):
+            return quoted
         start = self.skip(_DECORATION, start, end)
         tail = self.text[max(start, end - _NEAR) : end]
         body_end = end - len(tail) + len(tail.rstrip(".!。*$\\]} \r\n"))
@@ -1103,6 +1112,14 @@ class _Reader(_Text):
         if len({each.letter for each in firm}) > 1:
             return firm[0].void(_SEVERAL)
         return firm[0] if firm else self.only_mention(start, end)
+
+    def whole_option(self, start: int, end: int) -> _Found | None:
+        """A response that is one option's text, which may have several sentences or parts."""
+        if end - start > max(map(len, self.given), default=0) + 1:
+            return None
+        words = self.text[start:end].rstrip(".")
+        same = [letter for letter, option in self.options.items() if option == words]
+        return _Found(same[0], start, end, "option text") if len(same) == 1 and words else None
 
     def has_no_rival(self, found: _Found, start: int, end: int) -> bool:
         if not found.letter:
