@@ -1,6 +1,6 @@
 """The Space's entry point."""
 
-from tram_eval.page import launch
+from tram_eval.page import serve
 
 if __name__ == "__main__":
-    launch()
+    serve()

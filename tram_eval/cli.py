@@ -198,9 +198,9 @@ def serve() -> None:
             "Error: ", 'The page needs Gradio. In the clone, run: pip install ".[app]"', "bold red"
         )
         raise typer.Exit(2)
-    from tram_eval.page import launch
+    from tram_eval import page
 
-    launch()
+    page.serve()
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The Gradio page, which `python app.py` and `tram-accuracy app` serve."""
 
 import os
+import signal
 from typing import Any
 
 import gradio as gr
@@ -53,3 +54,9 @@ def launch(**options: Any) -> gr.Blocks:
         **options,
     )
     return page
+
+
+def serve() -> None:
+    """Serve until stopped. A stop by signal must still delete visitors' files on the way out."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    launch()
