@@ -68,10 +68,9 @@ def test_the_widget(page):
     expect(page.locator("#verdicts tr").last).to_have_text("2CDwrong")
 
     def type_into(row, column, text):
-        page.locator(f'#table [data-row="{row}"][data-col="{column}"]').last.dblclick()
-        page.keyboard.press("Control+a")
-        page.keyboard.type(text)
-        page.keyboard.press("Enter")
+        cell = page.locator(f'#table [data-row="{row}"][data-col="{column}"]').last
+        cell.dblclick()
+        cell.locator("textarea").fill(text)  # No Enter: a visitor may go straight to Compute.
 
     press(page, "Add a row")
     type_into(3, 1, "<i>7</i>")

@@ -53,29 +53,32 @@ def _columns(table: list[list[Any]]) -> dict[str, list[Any]]:
 def draw() -> None:
     metric = evaluate.load(tram_accuracy.__file__)
 
+    def score(table: list[list[Any]], extractor: str, scores: str, details: bool = False) -> Any:
+        flags = {"return_average": scores == "average", "return_details": details}
+        return metric.compute(**_columns(table), extractor=extractor, **flags)
+
     def compute(table: list[list[Any]], extractor: str = "strict", scores: str = "average") -> Any:
         """Score a table of predictions and references."""
         try:
-            average = scores == "average"
-            return metric.compute(**_columns(table), extractor=extractor, return_average=average)
+            return score(table, extractor, scores)
         except ValueError as error:
             raise gr.Error(escape(str(error)), print_exception=False) from None
 
-    def row_by_row(table: list[list[Any]], extractor: str) -> tuple[str, Any]:
+    def show(table: list[list[Any]], extractor: str, scores: str) -> tuple[Any, str]:
+        """Give the result and the verdicts together, so that they are always of one table."""
         try:
-            columns = _columns(table)
-            details = metric.compute(**columns, extractor=extractor, return_details=True)
+            details = score(table, extractor, scores, details=True)
         except ValueError as error:
-            return message(str(error)), None  # The last table's result must not stay in view.
-        pairs = zip(
-            details["answers"], map(tram_accuracy._as_letter, columns["references"]), strict=True
-        )
+            return None, message(str(error))
+        references = map(tram_accuracy._as_letter, _columns(table)["references"])
         rows = [
             Row([str(number), letter or "–", reference, verdict(letter, reference)])
-            for number, (letter, reference) in enumerate(pairs)
+            for number, (letter, reference) in enumerate(
+                zip(details["answers"], references, strict=True)
+            )
         ]
-        header = ["Row", "Read", "Reference", "Verdict"]
-        return to_html([Table(f"What {extractor} read", header, rows, names=4)]), gr.skip()
+        verdicts = Table(f"What {extractor} read", ["Row", "Read", "Reference", "Verdict"], rows, 4)
+        return {"accuracy": details["accuracy"]}, to_html([verdicts])
 
     gr.Markdown("Type or paste responses and their right letters. An empty response is unanswered.")
     with gr.Row():
@@ -107,12 +110,9 @@ def draw() -> None:
                 message("Press Compute to see each row's verdict.", "note"), elem_id="verdicts"
             )
     add.click(lambda rows: [*rows, ["", ""]], table, table, api_visibility="private")
-    button.click(compute, [table, extractor, scores], result, api_name="compute")
+    inputs = [table, extractor, scores]
     button.click(
-        row_by_row,
-        [table, extractor],
-        [verdicts, result],
-        api_visibility="private",
-        show_progress="hidden",
+        show, inputs, [result, verdicts], trigger_mode="always_last", api_visibility="private"
     )
+    gr.Button(visible=False).click(compute, inputs, result, api_name="compute")
     gr.Markdown(metric_card(), latex_delimiters=[], container=True)
