@@ -111,8 +111,14 @@ def _score_or_compare(
 ) -> None:
     with _clear_errors(), _progress() as on_progress:
         settings = Settings(
-            *(extractor, references, dataset, group_by),
-            *(response_column, reference_column, options_column, id_column),
+            extractor=extractor,
+            references=references,
+            dataset=dataset,
+            group_by=group_by,
+            response_column=response_column,
+            reference_column=reference_column,
+            options_column=options_column,
+            id_column=id_column,
             skip_invalid=skip_invalid,
             categories=categories,
             on_progress=on_progress,

@@ -11,7 +11,7 @@ from tram_eval import statistics
 from tram_eval.errors import DataError
 from tram_eval.reading.runs import Account
 from tram_eval.report import Report, Shown, build_report
-from tram_eval.scoring import Outcome
+from tram_eval.scoring import Outcome, count_right
 from tram_eval.settings import Settings
 from tram_eval.statistics import Interval
 
@@ -48,23 +48,20 @@ class Comparison(Shown):
     warnings: list[str]
 
 
-def _right(samples: Samples) -> int:
-    return sum(outcome.is_right for outcome in samples)
-
-
 def _pair(first: Report, second: Report, joint: Counter[tuple[Samples, Samples]]) -> Pair:
     n = joint.total()
     residuals: Counter[float] = Counter()
     wins = losses = 0
     from_unanswered = 0.0
     for (a, b), times in joint.items():
+        right_a, right_b = count_right(a), count_right(b)
         # This is the usual paired residual, in a form that allows unequal numbers of samples.
-        residual = (_right(a) - first.accuracy * len(a)) / (first.n / n)
-        residuals[residual - (_right(b) - second.accuracy * len(b)) / (second.n / n)] += times
-        lead = _right(a) * len(b) - _right(b) * len(a)
+        residual = (right_a - first.accuracy * len(a)) / (first.n / n)
+        residuals[residual - (right_b - second.accuracy * len(b)) / (second.n / n)] += times
+        lead = right_a * len(b) - right_b * len(a)
         wins, losses = wins + times * (lead > 0), losses + times * (lead < 0)
         blank_a, blank_b = (sum(outcome.answer is None for outcome in each) for each in (a, b))
-        from_unanswered += times * (_right(a) * blank_b - _right(b) * blank_a) / (len(a) * len(b))
+        from_unanswered += times * (right_a * blank_b - right_b * blank_a) / (len(a) * len(b))
     difference, p_value = first.accuracy - second.accuracy, statistics.mcnemar(wins, losses)
     return Pair(
         first=first.name,

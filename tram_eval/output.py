@@ -28,13 +28,13 @@ def refuse_inputs(target: Path, inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def whole_file(target: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
+def whole_file(target: Path) -> Iterator[IO[str]]:
     real = target.resolve()
     if real.exists() and not real.is_file():
         raise UsageError(f"{target} is not a plain file. Name a file to write.")
     partial = real.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
         os.replace(partial, real)
     except OSError as error:

@@ -7,30 +7,18 @@ from pathlib import Path
 from tram_eval.comparison import Comparison, Run, build_comparison
 from tram_eval.errors import UsageError
 from tram_eval.output import refuse_inputs, row_file
-from tram_eval.reading.files import STDIN, list_files
+from tram_eval.reading.files import STDIN, SUFFIXES, list_files
 from tram_eval.reading.runs import Account, RunReader
 from tram_eval.report import Report, build_report
 from tram_eval.scoring import Scored, Tally, score_batches
 from tram_eval.settings import Settings
 
 Watcher = Callable[[Scored, str], None]  # Sees each scored batch, with its run's name.
-_SUFFIXES = (
-    ".gz",
-    ".zip",
-    ".jsonl",
-    ".ndjson",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".parquet",
-    ".xlsx",
-    ".eval",
-)
 
 
 def _name(paths: Sequence[Path]) -> str:
     name = "standard input" if paths[0] == STDIN else paths[0].name or paths[0].resolve().name
-    for suffix in _SUFFIXES:
+    for suffix in (".gz", *SUFFIXES):
         name = name.removesuffix(suffix) or name
     return name + (f" and {len(paths) - 1} more" if paths[1:] else "")
 

@@ -9,14 +9,16 @@ from typing import Any
 import tram_accuracy as metric
 from tram_eval import statistics
 from tram_eval.reading.runs import Account
-from tram_eval.scoring import Outcome
+from tram_eval.scoring import Outcome, count_right
 from tram_eval.settings import Settings
 from tram_eval.statistics import Interval
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 FORMAT_VERSION = 1
 NO_GROUP = "(none)"
-_MANY = 0.1  # The share of unanswered or cut-off rows that earns a warning.
+# The shares of rows that earn a warning.
+_MANY_UNANSWERED = 0.1
+_MANY_CUT_OFF = 0.05
 Counts = Mapping[tuple[Outcome, ...], int]  # Questions, by the outcomes of their samples.
 
 
@@ -126,7 +128,7 @@ def _split(counts: Counts, key: Callable[[Outcome], str | None]) -> dict[str, Co
 def _score(counts: Counts, has_strict: bool) -> Score:
     questions: Counter[tuple[int, int]] = Counter()
     for samples, times in counts.items():
-        questions[len(samples), sum(outcome.is_right for outcome in samples)] += times
+        questions[len(samples), count_right(samples)] += times
     verdicts = _count(counts, lambda outcome: outcome.answer and outcome.is_right)
     sizes, n = _count(counts, lambda outcome: outcome.option_count), verdicts.total()
     strict_right = _count(counts, lambda outcome: outcome.strict_is_right)[True]
@@ -180,15 +182,15 @@ def _tram(counts: Counts, has_strict: bool) -> TramScore:
 
 
 def _warnings(score: Score, cut_off: int, extractor: str) -> Iterator[str]:
-    if score.unanswered > _MANY * score.n and extractor != "robust":
+    if score.unanswered > _MANY_UNANSWERED * score.n and extractor != "robust":
         yield metric._unanswered_warning(score.unanswered, score.n, extractor)
-    elif score.unanswered > _MANY * score.n:
+    elif score.unanswered > _MANY_UNANSWERED * score.n:
         yield (
             f"{score.unanswered:,} of {score.n:,} responses ({score.unanswered / score.n:.1%}) are "
             "unanswered, and count as wrong. Read some of them before you publish the score."
             + (" Without the options, no answer in words can be read." if not score.chance else "")
         )
-    if cut_off > _MANY * score.n / 2:
+    if cut_off > _MANY_CUT_OFF * score.n:
         yield f"{cut_off:,} of {score.n:,} responses were cut off. Allow the model more tokens."
 
 

@@ -38,6 +38,10 @@ class Outcome(NamedTuple):
         return self.answer == self.reference
 
 
+def count_right(samples: Iterable[Outcome]) -> int:
+    return sum(outcome.is_right for outcome in samples)
+
+
 @dataclass
 class Scored:
     batch: Batch

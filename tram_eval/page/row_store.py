@@ -14,7 +14,6 @@ from tram_eval.output import ROW_FIELDS, describe_rows
 from tram_eval.reading.json_files import parse
 from tram_eval.safe_text import printable
 from tram_eval.scoring import Scored
-from tram_eval.settings import EXTRACTORS
 
 FILTERS = {
     "all": "1",
@@ -51,7 +50,7 @@ def _disagreements(scored: Scored) -> Iterator[bool]:
         name: [answer.letter for answer in scored.answers]
         if name == scored.extractor
         else metric._read_letters(rows.responses, rows.options, name)
-        for name in EXTRACTORS
+        for name in ("strict", "cascade", "robust")
     }
     for strict, cascade, robust in zip(*letters.values(), strict=True):
         yield cascade != robust or strict not in (None, robust)

@@ -26,7 +26,7 @@ else:  # Inspect's logs have zstd members, which the standard zipfile reads only
     from backports.zstd import ZstdError, zipfile
 
 STDIN = Path("-")
-_SUFFIXES = {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".eval", ".zip"}
+SUFFIXES = (".zip", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".eval")
 # The harnesses put summaries beside their logs.
 _SUMMARIES = ("results_????-??-??T*.json", "logs.json", "listing.json", "eval-set.json")
 _DAMAGE = (OSError, EOFError, zlib.error, ZstdError, zipfile.BadZipFile, NotImplementedError)
@@ -75,14 +75,18 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+        return _suffix(self.name)
 
     def starts_with(self, *magic: bytes) -> bool:
         return bool(self.stream.peek(8).startswith(magic))
 
 
+def _suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
 def is_run_file(name: PurePath) -> bool:
-    return PurePath(name.name.lower().removesuffix(".gz")).suffix in _SUFFIXES
+    return _suffix(name.name) in SUFFIXES
 
 
 def _is_summary(name: PurePath) -> bool:
@@ -100,7 +104,7 @@ def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]
         warn(f"In {where}, these are not runs and were not read: {', '.join(others[:3])}{more}.")
     if len(others) == len(visible):
         raise DataError(
-            f"{where} holds no file of responses that ends in {', '.join(sorted(_SUFFIXES))}."
+            f"{where} holds no file of responses that ends in {', '.join(sorted(SUFFIXES))}."
         )
     return list(filter(is_run_file, visible))
 
