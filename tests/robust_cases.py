@@ -1,5 +1,8 @@
 """Responses written for these tests, by kind, each with the letter that a careful reader sees."""
 
+import json
+from pathlib import Path
+
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 TEN = [f"{n} weeks" for n in range(1, 11)]
 LIST = "A. Monday\nB. Tuesday\nC. Wednesday\nD. Thursday"
@@ -344,3 +347,15 @@ CHAT = [
     ("Answer with A, B, C or D.", None),
     ("Vitamin C is not a force.", None),
 ]  # fmt: skip
+
+LETTERED = [(DAYS, *case) for kind in BY_LETTER.values() for case in kind]
+LETTERED += [(CAUSES, *case) for case in CHAT]
+EVERY_CASE = LETTERED + BY_TEXT + WITH_OPTIONS
+FAULTS = list(map(json.loads, Path(__file__).with_name("faults.jsonl").read_bytes().splitlines()))
+
+
+def corpus():
+    """The keywords of `extract_answer` for every case, with its options and without."""
+    pairs = [(response, options) for options, response, _ in EVERY_CASE]
+    pairs += [(fault["response"], fault["options"]) for fault in FAULTS]
+    return [{"response": text, "options": each} for text, given in pairs for each in (given, None)]

@@ -5,13 +5,11 @@ import pytest
 import robust_cases as cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from robust_cases import EVERY_CASE, FAULTS
 
 import tram_accuracy
 from tram_accuracy import MultipleChoiceAccuracy, TRAMAccuracy, extract_answer
 
-BY_LETTER = [(cases.DAYS, *case) for kind in cases.BY_LETTER.values() for case in kind]
-BY_LETTER += [(cases.CAUSES, *case) for case in cases.CHAT]
-EVERY_CASE = BY_LETTER + cases.BY_TEXT + cases.WITH_OPTIONS
 WORDINGS = tram_accuracy._DECLARED + tram_accuracy._AFFIRMED
 
 
@@ -29,16 +27,14 @@ def test_with_options(options, response, letter):
     assert read(response, options).letter == letter
 
 
-@pytest.mark.parametrize(("response", "letter"), [case[1:] for case in BY_LETTER])
+@pytest.mark.parametrize(("response", "letter"), [case[1:] for case in cases.LETTERED])
 def test_without_options(response, letter):
     assert read(response).letter == letter
 
 
-def test_known_faults(root):
-    lines = (root / "tests/faults.jsonl").read_text(encoding="utf-8").splitlines()
-    faults = [json.loads(line) for line in lines]
-    letters = {fault["kind"]: read(fault["response"], fault["options"]).letter for fault in faults}
-    assert letters == {fault["kind"]: fault["label"] for fault in faults}
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault["kind"])
+def test_known_faults(fault):
+    assert read(fault["response"], fault["options"]).letter == fault["label"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,91 @@
+"""Answers change only with the version, and what a release stored stays readable."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import snapshot
+from helpers import cli, read_lines, write_lines
+
+from tram_accuracy import __version__
+from tram_eval import compare, score
+from tram_eval.tram import prompt_files
+
+RELEASES = sorted(path for path in Path(__file__).with_name("released").iterdir() if path.is_dir())
+
+
+def test_strict_and_cascade_never_change():
+    assert snapshot.changes(snapshot.load()[1], snapshot.NEVER_CHANGE) == []
+
+
+def test_robust_changes_only_with_the_version():
+    version, cases = snapshot.load()
+    assert version == __version__, "Run: python -m tests.snapshot"
+    assert snapshot.changes(cases, ["robust"]) == [], "Raise the version, and update the snapshot."
+
+
+def test_the_snapshot_cannot_be_rewritten_under_one_version(tmp_path, monkeypatch):
+    case = {"asked": {"response": "B"}, "letters": {"strict": None, "cascade": "B", "robust": "A"}}
+    monkeypatch.setattr(snapshot, "PATH", tmp_path / "snapshot.jsonl")
+    write_lines(snapshot.PATH, [{"version": __version__}, case])
+    with pytest.raises(SystemExit, match="Raise the version"):
+        snapshot.update([])
+    write_lines(snapshot.PATH, [{"version": "0.0.1"}, case])
+    snapshot.update([])
+    assert snapshot.load()[1][0]["letters"]["robust"] == "B"
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def stored(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "stored"))
+    return request.param
+
+
+def assert_holds(new, old, path="the result"):
+    """All that was stored is there with its value. Keys may be added, and wording may change."""
+    if isinstance(old, dict):
+        assert old.keys() <= new.keys(), path
+        for key in old.keys() - {"warnings", "signature", "rule", "evidence"}:
+            assert_holds(new[key], old[key], f"{path}, {key}")
+    elif isinstance(old, list):
+        for pair in zip(new, old, strict=True):
+            assert_holds(*pair, path)
+    else:
+        assert new == pytest.approx(old), path
+
+
+def test_prompts_are_written_as_they_were(stored):
+    for name, flags in (("prompts", []), ("requests", ["--openai-batch", "m"])):
+        written = cli("prompts", "tram", "--per-category", 3, "--shots", 5, *flags).stdout
+        assert_holds(
+            list(map(json.loads, written.splitlines())), read_lines(stored / f"{name}.jsonl")
+        )
+
+
+def test_a_stored_prompt_file_opens_whole(stored):
+    assert_holds(prompt_files.read("prompts.jsonl"), read_lines(stored / "prompts.jsonl"))
+
+
+def test_reports_keep_their_keys_and_values(stored):
+    report = score("first.jsonl", references="prompts.jsonl")
+    assert_holds(report.to_dict(), json.loads((stored / "report.json").read_bytes()))
+    comparison = compare("first.jsonl", "second.jsonl", references="prompts.jsonl")
+    assert_holds(comparison.to_dict(), json.loads((stored / "comparison.json").read_bytes()))
+
+
+def read_table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(("name", "read"), [("rows.jsonl", read_lines), ("rows.csv", read_table)])
+def test_row_files_keep_their_columns_and_can_be_scored(stored, name, read):
+    old = read(stored / name)
+    again = score(name, response_column="answer", reference_column="reference")
+    assert (again.n, again.correct) == (len(old), sum(row["verdict"] == "right" for row in old))
+    score("first.jsonl", references="prompts.jsonl", rows=name)
+    new = read(Path(name))
+    assert_holds(new, old)
+    assert list(new[0])[: len(old[0])] == list(old[0])
