@@ -106,6 +106,13 @@ BY_LETTER = {
         ("Die richtige Antwort ist also (A).", "A"),
         ("A alternativa correta é a C.", "C"),
         ("Ответ — D.", "D"),
+        ("La risposta è C, per via del ritardo.", "C"),
+        ("Het antwoord is C, want de post is traag.", "C"),
+        ("Jawaban yang benar adalah C karena pos lambat.", "C"),
+        ("Odpowiedź: C, bo poczta jest wolna.", "C"),
+        ("Đáp án đúng là C vì thư đến chậm.", "C"),
+        ("सही उत्तर: C क्योंकि डाक धीमी है।", "C"),
+        ("الإجابة هي C لأن البريد بطيء.", "C"),
         ("Правильный ответ: С.", "C"),
     ],
     "reasoning": [

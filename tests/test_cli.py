@@ -1,14 +1,19 @@
 import csv
+import inspect
 import json
 import os
+import pickle
 import subprocess
 import sys
 
 import pytest
-from helpers import cli, read_lines, run_python, write_run
+import typer
+from helpers import cli, read_lines, write_run
 from markdown_it import MarkdownIt
 
 from tram_eval import compare, score
+from tram_eval.cli import app
+from tram_eval.page.display import for_visitors
 
 HOSTILE = "=1+1 [red]<b>*x*</b> | $y$_z_ \\input{a} & 5% \x1b[31m\u202e\nhttp://a.b"
 
@@ -79,15 +84,6 @@ def test_bad_python_arguments(example):
         score([{"response": "A"}])
 
 
-def test_help_imports_nothing_heavy():
-    program = (
-        "import sys, tram_eval.cli\n"
-        "tram_eval.cli.app(['score', '--help'], standalone_mode=False)\n"
-        "print({'evaluate', 'datasets', 'scipy', 'gradio', 'pyarrow'} & set(sys.modules))"
-    )
-    assert run_python("-c", program).endswith("set()\n")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_progress_on_a_terminal_and_output_in_ascii(example):
     ours, theirs = os.openpty()
@@ -100,6 +96,33 @@ def test_progress_on_a_terminal_and_output_in_ascii(example):
             shown += os.read(ours, 4096)  # This raises if the command ends first.
         assert b"########" in process.stdout.read()
     os.close(ours)
+
+
+def test_each_front_end_words_a_cure_its_own_way(tmp_path):
+    path = write_run(tmp_path / "a.jsonl", "AB", "A?")
+    assert "use --skip-invalid." in cli("score", path, exit_code=1).stderr
+    with pytest.raises(ValueError, match=r"line 2: .* use skip_invalid=True\.$") as caught:
+        score(path)
+    assert [cure.setting for cure in caught.value.message.cures] == ["skip_invalid"]
+    assert pickle.loads(pickle.dumps(caught.value)).message.cures == caught.value.message.cures
+    assert for_visitors(caught.value.message).endswith("use “Skip invalid records”.")
+    strict = cli("score", path, "--skip-invalid", "--extractor", "strict").stderr
+    assert "set --extractor to cascade or robust" in strict
+
+
+@pytest.mark.parametrize("job", [score, compare])
+def test_the_keywords_are_the_flags(job):
+    command = typer.main.get_command(app).commands[job.__name__]
+    flags = {
+        each.name: each.default for each in command.params if each.name not in ("runs", "style")
+    }
+    keywords = list(inspect.signature(job).parameters.values())[1:]
+    assert {each.name: each.default for each in keywords} == flags
+
+
+def test_python_logs_the_warnings(tmp_path, caplog):
+    score(write_run(tmp_path / "a.jsonl", ["A", ""]))
+    assert "1 of 2 responses (50.0%) are unanswered" in caplog.text
 
 
 def test_row_files(hostile, tmp_path):
@@ -144,7 +167,8 @@ def test_text_stays_text_in_a_terminal(hostile):
     text = cli("score", hostile).stdout
     assert "[red]<b>*x*</b>" in text
     assert "\\x1b[31m\\u202e\\n" in text
-    assert "\x1b" not in cli("score", hostile, "--group-by", "\x1b[2J", exit_code=1).stderr
+    error = cli("score", hostile.with_name("\x1b[2J\u202e.jsonl"), exit_code=1).stderr
+    assert "\\x1b[2J\\u202e.jsonl" in error
 
 
 def test_text_stays_text_in_markdown(hostile):

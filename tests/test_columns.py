@@ -56,7 +56,7 @@ def test_options(score_one, options, flags):
 )
 def test_where_two_could_be_meant_it_asks(score_one, extra, flag, column):
     record = {"response": "B", "answer": "B"} | extra
-    with pytest.raises(DataError, match=f"several columns.*--{flag.replace('_', '-')}"):
+    with pytest.raises(DataError, match=f"several columns.*{flag}="):
         score_one(record, skip_invalid=True)
     assert score_one(record, **{flag: column}).accuracy == 1
 
@@ -111,7 +111,7 @@ def test_datasets(tmp_path, suffix, dataset, fields):
 
 
 def test_numbers_are_ambiguous_without_a_dataset(score_one):
-    with pytest.raises(DataError, match=r"ambiguous.*--dataset"):
+    with pytest.raises(DataError, match=r"ambiguous.*dataset="):
         score_one({"response": "B", "answer": 1})
     with pytest.raises(DataError, match="no option's number"):
         score_one({"response": "B", "choices": ["x"], "answer": -1}, dataset="mmlu")

@@ -175,10 +175,10 @@ BAD_FILES = {
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),
     "two-sheets.xlsx": (as_xlsx("one", "two"), "each of 'one', 'two'"),
-    "picture.png": (bytes(range(256)), "is not JSON Lines"),
+    "picture.png": (bytes(range(256)), "is not CSV, TSV, JSON Lines"),
     "nothing.zip": (zipped({"a.txt": "x"}), "holds no file"),
     "onion.gz": (gzip.compress(gzip.compress(gzip.compress(SAVED["run.jsonl.gz"]))), "3 deep"),
-    "all-bad.csv": ("response,answer\nA,1\n", "Every record is invalid.*--dataset"),
+    "all-bad.csv": ("response,answer\nA,1\n", "Every record is invalid.*dataset="),
 }
 
 

@@ -200,7 +200,7 @@ def test_a_bad_join(tmp_path, references, record, message):
 
 
 def test_batch_results_need_references(tmp_path):
-    with pytest.raises(DataError, match="--references FILE"):
+    with pytest.raises(DataError, match="with references="):
         score(write_lines(tmp_path / "a.jsonl", anthropic_results()))
 
 

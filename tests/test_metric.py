@@ -56,6 +56,11 @@ def test_statistics_against_other_libraries(metric, right, n):
     assert result["stderr"] == pytest.approx(pd.Series([c == "A" for c in letters]).sem())
 
 
+def test_a_group_keeps_the_spelling_that_it_was_given(metric):
+    result = metric.compute(predictions=says("AA"), references=["A", "A"], groups=[" x", 1.0])
+    assert list(result["groups"]) == [" x", "1.0"]
+
+
 def test_one_warning_past_half_unanswered(metric, caplog):
     metric.compute(predictions=[*says("A"), "B"], references=["A", "B"])
     assert not caplog.records

@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from robust_cases import EVERY_CASE, FAULTS
 
-import tram_accuracy
 from tram_accuracy import MultipleChoiceAccuracy, TRAMAccuracy, extract_answer
+from tram_eval.core.robust.reader import _read_by_rules
+from tram_eval.core.robust.text import plain_text
+from tram_eval.core.robust.wordings import AFFIRMED, DECLARED
 
-WORDINGS = tram_accuracy._DECLARED + tram_accuracy._AFFIRMED
+WORDINGS = DECLARED + AFFIRMED
 
 
 def read(response, options=None):
@@ -119,7 +121,7 @@ def test_the_span_lies_on_the_evidence(response, options):
     if answer.letter:
         start, end = answer.span
         assert 0 <= start < end <= len(response)
-        evidence = tram_accuracy._plain(response)[start:end].upper()
+        evidence = plain_text(response)[start:end].upper()
         text = cases.DAYS[ord(answer.letter) - ord("A")].upper() if options else None
         assert re.search(rf"(?<![A-Z])({answer.letter}|{text})(?![A-Z])", evidence)
 
@@ -136,13 +138,13 @@ def test_no_text_raises(response, options):
 @settings(max_examples=400)
 def test_the_shortcut_gives_what_the_rules_give(opening, ending):
     options = tuple(cases.DAYS)
-    by_rules = tram_accuracy._read_by_rules(opening + ending, options)
+    by_rules = _read_by_rules(opening + ending, options)
     assert read(opening + ending, options).letter == by_rules.letter
 
 
 def test_the_shortcut_on_real_responses(responses):
     for row in responses:
-        by_rules = tram_accuracy._read_by_rules(row["response"], tuple(row["options"]))
+        by_rules = _read_by_rules(row["response"], tuple(row["options"]))
         assert read(row["response"], row["options"]).letter == by_rules.letter, row["id"]
 
 

@@ -15,6 +15,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, score
 from tram_eval.errors import DataError
+from tram_eval.reports.statistics import holm
 
 
 def letters(seed, n=200, weights=(6, 3, 1)):
@@ -35,6 +36,29 @@ def test_a_report_equals_the_metric(tmp_path):
     for name, group in expected.pop("groups").items():
         assert group.items() <= report["groups"][name].items()
     assert expected.items() <= report.items()
+
+
+@pytest.mark.parametrize(
+    ("groups", "sizes"),
+    [
+        (["x", "x ", "y"], {"x": 2, "y": 1}),
+        (["e\u0301", "é", "y"], {"é": 2, "y": 1}),
+        ([1.0, 1, 2], {"1": 2, "2": 1}),
+    ],
+)
+def test_the_metric_and_a_report_agree_on_what_is_one_group(tmp_path, groups, sizes):
+    report = score(write_run(tmp_path / "a.jsonl", "ABA", task=groups))
+    result = TRAMAccuracy("robust").compute(
+        predictions=[*"ABA"], references=[*"AAA"], groups=groups
+    )
+    assert {name: group["n"] for name, group in result["groups"].items()} == sizes
+    assert {name: group.n for name, group in report.groups.items()} == sizes
+    assert report.macro_accuracy == result["macro_accuracy"] == 0.75
+
+
+@pytest.mark.parametrize("p_values", [[0.03, 0.02, 0.025], [0.9, 0.6, 0.001], [0.5]])
+def test_holm(p_values):
+    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
 def test_samples_of_one_question_are_not_independent(tmp_path):

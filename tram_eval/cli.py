@@ -1,12 +1,12 @@
-"""The command line. Heavy modules are imported inside the commands, so `--help` answers at once."""
+"""The command line."""
 
-import gc
 import importlib.util
 import io
 import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,9 +14,17 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.problems import Cure, Message, Problem
 from tram_eval.errors import DataError, UsageError
+from tram_eval.pipeline import compare_runs, score_run
+from tram_eval.reports import render
+from tram_eval.reports.layout import lay_out
+from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
 from tram_eval.settings import DATASETS, Settings
+from tram_eval.tram import prompt_files, questions
+from tram_eval.tram.prompts import make_prompts, read_template
 from tram_eval.tram.tasks import SOURCE, TASKS, named_tasks
 
 app = typer.Typer(
@@ -27,8 +35,13 @@ app = typer.Typer(
 )
 
 
+def _as_flag(cure: Cure) -> str:
+    flag = "--" + cure.setting.replace("_", "-")
+    return flag if cure.value in (None, True) else f"{flag} {cure.value}"
+
+
 def _say(label: str, message: str, style: str = "bold") -> None:
-    line = Text.assemble((label, style), printable(message))
+    line = Text.assemble((label, style), printable(Message(message).worded(_as_flag)))
     Console(stderr=True).print(line, soft_wrap=True)
 
 
@@ -40,8 +53,8 @@ def _warn(message: str) -> None:
 def _clear_errors() -> Iterator[None]:
     try:
         yield
-    except (DataError, UsageError) as error:
-        _say("Error: ", str(error), "bold red")
+    except Problem as error:
+        _say("Error: ", error.message, "bold red")
         raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
 
 
@@ -60,10 +73,7 @@ def _progress() -> Iterator[Callable[[int], object] | None]:
         yield lambda rows: progress.advance(task, rows)
 
 
-def _print(result: Any, style: str) -> None:
-    from tram_eval import render
-    from tram_eval.layout import lay_out
-
+def _print(result: Report | Comparison, style: str) -> None:
     if style == "json":
         print(json.dumps(result.to_dict(), indent=2))
     elif style == "table":
@@ -83,7 +93,7 @@ def _score_or_compare(
     context: typer.Context,
     runs: Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")],
     extractor: Annotated[
-        Literal["robust", "strict", "cascade"], typer.Option(help="How to read a response.")
+        str, typer.Option(metavar="NAME", help=f"How to read a response: {', '.join(EXTRACTORS)}.")
     ] = "robust",
     references: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The right answers, joined by id.")
@@ -109,38 +119,12 @@ def _score_or_compare(
         Path | None, typer.Option(metavar="FILE", help="Write every row to a .csv or .jsonl file.")
     ] = None,
 ) -> None:
+    given = locals()
+    flags = {each.name: given[each.name] for each in fields(Settings) if each.name in given}
+    job = compare_runs if context.info_name == "compare" else score_run
     with _clear_errors(), _progress() as on_progress:
-        settings = Settings(
-            extractor=extractor,
-            references=references,
-            dataset=dataset,
-            group_by=group_by,
-            response_column=response_column,
-            reference_column=reference_column,
-            options_column=options_column,
-            id_column=id_column,
-            skip_invalid=skip_invalid,
-            categories=categories,
-            on_progress=on_progress,
-        )
-        with _no_collection():
-            from tram_eval.pipeline import compare_runs, score_run
-
-        result = (compare_runs if context.info_name == "compare" else score_run)(
-            runs, settings, rows
-        )
+        result = job(runs, Settings(**flags, on_progress=on_progress), rows)
     _print(result, style)
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Importing evaluate makes a great many objects, which the collector would keep visiting."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 app.command("score", help="Score one run: a file, several files or a folder.")(_score_or_compare)
@@ -170,9 +154,6 @@ def prompts(
     ] = None,
 ) -> None:
     """Write TRAM's questions as prompts, in JSON Lines."""
-    from tram_eval.tram import prompt_files, questions
-    from tram_eval.tram.prompts import make_prompts, read_template
-
     with _clear_errors():
         wanted = named_tasks(task) if task else list(TASKS)
         wording = read_template(template)

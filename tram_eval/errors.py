@@ -1,18 +1,23 @@
 """The errors that a user can cure. The command line exits 1 on bad data and 2 on bad usage."""
 
+from tram_eval.core.problems import Cure, Problem, UsageError
 
-class DataError(ValueError):
+__all__ = ["ColumnError", "DataError", "UsageError"]
+
+
+class DataError(Problem):
     """A file cannot be scored as it stands."""
-
-
-class UsageError(ValueError):
-    """The arguments do not make sense."""
 
 
 class ColumnError(DataError):
     """A column must be named, because none or several of the usual names are there."""
 
-    def __init__(self, message: str, setting: str, candidates: list[str]) -> None:
-        super().__init__(message)
-        self.setting = setting
-        self.candidates = candidates
+    setting = ""
+    candidates: tuple[str, ...] = ()
+    run = 0  # Which of several runs it is about, from 0.
+
+    @classmethod
+    def asking(cls, cause: str, setting: str, candidates: list[str], *more: Cure) -> "ColumnError":
+        error = cls(cause, Cure("Name one with {}.", setting), *more)
+        error.setting, error.candidates = setting, tuple(candidates)
+        return error

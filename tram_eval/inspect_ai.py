@@ -20,7 +20,9 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
-from tram_eval.settings import Settings
+from tram_eval.core.extractors import check_reference, extract_answer, extractor_named
+from tram_eval.core.inputs import as_letter
+from tram_eval.reading.cells import options_in
 from tram_eval.tram import prompt_files
 
 __all__ = ["tram", "tram_accuracy"]
@@ -41,17 +43,13 @@ def _registered(register: Callable[..., Any]) -> Callable[[Any], Any]:
 @_registered(partial(scorer, metrics=[accuracy(), stderr()]))
 def tram_accuracy(extractor: str = "robust") -> Scorer:
     """Read the chosen letter from the completion, with the sample's choices as the options."""
-    # Inspect imports this module at every start, so the metric waits until here.
-    import tram_accuracy as metric
-    from tram_eval.reading.cells import options_in
-
-    Settings(extractor)  # Refuse an unknown one before any model runs.
+    extractor_named(extractor)  # Refuse an unknown one before any model runs.
 
     async def score(state: TaskState, target: Target) -> Score:
         options = tuple(choice.value for choice in state.choices) or options_in(state.metadata)
-        reference = metric._as_letter(target[0] if len(target) == 1 else list(target))
-        metric._check_reference(reference, options, extractor)
-        letter, rule, _ = metric.extract_answer(state.output.completion, extractor, options)
+        reference = as_letter(target[0] if len(target) == 1 else list(target))
+        check_reference(reference, options, extractor)
+        letter, rule, _ = extract_answer(state.output.completion, extractor, options)
         value = NOANSWER if letter is None else CORRECT if letter == reference else INCORRECT
         return Score(value=value, answer=letter, explanation=rule)
 

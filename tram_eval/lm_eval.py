@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from tram_eval.core.extractors import extract_answer
 from tram_eval.errors import UsageError
+from tram_eval.reading.cells import options_in
+from tram_eval.tram import prompt_files
 
 __all__ = ["robust_filter", "strict_filter"]
 
@@ -26,10 +29,6 @@ def strict_filter(resps: _Responses, docs: _Docs) -> list[list[str]]:
 
 
 def _letters(resps: _Responses, docs: _Docs, extractor: str) -> list[list[str]]:
-    # The harness imports this module whenever it lists its tasks, so the metric waits until here.
-    from tram_accuracy import extract_answer
-    from tram_eval.reading.cells import options_in
-
     return [
         [extract_answer(text, extractor, options).letter or _NO_ANSWER for text in texts]
         for texts, options in zip(resps, map(options_in, docs), strict=True)
@@ -38,8 +37,6 @@ def _letters(resps: _Responses, docs: _Docs, extractor: str) -> list[list[str]]:
 
 def _load_prompts(prompts: str | None = None, **_: Any) -> dict[str, Any]:
     import datasets
-
-    from tram_eval.tram import prompt_files
 
     if not prompts:
         raise UsageError("""Name the prompts file: --metadata '{"prompts": "prompts.jsonl"}'.""")

@@ -3,17 +3,34 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from tram_eval.comparison import Comparison, Run, build_comparison
-from tram_eval.errors import UsageError
-from tram_eval.output import refuse_inputs, row_file
-from tram_eval.reading.files import STDIN, SUFFIXES, list_files
-from tram_eval.reading.runs import Account, RunReader
-from tram_eval.report import Report, build_report
-from tram_eval.scoring import Scored, Tally, score_batches
+from tram_eval.errors import ColumnError, UsageError
+from tram_eval.output import refuse_inputs
+from tram_eval.reading.account import Account
+from tram_eval.reading.formats import SUFFIXES
+from tram_eval.reading.opening import STDIN, list_files
+from tram_eval.reading.runs import read_run
+from tram_eval.reports.build import build_report
+from tram_eval.reports.comparison import Run, build_comparison
+from tram_eval.reports.results import Comparison, Report
+from tram_eval.reports.row_files import Description, describe_rows, row_file
+from tram_eval.scoring import Outcomes, Scored, score_batches
 from tram_eval.settings import Settings
 
-Watcher = Callable[[Scored, str], None]  # Sees each scored batch, with its run's name.
+Watcher = Callable[[Scored, list[Description]], None]
+
+
+class Source(NamedTuple):
+    """One run's files, and how to read them."""
+
+    paths: Sequence[Path]
+    settings: Settings
+
+
+class Scores(NamedTuple):
+    reports: list[Report]  # Each on all of its run's rows.
+    comparison: Comparison | None
 
 
 def _name(paths: Sequence[Path]) -> str:
@@ -23,58 +40,69 @@ def _name(paths: Sequence[Path]) -> str:
     return name + (f" and {len(paths) - 1} more" if paths[1:] else "")
 
 
-def run_names(runs: Sequence[Sequence[Path]], settings: Settings) -> list[str]:
+def _run_names(sources: Sequence[Source]) -> list[str]:
     """Short names where they differ; else the paths, or else numbers."""
-    short = list(map(_name, runs))
-    for names in (short, short if settings.hide_folders else [str(paths[0]) for paths in runs]):
-        if len(set(names)) == len(runs):
+    short = [_name(source.paths) for source in sources]
+    long = short if sources[0].settings.hide_folders else [str(each.paths[0]) for each in sources]
+    for names in (short, long):
+        if len(set(names)) == len(sources):
             return names
     return [f"{name} ({number})" for number, name in enumerate(short, 1)]
 
 
-def read_run(
-    paths: Sequence[Path], name: str, settings: Settings, watch: Watcher | None, by_question: bool
-) -> tuple[Tally, Account]:
-    reader, tally = RunReader(paths, settings), Tally()
-    for scored in score_batches(reader):
-        tally.add(scored, by_question)
-        if watch:
-            watch(scored, name)
-    return tally, reader.account
-
-
 @contextmanager
-def _rows_to(
-    target: Path | None, paths: Sequence[Path], settings: Settings
-) -> Iterator[Watcher | None]:
-    inputs = [*paths, *filter(None, [settings.references])]
+def _rows_to(target: Path | None, sources: Sequence[Source]) -> Iterator[Watcher | None]:
+    inputs = [path for paths, settings in sources for path in (*paths, settings.references) if path]
     if inputs.count(STDIN) > 1:
-        raise UsageError("Standard input can be read only once.")
+        raise UsageError("Standard input can be read only once. Give the rest as files.")
     if target is None:
         yield None
         return
     refuse_inputs(target, list_files(inputs, warn=lambda _: None))
     with row_file(target) as write:
-        yield write
+        yield lambda _, described: write(described)
+
+
+def _read(
+    source: Source, name: str, watchers: Sequence[Watcher], by_question: bool
+) -> tuple[Outcomes, Account]:
+    outcomes, account = Outcomes(), Account(source.settings.skip_invalid)
+    for scored in score_batches(read_run(*source, account), source.settings, name):
+        outcomes.add(scored, by_question)
+        described = describe_rows(scored) if watchers else []
+        for watch in watchers:
+            watch(scored, described)
+    return outcomes, account
+
+
+def score_sources(
+    sources: Sequence[Source], rows: Path | None = None, watch: Watcher | None = None
+) -> Scores:
+    """Score each run, and compare them where there are several. `watch` sees every batch."""
+    reports, runs, is_comparison = [], [], len(sources) > 1
+    with _rows_to(rows, sources) as write:
+        watchers = [each for each in (write, watch) if each]
+        for number, (source, name) in enumerate(zip(sources, _run_names(sources), strict=True)):
+            try:
+                outcomes, account = _read(source, name, watchers, is_comparison)
+            except ColumnError as error:
+                error.run = number
+                raise
+            reports.append(build_report(name, outcomes.counts(), account, source.settings))
+            if is_comparison:
+                runs.append(Run(name, outcomes.by_question(), account))
+        return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
 
 
 def score_run(paths: Sequence[Path], settings: Settings, rows: Path | None = None) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
-    name = _name(paths)
-    with _rows_to(rows, paths, settings) as watch:
-        tally, account = read_run(paths, name, settings, watch, by_question=False)
-        return build_report(name, tally.counts(), account, settings)
+    return score_sources([Source(paths, settings)], rows).reports[0]
 
 
 def compare_runs(paths: Sequence[Path], settings: Settings, rows: Path | None = None) -> Comparison:
     if len(paths) < 2:
         raise UsageError("Give two or more runs to compare.")
-    if settings.references == STDIN:
-        raise UsageError("The references are read for each run, so give them as a file.")
-    runs = []
-    with _rows_to(rows, paths, settings) as watch:
-        for path, name in zip(paths, run_names([[path] for path in paths], settings), strict=True):
-            tally, account = read_run([path], name, settings, watch, by_question=True)
-            runs.append(Run(name, tally.by_question(), account))
-        return build_comparison(runs, settings)
+    comparison = score_sources([Source([path], settings) for path in paths], rows).comparison
+    assert comparison
+    return comparison

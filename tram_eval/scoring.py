@@ -8,11 +8,14 @@ from itertools import repeat
 from operator import eq
 from typing import Any, NamedTuple
 
-import tram_accuracy as metric
-from tram_accuracy import Answer
+from tram_eval.core.answer import LETTERS, Answer, no_answer
+from tram_eval.core.extractors import EXTRACTORS, check_reference, read_letters
+from tram_eval.core.problems import message_of
+from tram_eval.core.tally import Marks
 from tram_eval.errors import DataError
+from tram_eval.reading.checks import Batch
 from tram_eval.reading.records import where
-from tram_eval.reading.runs import Batch, RunReader
+from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
 _FAILED = Answer(None, "failed request", None)
@@ -38,33 +41,42 @@ class Outcome(NamedTuple):
         return self.answer == self.reference
 
 
-def count_right(samples: Iterable[Outcome]) -> int:
-    return sum(outcome.is_right for outcome in samples)
+Samples = tuple[Outcome, ...]  # Those of one question.
+
+
+def marks_of(samples: Samples) -> Marks:
+    right = sum(outcome.is_right for outcome in samples)
+    return Marks(len(samples), right, sum(outcome.answer is None for outcome in samples))
 
 
 @dataclass
 class Scored:
     batch: Batch
     extractor: str
+    run: str
 
     @cached_property
     def answers(self) -> list[Answer]:
-        rows, read = self.batch.rows, metric._EXTRACTORS[self.extractor].read
+        rows, read = self.batch.rows, EXTRACTORS[self.extractor].read
         answers = zip(map(read, rows.responses, rows.options), rows.failed, strict=True)
         return [_FAILED if failed else answer for answer, failed in answers]
+
+    @cached_property
+    def letters(self) -> list[str | None]:
+        return [answer.letter for answer in self.answers]
 
     def outcomes(self) -> Iterable[tuple[Any, ...]]:
         """Plain tuples in the order of `Outcome`, which are much quicker to build."""
         rows = self.batch.rows
-        strict = metric._read_letters(rows.responses, rows.options, "strict")
+        strict = read_letters(rows.responses, rows.options, "strict")
         if self.extractor == "strict" and not any(rows.failed):
             letters = strict
             reasons = [
-                None if letter else metric._no_answer(response).rule
+                None if letter else no_answer(response).rule
                 for letter, response in zip(letters, rows.responses, strict=True)
             ]
         else:
-            letters = [answer.letter for answer in self.answers]
+            letters = self.letters
             reasons = [None if answer.letter else answer.rule for answer in self.answers]
         counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
         cut_off = (
@@ -84,7 +96,7 @@ class Scored:
         wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
         if not wanted:
             return repeat(None)
-        texts = (dict(zip(metric._LETTERS, each or (), strict=False)) for each in rows.options)
+        texts = (dict(zip(LETTERS, each or (), strict=False)) for each in rows.options)
         return [
             (text[reference], text.get(letter or "")) if text and group in wanted else None
             for group, text, reference, letter in zip(
@@ -98,25 +110,26 @@ class Scored:
         return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
 
 
-def score_batches(reader: RunReader) -> Iterator[Scored]:
-    settings = reader.settings
-    readable = set(metric._EXTRACTORS[settings.extractor].letters)
-    for batch in reader:
+def score_batches(batches: Iterable[Batch], settings: Settings, run: str) -> Iterator[Scored]:
+    readable = set(EXTRACTORS[settings.extractor].letters)
+    for batch in batches:
         # Skipping such rows would keep only the early letters, and give a false score.
         if not readable.issuperset(batch.rows.references):
             for letter, options, place in zip(
                 batch.rows.references, batch.rows.options, batch.places, strict=True
             ):
                 try:
-                    metric._check_reference(letter, options, settings.extractor)
+                    check_reference(letter, options, settings.extractor)
                 except ValueError as error:
-                    raise DataError(f"{where(batch.file, place)}: {error}") from None
-        yield Scored(batch, settings.extractor)
+                    raise DataError(
+                        message_of(error).after(f"{where(batch.file, place)}: ")
+                    ) from None
+        yield Scored(batch, settings.extractor, run)
         if settings.on_progress:
             settings.on_progress(len(batch.places))
 
 
-class Tally:
+class Outcomes:
     """Counts of questions by the outcomes of their samples."""
 
     def __init__(self) -> None:
@@ -131,12 +144,12 @@ class Tally:
         for question, outcome in zip(scored.questions(), scored.outcomes(), strict=True):
             self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
 
-    def by_question(self) -> dict[Hashable, tuple[Outcome, ...]]:
+    def by_question(self) -> dict[Hashable, Samples]:
         named = {plain: Outcome(*plain) for plain in self._known}
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
 
-    def counts(self) -> Counter[tuple[Outcome, ...]]:
-        counts: Counter[tuple[Outcome, ...]] = Counter()
+    def counts(self) -> Counter[Samples]:
+        counts: Counter[Samples] = Counter()
         counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
         counts.update(self.by_question().values())
         return counts

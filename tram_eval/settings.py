@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tram_eval.core.extractors import extractor_named
 from tram_eval.errors import UsageError
 
-EXTRACTORS = ("strict", "cascade", "robust")
 MB = 10**6
 
 
@@ -61,7 +61,6 @@ class Settings:
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
 
     def __post_init__(self) -> None:
-        if self.extractor not in EXTRACTORS:
-            raise UsageError(f"Unknown extractor {self.extractor!r}. Use: {', '.join(EXTRACTORS)}.")
+        extractor_named(self.extractor)
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

@@ -9,7 +9,7 @@ import gradio as gr
 from tram_eval.page import explain, storage, widget
 from tram_eval.page.display import CSS
 from tram_eval.page.score_file import ScoreFile
-from tram_eval.render import STYLE
+from tram_eval.reports.render import STYLE
 
 QUEUE_SIZE = 100
 

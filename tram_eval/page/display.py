@@ -2,11 +2,23 @@
 
 from collections.abc import Sequence
 
-import tram_accuracy as metric
-from tram_eval.layout import Line
-from tram_eval.render import escape, to_html
+from tram_eval.core.extractors import EXTRACTORS, extract_answer
+from tram_eval.core.problems import Cure, Message
+from tram_eval.reports.blocks import Line
+from tram_eval.reports.render import escape, to_html
+from tram_eval.settings import Settings
 
 TEXT_LIMIT = 500_000  # Characters typed or pasted at once.
+BEST_FIRST = sorted(EXTRACTORS, key=lambda name: name != Settings.extractor)
+# The label of each setting's control.
+CONTROLS = {
+    "extractor": "Extractor",
+    "references": "References (optional)",
+    "dataset": "Dataset",
+    "group_by": "Group by",
+    "skip_invalid": "Skip invalid records",
+    "categories": "Show categories",
+}
 CSS = """
 .html-container {padding: 0 !important}
 .readings {display: grid; gap: .8em; margin-top: .6em;
@@ -33,8 +45,16 @@ CSS = """
 """
 
 
+def _as_control(cure: Cure) -> str | None:
+    return f"“{CONTROLS[cure.setting]}”" if cure.setting in CONTROLS else None
+
+
+def for_visitors(text: str) -> str:
+    return Message(text).worded(_as_control)
+
+
 def message(text: str, style: str = "error") -> str:
-    return to_html([Line(text, style)])
+    return to_html([Line(for_visitors(text), style)])
 
 
 def _highlighted(response: str, span: tuple[int, int] | None) -> str:
@@ -47,8 +67,8 @@ def _highlighted(response: str, span: tuple[int, int] | None) -> str:
 def readings(response: str, options: Sequence[str] | None) -> str:
     """What each extractor reads, with its evidence marked in the whole response."""
     cards = []
-    for extractor in ("robust", "strict", "cascade"):
-        letter, rule, span = metric.extract_answer(response, extractor, options)
+    for extractor in BEST_FIRST:
+        letter, rule, span = extract_answer(response, extractor, options)
         cards.append(
             f'<div class="reading {extractor}"><b>{extractor}</b>'
             f'<div class="letter">{letter or "No answer"}</div>'

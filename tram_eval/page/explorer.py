@@ -5,13 +5,14 @@ from typing import Any
 
 import gradio as gr
 
-from tram_eval.layout import Line, lay_out, letter_table
-from tram_eval.page.display import message, readings
+from tram_eval.page.display import for_visitors, message, readings
 from tram_eval.page.row_store import FILTERS, PAGE_SIZE, StoredRow
 from tram_eval.page.storage import KEPT_MINUTES
 from tram_eval.page.uploads import Results
-from tram_eval.render import to_html
-from tram_eval.report import Report
+from tram_eval.reports.blocks import Line
+from tram_eval.reports.layout import lay_out, letter_table
+from tram_eval.reports.render import to_html
+from tram_eval.reports.results import Report
 from tram_eval.safe_text import printable
 
 _GONE = f"These rows were deleted after {KEPT_MINUTES} minutes. Upload the file again."
@@ -108,7 +109,7 @@ class Explorer:
         return {
             self.results: results,
             self.panel: gr.Column(visible=True),
-            self.comparison: to_html(lay_out(comparison), comparison.warnings)
+            self.comparison: to_html(lay_out(comparison), map(for_visitors, comparison.warnings))
             if comparison
             else "",
             self.run: gr.Radio(value=_RUNS[0], visible=bool(comparison)),
@@ -122,7 +123,7 @@ class Explorer:
         if results:
             report = _report_of(results, run)
             blocks = [*lay_out(report), letter_table(report)]
-            updates[self.report] = to_html(blocks, report.warnings)
+            updates[self.report] = to_html(blocks, map(for_visitors, report.warnings))
         return updates
 
     def list_rows(

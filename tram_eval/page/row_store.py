@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-import tram_accuracy as metric
-from tram_eval.output import ROW_FIELDS, describe_rows
+from tram_eval.core.extractors import EXTRACTORS, read_letters
 from tram_eval.reading.json_files import parse
+from tram_eval.reports.row_files import Description
 from tram_eval.safe_text import printable
 from tram_eval.scoring import Scored
 
@@ -26,7 +26,7 @@ PAGE_SIZE = 15
 
 class StoredRow(NamedTuple):
     number: int
-    fields: dict[str, Any]  # By the names of ROW_FIELDS.
+    fields: Description
     response: str
     options: list[str] | None
 
@@ -38,22 +38,17 @@ def _encode(value: Any) -> bytes:
         return json.dumps(value).encode()
 
 
-def _decode(number: int, content: bytes) -> StoredRow:
-    fields, response, options = parse(content)
-    return StoredRow(number, dict(zip(ROW_FIELDS, fields, strict=True)), response, options)
-
-
 def _disagreements(scored: Scored) -> Iterator[bool]:
     """Silence from strict is no disagreement, since it is silent on most real responses."""
     rows = scored.batch.rows
     letters = {
-        name: [answer.letter for answer in scored.answers]
+        name: scored.letters
         if name == scored.extractor
-        else metric._read_letters(rows.responses, rows.options, name)
-        for name in ("strict", "cascade", "robust")
+        else read_letters(rows.responses, rows.options, name)
+        for name in EXTRACTORS
     }
-    for strict, cascade, robust in zip(*letters.values(), strict=True):
-        yield cascade != robust or strict not in (None, robust)
+    for strict, *others in zip(letters.pop("strict"), *letters.values(), strict=True):
+        yield len({strict or others[0], *others}) > 1
 
 
 class RowStore:
@@ -73,13 +68,12 @@ class RowStore:
             with database:
                 yield database
 
-    def add(self, scored: Scored, run: str) -> None:
-        rows, first = scored.batch.rows, self._sizes.get(run, 0) + 1
-        self._sizes[run] = first - 1 + len(rows.responses)
-        contents = zip(describe_rows(scored, run), rows.responses, rows.options, strict=True)
-        at = ROW_FIELDS.index("verdict")
+    def add(self, scored: Scored, described: list[Description]) -> None:
+        rows, first = scored.batch.rows, self._sizes.get(scored.run, 0) + 1
+        self._sizes[scored.run] = first - 1 + len(described)
+        contents = zip(described, rows.responses, rows.options, strict=True)
         values = (
-            (printable(run), number, content[0][at], disagree, _encode(content))
+            (printable(scored.run), number, content[0]["verdict"], disagree, _encode(content))
             for number, (content, disagree) in enumerate(
                 zip(contents, _disagreements(scored), strict=True), first
             )
@@ -97,10 +91,10 @@ class RowStore:
                 f"SELECT number, content {matching} ORDER BY number LIMIT ? OFFSET ?",
                 [name, PAGE_SIZE, (page - 1) * PAGE_SIZE],
             )
-            return [_decode(*row) for row in found], page, total
+            return [StoredRow(at, *parse(content)) for at, content in found], page, total
 
     def row(self, run: str, number: int) -> StoredRow | None:
         with self._database() as database:
             query = "SELECT number, content FROM rows WHERE run = ? AND number = ?"
             found = database.execute(query, [printable(run), number]).fetchone()
-        return _decode(*found) if found else None
+        return StoredRow(found[0], *parse(found[1])) if found else None

@@ -7,11 +7,13 @@ from typing import Any
 
 import gradio as gr
 
-from tram_eval.errors import DataError, UsageError
+from tram_eval.core.problems import Problem
+from tram_eval.errors import ColumnError, UsageError
 from tram_eval.page import storage
-from tram_eval.page.display import message
+from tram_eval.page.display import BEST_FIRST, CONTROLS, message
 from tram_eval.page.explorer import Explorer
-from tram_eval.page.uploads import ColumnQuestion, score_uploads
+from tram_eval.page.uploads import score_uploads
+from tram_eval.pipeline import Source
 from tram_eval.safe_text import printable
 from tram_eval.settings import DATASETS, MB, Settings
 
@@ -49,19 +51,22 @@ class ScoreFile:
                 elem_id="second",
             )
             self.references = gr.File(
-                label="References (optional)", height=150, min_width=250, elem_id="references"
+                label=CONTROLS["references"], height=150, min_width=250, elem_id="references"
             )
         with gr.Row(equal_height=True):
-            self.extractor = gr.Dropdown(
-                ["robust", "strict", "cascade"], label="Extractor", min_width=140
+            self.extractor = gr.Dropdown(BEST_FIRST, label=CONTROLS["extractor"], min_width=140)
+            self.dataset = gr.Dropdown(
+                [_NO_DATASET, *DATASETS], label=CONTROLS["dataset"], min_width=140
             )
-            self.dataset = gr.Dropdown([_NO_DATASET, *DATASETS], label="Dataset", min_width=140)
             self.group_by = gr.Textbox(
-                label="Group by", placeholder="task or category", max_lines=1, min_width=140
+                label=CONTROLS["group_by"],
+                placeholder="task or category",
+                max_lines=1,
+                min_width=140,
             )
             with gr.Column(min_width=220), gr.Group():
-                self.skip_invalid = gr.Checkbox(label="Skip invalid records")
-                self.categories = gr.Checkbox(label="Show categories")
+                self.skip_invalid = gr.Checkbox(label=CONTROLS["skip_invalid"])
+                self.categories = gr.Checkbox(label=CONTROLS["categories"])
         with gr.Row():
             button = gr.Button("Score", variant="primary", scale=2, min_width=120)
             example = gr.Button("Load an example", min_width=200)
@@ -103,14 +108,12 @@ class ScoreFile:
         return self.reset() | files | {self.dataset: _NO_DATASET, self.group_by: ""}
 
     @staticmethod
-    def choose(at: str | None, chosen: Chosen, asked: ColumnQuestion | None) -> Chosen:
+    def choose(at: str | None, chosen: Chosen, asked: ColumnError | None) -> Chosen:
         if at is None or asked is None:
             return chosen
-        return chosen | {(asked.run, asked.error.setting): asked.error.candidates[int(at)]}
+        return chosen | {(asked.run, asked.setting): asked.candidates[int(at)]}
 
-    def runs(
-        self, given: dict[Any, Any], progress: gr.Progress
-    ) -> list[tuple[list[Path], Settings]]:
+    def runs(self, given: dict[Any, Any], progress: gr.Progress) -> list[Source]:
         if not given[self.first]:
             raise UsageError("Upload a run first, or load an example.")
         done = 0
@@ -134,26 +137,25 @@ class ScoreFile:
         runs = []
         for number, files in enumerate(filter(None, (given[self.first], given[self.second]))):
             chosen = {key[1]: name for key, name in given[self.chosen].items() if key[0] == number}
-            runs.append((list(map(Path, files)), replace(settings, **chosen)))
+            runs.append(Source(list(map(Path, files)), replace(settings, **chosen)))
         return runs
 
     def score(self, given: dict[Any, Any], progress: gr.Progress = gr.Progress()) -> dict[Any, Any]:  # noqa: B008
         no_question = {self.column: gr.Radio(visible=False)}
         try:
             results = score_uploads(self.runs(given, progress))
-        except ColumnQuestion as question:
-            error = question.error
+        except ColumnError as error:
             choices = [(printable(name), str(at)) for at, name in enumerate(error.candidates[:50])]
             label = f"Choose the {error.setting.replace('_', ' ').replace(' by', ' column')}"
             ask = gr.Radio(choices, value=None, label=label, visible=True)
             return self.explorer.hide() | {
-                self.status: message(str(error)),
+                self.status: message(error.message),
                 self.column: ask,
-                self.asked: question,
+                self.asked: error.with_traceback(None),
             }
-        except (DataError, UsageError) as error:
+        except Problem as error:
             # The mistake may have been the visitor's choice of column, so ask afresh next time.
-            return self.reset() | {self.status: message(str(error))}
+            return self.reset() | {self.status: message(error.message)}
         rows = sum(report.n for report in results.reports)
         return (
             no_question

@@ -5,16 +5,17 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import evaluate
 import gradio as gr
 from evaluate.utils.gradio import REGEX_YAML_BLOCK, infer_gradio_input_types
 
-import tram_accuracy
-from tram_eval.layout import Row, Table
-from tram_eval.output import verdict
-from tram_eval.page.display import TEXT_LIMIT, message
-from tram_eval.render import escape, to_html
-from tram_eval.settings import EXTRACTORS
+from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.inputs import as_letter, is_blank
+from tram_eval.core.metric import TRAMAccuracy
+from tram_eval.core.problems import message_of
+from tram_eval.page.display import TEXT_LIMIT, for_visitors, message
+from tram_eval.reports.blocks import Row, Table
+from tram_eval.reports.render import escape, to_html
+from tram_eval.reports.row_files import verdict
 
 EXAMPLE = [
     ["Two days after Monday is Wednesday. The final answer is (A).", "A"],
@@ -26,7 +27,7 @@ _ROW_LIMIT = 5000
 
 def metric_card() -> str:
     # evaluate's parse_readme would open the file in the locale's encoding.
-    readme = Path(tram_accuracy.__file__).with_name("README.md")
+    readme = Path(__file__).parents[2] / "README.md"
     if readme.with_name("app.py").exists():
         text = readme.read_text(encoding="utf-8")
     else:  # An installed wheel keeps the README in its metadata.
@@ -37,24 +38,24 @@ def metric_card() -> str:
     )
 
 
-def _columns(table: list[list[Any]]) -> dict[str, list[Any]]:
+def _columns(table: list[list[Any]]) -> dict[str, Any]:
     """Leave out only rows that are wholly blank. An empty prediction is an unanswered row."""
     if len(table) > _ROW_LIMIT or sum(len(str(row)) for row in table) > TEXT_LIMIT:
         raise ValueError(
             f"The table takes {_ROW_LIMIT:,} rows and {TEXT_LIMIT:,} characters at most. "
             "Use the tab Score a file."
         )
-    rows = [row for row in table if not all(map(tram_accuracy._is_blank, row))]
+    rows = [row for row in table if not all(map(is_blank, row))]
     if any(len(row) != 2 for row in rows):
         raise ValueError("The table needs two columns: predictions and references.")
     return {"predictions": [row[0] for row in rows], "references": [row[1] for row in rows]}
 
 
 def draw() -> None:
-    metric = evaluate.load(tram_accuracy.__file__)
+    metric = TRAMAccuracy()
 
     def score(table: list[list[Any]], extractor: str, scores: str, details: bool = False) -> Any:
-        flags = {"return_average": scores == "average", "return_details": details}
+        flags: dict[str, Any] = {"return_average": scores == "average", "return_details": details}
         return metric.compute(**_columns(table), extractor=extractor, **flags)
 
     def compute(table: list[list[Any]], extractor: str = "strict", scores: str = "average") -> Any:
@@ -62,15 +63,15 @@ def draw() -> None:
         try:
             return score(table, extractor, scores)
         except ValueError as error:
-            raise gr.Error(escape(str(error)), print_exception=False) from None
+            raise gr.Error(escape(for_visitors(message_of(error))), print_exception=False) from None
 
     def show(table: list[list[Any]], extractor: str, scores: str) -> tuple[Any, str]:
         """Give the result and the verdicts together, so that they are always of one table."""
         try:
             details = score(table, extractor, scores, details=True)
         except ValueError as error:
-            return None, message(str(error))
-        references = map(tram_accuracy._as_letter, _columns(table)["references"])
+            return None, message(message_of(error))
+        references = map(as_letter, _columns(table)["references"])
         rows = [
             Row([str(number), letter or "–", reference, verdict(letter, reference)])
             for number, (letter, reference) in enumerate(

@@ -1,1 +1,1 @@
-"""From files to checked rows: `files`, then `formats`, then `logs` and `columns`, then `runs`."""
+"""From files to checked rows. `runs` joins the steps."""

@@ -3,19 +3,21 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from operator import itemgetter
 from typing import Any
 
-import tram_accuracy as metric
+from tram_eval.core.answer import LETTERS, Options
+from tram_eval.core.inputs import as_letter, as_options, as_response, is_blank, show
+from tram_eval.core.problems import Cure, Problem
+from tram_eval.core.rows import convert_distinct
 from tram_eval.reading.columns import Columns, option_columns
 from tram_eval.reading.json_files import parse
 from tram_eval.reading.logs import EPOCH, FAILED
 from tram_eval.reading.records import Broken, Record
 from tram_eval.settings import DATASETS, Dataset
 
-Options = tuple[str, ...] | None
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints no commas, and Python would join such strings into one.
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED})\s*)+\]")
@@ -34,6 +36,11 @@ class Rows:
     finishes: list[Any]
     failed: list[bool | None]
     samples: list[Any]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> "Rows":
+        names = (each.name for each in fields(cls))
+        return cls(*([cell for part in parts for cell in getattr(part, name)] for name in names))
 
 
 def _nested(record: Any, path: str) -> Any:
@@ -73,7 +80,7 @@ def _unprinted(text: str) -> Any:
         )
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise ValueError(
-            f'The cell {metric._show(text)} is not a list. Write it as ["first", "second"].'
+            f'The cell {show(text)} is not a list. Write it as ["first", "second"].'
         ) from None
 
 
@@ -82,18 +89,18 @@ def _options(cell: Any) -> Options:
         cell = _unprinted(cell) if cell.strip() else None
     if isinstance(cell, dict):
         cell = cell.get("text", cell)  # ARC's layout.
-    return metric._as_options(cell)
+    return as_options(cell)
 
 
 def _spread_options(*cells: Any) -> Options:
-    return metric._as_options([None if metric._is_blank(cell) else cell for cell in cells])
+    return as_options([None if is_blank(cell) else cell for cell in cells])
 
 
 def _name(value: Any) -> str | None:
-    if metric._is_blank(value):
+    if is_blank(value):
         return None
     if isinstance(value, list | dict | bytes):
-        raise ValueError(f"{metric._show(value)} cannot be an id or a group's name.")
+        raise ValueError(f"{show(value)} cannot be an id or a group's name.")
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
@@ -106,33 +113,28 @@ def _reference(value: Any, dataset: Dataset | None, labels: Any = None) -> str:
     digits = _name(value) if isinstance(value, str | int | float) else None
     digits = digits and digits.removesuffix(".0")
     if labels and digits in (listed := [_name(label) for label in _options(labels) or ()]):
-        return metric._LETTERS[listed.index(digits)]
+        return LETTERS[listed.index(digits)]
     if not digits or not digits.lstrip("-").isdecimal():
-        return metric._as_letter(value)
+        return as_letter(value)
     if not dataset or dataset.first_index is None:
         numbered = [name for name, each in DATASETS.items() if each.first_index is not None]
-        raise ValueError(
-            f"The reference {metric._show(value)} is a number, which is ambiguous: it could count "
-            f"from 0 or from 1. Name the --dataset ({', '.join(numbered)}), or use letters."
+        raise Problem(
+            f"The reference {show(value)} is a number, which is ambiguous: it could count "
+            "from 0 or from 1.",
+            Cure(f"Use letters, or set {{}} to one of {', '.join(numbered)}.", "dataset"),
         )
-    if not 0 <= (index := int(digits) - dataset.first_index) < len(metric._LETTERS):
+    if not 0 <= (index := int(digits) - dataset.first_index) < len(LETTERS):
         raise ValueError(
             f"The reference {digits} is no option's number, from {dataset.first_index}."
         )
-    return metric._LETTERS[index]
+    return LETTERS[index]
 
 
 def _response(value: Any) -> str | list[str]:
     if isinstance(value, list):
-        texts = list(map(metric._as_response, value)) or [""]
+        texts = list(map(as_response, value)) or [""]
         return texts if len(texts) > 1 else texts[0]
-    return metric._as_response(value)
-
-
-def _each_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
-    if not set(map(type, values)) <= {str, type(None)}:
-        return list(map(convert, values))
-    return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
+    return as_response(value)
 
 
 def _ids(values: list[Any]) -> list[Any]:
@@ -167,14 +169,14 @@ def to_rows(records: list[Record], columns: Columns) -> Rows:
         pairs = zip(references, column(dataset.labels), strict=True)
         references = [_reference(value, dataset, labels) for value, labels in pairs]
     elif columns.reference:
-        references = _each_distinct(lambda value: _reference(value, dataset), references)
+        references = convert_distinct(lambda value: _reference(value, dataset), references)
     return Rows(
         ids=_ids(column(columns.id)) if columns.id else column(None),
         responses=responses,
         references=references,
         options=_options_of(records, columns.options),
-        groups=_each_distinct(_group, column(columns.group)) if columns.group else column(None),
-        subgroups=_each_distinct(_group, column(columns.subgroup))
+        groups=convert_distinct(_group, column(columns.group)) if columns.group else column(None),
+        subgroups=convert_distinct(_group, column(columns.subgroup))
         if columns.subgroup
         else column(None),
         finishes=column(columns.finish),

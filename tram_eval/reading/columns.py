@@ -5,6 +5,7 @@ import string
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from tram_eval.core.problems import Cure
 from tram_eval.errors import ColumnError
 from tram_eval.reading.logs import Log
 from tram_eval.settings import DATASETS, Dataset, Settings
@@ -81,10 +82,11 @@ class _Finder:
     def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
         setting = SETTING_OF.get(role, "group_by")
         shown = ", ".join(map(repr, candidates[:30]))
-        message = f"{self.file} {problem}: {shown}. Name one with --{setting.replace('_', '-')}."
+        more = []
         if role == "reference" and not self.settings.references and "could be" not in problem:
-            message += " Or give the right answers with --references FILE, or name the --dataset."
-        return ColumnError(message, setting, candidates)
+            more.append(Cure("Or give the right answers in a file, with {}.", "references"))
+            more.append(Cure("Or name the benchmark with {}.", "dataset"))
+        return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, candidates, *more)
 
     def named(self, name: str) -> str | None:
         """A column by name, in any case. A dot reaches into a nested field."""

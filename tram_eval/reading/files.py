@@ -1,18 +1,17 @@
-"""Open files, folders, archives and standard input as named streams."""
+"""An open file: its bytes, its text, and how much it may unpack to."""
 
 import codecs
-import gzip
 import io
 import shutil
 import sys
 import tempfile
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from fnmatch import fnmatch
-from pathlib import Path, PurePath
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
 from typing import IO, Any
 
 from tram_eval.errors import DataError
@@ -25,10 +24,6 @@ if sys.version_info >= (3, 14):
 else:  # Inspect's logs have zstd members, which the standard zipfile reads only from 3.14.
     from backports.zstd import ZstdError, zipfile
 
-STDIN = Path("-")
-SUFFIXES = (".zip", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".eval")
-# The harnesses put summaries beside their logs.
-_SUMMARIES = ("results_????-??-??T*.json", "logs.json", "listing.json", "eval-set.json")
 _DAMAGE = (OSError, EOFError, zlib.error, ZstdError, zipfile.BadZipFile, NotImplementedError)
 
 
@@ -46,21 +41,6 @@ class Allowance:
             raise DataError(f"{name} unpacks to more than the limit of {self.limit / MB:,.0f} MB.")
 
 
-class _Metered(io.RawIOBase):
-    """Read a stream through a callback that sees the size of every read."""
-
-    def __init__(self, stream: Any, meter: Callable[[int], object]) -> None:
-        self.stream, self.meter = stream, meter
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self.stream.readinto(buffer)
-        self.meter(size)
-        return size
-
-
 @dataclass(frozen=True)
 class File:
     """An open file. `archive` is set for the zips that are formats: xlsx and Inspect's .eval."""
@@ -71,56 +51,27 @@ class File:
     limits: Limits
     warn: Callable[[str], object]
     archive: Any = None
-    has_siblings: bool = False  # In its archive.
+    has_siblings: bool = False  # In its archive or its run.
 
     @property
     def suffix(self) -> str:
-        return _suffix(self.name)
+        return suffix_of(self.name)
 
     def starts_with(self, *magic: bytes) -> bool:
         return bool(self.stream.peek(8).startswith(magic))
 
+    def has_member(self, *names: str) -> bool:
+        return bool(self.archive) and any(name in self.archive.NameToInfo for name in names)
 
-def _suffix(name: str) -> str:
+    @cached_property
+    def text(self) -> tuple[str, Iterator[str]]:
+        """The first block of text, and the later ones."""
+        blocks = text_blocks(self)
+        return next(blocks, ""), blocks
+
+
+def suffix_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
-
-
-def is_run_file(name: PurePath) -> bool:
-    return _suffix(name.name) in SUFFIXES
-
-
-def _is_summary(name: PurePath) -> bool:
-    return any(fnmatch(name.name, pattern) for pattern in _SUMMARIES)
-
-
-def is_hidden(name: PurePath) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
-
-
-def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]) -> list[PurePath]:
-    visible = [name for name in sorted(names) if not is_hidden(name) and not _is_summary(name)]
-    if others := [str(name) for name in visible if not is_run_file(name)]:
-        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-        warn(f"In {where}, these are not runs and were not read: {', '.join(others[:3])}{more}.")
-    if len(others) == len(visible):
-        raise DataError(
-            f"{where} holds no file of responses that ends in {', '.join(sorted(SUFFIXES))}."
-        )
-    return list(filter(is_run_file, visible))
-
-
-def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Path]:
-    """Replace each folder by the files in it."""
-    found = []
-    for path in paths:
-        if path != STDIN and path.is_dir():
-            inside = [each.relative_to(path) for each in path.rglob("*") if not each.is_dir()]
-            found += [path / name for name in _choose(inside, str(path), warn)]
-        elif path == STDIN or path.exists():
-            found.append(path)
-        else:
-            raise DataError(f"There is no file or folder {path}.")
-    return found
 
 
 @contextmanager
@@ -141,66 +92,6 @@ def seekable(file: File) -> Iterator[IO[bytes]]:
         shutil.copyfileobj(file.stream, copy)
         copy.seek(0)
         yield copy
-
-
-def open_files(
-    path: Path, name: str, limits: Limits, warn: Callable[[str], object]
-) -> Iterator[File]:
-    """Yield the file, or each file that it packs."""
-    with reading(name):
-        if path == STDIN:
-            allowance = Allowance(0, limits)
-
-            def earn(size: int) -> None:
-                allowance.limit += size * limits.unpacked_ratio
-
-            stream = io.BufferedReader(_Metered(sys.stdin.buffer, earn), MB)
-            yield from _unpack(File("standard input", stream, allowance, limits, warn), 0)
-        else:
-            with path.open("rb", buffering=MB) as opened:
-                allowance = Allowance(path.stat().st_size, limits)
-                yield from _unpack(File(name, opened, allowance, limits, warn), 0)
-
-
-def _unpack(file: File, depth: int) -> Iterator[File]:
-    if not file.starts_with(b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06"):
-        yield file
-    elif depth == file.limits.archive_depth:
-        raise DataError(f"{file.name} has archives more than {depth} deep. Unpack it first.")
-    elif file.starts_with(b"PK"):
-        with seekable(file) as stream, zipfile.ZipFile(stream) as archive:
-            yield from _unpack_zip(replace(file, stream=stream, archive=archive), depth)
-    else:
-        unpacked = gzip.GzipFile(fileobj=file.stream)
-        metered = _Metered(unpacked, lambda size: file.allowance.spend(size, file.name))
-        yield from _unpack(replace(file, stream=io.BufferedReader(metered, MB)), depth + 1)
-
-
-def is_workbook(archive: Any) -> bool:
-    return "xl/workbook.xml" in archive.NameToInfo
-
-
-def _unpack_zip(file: File, depth: int) -> Iterator[File]:
-    members = file.archive.infolist()
-    # zipfile never gives more than a member declares.
-    file.allowance.spend(sum(member.file_size for member in members), file.name)
-    if any(member.flag_bits & 1 for member in members):
-        raise DataError(f"{file.name} has a password. Unpack it first.")
-    if is_workbook(file.archive) or {"header.json", "_journal/start.json"} & {
-        *file.archive.namelist()
-    }:
-        yield file
-        return
-    names = [PurePath(member.filename) for member in members if not member.is_dir()]
-    chosen = set(_choose(names, file.name, file.warn))
-    for member in sorted(members, key=lambda member: member.filename):
-        if PurePath(member.filename) in chosen:
-            with file.archive.open(member) as opened:
-                stream = io.BufferedReader(_Metered(opened, lambda size: None), MB)
-                inner = replace(file, name=f"{file.name}/{member.filename}", archive=None)
-                yield from _unpack(
-                    replace(inner, stream=stream, has_siblings=len(chosen) > 1), depth + 1
-                )
 
 
 _fallback = threading.local()

@@ -1,28 +1,45 @@
-"""Tell a file's format, and read its records."""
+"""The table of formats. To add one, add its line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from tram_eval.errors import DataError
 from tram_eval.reading import json_files, tables
-from tram_eval.reading.files import File, is_workbook, reading, text_blocks
-from tram_eval.reading.records import Records
+from tram_eval.reading.files import File, reading
+from tram_eval.reading.records import IsColumn, Records
 
 
-def read_records(file: File, is_column: tables.IsColumn) -> Iterator[Records]:
-    """`is_column` knows a column's name when it sees one, which finds a header under a title."""
+class Format(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]  # They pick the files of a folder or a zip.
+    read: Callable[[File, IsColumn], Iterator[Records]]
+    # A format is known by its content: by a member, where it is a zip, or else by `looks_like`.
+    members: tuple[str, ...] = ()
+    looks_like: Callable[[File], bool] = lambda _: False
+
+
+# The first that fits is taken, so text comes last.
+FORMATS = (
+    Format("xlsx", (".xlsx",), tables.read_xlsx, members=("xl/workbook.xml",)),
+    Format("an Inspect log", (".eval",), json_files.read_eval, members=json_files.EVAL_HEADERS),
+    Format("Parquet", (".parquet",), tables.read_parquet, looks_like=tables.is_parquet),
+    Format(
+        "JSON Lines, JSON", json_files.SUFFIXES, json_files.read_json, looks_like=json_files.is_json
+    ),
+    Format("CSV, TSV", (".csv", ".tsv"), tables.read_csv, looks_like=tables.is_text),
+)
+SUFFIXES = (".zip", *(suffix for each in FORMATS for suffix in each.suffixes))
+NAMES = ", ".join(each.name for each in reversed(FORMATS[1:])) + f" or {FORMATS[0].name}"
+
+
+def is_zipped_format(file: File) -> bool:
+    return any(file.has_member(*each.members) for each in FORMATS)
+
+
+def read_records(file: File, is_column: IsColumn) -> Iterator[Records]:
     with reading(file.name):
-        if file.archive and is_workbook(file.archive):
-            yield from tables.read_xlsx(file, is_column)
-        elif file.archive:
-            yield from json_files.read_eval(file)
-        elif file.starts_with(b"PAR1"):
-            yield from tables.read_parquet(file)
-        else:
-            blocks = text_blocks(file)
-            first = next(blocks, "")
-            is_json = file.suffix in (".json", ".jsonl", ".ndjson") or (
-                file.suffix not in (".csv", ".tsv") and first.lstrip().startswith(("{", "["))
-            )
-            if is_json:
-                yield from json_files.read_json(file, first, blocks)
-            else:
-                yield from tables.read_csv(file, first, blocks, is_column)
+        for each in FORMATS:
+            if file.has_member(*each.members) if file.archive else each.looks_like(file):
+                yield from each.read(file, is_column)
+                return
+    raise DataError(f"{file.name} is not {NAMES}, nor a gzip or zip of one.")

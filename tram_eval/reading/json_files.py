@@ -11,9 +11,19 @@ import orjson
 from tram_eval.errors import DataError
 from tram_eval.reading.columns import is_response
 from tram_eval.reading.files import File
-from tram_eval.reading.records import Broken, Place, Record, Records, in_batches, too_large
+from tram_eval.reading.records import (
+    Broken,
+    IsColumn,
+    Place,
+    Record,
+    Records,
+    in_batches,
+    too_large,
+)
 from tram_eval.settings import MB
 
+SUFFIXES = (".jsonl", ".ndjson", ".json")
+EVAL_HEADERS = ("header.json", "_journal/start.json")
 _TOO_DEEP = "the record is nested past the limit of about 1,000 levels"
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -32,8 +42,15 @@ def parse(text: str | bytes) -> Any:
         return Broken(f"this is not valid JSON ({getattr(error, 'msg', error)})")
 
 
-def read_json(file: File, first: str, rest: Iterator[str]) -> Iterator[Records]:
+def is_json(file: File) -> bool:
+    if file.suffix in (".csv", ".tsv"):
+        return False
+    return file.suffix in SUFFIXES or file.text[0].lstrip().startswith(("{", "["))
+
+
+def read_json(file: File, _: IsColumn) -> Iterator[Records]:
     """Go by the content, since a .json file often holds lines and a .jsonl file an array."""
+    first, rest = file.text
     second = next(rest, "")
     blocks = itertools.chain([first, second], rest)
     line, *later = re.split(r"[\r\n]", first.lstrip(), maxsplit=1)
@@ -168,7 +185,7 @@ def _inspect_records(
     yield from in_batches(samples, file, log=header["eval"])
 
 
-def read_eval(file: File) -> Iterator[Records]:
+def read_eval(file: File, _: IsColumn) -> Iterator[Records]:
     # Inspect appends to its archive, so the last member of a name is the one that counts.
     members = file.archive.NameToInfo
 
@@ -177,6 +194,6 @@ def read_eval(file: File) -> Iterator[Records]:
             raise too_large(file, name)
         return parse(file.archive.read(members[name])), name, size
 
-    header, _, _ = load("header.json" if "header.json" in members else "_journal/start.json")
+    header = load(next(filter(members.__contains__, EVAL_HEADERS)))[0]
     names = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
     yield from _inspect_records(file, header, map(load, names))

@@ -1,6 +1,6 @@
 """Raw records, as the formats hand them on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from tram_eval.settings import MB
 
 Record = dict[str, Any]
 Place = int | str  # A line's number, or words such as "row 7".
+IsColumn = Callable[[str], bool]  # Knows a column's name, which finds a header under a title.
 _BATCH_ROWS = 1000
 
 

@@ -7,14 +7,13 @@ import itertools
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tram_eval.errors import DataError
 from tram_eval.reading.files import File, seekable
-from tram_eval.reading.records import Broken, Place, Records, in_batches, too_large
+from tram_eval.reading.records import Broken, IsColumn, Place, Records, in_batches, too_large
 
-IsColumn = Callable[[str], bool]
 _Line = tuple[list[str], Place]
 _BINARY = re.compile(r"[\0-\x08\x0e-\x1a]")
 _TITLE_LINES = 30  # How far down the header is looked for.
@@ -69,12 +68,13 @@ def _csv_lines(file: File, blocks: Iterable[str], separator: str) -> Iterator[_L
         ) from None
 
 
-def read_csv(file: File, first: str, rest: Iterator[str], is_column: IsColumn) -> Iterator[Records]:
-    if len(_BINARY.findall(first, 0, 4096)) > max(2, min(len(first), 4096) // 50):
-        raise DataError(
-            f"{file.name} is not JSON Lines, JSON, CSV, TSV, Parquet, xlsx or an Inspect log, "
-            "nor a gzip or zip of one."
-        )
+def is_text(file: File) -> bool:
+    head = file.text[0][:4096]
+    return len(_BINARY.findall(head)) <= max(2, len(head) // 50)
+
+
+def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
+    first, rest = file.text
     opening = (line[:20_000] for line in io.StringIO(first, newline=None) if line.strip(",;\t\n "))
     head = list(itertools.islice(opening, _TITLE_LINES)) or [""]
     guesses = []
@@ -148,7 +148,11 @@ def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
         raise DataError(f"{file.name} is a damaged workbook: {error}.") from None
 
 
-def read_parquet(file: File) -> Iterator[Records]:
+def is_parquet(file: File) -> bool:
+    return file.starts_with(b"PAR1")
+
+
+def read_parquet(file: File, _: IsColumn) -> Iterator[Records]:
     import pyarrow
     import pyarrow.parquet
 

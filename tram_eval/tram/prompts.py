@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.files import open_files, text_blocks
+from tram_eval.reading.files import text_blocks
+from tram_eval.reading.opening import open_files
 from tram_eval.settings import Limits
 from tram_eval.tram.questions import Question, TaskData
 

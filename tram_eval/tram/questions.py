@@ -10,7 +10,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from tram_eval.errors import DataError
-from tram_eval.reading.files import is_hidden, open_files, reading
+from tram_eval.reading.files import reading
+from tram_eval.reading.opening import is_hidden, open_files
 from tram_eval.settings import Limits
 from tram_eval.tram.tasks import SOURCE, TASKS
 

@@ -3,19 +3,19 @@
 import itertools
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-import tram_accuracy as metric
-from tram_eval import statistics
+from tram_eval.core.inputs import show
+from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
-from tram_eval.reading.runs import Account
-from tram_eval.report import Report, Shown, build_report
-from tram_eval.scoring import Outcome, count_right
+from tram_eval.reading.account import Account
+from tram_eval.reports import statistics
+from tram_eval.reports.build import build_report
+from tram_eval.reports.results import Comparison, Pair, Report
+from tram_eval.scoring import Samples, marks_of
 from tram_eval.settings import Settings
-from tram_eval.statistics import Interval
 
-Samples = tuple[Outcome, ...]
 _FEW_DISAGREEMENTS = 10
 
 
@@ -25,42 +25,18 @@ class Run(NamedTuple):
     account: Account
 
 
-@dataclass(frozen=True)
-class Pair:
-    first: str
-    second: str
-    difference: float  # The first run less the second.
-    confidence_interval: Interval
-    p_value: float  # Holm-corrected over all pairs.
-    p_value_uncorrected: float
-    first_better: int
-    second_better: int
-    from_unanswered: float  # The part of the difference made where the other run gave no answer.
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison(Shown):
-    n: int
-    runs: list[Report]  # Each on the shared questions alone.
-    pairs: list[Pair]
-    left_out: dict[str, int]  # For each run, its questions that are not compared.
-    conflicts: int
-    warnings: list[str]
-
-
 def _pair(first: Report, second: Report, joint: Counter[tuple[Samples, Samples]]) -> Pair:
     n = joint.total()
     residuals: Counter[float] = Counter()
     wins = losses = 0
     from_unanswered = 0.0
     for (a, b), times in joint.items():
-        right_a, right_b = count_right(a), count_right(b)
+        (_, right_a, blank_a), (_, right_b, blank_b) = marks_of(a), marks_of(b)
         # This is the usual paired residual, in a form that allows unequal numbers of samples.
         residual = (right_a - first.accuracy * len(a)) / (first.n / n)
         residuals[residual - (right_b - second.accuracy * len(b)) / (second.n / n)] += times
         lead = right_a * len(b) - right_b * len(a)
         wins, losses = wins + times * (lead > 0), losses + times * (lead < 0)
-        blank_a, blank_b = (sum(outcome.answer is None for outcome in each) for each in (a, b))
         from_unanswered += times * (right_a * blank_b - right_b * blank_a) / (len(a) * len(b))
     difference, p_value = first.accuracy - second.accuracy, statistics.mcnemar(wins, losses)
     return Pair(
@@ -89,11 +65,12 @@ def _shared_ids(runs: Sequence[Run]) -> list[Hashable]:
     for run in runs:
         if not all(isinstance(key, str) for key in run.questions):
             raise DataError(
-                f"{run.name} has rows with no id to pair by. Name one with --id-column."
+                f"{run.name} has rows with no id to pair by.",
+                Cure("Name one with {}.", "id_column"),
             )
     shared = [key for key in runs[0].questions if all(key in run.questions for run in runs)]
     if not shared:
-        examples = (f"{metric._show(next(iter(run.questions)))} in {run.name}" for run in runs)
+        examples = (f"{show(next(iter(run.questions)))} in {run.name}" for run in runs)
         raise DataError(f"The runs share no question. Their ids look like {', '.join(examples)}.")
     return shared
 
@@ -111,13 +88,13 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         letters = (f"{run.questions[conflicts[0]][0].reference} in {run.name}" for run in runs)
         problem = (
             f"{len(conflicts):,} question(s) have conflicting references. The first has the id "
-            f"{metric._show(conflicts[0])}: {', '.join(letters)}."
+            f"{show(conflicts[0])}: {', '.join(letters)}."
         )
-        if not settings.skip_invalid or not questions:
-            raise DataError(
-                problem + (" To leave them out, use --skip-invalid." if questions else "")
-            )
-        warnings.append(problem + " They were left out.")
+        if not questions:
+            raise DataError(problem)
+        if not settings.skip_invalid:
+            raise DataError(problem, Cure("To leave them out, use {}.", "skip_invalid", True))
+        warnings.append(Message(problem + " They were left out."))
 
     aligned = [(_with_one_grouping(question), times) for question, times in questions.items()]
     reports = []
@@ -126,7 +103,7 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         for question, times in aligned:
             counts[question[at]] += times
         reports.append(build_report(run.name, counts, run.account, settings))
-        warnings += [f"{run.name}: {warning}" for warning in reports[-1].warnings]
+        warnings += [warning.after(f"{run.name}: ") for warning in reports[-1].warnings]
     pairs = []
     for a, b in itertools.combinations(range(len(runs)), 2):
         joint: Counter[tuple[Samples, Samples]] = Counter()
@@ -135,7 +112,9 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         pairs.append(_pair(reports[a], reports[b], joint))
     corrected = statistics.holm([pair.p_value for pair in pairs])
     if any(0 < pair.first_better + pair.second_better < _FEW_DISAGREEMENTS for pair in pairs):
-        warnings.append("Two runs differ on so few questions that only the p-value is exact.")
+        warnings.append(
+            Message("Two runs differ on so few questions that only the p-value is exact.")
+        )
     n = questions.total()
     return Comparison(
         n=n,

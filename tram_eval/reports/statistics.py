@@ -4,46 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import tram_accuracy as metric
-
-Interval = tuple[float, float]
+from tram_eval.core.tally import Z_95, Interval
 
 
-def clustered(questions: Mapping[tuple[int, int], int]) -> tuple[float | None, Interval]:
-    """The standard error and 95% interval of an accuracy whose samples share questions.
-
-    `questions` counts the questions that have each pair of (samples, right samples). The interval
-    is Wilson's at the effective sample size, so with one sample each it is the metric's own.
-    """
-    count = sum(questions.values())
-    n = sum(samples * times for (samples, _), times in questions.items())
-    correct = sum(right * times for (_, right), times in questions.items())
-    if n == count:
-        summary = metric._summarise(n, correct, 0)
-        return summary["stderr"], tuple(summary["confidence_interval"])
-    accuracy = correct / n
-    squares = (times * (right - accuracy * size) ** 2 for (size, right), times in questions.items())
-    variance = math.fsum(squares) / n**2
-    if correct in (0, n) or count == 1:  # Nothing shows how alike samples are, so assume wholly.
-        effective = float(count)
-    else:
-        effective = min(n, accuracy * (1 - accuracy) / variance) if variance else n
-    low, high = metric._wilson(accuracy, effective)
-    return (math.sqrt(variance * count / (count - 1)) if count > 1 else None), (low, high)
-
-
-def mean_of(scores: Sequence[tuple[float, float]]) -> tuple[float, Interval]:
-    """The mean of independent accuracies, each given with its sample size, and its 95% interval.
+def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Interval:
+    """The 95% interval of the mean of independent accuracies, each given with its sample size.
 
     This is Price and Bonett's interval. It shares two right and two wrong answers out among the
     groups, so that a small group that is all right or all wrong still adds its uncertainty.
     """
     k = len(scores)
-    mean = math.fsum(accuracy for accuracy, _ in scores) / k
     padded = [((accuracy * n + 2 / k) / (n + 4 / k), n + 4 / k) for accuracy, n in scores]
     centre = math.fsum(p for p, _ in padded) / k
-    reach = metric._Z_95 * math.sqrt(math.fsum(p * (1 - p) / n for p, n in padded)) / k
-    return mean, (max(0.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach)))
+    reach = Z_95 * math.sqrt(math.fsum(p * (1 - p) / n for p, n in padded)) / k
+    return max(0.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
 
 
 def paired_interval(difference: float, residuals: Mapping[float, int]) -> Interval:

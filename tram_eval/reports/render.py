@@ -2,7 +2,7 @@
 
 import html
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from rich import box
 from rich.console import Console
@@ -10,7 +10,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from tram_eval import safe_text
-from tram_eval.layout import Bar, Block, Line, Row, Table
+from tram_eval.reports.blocks import Bar, Block, Line, Row, Table
 
 _BAR_WIDTH = 10
 _TERMINAL_STYLES = {"title": "bold", "headline": "bold cyan", "note": "dim", "total": "bold"}
@@ -185,7 +185,7 @@ def _html_table(table: Table) -> str:
     ) + (f'<p class="note">{key}</p>' if bars else "")
 
 
-def to_html(blocks: Iterable[Block], warnings: Sequence[str] = ()) -> str:
+def to_html(blocks: Iterable[Block], warnings: Iterable[str] = ()) -> str:
     """It needs STYLE."""
     parts = [
         f'<p class="{block.style}">{escape(block.text)}</p>'

@@ -1,0 +1,223 @@
+"""The `evaluate` metric, and the names that tram_accuracy.py offers."""
+
+import json
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import datasets
+import evaluate  # Not `from evaluate import Metric`: the loader would take that class for ours.
+
+from tram_eval.core.answer import Answer
+from tram_eval.core.context_bench import MultipleChoiceAccuracy
+from tram_eval.core.extractors import extract_answer, extractor_named
+from tram_eval.core.inputs import show
+from tram_eval.core.problems import refuse_keywords
+from tram_eval.core.result import score_rows
+from tram_eval.core.rows import Rows
+
+__all__ = ["Answer", "MultipleChoiceAccuracy", "TRAMAccuracy", "extract_answer"]
+
+_DESCRIPTION = """\
+Accuracy on multiple-choice questions, where the chosen option is read from a free-text response.
+Made for the TRAM temporal-reasoning benchmark, and fit for any multiple-choice benchmark.
+"""
+
+_INPUTS = """
+Args:
+    predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
+    references: the right letters.
+    return_average: False gives "accuracy" as a list of 0 and 1.
+    extractor: "strict", "cascade" or "robust". None takes the configuration's.
+    options: for each row, its option texts in letter order.
+    groups: for each row, a name. Adds "groups" and "macro_accuracy".
+    return_details: True adds "n", "correct", "unanswered", "stderr", "confidence_interval"
+        (Wilson, 95%), "answers" and "signature".
+
+Examples:
+    >>> metric = TRAMAccuracy()
+    >>> responses = [f"The final answer is ({letter})." for letter in "ABC"]
+    >>> metric.compute(predictions=responses, references=["A", "B", "D"])
+    {'accuracy': 0.6666666666666666}
+    >>> metric.compute(predictions=responses, references=["A", "B", "D"], return_average=False)
+    {'accuracy': [1, 1, 0]}
+"""
+
+_CITATION = """\
+@misc{wang2024tram,
+  title = {{TRAM}: Benchmarking Temporal Reasoning for Large Language Models},
+  author = {Wang, Yuqing and Zhao, Yun},
+  year = {2024},
+  note = {arXiv:2310.00835}
+}
+@misc{abbood2025tram,
+  title = {{TRAM} Accuracy},
+  author = {Abbood, Auss},
+  year = {2025},
+  url = {https://huggingface.co/spaces/aauss/tram_accuracy}
+}
+"""
+
+_LOAD_KEYWORDS = (
+    *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
+    *("hash", "max_concurrent_cache_files", "timeout"),
+)
+_END_OF_RANK = "end"
+
+
+class TRAMAccuracy(evaluate.Metric):
+    """Multiple-choice accuracy. The configuration names the extractor; the default is strict."""
+
+    # Pending rows stay in memory, not in evaluate's Arrow file. That file reorders rows, turns
+    # bad values into strings, loses rows on failure and takes most of the time.
+
+    def __init__(self, config_name: str | None = None, **kwargs: Any) -> None:
+        if "extractor" in kwargs:
+            raise ValueError(
+                "load() does not take extractor=. Name the extractor as the configuration: "
+                f"evaluate.load(path, {show(kwargs['extractor'])})."
+            )
+        refuse_keywords(kwargs, _LOAD_KEYWORDS)
+        self._extractor = "strict" if config_name in (None, "default") else str(config_name)
+        extractor_named(self._extractor)
+        self._pending = Rows()
+        self._lock = threading.Lock()
+        self._round = 0
+        super().__init__(config_name, **kwargs)
+
+    def _info(self) -> evaluate.MetricInfo:
+        text = datasets.Value("string")
+        return evaluate.MetricInfo(
+            description=_DESCRIPTION,
+            citation=_CITATION,
+            inputs_description=_INPUTS,
+            features=datasets.Features({"predictions": text, "references": text}),
+            reference_urls=["https://arxiv.org/abs/2310.00835"],
+        )
+
+    def __len__(self) -> int:
+        return len(self._pending)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _lock=threading.Lock())
+
+    def add(self, *, options: Any = None, **row: Any) -> None:
+        """Add one row: `prediction`, `reference` and, if wanted, its `options` and `group`."""
+        # `evaluate.combine` passes one row under the plural names.
+        columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
+        known = ("prediction", "reference", "options", "group")
+        refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
+        if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
+            raise ValueError("add() takes one prediction and one reference. Give each once.")
+        if columns.get("groups", [""])[0] is None:
+            del columns["groups"]
+        self.add_batch(options=[options], **columns)
+
+    def add_batch(
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        options: Any = None,
+        groups: Any = None,
+        **unknown: Any,
+    ) -> None:
+        """Add rows for a later `compute`. A call that fails adds nothing."""
+        refuse_keywords(unknown, ("predictions", "references", "options", "groups"))
+        # No extractor yet: `compute` may name another than the configuration's.
+        rows = Rows.checked(predictions, references, options, groups, extractor=None)
+        with self._lock:
+            self._pending.extend(rows)
+
+    def compute(
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        return_average: bool = True,
+        extractor: str | None = None,
+        options: Any = None,
+        groups: Any = None,
+        return_details: bool = False,
+        **unknown: Any,
+    ) -> dict[str, Any] | None:
+        """Score the pending rows, then this call's own. A call that fails changes nothing.
+
+        In a call with no rows of its own, `options` and `groups` describe the pending rows.
+        Ranks other than 0 of a distributed run get None.
+        """
+        known = ("predictions", "references", "return_average", "extractor", "options", "groups")
+        refuse_keywords(unknown, (*known, "return_details"))
+        extractor = self._extractor if extractor is None else extractor
+        extractor_named(extractor)
+        own = None
+        if predictions is not None or references is not None:
+            own = Rows.checked(predictions, references, options, groups, extractor)
+        with self._lock:
+            rows = self._pending_with(options, groups) if own is None else self._pending_with()
+            rows.check_references(extractor, of=" of those added earlier")
+            if rows:
+                rows.extend(own or Rows())
+            elif own:
+                rows = own
+            if self.num_process > 1:
+                rows = self._gather(rows, extractor)
+            result = score_rows(rows, extractor, return_average, return_details) if rows else None
+            self._pending = Rows()
+            self._round += 1
+        if result is None and self.process_id == 0:
+            raise ValueError("There are no rows. Pass predictions and references, or add() some.")
+        return result
+
+    def _pending_with(self, options: Any = None, groups: Any = None) -> Rows:
+        """Copy the pending rows, giving them the options or groups that they came without."""
+        held = self._pending
+        if (options is not None and any(held.options)) or (groups is not None and held.groups):
+            raise ValueError("The added rows have their own options or groups. Give them once.")
+        options = held.options if options is None else options
+        groups = (held.groups or None) if groups is None else groups
+        return Rows.checked(held.responses, held.references, options, groups, extractor=None)
+
+    def _gather(self, rows: Rows, extractor: str) -> Rows:
+        """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
+        groups: Sequence[str | None] = rows.groups or [None] * len(rows)
+        columns = zip(rows.responses, rows.references, rows.options, groups, strict=True)
+        # The marker gives an idle rank something to send, and shows a rank that died writing.
+        sent = [*map(json.dumps, columns), _END_OF_RANK]
+        experiment = self.experiment_id
+        # The round number keeps a fast rank's next rows out of this round.
+        self.info.experiment_id = f"{experiment}-round{self._round}"
+        try:
+            super().add_batch(predictions=sent, references=[""] * len(sent))
+            received = super().compute()
+        except (ValueError, OSError, StopIteration) as error:
+            raise ValueError(
+                f"Not all {self.num_process} ranks reached compute() within {self.timeout} s and "
+                "handed over their rows. Every rank must call it, with rows or without; for slow "
+                f"ranks, raise timeout= in load(). The cause: {error}"
+            ) from error
+        finally:
+            self.info.experiment_id = experiment
+            for lock in (self.filelock, self.rendez_vous_lock, *(self.filelocks or ())):
+                if lock is not None:
+                    lock.release(force=True)
+            self.__dict__.update(writer=None, filelock=None, filelocks=None, rendez_vous_lock=None)
+        lines = received["lines"] if received else []
+        if lines and (finished := lines.count(_END_OF_RANK)) != self.num_process:
+            raise ValueError(
+                f"Only {finished} of {self.num_process} ranks handed over all their rows: one "
+                "quit early. Run the evaluation again."
+            )
+        gathered = [json.loads(line) for line in lines if line != _END_OF_RANK]
+        if not gathered:
+            return Rows()
+        responses, references, options, names = zip(*gathered, strict=True)
+        grouped = any(name is not None for name in names)
+        return Rows.checked(responses, references, options, names if grouped else None, extractor)
+
+    def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, list[str]]:
+        """Hand `_gather` what the ranks sent; evaluate calls this on rank 0."""
+        return {"lines": list(predictions)}

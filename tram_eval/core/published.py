@@ -1,0 +1,36 @@
+"""The strict and cascade extractors: published rules, whose answers never change."""
+
+import re
+from collections.abc import Iterable
+
+from tram_eval.core.answer import Answer, Options, no_answer
+
+# The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
+# opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is ).([A-D]).")
+
+_CASCADE = {
+    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
+    "answer or choice": re.compile(r"(?i:(?:answer|choice)\s*(?:is|:))\s*([A-Ja-j])").search,
+    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
+    "lone letter": re.compile(r"\b([A-Ja-j])\b").search,
+}
+
+
+def read_strict(response: str, options: Options) -> Answer:
+    if match := _STRICT.search(response):
+        start = match.start() - len("The final ans")
+        return Answer(match[1], "final answer phrase", (start, match.end()))
+    return no_answer(response)
+
+
+def strict_letters(responses: Iterable[str]) -> list[str | None]:
+    """The letters alone: building an Answer for each row would double the time."""
+    return [match and match[1] for match in map(_STRICT.search, responses)]
+
+
+def read_cascade(response: str, options: Options) -> Answer:
+    for rule, find in _CASCADE.items():
+        if match := find(response):
+            return Answer(match[1].upper(), rule, match.span(1))
+    return no_answer(response)

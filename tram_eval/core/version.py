@@ -1,0 +1,3 @@
+"""The version, which rises whenever the robust extractor changes an answer."""
+
+__version__ = "0.1.0"

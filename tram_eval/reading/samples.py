@@ -1,0 +1,22 @@
+"""Give each sample of a question a row of its own."""
+
+from tram_eval.reading.cells import Rows
+from tram_eval.reading.checks import Batch
+
+
+def one_response_a_row(batch: Batch) -> Batch:
+    rows = batch.rows
+    if list not in {*map(type, rows.responses), *map(type, rows.finishes)}:
+        return batch
+    counts = [len(each) if isinstance(each, list) else 1 for each in rows.responses]
+    origins = [(at, number) for at, count in enumerate(counts) for number in range(count)]
+    spread = Rows(
+        **{name: [values[at] for at, _ in origins] for name, values in vars(rows).items()}
+    )
+    for row, (at, number) in enumerate(origins):
+        if isinstance(finishes := rows.finishes[at], list):
+            spread.finishes[row] = finishes[number] if number < len(finishes) else None
+        if counts[at] > 1:
+            spread.responses[row] = rows.responses[at][number]
+            spread.samples[row] = ((rows.samples[at] or 1) - 1) * counts[at] + number + 1
+    return Batch(spread, batch.file, [batch.places[at] for at, _ in origins])

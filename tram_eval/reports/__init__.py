@@ -1,0 +1,1 @@
+"""From counts to results, then blocks, then text. Results know nothing of renderers."""

@@ -1,0 +1,62 @@
+"""Describe every scored row, and write the descriptions as CSV or JSON Lines."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from tram_eval import safe_text
+from tram_eval.errors import UsageError
+from tram_eval.output import whole_file
+from tram_eval.reading.records import where
+from tram_eval.scoring import Scored
+
+Description = dict[str, Any]
+
+
+def verdict(letter: str | None, reference: str) -> str:
+    return "unanswered" if letter is None else "right" if letter == reference else "wrong"
+
+
+def _evidence(scored: Scored) -> Iterator[str | None]:
+    for response, answer in zip(scored.batch.rows.responses, scored.answers, strict=True):
+        yield response[slice(*answer.span)] if answer.span else None
+
+
+# Users store these files, so a new column goes last.
+_COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
+    "id": lambda scored: scored.batch.rows.ids,
+    "sample": lambda scored: scored.batch.rows.samples,
+    "group": lambda scored: scored.batch.rows.groups,
+    "subgroup": lambda scored: scored.batch.rows.subgroups,
+    "reference": lambda scored: scored.batch.rows.references,
+    "answer": lambda scored: scored.letters,
+    "rule": lambda scored: (answer.rule for answer in scored.answers),
+    "evidence": _evidence,
+    "verdict": lambda scored: map(verdict, scored.letters, scored.batch.rows.references),
+    "source": lambda scored: map(where, repeat(scored.batch.file), scored.batch.places),
+    "run": lambda scored: repeat(scored.run, len(scored.letters)),
+}
+
+
+def describe_rows(scored: Scored) -> list[Description]:
+    rows = zip(*(column(scored) for column in _COLUMNS.values()), strict=True)
+    return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+
+
+@contextmanager
+def row_file(target: Path) -> Iterator[Callable[[Iterable[Description]], None]]:
+    if (suffix := target.suffix.lower()) not in (".csv", ".jsonl"):
+        raise UsageError(f"The rows file must end in .csv or .jsonl, and {target} does not.")
+    with whole_file(target) as file:
+        if suffix == ".jsonl":
+            yield lambda rows: file.writelines(json.dumps(row) + "\n" for row in rows)
+            return
+        table = csv.writer(file)
+        table.writerow(_COLUMNS)
+        yield lambda rows: table.writerows(
+            [safe_text.spreadsheet_cell(str(cell or "")) for cell in row.values()] for row in rows
+        )
