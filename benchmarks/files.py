@@ -10,9 +10,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.common import TRAM_SIZE, Record, load_responses, strict_rows
+from benchmarks.common import TRAM_SIZE, Record, best_times, load_responses, strict_rows
 
 SCORE = [sys.executable, "-m", "tram_eval", "score", "--extractor", "strict", "--format", "json"]
 PANDAS = """
@@ -53,6 +54,16 @@ def measure(command: list[str]) -> tuple[float, float, str]:
         return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output.read()
 
 
+def print_start_up() -> None:
+    commands = {
+        "import evaluate": [sys.executable, "-c", "import evaluate"],
+        "score the example": [sys.executable, "-m", "tram_eval", "score", "examples/model_a.jsonl"],
+    }
+    times = best_times({name: partial(measure, each) for name, each in commands.items()}, repeats=5)
+    for name, seconds in times.items():
+        print(f"{name:18}{seconds:6.2f} s  {seconds / times['import evaluate']:.2f}x the import")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("responses", nargs="?", type=Path, help="default: made-up responses")
@@ -63,7 +74,7 @@ def main() -> None:
     if args.write:
         write(args.write, strict_rows(load_responses(args.responses), args.rows))
         return
-    print(f"--help      {measure([*SCORE, '--help'])[0]:6.2f} s")
+    print_start_up()
     baseline = None
     for suffix in ("jsonl", "csv", "parquet"):
         with tempfile.TemporaryDirectory() as folder:

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from helpers import counts, write_lines, write_run
 
-from tram_eval import score
-from tram_eval.errors import DataError
+from tram_eval import compare, score
+from tram_eval.errors import ColumnError, DataError
 
 
 @pytest.fixture
@@ -122,3 +122,10 @@ def test_letters_beyond_the_extractor_are_never_skipped(tmp_path):
     with pytest.raises(DataError, match=r"line 2: .*never be given by the strict"):
         score(path, extractor="strict", skip_invalid=True)
     assert score(path).strict_accuracy is None
+
+
+def test_a_question_about_a_column_knows_its_run(tmp_path):
+    paths = [write_run(tmp_path / "a.jsonl", "A"), write_run(tmp_path / "b.jsonl", "A", gold="B")]
+    with pytest.raises(ColumnError) as caught:
+        compare(paths)
+    assert (caught.value.run, caught.value.candidates) == (1, ("gold", "reference"))

@@ -119,6 +119,12 @@ def test_a_guessed_encoding_is_reported(tmp_path):
     assert "Windows-1252" in score(save(tmp_path, "a.csv", SAVED["cp1252.csv"])).warnings[0]
 
 
+def test_a_title_and_an_empty_file_are_reported(tmp_path):
+    report = score(save(tmp_path, "a.csv", SAVED["title.csv"]), save(tmp_path, "b.csv", ""))
+    assert "1 line(s) above the header" in report.warnings[0]
+    assert "b.csv has no rows" in report.warnings[1]
+
+
 def test_a_folder_is_one_run_and_names_what_it_passed_over(tmp_path):
     write_run(tmp_path / "a.jsonl", "AB")
     write_run(tmp_path / "deeper/b.jsonl", "A", id=[7])
@@ -154,6 +160,7 @@ def test_a_broken_record_stops_the_run_or_is_counted(tmp_path, name):
         score(path)
     report = score(path, skip_invalid=True)
     assert (counts(report), report.skipped) == (EXPECTED, 1)
+    assert f"1 invalid record(s) were skipped. The first: {path}" in report.warnings[0]
 
 
 def test_lines_and_duplicates_are_tracked_across_batches(tmp_path):

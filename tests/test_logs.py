@@ -199,6 +199,25 @@ def test_a_bad_join(tmp_path, references, record, message):
         score(write_lines(tmp_path / "a.jsonl", [record]), references=references)
 
 
+def test_a_run_keeps_what_its_references_lack(tmp_path):
+    key = write_lines(tmp_path / "key.jsonl", [{"id": 1, "answer": "B"}, {"id": 2, "answer": "B"}])
+    run = tmp_path / "log.json"
+    run.write_text(json.dumps(HEADER | {"samples": SAMPLES}))
+    report = score(run, references=key)
+    assert (counts(report), report.no_response) == ((2, 1, 1), 0)
+    with pytest.raises(DataError, match="Neither the run nor the references have a column 'x'"):
+        score(run, references=key, group_by="x")
+
+
+def test_each_choice_of_each_epoch_is_a_sample_with_its_own_end(tmp_path):
+    ends = ("stop", "model_length")
+    output = {"choices": [{"message": {"content": "B"}, "stop_reason": end} for end in ends]}
+    samples = [inspect_sample(1, epoch, None, output=output) for epoch in (1, 2)]
+    (tmp_path / "log.json").write_text(json.dumps(HEADER | {"samples": samples}))
+    assert score(tmp_path / "log.json", rows=tmp_path / "rows.jsonl").cut_off == 2
+    assert [row["sample"] for row in read_lines(tmp_path / "rows.jsonl")] == [1, 2, 3, 4]
+
+
 def test_batch_results_need_references(tmp_path):
     with pytest.raises(DataError, match="with references="):
         score(write_lines(tmp_path / "a.jsonl", anthropic_results()))

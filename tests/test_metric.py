@@ -61,6 +61,11 @@ def test_a_group_keeps_the_spelling_that_it_was_given(metric):
     assert list(result["groups"]) == [" x", "1.0"]
 
 
+def test_values_that_python_takes_for_equal_are_other_groups(metric):
+    result = metric.compute(predictions=says("AA"), references=["A", "A"], groups=[1, True])
+    assert list(result["groups"]) == ["1", "True"]
+
+
 def test_one_warning_past_half_unanswered(metric, caplog):
     metric.compute(predictions=[*says("A"), "B"], references=["A", "B"])
     assert not caplog.records

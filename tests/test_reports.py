@@ -1,11 +1,15 @@
 """Each figure is printed under its own name, and each warning comes when it should."""
 
+import re
+
 import pytest
-from helpers import says, write_run
+from helpers import read_lines, says, write_run
 
 from tram_eval import compare, score
-from tram_eval.reports.blocks import Table
+from tram_eval.reports.blocks import Bar, Row, Table
 from tram_eval.reports.layout import lay_out, letter_table
+from tram_eval.reports.render import to_html
+from tram_eval.safe_text import spreadsheet_cell
 
 
 def cells(table):
@@ -111,3 +115,23 @@ def test_chance_is_the_mean_over_rows(tmp_path):
         0.4
     )
     assert score(write_run(tmp_path / "a.jsonl", "AA", options=[None, options[0]])).chance is None
+
+
+def test_a_bar_shows_its_value_interval_and_chance():
+    html = to_html([Table("t", ["", ""], [Row(["x", Bar(0.5, (0.4, 0.7), 0.25)])])])
+    assert re.findall(r'class="(\w+)" style="(.*?)"', html) == [
+        ("value", "width:50.0%"),
+        ("chance", "left:25.0%"),
+        ("interval", "left:40.0%;width:30.0%"),
+    ]
+
+
+def test_the_evidence_is_the_part_that_was_read(tmp_path):
+    path = write_run(tmp_path / "a.jsonl", ["Hm. The final answer is (A). Bye."])
+    score(path, extractor="strict", rows=tmp_path / "rows.jsonl")
+    assert read_lines(tmp_path / "rows.jsonl")[0]["evidence"] == "The final answer is (A)"
+
+
+@pytest.mark.parametrize("text", ["=1", " =1", "\n@x", "\tx", "＝1"])
+def test_no_cell_is_a_formula(text):
+    assert spreadsheet_cell(text) == "'" + text

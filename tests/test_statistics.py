@@ -15,7 +15,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, score
 from tram_eval.errors import DataError
-from tram_eval.reports.statistics import holm
+from tram_eval.reports.statistics import holm, interval_of_mean
 
 
 def letters(seed, n=200, weights=(6, 3, 1)):
@@ -160,3 +160,30 @@ def test_f1_is_over_the_options_texts(tmp_path):
     task = score(path).tram.tasks["relation"]
     for average, ours in (("macro", task.macro_f1), ("weighted", task.weighted_f1)):
         assert ours == pytest.approx(f1_score(truth, chosen, labels=relations, average=average))
+
+
+def test_samples_that_alternate_are_worth_no_more_than_independent_ones(tmp_path):
+    report = score(write_run(tmp_path / "a.jsonl", [["A", "B"]] * 19 + [["A", "A"]]))
+    assert report.confidence_interval == pytest.approx(proportion_confint(21, 40, method="wilson"))
+
+
+def test_repeated_samples_hardly_move_the_macro_interval(tmp_path):
+    responses, groups = letters(8), "xy" * 100
+    once = score(write_run(tmp_path / "a.jsonl", responses, task=groups))
+    repeated = score(
+        write_run(tmp_path / "b.jsonl", [[each] * 5 for each in responses], task=groups)
+    )
+    assert repeated.macro_confidence_interval == pytest.approx(once.macro_confidence_interval)
+
+
+@pytest.mark.parametrize("mean", [0, 1])
+def test_the_macro_interval_holds_the_mean(mean):
+    low, high = interval_of_mean(mean, [(mean, 1)] * 3 + [(mean, 10**6)] * 200)
+    assert low <= mean <= high
+
+
+def test_a_comparison_takes_groups_and_warnings_from_any_run(tmp_path):
+    plain = write_run(tmp_path / "a.jsonl", "AA")
+    result = compare(plain, write_run(tmp_path / "b.jsonl", ["A", ""], task="xy"))
+    assert [list(run.groups) for run in result.runs] == [["x", "y"]] * 2
+    assert result.warnings[0].startswith("b: 1 of 2 responses")
