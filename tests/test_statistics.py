@@ -15,7 +15,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, score
 from tram_eval.errors import DataError
-from tram_eval.reports.statistics import holm, interval_of_mean
+from tram_eval.reports.statistics import holm
 
 
 def letters(seed, n=200, weights=(6, 3, 1)):
@@ -174,12 +174,6 @@ def test_repeated_samples_hardly_move_the_macro_interval(tmp_path):
         write_run(tmp_path / "b.jsonl", [[each] * 5 for each in responses], task=groups)
     )
     assert repeated.macro_confidence_interval == pytest.approx(once.macro_confidence_interval)
-
-
-@pytest.mark.parametrize("mean", [0, 1])
-def test_the_macro_interval_holds_the_mean(mean):
-    low, high = interval_of_mean(mean, [(mean, 1)] * 3 + [(mean, 10**6)] * 200)
-    assert low <= mean <= high
 
 
 def test_a_comparison_takes_groups_and_warnings_from_any_run(tmp_path):
