@@ -7,6 +7,7 @@ The metric is the class TRAMAccuracy, at the end. Above it lies each module that
 the module's path.
 """
 
+import bisect
 import datasets
 import evaluate
 import functools
@@ -23,6 +24,7 @@ import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from collections.abc import Collection
 from collections.abc import Iterable
 from collections.abc import Iterator
 from collections.abc import Mapping
@@ -31,14 +33,18 @@ from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import field
+from enum import Enum
+from enum import IntEnum
+from itertools import repeat
 from operator import attrgetter
 from operator import eq
+from operator import itemgetter
 from typing import Any
 from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "11b1d6d342092e11881b321485ec7984192f39dc8eba350424d2655bc61ff7fa"
+_SOURCE_DIGEST = "9fa09d6fc3ceb12f89a909c5b310a18508630ca4434246c6677021ea31af9542"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -46,21 +52,37 @@ _SOURCE_DIGEST = "11b1d6d342092e11881b321485ec7984192f39dc8eba350424d2655bc61ff7
 
 LETTERS = string.ascii_uppercase
 Options = tuple[str, ...] | None
+Labels = tuple[str, ...] | None
 
 
-class Answer(NamedTuple):
-    """What an extractor read in one response."""
-
+class _AnswerFields(NamedTuple):
     letter: str | None
-    """The chosen option, or None where there is no answer."""
+    """The chosen option, or None where there is no answer. Several are their letters in order."""
     rule: str
     """The rule that fired, or the reason that none did."""
     span: tuple[int, int] | None
     """The start and end of the evidence in the response as given."""
 
 
+class Answer(_AnswerFields):
+    """What an extractor read in one response. It unpacks to, and equals, its three fields."""
+
+    doubt: str | None = None
+    """Why a person should check the letter."""
+
+    def __new__(
+        cls, letter: str | None, rule: str, span: tuple[int, int] | None, doubt: str | None = None
+    ) -> "Answer":
+        answer = tuple.__new__(cls, (letter, rule, span))
+        if doubt:
+            answer.doubt = doubt
+        return answer
+
+
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
+NUMBER = Answer(None, "a number", None)
+SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
 
 
@@ -71,8 +93,10 @@ def no_answer(response: str) -> Answer:
 # --- tram_eval/core/inputs.py ---------------------------------------------------------------------
 # Check one value that a caller gave. A bad one raises ValueError, with its cure.
 
-_REFERENCE = re.compile(r"[(\[]?\s*([A-Za-z])\s*[)\]]?\.?")
-_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?")
+_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
+_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
 
 
 def show(value: object) -> str:
@@ -121,21 +145,6 @@ def as_response(value: object) -> str:
     )
 
 
-def as_letter(value: object) -> str:
-    if isinstance(value, str) and (match := _REFERENCE.fullmatch(value.strip())):
-        return match[1].upper()
-    if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif isinstance(value, numbers.Number) or _NUMBER.fullmatch(str(value).strip()):
-        problem = (
-            "is a number, which could count from 0 or from 1. Convert it to a letter: "
-            '"ABCD"[index] for an index from 0'
-        )
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
-
-
 def as_options(value: Any) -> Options:
     if type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS):
         try:
@@ -177,6 +186,50 @@ def are_all_text(values: Iterable[Any]) -> bool:
         return not "".startswith(tuple(values), 1)
     except TypeError:
         return False
+
+
+def as_labels(value: Any) -> Labels:
+    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
+    if is_blank(value):
+        return None
+    if isinstance(value, str):
+        parts = _LABEL_SEPARATOR.split(value.strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(value.strip())
+    else:
+        items = as_list("A row's labels", value)
+    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
+    if not labels:
+        return None
+    is_distinct = len({label.lower() for label in labels}) == len(labels)
+    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
+    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
+        raise ValueError(
+            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
+            'together, as in "1234" or "I,II,III".'
+        )
+    return labels
+
+
+def _characters(text: str) -> list[str]:
+    """Each character with its combining marks."""
+    characters: list[str] = []
+    for each in unicodedata.normalize("NFC", text):
+        if characters and unicodedata.category(each).startswith("M"):
+            characters[-1] += each
+        else:
+            characters.append(each)
+    return characters
+
+
+def as_flag(value: object) -> bool:
+    """Whether a row allows several options."""
+    if is_blank(value):
+        return False
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError(
+            f"{show(value)} does not say whether several options are allowed. Give True or False."
+        )
+    return flag
 
 
 # --- tram_eval/core/problems.py -------------------------------------------------------------------
@@ -261,7 +314,7 @@ _CASCADE = {
 }
 
 
-def read_strict(response: str, options: Options) -> Answer:
+def read_strict(response: str, *_: object) -> Answer:
     if match := _STRICT.search(response):
         start = match.start() - len("The final ans")
         return Answer(match[1], "final answer phrase", (start, match.end()))
@@ -273,1248 +326,4747 @@ def strict_letters(responses: Iterable[str]) -> list[str | None]:
     return [match and match[1] for match in map(_STRICT.search, responses)]
 
 
-def read_cascade(response: str, options: Options) -> Answer:
+def read_cascade(response: str, *_: object) -> Answer:
     for rule, find in _CASCADE.items():
         if match := find(response):
             return Answer(match[1].upper(), rule, match.span(1))
     return no_answer(response)
 
 
-# --- tram_eval/core/robust/wordings.py ------------------------------------------------------------
-# The cues with which a response states its choice.
+# --- tram_eval/core/robust/characters.py ----------------------------------------------------------
+# Even out the ways in which one character is written, without moving any.
 
-# Patterns run on lower-cased text, which is several times faster than re.IGNORECASE. A repeat
-# that could run over the next match is bounded, so time stays linear in the response's length.
+_SAME_AS = {
+    " ": "\u00a0\u1680\u202f\u205f\u2060\u3000\ufeff\u061c\u200b\u200e\u200f"
+    + "".join(map(chr, [*range(0x2000, 0x200B), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])),
+    "'": "’‘ʼ׳",
+    '"': "“”„«»「」『』",
+    "[": "【〔",
+    "]": "】〕",
+    ",": "،",
+    "?": "؟",
+    ";": "؛",
+    ":": "∶",
+    "。": "।۔։።။",
+    "I": "İ",  # It would lower-case to two characters.
+    "ا": "أإآ",
+    "ي": "ی",
+    "ك": "ک",
+}
+_PLAIN = {odd: usual for usual, odds in _SAME_AS.items() for odd in odds}
+_PLAIN |= {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full width.
+_ZEROS = (0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50, 0x1040)
+_PLAIN |= {chr(zero + digit): str(digit) for zero in _ZEROS for digit in range(10)}
+_ODD = re.compile(f"[{''.join(_PLAIN)}]")
+_BENGALI_COLON = re.compile(r"ঃ(?![\u0980-\u09ff])")
 
-
-class Wording(NamedTuple):
-    """A cue: the pattern `before`, one of `words`, then the pattern `then`.
-
-    The choice follows the cue, or is its subject. Every example chooses B, and is a test.
-    """
-
-    name: str
-    example: str
-    words: str
-    then: str = ""
-    before: str = ""
-    of_subject: bool = False
-
-
-_MARKUP = r"""[ \t*_`"'”’$})\]】]{0,8}"""
-_ADVERB = r"(?:(?:\w{2,14}ly|also|still|then|thus|therefore|indeed|now|here|most|again),? ){0,2}"
-BE = (
-    rf"{_ADVERB}(?:is|was|are|remains|becomes|(?:seems|appears|has|turns out) to be"
-    rf"|(?:would|should|must|will|could|might|may) {_ADVERB}be)(?![a-z])"
+LATIN = "a-zß-öø-ɏ\u0300-\u036f\u1e00-\u1eff"
+# Words in these scripts are not spaced, or take their particles on.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af"
+# With their combining marks, which `\w` leaves out.
+SPACED = (
+    "\u0370-\u05bd\u05c1-\u05f2\u0610-\u0669\u066e-\u0dff\u0e80-\u1dff\u1f00-\u1fff\u200c\u200d"
 )
-_IS = rf"{_MARKUP}(?:,? ?{BE}|['’]s\b|[:=→]|[-–—]{{1,2}}>?\s)"
-_ABOUT = r"(?:,? (?:to|for|of|in|from|among|that|which|based|given|out|according|i)\b| \()"
-_LETTER_NEXT = r"(?=\W{0,12}(?:option |choice )?\W{0,3}[a-z](?:[^\w ]|\Z))"
-# In "the answer that is closest is B", take the verb that a letter follows.
-_ABOUT_IS = rf"(?:{_IS}|{_ABOUT}(?:[^.\n]{{0,200}}?{_IS}{_LETTER_NEXT}|[^.\n]{{0,120}}?{_IS}))"
-_OPTION = r"(?:option|choice|letter|alternative|selection|statement|response|solution|conclusion)"
-_PICK = rf"(?: \w+){{0,2}}? (?:{_OPTION}|one|match|pick|guess|fit)\b"
-_BEST = "correct|right|best|closest|most|only"
-_SEEMS = rf"(?:\b(?:is|be|seems|appears)(?: like)? {_ADVERB}(?:the |my |our )?|(?<=\W[a-z] )the )"
-_I = r"(?:\b(?:i|we)(?:['’](?:d|ll|m))?|\blet['’]s|\byou should)(?: (?!not|never|cannot)\w+){0,3} "
-_NOTHING_ELSE = rf"(?={_MARKUP}(?:[.!,;:(<\r\n]|\Z|(?:because|since|as|here|and|given)\b))"
-_LATIN_IS = r"[^.\n:]{0,60}?(?::|\b(?:es|est|ist|é|è|lautet|wäre|ser[ií]a|serait|ser[aá])\b)"
-_CJK_IS = rf"{_MARKUP}(?:(?:应该|应当|應該|应|就|可能)?[是为為选選は은는:]、?|(?=\W?[a-z]))"
-
-# fmt: off
-# Firm statements, of which the last wins.
-DECLARED = (
-    Wording("answer statement", "The answer is B.", "answer", rf"(?: {_OPTION})?{_ABOUT_IS}"),
-    Wording("answer statement", "The answers are: B", "answers", " are"),
-    Wording("answer heading", "## Answer\nB", "answer", rf"{_MARKUP}(?=\r?\n|\W?[a-z]\W*\Z)"),
-    Wording("answer tag", "<answer>B</answer>", "answer|choice|solution", r"\|?[>\]{]"),
-    Wording("answer field", '{"choice": "b"}', "answer|choice|option", r"""\w{0,12}\\?["'] ?:"""),
-    Wording("box", r"\boxed{B}", r"\boxed|\fbox|begin_of_box", r"(?:\|>)?"),
-    Wording("best option", "The closest option is B.", _BEST, _PICK + _ABOUT_IS),
-    Wording("own option", "My choice is B.", "final|my|chosen|selected", _PICK + _ABOUT_IS),
-    Wording("own choice", "I would pick B.", "choose|chose|select|pick|prefer", r"\b", _I),
-    Wording("own choice", "I'm going with B.", "go with|going with|go for|lean toward", "s?", _I),
-    Wording("is the answer", "B is the answer.", "answer", r"\b(?! is)",
-             _SEEMS + r"(?<! is )(?<! be )(?:(?!not|an? )\w+ ){0,2}", of_subject=True),
-    Wording("is the best", "B is the best option.", _BEST, _PICK, _SEEMS, of_subject=True),
-    Wording("Spanish", "La respuesta correcta es la B.", "respuesta|opción correcta", _LATIN_IS),
-    Wording("French", "La bonne réponse est B.", "réponse|option correcte|bon choix", _LATIN_IS),
-    Wording("German", "Die Antwort lautet B.", "antwort|lösung|richtige option", _LATIN_IS),
-    Wording("Portuguese", "A resposta é a letra B.", "resposta|correta", _LATIN_IS),
-    Wording("Italian", "La risposta corretta è B.", "risposta", _LATIN_IS),
-    Wording("Russian", "Правильный ответ: B", "ответ|правильный вариант|верный вариант",
-             r"\b(?:[^.\n:]{0,40}?(?:[:—–-]|это|будет))?"),
-    Wording("Chinese", "所以答案是B。", "答案|答|正确选项|正确的选项|正確選項|正确的", _CJK_IS),
-    Wording("Chinese", "故选B。", "故选|故選|应选|应该选|我选|所以选|因此选|本题选",
-             "(?![项項])[择擇]?"),
-    Wording("Japanese", "答えはBです。", "答え|正解", _CJK_IS),
-    Wording("Korean", "정답은 B입니다.", "답|답변", _CJK_IS),
-    Wording("other languages", "Jawaban: B", "antwoord|jawaban|odpowiedź|đáp án|उत्तर|الإجابة",
-             r"[^.\n:]{0,30}?(?::| is| adalah| là| هي)"),
-)
-
-# Verdicts on one option. They count only where no other option gets one.
-AFFIRMED = (
-    Wording("is correct", "Option B is correct.", "correct|right|best|closest",
-             r"\b(?! (?:that|in|about|only|for|when|[a-z]+ (?:is|are))\b)", _SEEMS, True),
-    Wording("is correct", "Option B seems most likely.", "most",
-             " (?:likely|accurate|appropriate|plausible|suitable|reasonable)", _SEEMS, True),
-    Wording("fits", "Option B fits best.", "fits|matches", r"(?: best| \w+ly|(?=[.!]))", "", True),
-    Wording("fits", "Option B best explains it.", "best", r" \w+s\b", "", True),
-    Wording("marked correct", "A. No\nB. Yes (correct)", "correct", f"(?: answer)?{_NOTHING_ELSE}",
-             r"(?:(?<=[^\w ])|(?<=[^\w ] )|(?<=\W[a-z] ))", True),
-    Wording("is left", "Only B remains.", "remains|survives", _NOTHING_ELSE, of_subject=True),
-    Wording("tick", "A ❌\nB ✅", "✓|✔|✅", of_subject=True),
-    Wording("is correct", "只有选项B是对的", "正确|正確|是对的|符合题意", of_subject=True),
-    Wording("is correct", "Bが正しいです。", "が正解|が正しい|이 정답|가 정답", of_subject=True),
-    Wording("is correct", "Also ist B richtig.", "richtig|korrekt|correcta|correcte|correta",
-             _NOTHING_ELSE, r"(?:\b(?:ist|es|est|está|é) (?:la |a )?)?", True),
-)
-# fmt: on
-
-
-# --- tram_eval/core/robust/context.py -------------------------------------------------------------
-# The words round a choice.
-
-# A pattern that ends in $ looks at the text just before a position; most others, just after.
-
-_LAYOUT = r"\\(?:boxed|text[a-z]*|math[a-z]+|bf|left|right|large|underline|displaystyle|quad)"
-# From a cue to its choice: markup, and words that add nothing.
-LEAD = re.compile(
-    rf"""(?:\s+|[*_`"'“”‘«$(\[{{}}【「『:,>#~=→➡👉✅️•]+|[-–—]+(?=\s)|\.\.\.|…"""
-    rf"|{_LAYOUT}|\\[n(\[ ,]"
-    r"|<(?:strong|em|span|p|code|[biu])\b[^<>]{0,60}>(?=[^<]{0,200}</)|<(?=[a-z]>)"
-    r"|(?:option|choice|letter|answer|alternative|statement|the|\w{3,12}ly|most|indeed|therefore"
-    r"|thus|then|still|now|again|either|both|to be|also|la|el|die|opción|opção|letra|lettre|donc"
-    r"|alternativa|opzione|вариант|l['’]option|a(?= (?:opção|letra|alternativa|[b-e]\b)))\b"
-    r"|选[项择]?|選項|選択肢){0,24}"
-)
-TEXT_LEAD = re.compile(
-    r"(?:(?:an?|about|around|that|it is|it['’]s|on|at|in|equal to)\s|[\s$*\"€£≈{]|\\[a-z]*){0,8}"
-)
-CLOSE = re.compile(r"""(?:[*_`$"'”’»>】」』]|[\\ ]{0,2}[)\]}]|\\right|</\w{1,9}>){0,12}""")
-SEPARATOR = re.compile(r"""[ \t.:,*_()"“$=–—-]{0,8}(?:\\text\{ ?)?""")
-DECORATION = re.compile(
-    r"(?:\s*(?:<\|\w{1,20}\|>(?:assistant\b)?|<s>|assistant[:\n])){0,4}\s*"
-    r"(?:(?!\.\d)[^\w(\[$\\<−-]){0,24}"
-    r"(?:a: (?=\(?[a-z](?:[.)]|\Z)))?"  # The "A:" of a "Q:" and "A:" prompt.
-)
-
-# A letter that is no part of a word, an abbreviation or a formula.
-LETTER = re.compile(
-    r"[a-z](?![a-zà-ɏ\d°^+]|_[a-z\d{]|['’][a-z]|\.[a-z]\.|[-/][a-z]{2}|\((?:\w|\d+)[),]"
-    r"|\$? ?(?:[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in|approx|to|rightarrow)))"
-)
-STOP = re.compile(r"[ \t]*(?:[^\w \t\"“$]|[^\0-ɏ]|\Z)|  ")
-# Before these, "A" is not the article, nor "I" the pronoun.
-CONNECTIVE = re.compile(
-    r" (?:because|since|as|and|or|is|which|but|for|given|based|due|with|in|if|here|seems"
-    r"|correct|the|porque|car|weil|ist|es|est)\b"
-)
-LATIN = re.compile(r"[a-zà-ɏ\d]")
-CAPITAL = re.compile(r"[A-Z](?<![A-Za-z\d\\^_°].)(?![A-Za-z\d])")
-SMALL_LABEL = re.compile(r"(?:\((?<![\w$}]\()|ption )([a-z])(?![^\s).,:])")
-# A cheap first look for a label that could close a clause.
-LABEL_ENDS = (
-    re.compile(r"[.:)*\]](?<=\W([A-Za-z]).)(?:(?<=[A-Z].)|(?<=\W[(\[*]..))"),
-    re.compile(r"ption ([A-Za-z])\b"),
-)
-LAST_LETTER = re.compile(r"([a-z])(?<![a-z/].)(?:[\W_]|</\w+>)*$")
-LABEL_WORD = re.compile(r"(?:\b(?:option|choice|answer|letter)|选项|選項)[ *(\[\"']{0,4}$")
-LETTER_RUN = re.compile(r"(?=[A-J]{2})A?B?C?D?E?F?G?H?I?J?\b")
-OPENS = re.compile(
-    r"""[*_`$"'} ]{0,6}(?:[.):,;\]】。、\r\n(<–—-]|\\[)\]]|\Z|です|입니다|(?<= )[A-Z\d“])"""
-    r"| because| since| ?[^\w\0-\x7f]"
-)
-
-# Lists and hedges.
-FIRST_ITEM = re.compile(
-    r"[ \t*•#-]{0,9}(?:\d\d?\. \**)?(?:option |choice )?\(?([a-z])(?:[.):](?![a-z]\.)|\*\*"
-    r"| [-–❌✅]|(?=[ \r]*(?:\n|\Z)))"
-)
-ITEM = re.compile(r"\n" + FIRST_ITEM.pattern)
-INLINE_B = re.compile(r"\. B[.)] ")
-LATER_PART = re.compile(r"\s\(?(?:b|ii)\) ")
-EXPLAINS = re.compile(r"[^\n]{0,99}\n\W*(?:explanation|reason|why|the other|\n\s*\w[^\n]{30})")
-ALSO = re.compile(
-    r"[ \t]*(?:[,(] ?)?(?:(?:and/or|or|and|ou|oder|und|[yoe]|или|и)\b|[/&,、和或と]者?|または|또는)"
-    r"(?: (?:maybe|perhaps))?[ \t]*| (?=\([a-z]\) )"
-)
-OR_LATER = re.compile(r"(?:(?!because|since|not|than)[^.\n(]){1,60}? or(?= \([a-z]\))")
-AFTER_AND = re.compile(r"\b[a-z](?:,|,? and|,? or) $")
-JOINED = re.compile(
-    r"[^\w,/]*(?:[,/]|,? ?(?:or|and|nor|[和或、]))\W*(?:(?:option|choice|an?|the|on|at|in)\b\W*)?"
-)
-VERB = re.compile(
-    r",? (?:is|are|was|were|being|would|can|does|do|ha(?:s|ve)|both|(?:seem|refer|describe|suggest"
-    r"|mean|state|say|ignore|give|fail|come|fall|lack|assume|claim|talk|mention|look|contradict)s?"
-    r"|implies|focuses|misses)(?:n['’]t|not)?\b"
-    r"(?! (?:both |all |equally )?(?:correct|right|valid|possible|true))"
-)
-
-# From a subject to its verdict: "B, then, would be correct", "B (Tuesday) is", "B. ... This is".
-SUBJECT_GAP = re.compile(
-    r"(?:\W|[_是选项也]|\b(?:\w+ly|would|must|should|will|seems|appears|to|which|that|then|therefore"
-    r"|thus)\b)*|[^\w(]*\([^()]*\)\W*"
-)
-ASIDE = re.compile(r"""[ *]*[.:,("“–—-]""")
-PRONOUN = re.compile(
-    r"(?:\b(?:this|that|it|which)(?: (?:option|choice|statement|one|answer))?"
-    r"(?: \w+ly| would| seems to| appears to)? |[^\w\s]\s*)$"
-)
-# From a subject to its value: "it is", "corresponds to", "so".
-_FIRM_LINK = (
-    r"\b(?:is|be|so|thus|therefore|hence|leav(?:es|ing)|makes? (?:it|that)|mean|think|believe|say"
-    r"|guess|left with|choose|select|but|yes)\b|['’]s|[是为]"
-)
-LINK = re.compile(
-    rf"(?:(?P<firm>{_FIRM_LINK})|\b(?:are|was|were|matches|gives|get|equals|takes|lasts|means"
-    r"|(?:correspond|close|near|point|lead|equal|round|align|chang)\w*(?: \w+){0,2} (?:to|with))\b"
-    rf"|(?<!options)(?<!choices):|[=≈→⇒]|\\approx)(?:[^\w.!?\\]|_|{_LAYOUT}|\\[(\[$]|<\w+(?=>)"
-    r"|\b(?:\w+ly|an?|the|on|at|in|about|therefore|thus|then|more|most|option|choice|answer|letter)"
-    r"\b)*$"
-)
-IT_IS = re.compile(
-    r"(?:\b(?:it|that|this)(?:['’]s| is| (?:must|should|has to) be)(?: \w+ly)?"
-    r"|\b(?:so|therefore|thus|hence|leaves|mean|say|think),?"
-    r"|\b(?:ans|choice|option|output|response|solution|result|prediction|conclusion|verdict):) $"
-)
-IN_PASSING = re.compile(
-    r"\b(?:after|before|between|since|from|past|until|like|including|such as)\W+$"
-)
-
-# Refusal, rejection, doubt and second thoughts.
-NO_OPTION = re.compile(
-    r"none\b|neither\b|not (?:among|listed|one of|in the|provided|given|available)|无正确|没有正确"
-    r"|(?:can(?:not|['’]t)|unable to|impossible to) (?:be )?(?:determin|work|answer|tell|say)"
-)
-_WRONG = (
-    r"incorrect|wrong|unlikely|irrelevant|implausible|impossible|invalid|ruled out|eliminated"
-    r"|excluded|distractor|tempting|too \w+|less \w+|(?:not|n['’]t) (?:\w+ ){0,2}?(?:correct|right"
-    r"|answer|best|likely|fit|match|work|apply|valid|option|choice|it\b)"
-)
-REJECTED = re.compile(
-    rf"(?:[^\w\n]{{1,6}}(?:this|that|it|which))?,? (?:{BE}|seems|does|can)(?: also| an?)? ?"
-    rf"(?:be )?(?:false|{_WRONG})|[^\w\n]{{1,6}}(?:(?:{_WRONG})(?![ ,]{{1,2}}\w)|[❌✗✘])"
-)
-NOT = re.compile(r"(?:\bnot|n['’]t) [^,;]*$")
-IS_NOT = re.compile(r"\W{0,4}(?:is|are|was|were|does|do|did|would|can|has)(?: ?not|n['’]t)\b")
-NEGATED = re.compile(
-    r"(?:\b(?:not|cannot|never|neither|nor|than|instead of|unlike|except|eliminat\w+|exclud\w+"
-    r"|rul\w+ out|nicht)|n['’]t|不是?|排除)(?: (?:be|on|in|at|an?|the|option|choice"
-    r"|think|say|that|choose|select|pick"
-    r"""|believe|mean|sure|correct|right|best|final|answer|it['’]s|is))*[ *_"'“(\[]*$"""
-)
-DOUBTED = re.compile(
-    r"\b(?:if(?! i (?:had|have|must|were))|unless|whether|suppos\w+|otherwise|tempt\w+|at first"
-    r"|i initially|(?:might|may|could|some(?: \w+)?) (?:think|say|argue|believe|assume))\b"
-    r"(?!.*\bbut\b)|\b(?:wrong|incorrect|other|another|second|next|previous|earlier|initial"
-    r"|original|first|your|common|possible|example)\b[ -]*(?:(?:best|most \w+) )?$"
-)
-DOUBTFUL_CUE = re.compile(r"\b(?:other|wrong|incorrect|tempting|common|could|might|may)\b")
-DOUBTED_AFTER = re.compile(r",? (?:only )?(?:if|had)\b(?! (?:we|i|you)\b)|\?")
-UNDECIDED = re.compile(
-    r"\?|\b(?:whether|depends|can(?:not|['’]t) (?:be )?(?:determin|tell|say|answer|choose)|unable"
-    r"|insufficient|not (?:enough|possible|sure|clear)|unclear|(?:difficult|hard|impossible) to"
-    r"|let['’]s|let (?:me|us)|(?:we|i) (?:need|want)|none of)"
-)
-REVISION = re.compile(
-    r"[.!?…\n,—][\s*]{0,9}(?:(?:but|however|oh|hmm),? )?(?:in fact|my (?:mistake|apolog)"
-    r"|i apologi|wait|actually|no[,:—]|hang on|hold on|sorry|oops"
-    r"|correction|(?:up)?on (?:\w+ )?(?:thought|reflection|review|recon\w+|inspection)|scratch that"
-    r"|i (?:was wrong|made an? (?:mistake|error))|let me (?:reconsider|correct)|等等|不对|更正"
-    r"|(?=i mean))"
-)
-RETRACTION = re.compile(
-    rf"\W{{0,6}}(?:no\W{{1,3}})?(?:that|this)(?:['’]s| is| was| can| does) ?(?:{_WRONG})"
-)
-CONCLUDING = re.compile(
-    r"\b(?:therefore|thus|hence|so|consequently|in (?:conclusion|summary|short)|overall|answer"
-    r"|conclude|leav(?:es|ing)|(?:this|which|that) (?:means|gives|makes)|as a result|based on"
-    r"|most|closest|best|correct)\b|所以|因此|综上|したがって|따라서"
-)
-
-# Sentences. One runs on past "B." and past a colon at the end of a line.
-SENTENCE_END = re.compile(
-    r"[.!?。\n](?:(?<=[.!?])(?<![\s(*.][a-z]\.)[*\"”)]{0,3}\s+|(?<=。)"
-    r"|(?:(?<=[^:\r\n]\n)(?<!\$\$\n)(?<!\\\[\n)|(?<=[^:\n]\r\n))\s*)"
-)
-CLAUSE_END = re.compile(
-    r"[ \t%]*(?:\.(?!\d)|[!;:(。\r\n<]|\Z|,? ?(?:because|since|as|which|not)\b)"
-)
-NOTHING_MORE = re.compile(r"[\W_]{0,40}(?:<[^<>]{1,20}>\s*){0,3}\Z")
-NEW_SENTENCE = re.compile(
-    rf"(?:\n|[.!。] )(?:[\s*_`$(\[{{>#\"]|{_LAYOUT}|\\[(\[]|<\w+>|option|choice)*$"
-)
-FINISHED = re.compile(r"(?:[.!。](?<!\d\.\d\.)|\*\*)[^\w=]{0,6}$")
-
-# Reasoning, and whatever follows the response proper.
-_THINK = r"(?:\w{1,9}:)?(?:think|thinking|thought)"
-REASONING = re.compile(
-    rf"[<\[◁](?:(?P<open>{_THINK}[>\]▷]|\|begin_of_thought\|>"
-    r"|\|channel\|?>(?:analysis|commentary|thought))"
-    rf"|/{_THINK}[>\]▷]|\|end_of_thought\|>|\|channel\|>final|channel\|>)"
-)
-BARE_CHANNEL = "assistantfinal"  # The final channel's marker, with its special tokens skipped.
-TAG = re.compile(rf"[<\[◁](?i:[|/]|start_of|channel|{_THINK})")
-END_OF_TURN = re.compile(r"<(?:\|(?:im_start\|>user|endoftext|user\|)|/s>|start_of_turn>user)")
-_BARE_ANSWER = r"(?:[a-z]\. )?the answer is [(. ]{0,5}[a-z]\b[^\n]{0,60}"
-NEW_QUESTION = re.compile(
-    r"\n[ \t#*>\[]{0,9}(?=[nafqpuehвt问题問(]|[a-z]\. )"  # The look ahead saves time.
-    r"(?:(?:(?:next|new|another|follow-up) )?"
-    r"(?:question|q|problem|exercise|user|human|pregunta|frage|вопрос|问题|题目|問題)"
-    r"(?: ?#?\d{1,4})?\**(?:[:\]]|(?<=\d)\.|\r?\n)"
-    rf"|(?P<key>(?=(?:{_BARE_ANSWER}\n){{2}}{_BARE_ANSWER}))"  # An answer key to other questions.
-    r"|(?P<list>(?=\(?a[.)][^\n]{0,400}\s\(?b[.)] )))"
-)
-ASKS = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
-LISTED = re.compile(r"\s\(?[ab][.)] ((?:(?! \(?[bc][.)] )[^\n]){1,80})")
-
-# The commonest endings by far, in their usual case.
-PLAIN_ENDING = re.compile(
-    r"(?:(?<=[.?\n] The )|(?<=\nThe )|(?<=^The )|(?<=^ The )|(?<=\nTherefore, the correct )"
-    r"|(?<=\. Therefore, the )|(?<=\nTherefore, the )"
-    r"|(?<=\. So the )|(?<=Answer: The )|(?<=[.\n] The final )|(?<=\nThe final )|(?<=\.  The ))"
-    r"answer is \(?(?P<stated>[A-J])\)?(?=\.?\s*\Z)"
-    r'|(?<=", ")answer_\w{1,9}": "(?P<field>[A-J])"(?=}\s*\Z)'
-)
-
-# Full-width forms, odd spaces, and Cyrillic capitals that stand in for Latin labels.
-LOOKALIKE = re.compile(
-    r"[！-～\u3000\u00a0\u202f\u200b\u2060\ufeffİАВС](?:(?<![АВС])|(?<!\w.)(?=[).*]|\s*\Z))"
-)
-PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-PLAIN |= {"А": "A", "В": "B", "С": "C", "İ": "I"}  # İ would lower-case to two characters.
-
-# Options' texts are compared token by token, so that "9:30 a.m." equals "9:30 AM".
-TOKEN = re.compile(
-    r"[ap]\.m\b|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*"
-    r"|(?<!\w)\.\d+|\\[a-z]+|(?<![\w)])[-−](?=\\?\$?[\d\\])|[+=<>^×]"
-)
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-SPELLINGS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
-SPELLINGS |= {"a.m": "am", "p.m": "pm", "−": "-", "\\times": "×", "percent": "", "dollars": ""}
-SILENT_MACRO = re.compile(rf"{_LAYOUT}|\\(?:[dt]?frac|circ)")
-DIGIT = re.compile(r"\d")
-OPENING_WORDS = re.compile(r"[a-z]+(?: (?!because|since|as|which|not)[a-z]+){0,4}")
-LONG_WORD = re.compile(
-    r"\b(?<!\\)(?!percent|dollars|times|three|seven|eight|eleven|twelve)[a-z]{5,}\b"
-)
-MATHS = re.compile(r"[\\^_<>]")
-PROSE = re.compile(r"[a-z]{4} [a-z]+ [a-z]{4}")
-BARE_NUMBER = re.compile(r"(-?\d[\d,]{0,20}(?:\.\d{1,20})?)[*$}\\)\] ]{0,6}(?:\.(?!\d)|\r?\n|\Z)")
-UNIT = re.compile(r"(?: [^\W\d]{1,12}){0,2}")
-# Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
-VALUE_GOES_ON = re.compile(
-    r"(?:,? (?:and|to) |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| |(?<=\d), )[($\\{]{0,3}\d"
-    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
-)
-VALUE_BEGAN = re.compile(
-    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
-    r"|\d(?: [a-z]{3,}(?<!was)(?<!are))?(?: and| to)?(?= )) ?[($]?$"
-)
-
-
-# --- tram_eval/core/robust/text.py ----------------------------------------------------------------
-# Find letters and options' texts in one response.
-
-SEVERAL = Answer(None, "several options", None)
-NEAR = 48  # How far before a letter the words that qualify it may start.
-CLAUSE = 160
-SENTENCE = 700  # Of a longer sentence, this much is weighed at once.
-_ONLY_LETTERS = bytes(code if chr(code) in string.ascii_lowercase else 32 for code in range(256))
-
-
-class Found(NamedTuple):
-    """A mention of an option, or a commitment. One with no letter commits to no single option."""
-
-    letter: str
-    start: int
-    end: int
-    rule: str = ""
-
-    def named(self, rule: str) -> "Found":
-        return Found(self.letter, self.start, self.end, rule)
-
-    def void(self, reason: Answer) -> "Found":
-        return Found("", self.start, self.end, reason.rule)
+LAYOUT = r"\\(?:text[a-z]*|math(?:rm|bf|it|sf)|bf|left|right|large|underline|displaystyle|q?quad)"
 
 
 def plain_text(text: str) -> str:
-    """Replace look-alike characters one for one, so that positions stay the same."""
     if text.isascii():
         return text
-    return LOOKALIKE.sub(lambda match: PLAIN.get(match[0], " "), text.replace("，", ","))
+    text = _ODD.sub(lambda match: _PLAIN[match[0]], text)
+    return _BENGALI_COLON.sub(":", text) if "ঃ" in text else text
 
 
-def lowered(text: str) -> str:
-    """Lower the case, and start a new line for a question that begins in mid-line."""
-    if ". Q" in text:
-        text = text.replace(". Question: ", ".\nQuestion: ").replace(". Q: ", ".\nQ: ")
-    return text.lower()
+# --- tram_eval/core/robust/languages/language.py --------------------------------------------------
+# The form of a language's table.
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """Each line of `words` is a role from roles.py, or a list named below, and its entries.
+
+    In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
+    and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
+    between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
+    last sentence.
+
+    Each line of `examples` is the answer, or `-` for none, and a response. They run as tests.
+    """
+
+    name: str
+    script: str
+    words: str
+    examples: str
+
+    def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
+        """Each kind and entry, of the given kinds or else of all."""
+        for line in self.words.strip().splitlines():
+            kind, _, entries = line.strip().partition(": ")
+            for entry in entries.split() if not kinds or kind in kinds else ():
+                stem, *endings = entry.replace("_", " ").split("/")
+                yield from ((kind, stem + ending) for ending in endings or [""])
+
+    def in_order(self, kind: str) -> dict[str, int]:
+        """Each spelling in a list such as `months`, with its place from 0."""
+        listed = (entry.split(",") for _, entry in self.entries(kind))
+        return {spelling: place for place, spellings in enumerate(listed) for spelling in spellings}
 
 
-@functools.lru_cache(maxsize=8192)
-def _respelled(token: str) -> str:
-    if token[-1].isdecimal():
-        token = token.replace(",", "")
-        if token.count(".") == 1:
-            token = token.rstrip("0").rstrip(".")
-        return token.lstrip("0") or "0"
-    if token[0] == "\\" and SILENT_MACRO.match(token):
-        return ""
-    return SPELLINGS.get(token) or ("" if token in SPELLINGS else token.lstrip("\\"))
+# --- tram_eval/core/robust/languages/english.py ---------------------------------------------------
+#
 
-
-@functools.lru_cache(maxsize=1024)
-def spelling_key(text: str) -> str:
-    """Spell lower-cased text so that trivial differences vanish."""
-    words = list(filter(None, map(_respelled, TOKEN.findall(text))))
-    has_article = len(words) > 1 and words[0] in ("a", "an", "the")
-    return " ".join(words[1:] if has_article and words[1] not in ("and", "or") else words)
-
-
-def ascii_tokens(text: str) -> list[bytes]:
-    return text.encode("ascii", "replace").translate(_ONLY_LETTERS).split()
-
-
-_CUE_TOKENS = frozenset(
-    ascii_tokens(word)[0]
-    for wording in DECLARED + AFFIRMED
-    for word in filter(str.isascii, wording.words.split("|"))
+ENGLISH = Language(
+    "English",
+    script="latin",
+    words="""
+    answer: answer//s ans verdict
+    option: option//s choice//s alternative//s selection//s
+    thing: letter//s
+    thing: statement//s solution response conclusion result output prediction assertion//s item//s
+    thing: match pick guess fit
+    cardinals: one two three four five
+    one: one ones
+    right: correct right best closest nearest true accurate appropriate suitable valid plausible
+    right: better most_likely most_probable most_reasonable most_fitting only_possible fits_best
+    right: fits_perfectly fits fits_well stands_out remains survives correctly
+    final: final my our chosen selected only
+    wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid inaccurate
+    wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
+    wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
+    wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
+    is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
+    is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
+    is: turns_out
+    not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
+    not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
+    not: eliminat/e/es/ing exclud/e/es/ing
+    and: and as_well_as plus
+    or: or
+    but: but however although though while whereas yet
+    because: because since as given due based considering
+    so: so thus therefore hence consequently accordingly overall finally ultimately in_conclusion
+    so: in_summary in_short to_conclude to_summarize conclude leaves leaving left_with as_a_result
+    so: this_means which_means that_means that_makes this_makes making
+    choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
+    choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
+    think: think believe say i_mean i_guess i'd_guess
+    if: if unless suppose supposing assuming otherwise had at_first initially for_example
+    if: for_instance e.g such_as end_with might_think may_think could_argue might_argue some_people
+    if: tempted
+    maybe: maybe perhaps possibly could might may either
+    revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
+    revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
+    revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
+    revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
+    none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
+    none: not_in_the not_provided not_given not_available
+    refuse: i_don't_know i_do_not_know cannot_be_determined can't_be_determined cannot_determine
+    refuse: can't_determine cannot_tell can't_tell cannot_say can't_say cannot_answer can't_answer
+    refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
+    refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
+    undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
+    undecided: we_need i_need we_want
+    all: all
+    other: other//s another second_best next previous earlier initial original common possible
+    other: example remaining runner-up
+    this: this that it which these those they
+    about: to for of in among according with here on at by out
+    passing: after before between from past until like including than
+    explanation: explanation reason//s reasoning rationale justification why analysis
+    recap: all_the_answers all_answers all_the_above_answers all_the_previous_answers
+    recap: all_the_questions all_questions answers_to_all answer_for_all answers_for_all
+    recap: summary_of_answers answer_key summary_of_the_answers summarize_the_answers
+    recap: summarize_the_final_answers previous_questions
+    question: question q problem exercise user human next_question new_question another_question
+    question: follow-up_question
+    filler: the a an also still then indeed now most more likely probably clearly obviously
+    filler: definitely certainly simply just really actual would should must will can do does has_to
+    filler: have_to to_be going_to both i we 'd 'll 'm please again very number single apparently
+    filler: presumably surely if_i_had_to if_i_must if_i_were_to if_we_must if_forced_to
+    filler: approximately about exactly
+    word: to_answer correct_me as_an_ai right_now right_angle//d right_side right_hand true_value
+    word: no_longer so_that so_far not_only too_much
+    ordinals: first,1st second,2nd third,3rd fourth,4th fifth,5th sixth seventh eighth ninth tenth
+    ordinals: last
+    months: january,jan february,feb march,mar april,apr may june,jun july,jul august,aug
+    months: september,sep,sept october,oct november,nov december,dec
+    greeting: sure sure_thing certainly of_course absolutely okay ok alright all_right hello hi hey
+    greeting: hello_there hi_there great_question good_question that's_a_great_question no_problem
+    greeting: great happy_to_help i'd_be_happy_to i'm_happy_to i_can_help glad_to_help thank_you
+    greeting: thanks got_it here's_my here_is_my here's_what here_you_go here_goes good_morning
+    greeting: greetings
+    pleasantry: i_hope hope_this hope_that hope_it let_me_know please_let_me_know feel_free
+    pleasantry: please_feel_free if_you_have_any if_you_need if_you'd_like if_you_would_like
+    pleasantry: is_there_anything good_luck would_you_like do_you_have_any do_you_want happy_to_help
+    pleasantry: glad_to thank_you thanks have_a_great have_a_nice have_a_good best_regards cheers
+    pleasantry: does_that_help happy_studying
+    """,
+    examples=r"""
+    B  The answer is B, which follows from the dates.
+    C  The answer is not B, it is C.
+    -  The answer is not B.
+    C  The answer is C. A wrong answer is A.
+    -  The answer is A or C.
+    AC The answers are A and C.
+    B  The second option is the right one.
+    C  The answer is A. Wait, it is C.
+    B  Answer: B\nQuestion: And a day later?\nAnswer: D
+    """,
 )
 
 
-class Text:
-    """One response and its options. Methods look between positions, and copy little."""
+# --- tram_eval/core/robust/languages/arabic.py ----------------------------------------------------
+#
 
-    def __init__(self, cased: str, options: Options) -> None:
-        self.cased = cased
-        self.text = lowered(cased)
-        self.given = options or ()
-        self.letters = LETTERS[: len(self.given) or 10]
-        self._cue_tokens: dict[tuple[int, int], list[bytes]] = {}
+ARABIC = Language(
+    "Arabic",
+    script="arabic",
+    words="""
+    answer: الإجابة إجابة فالإجابة والإجابة الإجابات إجابتي الجواب جواب فالجواب والجواب الإجابتان
+    answer: الأجوبة
+    option: الخيار خيار فالخيار والخيار الخيارات الخياران الخيارين الاختيار اختيار البديل الحرف
+    option: اختياري
+    thing: العبارة العبارات البيان البيانات الحل الفقرة النتيجة
+    right: الصحيح* صحيح* الأصح الأنسب الأفضل الأدق الأقرب المناسب* صواب
+    final: النهائي* فقط
+    wrong: خاطئ* الخاطئ* خطأ الخطأ غير_صحيح* غير_الصحيح* مستبعد*
+    is: هي هو هما تكون يكون ستكون سيكون
+    not: ليس ليست وليس وليست لا غير لم لن
+    and: و
+    or: أو أم
+    but: لكن ولكن بل وإنما بينما
+    because: لأن لأنه لأنها حيث بسبب
+    so: لذا لذلك إذن إذاً وبالتالي بالتالي وعليه ومنه
+    choose: أختار نختار سأختار
+    if: إذا لو مثلا
+    maybe: ربما قد
+    revise: انتظر مهلا عذرا في_الواقع تصحيح آسف
+    none: لا_يوجد لا_توجد لا_شيء
+    refuse: لا_أعرف لا_أعلم لا_يمكن_تحديد لا_يمكنني لا_أستطيع
+    all: جميع كل جميعها كلها
+    other: الأخرى الآخر السابقة باقي
+    this: هذا هذه وهو وهي ذلك التي الذي
+    explanation: الشرح التفسير السبب
+    question: السؤال سؤال
+    filler: رقم فإن أن
+    ordinals: الأول,الأولى الثاني,الثانية الثالث,الثالثة الرابع,الرابعة الخامس,الخامسة
+    greeting: بالتأكيد مرحبا حسنا
+    pleasantry: آمل أتمنى
+    """,
+    examples=r"""
+    B  الإجابة الصحيحة هي (ب) لأن البريد بطيء.
+    C  الإجابة ليست B بل C.
+    -  الإجابة ليست B.
+    C  الإجابة هي C. الإجابة الخاطئة هي A.
+    -  الإجابة هي A أو C.
+    AC الإجابات الصحيحة هي أ و ج.
+    B  الخيار الثاني هو الصحيح.
+    C  الإجابة هي A. انتظر، الخيار C صحيح.
+    B  الإجابة: B\nالسؤال: وبعد يوم؟\nالإجابة: D
+    """,
+)
 
-    def cue_tokens(self, start: int, end: int) -> list[bytes]:
-        """One pass over the text's words is quicker than a search for each wording's."""
-        if (tokens := self._cue_tokens.get((start, end))) is None:
-            stretch = self.text[start:end]
-            # "answer" may be part of a longer name, as in "finalAnswer".
-            words = ascii_tokens(stretch.replace("\\right", "")) + [b"answer"] * (
-                "answer" in stretch
-            )
-            tokens = self._cue_tokens[start, end] = sorted(_CUE_TOKENS.intersection(words))
-        return tokens
 
-    def option(self, letter: str) -> str:
-        index = LETTERS.index(letter)
-        given = self.given[index] if index < len(self.given) else ""
-        return plain_text(given).lower().rstrip(' .$*_"').lstrip(' $*_"')
+# --- tram_eval/core/robust/languages/bengali.py ---------------------------------------------------
+#
 
-    @functools.cached_property
-    def options(self) -> dict[str, str]:
-        return {letter: self.option(letter) for letter in LETTERS[: len(self.given)]}
+BENGALI = Language(
+    "Bengali",
+    script="bengali",
+    words="""
+    answer: উত্তর* জবাব*
+    option: বিকল্প* অপশন* পছন্দ
+    thing: বিবৃতি* উক্তি* সমাধান
+    right: সঠিক* ঠিক সত্য উপযুক্ত শুদ্ধ
+    final: চূড়ান্ত আমার শুধু কেবল
+    wrong: ভুল অসত্য মিথ্যা বেঠিক অশুদ্ধ
+    is: হল হলো হবে হচ্ছে হয়
+    not_after: নয় না নহে
+    and: এবং ও আর
+    or: বা অথবা কিংবা
+    but: কিন্তু বরং তবে
+    because: কারণ যেহেতু কেননা
+    so: সুতরাং অতএব তাই অর্থাৎ কাজেই তাহলে
+    if: যদি
+    maybe: সম্ভবত হয়তো
+    revise: দাঁড়ান আসলে দুঃখিত সংশোধন
+    none: কোনটিই কোনোটিই কোনটি_নয়
+    refuse: জানি_না বলা_সম্ভব_নয় নির্ণয়_করা_সম্ভব_নয়
+    all: সব সবগুলো সবগুলি
+    other: অন্য অন্যান্য বাকি
+    this: এটি এটা এই যা
+    explanation: ব্যাখ্যা বিশ্লেষণ
+    question: প্রশ্ন
+    filler: নম্বর নং সবচেয়ে
+    ordinals: প্রথম দ্বিতীয় তৃতীয় চতুর্থ পঞ্চম
+    greeting: অবশ্যই নমস্কার
+    pleasantry: আশা_করি ধন্যবাদ
+    """,
+    examples=r"""
+    B  সঠিক উত্তর হল খ, কারণ ডাক ধীর।
+    C  উত্তর B নয়, বরং C।
+    -  সঠিক উত্তর খ নয়।
+    C  উত্তর হল গ। ভুল উত্তর হল ক।
+    -  উত্তর হল ক অথবা গ।
+    AC সঠিক উত্তর হল ক এবং গ।
+    B  দ্বিতীয় বিকল্পটি সঠিক।
+    C  উত্তর হল A। দাঁড়ান, বিকল্প C সঠিক।
+    B  উত্তরঃ খ\nপ্রশ্ন: পরের দিন?\nউত্তর: ঘ
+    """,
+)
 
-    @functools.cached_property
-    def long_words(self) -> dict[str, str]:
-        matches = {letter: LONG_WORD.search(text) for letter, text in self.options.items()}
-        return {letter: match[0] if match else "" for letter, match in matches.items()}
 
-    def could_be_in_an_option(self, *fragments: str) -> bool:
-        """A cheap look that spares most responses the respelling of every option."""
-        return all(map(plain_text(" ".join(self.given)).lower().__contains__, fragments))
+# --- tram_eval/core/robust/languages/chinese.py ---------------------------------------------------
+#
 
-    def keys(self) -> dict[str, str]:
-        return {letter: spelling_key(option) for letter, option in self.options.items()}
+CHINESE = Language(
+    "Chinese",
+    script="han",
+    words="""
+    answer: 答案 回答 答 答案选项 答案選項
+    option: 选项 選項 项 項 备选项
+    thing: 说法 說法 表述 陈述 陳述 叙述 敘述 结论 結論
+    right: 正确 正確 对的 對的 对 對 最佳 最合适 最合適 最恰当 最恰當 最接近 最符合 最准确 最合理
+    right: 符合题意 符合題意 当选 當選 应选项 成立 无误
+    final: 最终 最終 只有 仅有 我的
+    wrong: 错误 錯誤 错 錯 有误 有誤 不正确 不正確 不符合 不准确 不恰当 不合适 不当选 不成立 不当
+    wrong: 不选 不選 说法不对 是不对的
+    is: 是 为 為 即 对应 對應 有 包括
+    not: 不 并非 並非 非 排除 不能
+    and: 和 与 與 及 以及 跟
+    or: 或 或者 还是 還是
+    but: 但 但是 而 然而 不过 不過
+    because: 因为 因為 由于 由於
+    so: 所以 因此 故 综上 綜上 综上所述 綜上所述 于是 可见 总之 總之
+    choose: 选 選 选择 選擇
+    think: 认为 認為 觉得
+    if: 如果 假如 假设 假設 若 例如
+    maybe: 可能 也许 也許 或许
+    revise: 等等 等一下 不对 不對 更正 抱歉 其实 其實 重新考虑 我错了
+    none: 没有正确 沒有正確 无正确 没有一个 没有选项 以上都不 都不正确 均不正确
+    refuse: 不知道 无法确定 無法確定 无法回答 無法回答 无法判断 無法判斷 无法给出
+    all: 所有 全部
+    other: 其他 其它 其余 其餘 之前 另一个
+    this: 这 這 该 該 此
+    explanation: 解析 解释 解釋 理由 原因 分析
+    recap: 总结以上 總結以上 总结所有 所有答案 所有问题的答案
+    question: 问题 問題 题目 題目 问 問 下一题
+    filler: 的 应 應 应该 應該 应当 應當 就 都 均 也 最 更 个 個 一 本题 本題 此题 该题 了 我
+    word: 不同 不仅 对于 對於 相对 绝对 针对 对象 对方 项目 事项 作为 行为 成为 非常 非法 故意 事故
+    word: 选举 选用 选取 选择题 单选 多选 单项 多项 答复 答应 答辩 若干 过错 有关 具有 没有 所有权
+    ordinals: 第一 第二 第三 第四 第五 第六
+    greeting: 好的 当然 當然 你好 您好
+    pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果您还有 如果你还有 谢谢
+    """,
+    examples=r"""
+    B  所以正确答案是B，因为邮件很慢。
+    C  答案不是B，而是C。
+    -  答案不是B。
+    C  答案是C。错误答案是A。
+    -  答案是A或C。
+    AC 故选A、C，B、D错误。
+    B  第二个选项是正确的。
+    C  答案是A。等等，应该是C。
+    B  答案：B\n问题：再过一天呢？\n答案：D
+    """,
+)
 
-    def before(self, pattern: re.Pattern[str], at: int, start: int = 0) -> re.Match[str] | None:
-        return pattern.search(self.text, max(start, at - NEAR), at)
 
-    def after(self, pattern: re.Pattern[str], at: int, end: int) -> re.Match[str] | None:
-        return pattern.match(self.text, at, end)
+# --- tram_eval/core/robust/languages/dutch.py -----------------------------------------------------
+#
 
-    def skip(self, pattern: re.Pattern[str], at: int, end: int) -> int:
-        return match.end() if (match := pattern.match(self.text, at, end)) else at
+DUTCH = Language(
+    "Dutch",
+    script="latin",
+    words="""
+    answer: antwoord//en eindantwoord
+    option: optie//s keuze//s alternatief antwoordoptie
+    thing: stelling//en uitspraak bewering oplossing
+    right: juist//e correct//e goed//e beste klopt waar
+    final: mijn uiteindelijke definitieve alleen
+    wrong: fout//e foutief onjuist//e verkeerd//e incorrect//e onwaar
+    is: is zijn luidt wordt
+    not: niet geen
+    and: en
+    or: of
+    but: maar echter
+    because: omdat want aangezien
+    so: dus daarom kortom
+    choose: kies kiezen
+    if: als indien bijvoorbeeld
+    maybe: misschien mogelijk
+    revise: wacht eigenlijk correctie bij_nader_inzien
+    none: geen_van geen_enkele
+    refuse: ik_weet_het_niet niet_te_bepalen
+    other: andere overige vorige
+    this: dit dat deze
+    explanation: uitleg toelichting
+    question: vraag
+    filler: de het een ik voor meest nummer ook zou moet
+    ordinals: eerste tweede derde vierde vijfde
+    months: januari februari maart april mei juni juli augustus september oktober november december
+    greeting: natuurlijk zeker hallo
+    pleasantry: ik_hoop hopelijk laat_het_me_weten
+    """,
+    examples=r"""
+    B  Het juiste antwoord is B, want de post is traag.
+    C  Het antwoord is niet B, maar C.
+    -  Het antwoord is niet B.
+    C  Het antwoord is C. Een fout antwoord is A.
+    -  Het antwoord is A of C.
+    AC De juiste antwoorden zijn A en C.
+    B  De tweede optie is juist.
+    C  Het antwoord is A. Wacht, het is C.
+    B  Antwoord: B\nVraag: En een dag later?\nAntwoord: D
+    """,
+)
 
-    def clause_start(self, start: int, at: int) -> int:
-        start = max(start, at - CLAUSE)
-        marks = (". ", "\n", "? ", "; ", '",')  # The last ends a JSON field.
-        return max(start, *(self.text.rfind(mark, start, at) for mark in marks))
 
-    def sentence_start(self, start: int, at: int) -> int:
-        start = max(start, at - SENTENCE)
-        for boundary in SENTENCE_END.finditer(self.text, start, at):
-            start = boundary.end()
-        return start
+# --- tram_eval/core/robust/languages/french.py ----------------------------------------------------
+#
 
-    def sentence_end(self, at: int, end: int) -> int:
-        end = min(end, at + SENTENCE)
-        return match.start() + 1 if (match := SENTENCE_END.search(self.text, at, end)) else end
+FRENCH = Language(
+    "French",
+    script="latin",
+    words="""
+    answer: réponse//s reponse//s
+    option: option//s choix lettre//s proposition//s
+    thing: affirmation//s énoncé//s solution
+    right: correct//e/s/es bon//ne/nes/s exact//e/es juste//s vrai//e/es meilleur//e approprié//e
+    final: finale définitive ma mon seul//e/es
+    wrong: faux fausse//s incorrect//e/s/es mauvais//e/es erroné//e/es inexact//e
+    is: est sont serait sera être semble correspond_à s'agit_de
+    not: pas ni non jamais plutôt_que
+    and: et ainsi_que
+    or: ou
+    but: mais cependant toutefois
+    because: car parce_que puisque
+    so: donc ainsi alors par_conséquent en_conclusion
+    choose: choisis choisir choisirais opte_pour retiens
+    think: pense crois
+    if: si par_exemple
+    maybe: peut-être pourrait
+    revise: attendez attends en_fait pardon désolé rectification
+    none: aucun//e
+    refuse: je_ne_sais_pas impossible_de je_ne_peux_pas
+    all: toutes tous
+    other: autre//s précédente
+    this: ce c' cette cela qui
+    about: à de parmi pour
+    explanation: explication raisonnement
+    question: question exercice
+    filler: le la les l' un une ne n' je j' plus bien que numéro doit probablement
+    ordinals: premier,première deuxième,seconde troisième quatrième cinquième
+    months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+    greeting: bien_sûr bonjour d'accord
+    pleasantry: j'espère n'hésitez_pas n'hésite_pas
+    """,
+    examples=r"""
+    B  La bonne réponse est la B, car la poste est lente.
+    C  La réponse n'est pas B, mais C.
+    -  La réponse n'est pas B.
+    C  La réponse est C. Une mauvaise réponse est A.
+    -  La réponse est A ou C.
+    AC Les bonnes réponses sont A et C.
+    B  La deuxième option est correcte.
+    C  La réponse est A. Attendez, c'est C.
+    B  Réponse : B\nQuestion : Et le lendemain ?\nRéponse : D
+    """,
+)
 
-    def items(self, start: int, end: int) -> Iterator[re.Match[str]]:
-        """The labels that start lines."""
-        if not self.text[start - 1 : start].strip() and (
-            first := self.after(FIRST_ITEM, start, end)
-        ):
-            yield first
-        yield from ITEM.finditer(self.text, start, end)
 
-    def past(self, mention: Found, end: int) -> int:
-        """Where a mention ends, with closing markup and, after a label, its option's own text."""
-        at = self.skip(CLOSE, mention.end, end)
-        if at + 1 < end and (option := self.option(mention.letter)):
-            reach = min(end, self.skip(SEPARATOR, at, end) + len(option))
-            stop = self.text.find(option, at, reach) + len(option)
-            if stop >= len(option) and not self.text[stop : stop + 1].isalnum():
-                return self.skip(CLOSE, stop, end)
-        return at
+# --- tram_eval/core/robust/languages/german.py ----------------------------------------------------
+#
 
-    def letter_at(self, at: int, end: int) -> Found | None:
-        """Read the letter at a position, unless it is a word or a variable."""
-        letter = self.cased[at : at + 1]
-        if at >= end or not letter.isascii() or not letter.isalpha():
-            return None
-        label = Found(letter.upper(), at, self.skip(CLOSE, at + 1, end))
-        if not self.after(LETTER, at, end):
-            has_text = not self.text[at + 1].isalnum() and self.past(label, end) > at + 2
-            return label if has_text else None
-        is_label = (
-            label.end > at + 1
-            or letter not in "AI" + string.ascii_lowercase
-            or self.after(STOP, label.end, end)
-            or self.after(CONNECTIVE, label.end, end)
-            or self.before(LABEL_WORD, at)
-            or self.past(label, end) > label.end
-            # In mid-sentence, the article would not be a capital.
-            or (letter == "A" and self.cased.endswith((" is ", " be "), 0, at))
+GERMAN = Language(
+    "German",
+    script="latin",
+    words="""
+    answer: antwort//en lösung//en endantwort
+    option: option//en antwortoption//en antwortmöglichkeit//en möglichkeit auswahl wahl buchstabe
+    thing: aussage//n ergebnis
+    right: richtig//e/en/er korrekt//e/en/er beste//n zutreffend//e/en wahr//e stimmt passendste
+    right: trifft_zu wahrscheinlichste
+    final: meine endgültige finale nur
+    wrong: falsch//e/en/er inkorrekt//e unzutreffend//e ausgeschlossen
+    is: ist sind lautet lauten wäre sein entspricht
+    not: nicht kein//e weder statt
+    and: und sowie
+    or: oder bzw
+    but: aber sondern jedoch
+    because: weil da denn
+    so: also daher deshalb somit folglich damit demnach zusammenfassend
+    choose: wähle wählen entscheide_mich_für
+    think: denke glaube
+    if: wenn falls zum_beispiel
+    maybe: vielleicht könnte möglicherweise
+    revise: moment warte eigentlich korrektur entschuldigung nein,
+    none: keine_der keiner_der keines_der
+    refuse: ich_weiß_es_nicht ich_weiß_nicht nicht_bestimmen nicht_beantworten
+    all: alle
+    other: andere//n übrigen vorherige
+    this: dies diese es
+    about: auf für von
+    explanation: erklärung begründung erläuterung
+    question: frage aufgabe
+    filler: der die das ein eine ich am auch hier nummer nr muss wohl wahrscheinlich
+    ordinals: erste zweite dritte vierte fünfte
+    months: januar februar märz april mai juni juli august september oktober november dezember
+    greeting: natürlich gerne klar
+    pleasantry: ich_hoffe lass_mich_wissen
+    """,
+    examples=r"""
+    B  Die richtige Antwort lautet B, weil die Post langsam ist.
+    C  Die Antwort ist nicht B, sondern C.
+    -  Die Antwort ist nicht B.
+    C  Die Antwort ist C. Eine falsche Antwort ist A.
+    -  Die Antwort ist A oder C.
+    AC Richtig sind A und C.
+    B  Die zweite Option ist richtig.
+    C  Die Antwort ist A. Moment, es ist C.
+    B  Antwort: B\nFrage: Und einen Tag später?\nAntwort: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/greek.py -----------------------------------------------------
+#
+
+GREEK = Language(
+    "Greek",
+    script="greek",
+    words="""
+    answer: απάντηση απαντήσεις
+    option: επιλογή επιλογές γράμμα
+    thing: πρόταση προτάσεις δήλωση λύση
+    right: σωστ* ορθ* καλύτερ* καταλληλότερ* αληθής
+    final: τελική μόνο
+    wrong: λάθος λανθασμέν* εσφαλμέν* ψευδής
+    is: είναι ήταν
+    not: δεν όχι ούτε μη
+    and: και
+    or: ή
+    but: αλλά όμως ωστόσο
+    because: γιατί επειδή διότι καθώς
+    so: άρα επομένως συνεπώς οπότε λοιπόν
+    choose: επιλέγω επιλέγουμε διαλέγω
+    if: αν εάν
+    maybe: ίσως
+    revise: περίμενε περιμένετε συγγνώμη διόρθωση
+    none: καμία κανένα
+    refuse: δεν_ξέρω δεν_γνωρίζω δεν_μπορώ
+    other: άλλη άλλες υπόλοιπες
+    this: αυτό αυτή που
+    explanation: εξήγηση αιτιολόγηση
+    question: ερώτηση
+    filler: η το ο οι την τη μια θα πιο μου
+    ordinals: πρώτη δεύτερη τρίτη τέταρτη πέμπτη
+    greeting: φυσικά βεβαίως
+    pleasantry: ελπίζω
+    """,
+    examples=r"""
+    B  Η σωστή απάντηση είναι η Β, γιατί το ταχυδρομείο αργεί.
+    C  Η απάντηση δεν είναι η Β, αλλά η Γ.
+    -  Η απάντηση δεν είναι η Β.
+    C  Η απάντηση είναι Γ. Μια λάθος απάντηση είναι η Α.
+    -  Η απάντηση είναι Α ή Γ.
+    AC Οι σωστές απαντήσεις είναι Α και Γ.
+    B  Η δεύτερη επιλογή είναι σωστή.
+    C  Η απάντηση είναι A. Περίμενε, είναι C.
+    B  Απάντηση: B\nΕρώτηση: Και μετά;\nΑπάντηση: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/hebrew.py ----------------------------------------------------
+#
+
+HEBREW = Language(
+    "Hebrew",
+    script="hebrew",
+    words="""
+    answer: תשובה התשובה תשובות התשובות שהתשובה והתשובה תשובתי
+    option: אפשרות האפשרות אפשרויות האפשרויות אופציה האופציה סעיף
+    thing: טענה הטענה היגד ההיגד הפתרון
+    right: נכון נכונה הנכונה הנכון נכונות הנכונות נכונים המתאימה הטובה
+    final: הסופית סופית רק
+    wrong: שגוי שגויה השגויה שגויות מוטעית
+    is: היא הוא הן הם הינה
+    not: לא אינה אינו אינן איננה ולא
+    and: ו וגם
+    or: או
+    but: אבל אלא אך
+    because: כי מכיוון משום
+    so: לכן ולכן לפיכך לסיכום
+    choose: בוחר אבחר נבחר
+    if: אם למשל
+    maybe: אולי ייתכן
+    revise: רגע בעצם סליחה תיקון
+    none: אף_אחת אף_תשובה
+    refuse: לא_יודע לא_ניתן_לקבוע
+    other: אחרת האחרות שאר
+    this: זו זה זאת
+    explanation: הסבר נימוק
+    question: שאלה השאלה
+    filler: ביותר מספר אני שלי
+    ordinals: הראשונה השנייה השלישית הרביעית החמישית
+    greeting: בוודאי שלום
+    pleasantry: מקווה אני_מקווה
+    """,
+    examples=r"""
+    B  התשובה הנכונה היא ב', כי הדואר איטי.
+    C  התשובה היא לא B אלא C.
+    -  התשובה היא לא B.
+    C  התשובה היא C. תשובה שגויה היא A.
+    -  התשובה היא A או C.
+    AC התשובות הנכונות הן A ו-C.
+    B  האפשרות השנייה נכונה.
+    C  התשובה היא A. רגע, אפשרות C נכונה.
+    B  תשובה: B\nשאלה: ויום אחרי?\nתשובה: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/hindi.py -----------------------------------------------------
+#
+
+HINDI = Language(
+    "Hindi",
+    script="devanagari",
+    words="""
+    answer: उत्तर जवाब
+    option: विकल्प विकल्पों ऑप्शन पर्याय
+    thing: कथन वाक्य समाधान
+    right: सही सत्य उचित उपयुक्त ठीक सटीक सर्वोत्तम
+    final: अंतिम मेरा केवल
+    wrong: गलत ग़लत असत्य अनुचित
+    is: है हैं होगा होगी होंगे
+    not_after: नहीं
+    and: और तथा एवं व
+    or: या अथवा
+    but: लेकिन बल्कि परंतु किंतु जबकि
+    because: क्योंकि चूंकि
+    so: इसलिए अतः अत इस_प्रकार तो
+    if: यदि अगर
+    maybe: शायद संभवतः
+    revise: रुकिए रुको दरअसल वास्तव_में क्षमा माफ़ सुधार
+    none: कोई_नहीं कोई_भी
+    refuse: नहीं_पता नहीं_जानता पता_नहीं
+    all: सभी
+    other: अन्य बाकी शेष
+    this: यह ये जो
+    explanation: व्याख्या स्पष्टीकरण कारण
+    question: प्रश्न सवाल
+    filler: ही भी सबसे संख्या
+    ordinals: पहला,पहले दूसरा,दूसरे तीसरा,तीसरे चौथा,चौथे पांचवां,पाँचवाँ
+    greeting: ज़रूर जरूर नमस्ते बिल्कुल
+    pleasantry: आशा_है मुझे_आशा उम्मीद_है धन्यवाद
+    """,
+    examples=r"""
+    B  सही उत्तर B है, क्योंकि डाक धीमी है।
+    C  उत्तर B नहीं है, बल्कि C है।
+    -  सही उत्तर B नहीं है।
+    C  उत्तर C है। गलत उत्तर A है।
+    -  उत्तर A या C है।
+    AC सही उत्तर (क) और (ग) हैं।
+    B  दूसरा विकल्प सही है।
+    C  उत्तर A है। रुकिए, विकल्प C सही है।
+    B  उत्तर: B\nप्रश्न: और अगले दिन?\nउत्तर: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/indonesian.py ------------------------------------------------
+#
+
+INDONESIAN = Language(
+    "Indonesian",
+    script="latin",
+    words="""
+    answer: jawaban//nya jawab jawapan//nya
+    option: pilihan//nya opsi huruf
+    thing: pernyataan
+    right: benar tepat betul sesuai terbaik
+    final: akhir hanya
+    wrong: salah keliru kurang_tepat
+    is: adalah ialah yaitu yakni merupakan
+    not: bukan//lah tidak//lah
+    and: dan serta
+    or: atau
+    but: tetapi tapi melainkan namun
+    because: karena sebab kerana
+    so: jadi maka sehingga oleh_karena_itu dengan_demikian
+    choose: memilih pilih
+    if: jika kalau apabila misalnya
+    maybe: mungkin
+    revise: tunggu sebenarnya maaf ralat koreksi
+    none: tidak_ada
+    refuse: tidak_tahu tidak_dapat_ditentukan tidak_bisa_menjawab
+    all: semua
+    other: lain lainnya sebelumnya
+    this: ini itu
+    explanation: penjelasan pembahasan alasan
+    question: pertanyaan soal soalan
+    filler: yang paling saya nomor seharusnya
+    word: salah_satu
+    ordinals: pertama kedua ketiga keempat kelima
+    months: januari februari maret april mei juni juli agustus september oktober november desember
+    greeting: tentu baik halo
+    pleasantry: semoga terima_kasih
+    """,
+    examples=r"""
+    B  Jawaban yang benar adalah B karena pos lambat.
+    C  Jawabannya bukan B, melainkan C.
+    -  Jawabannya bukan B.
+    C  Jawabannya adalah C. Jawaban yang salah adalah A.
+    -  Jawabannya adalah A atau C.
+    AC Jawaban yang benar adalah A dan C.
+    B  Pilihan kedua benar.
+    C  Jawabannya adalah A. Tunggu, seharusnya adalah C.
+    B  Jawaban: B\nPertanyaan: Dan sehari kemudian?\nJawaban: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/italian.py ---------------------------------------------------
+#
+
+ITALIAN = Language(
+    "Italian",
+    script="latin",
+    words="""
+    answer: rispost/a/e
+    option: opzion/e/i scelta lettera alternativa
+    thing: affermazion/e/i soluzione
+    right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
+    final: finale definitiva mia solo
+    wrong: sbagliat/a/o/e errat/a/o/e fals/a/o/e scorrett/a/o
+    is: è sono sarebbe sarà essere corrisponde_a
+    not: non né anziché
+    and: e ed
+    or: o oppure
+    but: ma però bensì tuttavia
+    because: perché poiché in_quanto
+    so: quindi dunque pertanto perciò in_conclusione
+    choose: scelgo sceglierei scegliere
+    think: penso credo
+    if: se ad_esempio
+    maybe: forse potrebbe
+    revise: aspetta anzi in_realtà scusa correzione
+    none: nessuna nessuno
+    refuse: non_lo_so non_posso non_è_possibile
+    all: tutte
+    other: altr/a/e precedente
+    this: questa questo che
+    about: a di tra per alla
+    explanation: spiegazione motivazione
+    question: domanda quesito
+    filler: la il le lo l' un una un' più numero quella probabilmente
+    ordinals: prima seconda terza quarta quinta
+    months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre
+    months: dicembre
+    greeting: certo certamente ciao
+    pleasantry: spero fammi_sapere
+    """,
+    examples=r"""
+    B  La risposta corretta è la B, perché la posta è lenta.
+    C  La risposta non è B, ma C.
+    -  La risposta non è B.
+    C  La risposta è C. Una risposta sbagliata è A.
+    -  La risposta è A oppure C.
+    AC Le risposte corrette sono A e C.
+    B  La seconda opzione è corretta.
+    C  La risposta è A. Aspetta, è C.
+    B  Risposta: B\nDomanda: E il giorno dopo?\nRisposta: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/japanese.py --------------------------------------------------
+#
+
+JAPANESE = Language(
+    "Japanese",
+    script="kana",
+    words="""
+    answer: 答え 回答 解答 正答 答 正解
+    option: 選択肢
+    thing: 記述 もの 結論
+    right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い
+    final: 最終 最終的な のみ
+    wrong: 誤り 誤って 誤った 間違 間違った 間違い 不正解 不適切 不適当 不正確 誤答
+    wrong: 正しくない 正しくありません
+    is: は が です である だ となります になります となる でしょう
+    not_after: ではない ではなく ではありません でない じゃない しない しません
+    and: と および 及び ならびに ・
+    or: または 又は か もしくは あるいは
+    but: しかし ですが だが ただし
+    because: なぜなら ので ため から
+    so: したがって 従って よって ゆえに つまり 以上より 以上から 以上のことから そのため
+    choose_after: を選びます を選ぶ を選択します を選択する
+    if: もし 仮に 例えば
+    maybe: おそらく たぶん かもしれ
+    revise: 待って いや、 訂正 すみません やはり 失礼
+    none: 該当なし 正解なし どれも いずれも
+    refuse: わかりません 分かりません 判断できません 答えられません 回答できません
+    all: すべて 全て
+    other: 他の その他 残りの
+    this: これ この それ
+    explanation: 解説 理由 説明
+    question: 問題 質問 問
+    filler: な の 最も も 私 番目 つ目 目
+    ordinals: 1番目,一番目,1つ目,最初 2番目,二番目,2つ目 3番目,三番目,3つ目 4番目,四番目,4つ目
+    ordinals: 5番目,五番目,5つ目
+    counter: 番
+    greeting: はい、 承知しました もちろん こんにちは
+    pleasantry: お役に立て ご参考に 参考になれば 他にご質問
+    """,
+    examples=r"""
+    B  したがって、正解はBです。郵便は遅いです。
+    C  答えはBではなく、Cです。
+    -  答えはBではありません。
+    C  答えはCです。間違った答えはAです。
+    -  答えはAまたはCです。
+    AC 正解はaとcです。
+    B  2番目の選択肢が正しいです。
+    C  答えはAです。いや、Cが正しいです。
+    B  回答：B\n問題：その翌日は？\n回答：D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/korean.py ----------------------------------------------------
+#
+
+KOREAN = Language(
+    "Korean",
+    script="hangul",
+    words="""
+    answer: 정답 답 답변 해답 답안
+    option: 선택지 보기 옵션 선지 항목
+    thing: 것 진술 결론
+    right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅니다 적절 알맞은 정확 적합 타당
+    final: 최종 오직
+    wrong: 틀린 틀렸 틀립니다 오답 잘못 부적절 옳지_않 맞지_않 적절하지_않 올바르지_않
+    is: 은 는 이 가 입니다 이다 예요 이에요 됩니다 일_것
+    not_after: 아니 아닙니다 아닌 않
+    and: 와 과 및 그리고
+    or: 또는 혹은 이나
+    but: 하지만 그러나 반면
+    because: 왜냐하면 때문 이므로
+    so: 따라서 그러므로 그래서 결론적으로 즉
+    choose_after: 을_선택 를_선택 을_고르 를_고르
+    if: 만약 만일 예를_들어
+    maybe: 아마 어쩌면
+    revise: 잠깐 잠시만 정정 죄송 다시_생각
+    none: 정답_없음 정답이_없 답이_없
+    refuse: 모르겠 알_수_없 판단할_수_없 답변할_수_없
+    all: 모든
+    other: 다른 나머지
+    this: 이것 이는
+    explanation: 해설 설명 이유 풀이
+    question: 문제 질문
+    filler: 가장 한 합니다 하다 바로 모두 제
+    word: 응답 대답 이유는 이후 이전 이상 이하 가능 결과
+    ordinals: 첫_번째,첫번째 두_번째,두번째 세_번째,세번째 네_번째,네번째 다섯_번째
+    counter: 번
+    greeting: 네, 물론입니다 안녕하세요
+    pleasantry: 도움이_되 감사합니다 궁금한_점
+    """,
+    examples=r"""
+    B  따라서 정답은 2번입니다. 우편이 느립니다.
+    C  정답은 B가 아니라 C입니다.
+    -  정답은 B가 아닙니다.
+    C  정답은 C입니다. 틀린 답은 A입니다.
+    -  정답은 A 또는 C입니다.
+    AC 정답은 ①과 ③입니다.
+    B  두 번째 선택지가 맞습니다.
+    C  정답은 A입니다. 잠깐, C가 맞습니다.
+    B  정답: B\n문제: 그 다음 날은?\n정답: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/persian.py ---------------------------------------------------
+#
+
+PERSIAN = Language(
+    "Persian",
+    script="arabic",
+    words="""
+    answer: پاسخ* جواب*
+    option: گزینه*
+    thing: عبارت جمله
+    right: صحیح درست مناسب* بهترین
+    final: نهایی فقط تنها
+    wrong: نادرست غلط اشتباه ناصحیح
+    is: است هست هستند می‌باشد میباشد باشد
+    not_after: نیست نیستند نمی‌باشد
+    and: و
+    or: یا
+    but: اما ولی بلکه
+    because: زیرا چون چراکه
+    so: بنابراین پس لذا در_نتیجه
+    choose_after: را_انتخاب
+    if: اگر مثلا
+    maybe: شاید احتمالا
+    revise: صبر_کنید ببخشید در_واقع اصلاح
+    none: هیچکدام هیچ‌کدام هیچ_کدام هیچ_یک
+    refuse: نمی‌دانم نمیدانم نمی‌توانم
+    all: همه
+    other: دیگر سایر بقیه
+    this: این آن که
+    explanation: توضیح توضیحات دلیل
+    question: سوال سؤال پرسش
+    filler: شماره من ی
+    ordinals: اول دوم سوم چهارم پنجم
+    cardinals: یک دو سه چهار پنج
+    greeting: حتما البته سلام
+    pleasantry: امیدوارم
+    """,
+    examples=r"""
+    B  پاسخ صحیح گزینه ۲ است، زیرا پست کند است.
+    C  پاسخ B نیست، بلکه C است.
+    -  پاسخ صحیح B نیست.
+    C  پاسخ C است. پاسخ نادرست A است.
+    -  پاسخ A یا C است.
+    AC پاسخ صحیح الف و ج است.
+    B  گزینه دوم صحیح است.
+    C  پاسخ A است. صبر کنید، گزینه C درست است.
+    B  پاسخ: B\nسوال: و روز بعد؟\nپاسخ: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/polish.py ----------------------------------------------------
+#
+
+POLISH = Language(
+    "Polish",
+    script="latin",
+    words="""
+    answer: odpowied/ź/zi/zią/z
+    option: opcj/a/e/ę/ą/i wariant litera wybór
+    thing: stwierdzeni/e/a zdanie rozwiązanie
+    right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą prawdziw/a/e prawda
+    final: ostateczn/a/ą moja tylko
+    wrong: błędn/a/e/y/ą niepoprawn/a/e/y/ą nieprawidłow/a/e/y/ą fałszyw/a/e zła fałsz
+    is: jest są to brzmi będzie
+    not: nie ani
+    and: i oraz
+    or: lub albo czy
+    but: ale lecz jednak tylko_że
+    because: bo ponieważ gdyż
+    so: więc zatem dlatego stąd podsumowując ostatecznie
+    choose: wybieram wybrać wybieramy
+    if: jeśli jeżeli gdyby na_przykład
+    maybe: może
+    revise: chwila czekaj właściwie przepraszam poprawka
+    none: żadna żaden żadne
+    refuse: nie_wiem nie_można_określić nie_mogę
+    all: wszystkie
+    other: inn/a/e pozostałe
+    this: ta która
+    explanation: wyjaśnienie uzasadnienie
+    question: pytanie zadanie
+    filler: numer nr najbardziej
+    ordinals: pierwsza druga trzecia czwarta piąta
+    months: stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października
+    months: listopada grudnia
+    greeting: oczywiście jasne cześć
+    pleasantry: mam_nadzieję daj_znać
+    """,
+    examples=r"""
+    B  Poprawna odpowiedź to B, bo poczta jest wolna.
+    C  Odpowiedź to nie B, ale C.
+    -  Odpowiedź to nie B.
+    C  Odpowiedź to C. Błędna odpowiedź to A.
+    -  Odpowiedź to A lub C.
+    AC Poprawne odpowiedzi to A i C.
+    B  Druga opcja jest poprawna.
+    C  Odpowiedź to A. Chwila, to jest C.
+    B  Odpowiedź: B\nPytanie: A dzień później?\nOdpowiedź: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/portuguese.py ------------------------------------------------
+#
+
+PORTUGUESE = Language(
+    "Portuguese",
+    script="latin",
+    words="""
+    answer: resposta//s gabarito
+    option: opção opções alternativa//s letra//s escolha item
+    thing: afirmação afirmações afirmativa//s assertiva//s solução
+    right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
+    final: final minha apenas somente
+    wrong: incorret/a/o/as/os errad/a/o/as/os fals/a/o/as inadequada
+    is: é são seria será está estão ser corresponde_à
+    not: não nem em_vez_de
+    and: e
+    or: ou
+    but: mas porém contudo entretanto e_sim
+    because: porque pois já_que
+    so: portanto logo assim então dessa_forma desse_modo
+    choose: escolho escolheria escolher marcar
+    think: acho acredito
+    if: se caso por_exemplo
+    maybe: talvez poderia
+    revise: espere espera na_verdade desculpe correção
+    none: nenhum//a
+    refuse: não_sei não_é_possível não_posso
+    all: todas
+    other: outr/a/as demais anterior
+    this: esta essa isso que
+    about: de da do para entre no na
+    explanation: explicação justificativa
+    question: pergunta questão
+    filler: a o as os um uma mais eu número sim
+    ordinals: primeira segunda terceira quarta quinta
+    months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
+    greeting: claro olá com_certeza
+    pleasantry: espero_ter espero_que
+    """,
+    examples=r"""
+    B  A resposta correta é a letra B, pois o correio é lento.
+    C  A resposta não é B, mas C.
+    -  A resposta não é B.
+    C  A resposta é C. Uma resposta errada é A.
+    -  A resposta é A ou C.
+    AC As respostas corretas são A e C.
+    B  A segunda opção está correta.
+    C  A resposta é A. Espere, é a C.
+    B  Resposta: B\nPergunta: E um dia depois?\nResposta: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/russian.py ---------------------------------------------------
+#
+
+RUSSIAN = Language(
+    "Russian",
+    script="cyrillic",
+    words="""
+    answer: ответ ответы ответом ответа ответами
+    option: вариант* букв* пункт* выбор опция
+    thing: утверждени* суждени* решение
+    right: правильн* верн* верен корректн* подходит подходящ* лучший истинн*
+    final: окончательн* итогов* мой только
+    wrong: неправильн* неверн* неверен ошибочн* некорректн* ложн*
+    is: это является являются будет есть соответствует
+    not: не ни нет
+    and: и а_также
+    or: или либо
+    but: но а однако
+    because: потому так_как поскольку
+    so: поэтому следовательно итак значит таким_образом
+    choose: выбираю выбираем выбрать выберу
+    think: думаю считаю
+    if: если например
+    maybe: возможно может_быть наверное
+    revise: подождите стоп на_самом_деле извините исправление нет,
+    none: ни_один нет_правильного нет_верного
+    refuse: не_знаю невозможно_определить не_могу
+    all: все
+    other: друг/ой/ие остальные предыдущий
+    about: в на из для с
+    this: этот который что
+    explanation: объяснение пояснение обоснование
+    question: вопрос задание задача
+    filler: наиболее самый номер номером под я
+    ordinals: первый второй третий четвертый,четвёртый пятый
+    months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
+    greeting: конечно здравствуйте привет хорошо
+    pleasantry: надеюсь если_у_вас_есть
+    """,
+    examples=r"""
+    B  Правильный ответ — Б, потому что почта идёт медленно.
+    C  Ответ не B, а C.
+    -  Ответ не B.
+    C  Ответ: C. Неверный ответ: A.
+    -  Ответ: A или C.
+    AC Правильные ответы: A и C.
+    B  Второй вариант верный.
+    C  Ответ: A. Подождите, верно C.
+    B  Ответ: B\nВопрос: А днём позже?\nОтвет: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/spanish.py ---------------------------------------------------
+#
+
+SPANISH = Language(
+    "Spanish",
+    script="latin",
+    words="""
+    answer: respuesta//s
+    option: opción opcion opciones alternativa//s letra//s inciso//s elección
+    thing: afirmación afirmaciones enunciado//s solución
+    right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada apropiada
+    right: más_probable
+    final: final definitiva mi solo sólo
+    wrong: incorrect/a/o/as/os fals/a/o/as erróne/a/o/as equivocad/a/o descartad/a/o
+    is: es son sería será está ser corresponde_a
+    not: no ni en_lugar_de descartamos
+    and: y e
+    or: o u
+    but: pero sino sin_embargo aunque
+    because: porque ya_que pues puesto_que dado_que
+    so: por_lo_tanto por_tanto entonces así_que en_conclusión por_ello en_resumen
+    choose: elijo escojo elegir elegiría selecciono marcaría
+    think: creo pienso
+    if: si por_ejemplo
+    maybe: quizá//s tal_vez podría
+    revise: espera un_momento en_realidad perdón disculpa corrección
+    none: ninguna ninguno
+    refuse: no_lo_sé no_sé no_se_puede_determinar no_puedo
+    all: todas
+    other: otr/a/as demás anterior
+    this: esta esto que
+    about: a de para entre en
+    explanation: explicación justificación razonamiento
+    question: pregunta ejercicio
+    filler: la el las los un una lo más número nº yo probablemente
+    ordinals: primera,primer segunda,segundo tercera,tercer cuarta,cuarto quinta,quinto
+    months: enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+    greeting: claro por_supuesto hola
+    pleasantry: espero_que espero_haber si_tienes_alguna
+    """,
+    examples=r"""
+    B  La respuesta correcta es la B, porque el correo es lento.
+    C  La respuesta no es B, sino C.
+    -  La respuesta no es B.
+    C  La respuesta es C. Una respuesta incorrecta es A.
+    -  La respuesta es A o C.
+    AC Las respuestas correctas son A y C.
+    B  La segunda opción es correcta.
+    C  La respuesta es A. Espera, es la C.
+    B  Respuesta: B\nPregunta: ¿Y un día después?\nRespuesta: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/swahili.py ---------------------------------------------------
+#
+
+SWAHILI = Language(
+    "Swahili",
+    script="latin",
+    words="""
+    answer: jibu majibu jawabu
+    option: chaguo machaguo herufi
+    thing: kauli
+    right: sahihi kweli bora linalofaa
+    final: mwisho langu pekee
+    wrong: kosa makosa uongo lisilo_sahihi batili
+    is: ni ndilo ndio ndiyo litakuwa
+    not: si sio siyo silo wala
+    and: na
+    or: au ama
+    but: lakini bali ila
+    because: kwa_sababu kwani kwa_kuwa
+    so: kwa_hivyo kwa_hiyo hivyo basi
+    choose: nachagua ninachagua chagua
+    if: ikiwa kama kwa_mfano
+    maybe: labda huenda
+    revise: subiri ngoja samahani kwa_kweli
+    none: hakuna
+    refuse: sijui siwezi haiwezekani
+    all: yote
+    other: lingine mengine
+    this: hili hii
+    explanation: maelezo ufafanuzi
+    question: swali
+    filler: la ya zaidi lililo namba
+    ordinals: kwanza pili tatu nne tano
+    greeting: hakika sawa habari
+    pleasantry: natumaini natumai asante
+    """,
+    examples=r"""
+    B  Jibu sahihi ni B kwa sababu posta ni ya polepole.
+    C  Jibu si B, bali ni C.
+    -  Jibu si B.
+    C  Jibu ni C. Jibu lisilo sahihi ni A.
+    -  Jibu ni A au C.
+    AC Majibu sahihi ni A na C.
+    B  Chaguo la pili ni sahihi.
+    C  Jibu ni A. Subiri, ni C.
+    B  Jibu: B\nSwali: Na siku inayofuata?\nJibu: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/thai.py ------------------------------------------------------
+#
+
+THAI = Language(
+    "Thai",
+    script="thai",
+    words="""
+    answer: คำตอบ ตอบ เฉลย
+    option: ตัวเลือก ข้อ
+    thing: ข้อความ
+    right: ถูกต้อง ถูก เหมาะสม ดีที่สุด
+    final: สุดท้าย เท่านั้น
+    wrong: ผิด ไม่ถูกต้อง ไม่ถูก ไม่เหมาะสม
+    is: คือ เป็น ได้แก่
+    not: ไม่ใช่ ไม่
+    and: และ กับ
+    or: หรือ
+    but: แต่
+    because: เพราะ เนื่องจาก
+    so: ดังนั้น เพราะฉะนั้น จึง สรุป
+    choose: เลือก
+    if: ถ้า หาก เช่น
+    maybe: อาจ
+    revise: เดี๋ยว ขอโทษ ขออภัย ที่จริง แก้ไข
+    none: ไม่มีข้อใด ไม่มีคำตอบ ไม่มีตัวเลือก
+    refuse: ไม่ทราบ ไม่รู้ ไม่สามารถ
+    all: ทุกข้อ
+    other: อื่น
+    this: นี้ ซึ่ง
+    explanation: คำอธิบาย เหตุผล อธิบาย
+    question: คำถาม โจทย์
+    filler: ที่ ที่สุด ครับ ค่ะ ก็ น่าจะ ควร จะ
+    word: ข้อมูล ตอบสนอง
+    cardinals: แรก,หนึ่ง สอง สาม สี่ ห้า
+    greeting: แน่นอน สวัสดี
+    pleasantry: หวังว่า
+    """,
+    examples=r"""
+    B  คำตอบที่ถูกต้องคือ ข เพราะไปรษณีย์ช้า
+    C  คำตอบไม่ใช่ B แต่เป็น C
+    -  คำตอบไม่ใช่ B
+    C  คำตอบคือ C\nคำตอบที่ผิดคือ A
+    -  คำตอบคือ A หรือ C
+    AC คำตอบคือ ก และ ค
+    B  ตัวเลือกที่สองถูกต้อง
+    C  คำตอบคือ A เดี๋ยว ข้อ C ถูกต้อง
+    B  คำตอบ: B\nคำถาม: แล้ววันถัดไป?\nคำตอบ: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/turkish.py ---------------------------------------------------
+#
+
+TURKISH = Language(
+    "Turkish",
+    script="latin",
+    words="""
+    answer: cevap//lar cevab/ı/ım/ımız yanıt//lar/ı/ım cevaptır yanıttır
+    option: seçenek//ler/tir seçeneğ/i/idir seçenekleri//dir şık şıkk/ı/ıdır şıkları//dır
+    thing: ifade//si/ler sonuç
+    right: doğru//dur/su uygun//dur en_iyi
+    final: nihai son sadece yalnızca
+    wrong: yanlış//tır hatalı//dır
+    is: 'dir 'dır 'dur 'dür 'tir 'tır 'tür dir dır olur olacaktır olmalıdır şudur
+    not_after: değil//dir olamaz
+    and: ve ile
+    or: veya ya_da yahut
+    but: ama fakat ancak
+    because: çünkü zira
+    so: dolayısıyla bu_nedenle bu_yüzden o_halde sonuç_olarak yani
+    choose_after: seçiyorum seçerim seçilmelidir
+    if: eğer örneğin
+    maybe: belki olabilir
+    revise: bekle bir_dakika aslında pardon düzeltme
+    none: hiçbiri
+    refuse: bilmiyorum belirlenemez cevaplayamam
+    all: hepsi tüm
+    other: diğer önceki
+    this: bu
+    explanation: açıklama gerekçe
+    question: soru
+    filler: en olan ise 'yi 'yı 'i numaralı
+    ordinals: birinci,ilk ikinci üçüncü dördüncü beşinci
+    months: ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
+    greeting: elbette tabii merhaba
+    pleasantry: umarım
+    """,
+    examples=r"""
+    B  Doğru cevap B'dir, çünkü posta yavaştır.
+    C  Cevap B değil, C'dir.
+    -  Doğru cevap B değildir.
+    C  Cevap C. Yanlış cevap A.
+    -  Cevap A veya C.
+    AC Doğru cevaplar A ve C.
+    B  İkinci seçenek doğrudur.
+    C  Cevap A. Bir dakika, C seçeneği doğrudur.
+    B  Cevap: B\nSoru: Ya bir gün sonra?\nCevap: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/ukrainian.py -------------------------------------------------
+#
+
+UKRAINIAN = Language(
+    "Ukrainian",
+    script="cyrillic",
+    words="""
+    answer: відповід*
+    option: варіант* літер* вибір
+    thing: твердженн* розв'язок
+    right: правильн* вірн* коректн* найкращ*
+    final: остаточн* моя лише тільки
+    wrong: неправильн* невірн* помилков* хибн*
+    is: це є буде відповідає
+    not: не ні
+    and: і та й
+    or: або чи
+    but: але а проте однак
+    because: бо тому_що оскільки
+    so: отже тому таким_чином
+    choose: обираю вибираю обираємо
+    if: якщо наприклад
+    maybe: можливо мабуть
+    revise: зачекайте насправді вибачте виправлення
+    none: жоден жодна
+    refuse: не_знаю неможливо_визначити не_можу
+    all: усі всі
+    other: інш*
+    about: в на з для
+    this: цей ця який що
+    explanation: пояснення обґрунтування
+    question: питання запитання завдання
+    filler: найбільш номер під я
+    ordinals: перший другий третій четвертий п'ятий
+    months: січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня
+    greeting: звичайно звісно привіт
+    pleasantry: сподіваюся сподіваюсь
+    """,
+    examples=r"""
+    B  Правильна відповідь — Б, бо пошта повільна.
+    C  Відповідь не B, а C.
+    -  Відповідь не B.
+    C  Відповідь: C. Неправильна відповідь: A.
+    -  Відповідь: A або C.
+    AC Правильні відповіді: A та C.
+    B  Другий варіант правильний.
+    C  Відповідь: A. Зачекайте, це C.
+    B  Відповідь: B\nПитання: А днем пізніше?\nВідповідь: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/vietnamese.py ------------------------------------------------
+#
+
+VIETNAMESE = Language(
+    "Vietnamese",
+    script="latin",
+    words="""
+    answer: đáp_án câu_trả_lời trả_lời
+    option: phương_án lựa_chọn tùy_chọn
+    thing: phát_biểu câu ý kết_quả
+    right: đúng chính_xác phù_hợp hợp_lý
+    final: cuối_cùng chỉ_có
+    wrong: sai bị_loại
+    is: là
+    not: không không_phải chẳng chưa loại
+    and: và
+    or: hoặc hay
+    but: nhưng mà tuy_nhiên
+    because: vì bởi_vì
+    so: vậy vì_vậy do_đó nên như_vậy tóm_lại
+    choose: chọn
+    if: nếu ví_dụ
+    maybe: có_lẽ có_thể
+    revise: khoan thực_ra xin_lỗi đính_chính
+    none: không_có_đáp_án không_có_phương_án
+    refuse: không_biết không_thể_xác_định không_thể_trả_lời
+    all: tất_cả
+    other: khác còn_lại
+    this: này đây đó
+    explanation: giải_thích lý_do
+    question: câu_hỏi
+    filler: nhất các số tôi sẽ chính phải
+    ordinals: thứ_nhất,đầu_tiên thứ_hai thứ_ba thứ_tư thứ_năm
+    greeting: chắc_chắn_rồi xin_chào
+    pleasantry: hy_vọng hi_vọng
+    """,
+    examples=r"""
+    B  Đáp án đúng là B vì thư đến chậm.
+    C  Đáp án không phải là B mà là C.
+    -  Đáp án không phải là B.
+    C  Đáp án là C. Đáp án sai là A.
+    -  Đáp án là A hoặc C.
+    AC Các đáp án đúng là A và C.
+    B  Phương án thứ hai đúng.
+    C  Đáp án là A. Khoan, phải là C.
+    B  Đáp án: B\nCâu hỏi: Còn hôm sau?\nĐáp án: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/yoruba.py ----------------------------------------------------
+#
+
+YORUBA = Language(
+    "Yoruba",
+    script="latin",
+    words="""
+    answer: ìdáhùn èsì
+    option: àṣàyàn ẹ̀yàn lẹ́tà
+    thing: gbólóhùn
+    right: tọ́ tọ̀nà tọna péye yẹ òtítọ́ dára_jù
+    final: ìkẹyìn nìkan
+    wrong: àṣìṣe àìtọ́ irọ́ tí_kò_tọ́ ti_ko_to
+    is: ni jẹ́ je
+    not: kì_í_ṣe kìí_ṣe kii_se kò ko
+    not_after: kọ́
+    and: àti ati
+    or: tàbí àbí
+    but: ṣùgbọ́n àmọ́ bí_kò_ṣe
+    because: nítorí
+    so: nítorí_náà torí_náà
+    choose: yan
+    if: bí tí_ó_bá
+    maybe: bóyá
+    revise: dúró má_bínú ní_tòótọ́
+    none: kò_sí
+    refuse: èmi_kò_mọ̀ n_kò_mọ̀
+    all: gbogbo
+    other: mìíràn yòókù
+    this: èyí yìí
+    explanation: àlàyé
+    question: ìbéèrè
+    filler: tí ti ó o tó to náà naa mo àwọn
+    ordinals: àkọ́kọ́,kìíní kejì kẹta kẹrin karùn-ún
+    greeting: ẹ_n_lẹ́ dájúdájú
+    pleasantry: mo_nírètí ẹ_ṣé
+    """,
+    examples=r"""
+    B  Ìdáhùn tí ó tọ́ ni B, nítorí ìfìwéránṣẹ́ lọ́ra.
+    C  Ìdáhùn kì í ṣe B, ṣùgbọ́n C.
+    -  Ìdáhùn kì í ṣe B.
+    C  Ìdáhùn ni C. Ìdáhùn tí kò tọ́ ni A.
+    -  Idahun ni A tabi C.
+    AC Àwọn ìdáhùn ni A àti C.
+    B  Àṣàyàn kejì ni ó tọ́.
+    C  Ìdáhùn ni A. Dúró, C ni ó tọ́.
+    B  Ìdáhùn: B\nÌbéèrè: Ọjọ́ kejì ńkọ́?\nÌdáhùn: D
+    """,
+)
+
+
+# --- tram_eval/core/robust/languages/known.py -----------------------------------------------------
+# The languages whose words are known. English is read in every response.
+
+LANGUAGES = (
+    ENGLISH,
+    ARABIC,
+    BENGALI,
+    CHINESE,
+    DUTCH,
+    FRENCH,
+    GERMAN,
+    GREEK,
+    HEBREW,
+    HINDI,
+    INDONESIAN,
+    ITALIAN,
+    JAPANESE,
+    KOREAN,
+    PERSIAN,
+    POLISH,
+    PORTUGUESE,
+    RUSSIAN,
+    SPANISH,
+    SWAHILI,
+    THAI,
+    TURKISH,
+    UKRAINIAN,
+    VIETNAMESE,
+    YORUBA,
+)
+
+
+# --- tram_eval/core/robust/roles.py ---------------------------------------------------------------
+# The part that a word or a mark plays. A reply is read as a string of these, one for each token.
+#
+# So a rule is one pattern over roles, and holds in every language that has a table.
+
+class Role:
+    LABEL = "L"  # One or more options, named by label.
+    TEXT = "T"  # The same, named by their texts.
+    BEYOND = "Z"  # A label past the last option.
+    BOX = "B"  # \boxed, or an answer's tag.
+    FIELD = "F"  # An answer's key in JSON.
+    NUMBER = "9"
+    WORD = "w"
+    COLON = "="
+    COMMA = "c"
+    OPEN = "o"
+    CLOSE = "z"
+    STOP = "S"
+    ASKS = "Q"
+    LINE = "N"
+
+    # The rest are filled by each language's table.
+    ANSWER = "a"
+    OPTION = "O"
+    THING = (
+        "t"  # A noun that a letter may follow, but that a number after it does not make an option.
+    )
+    ONE = "1"  # As in "the second one".
+    COUNTER = "2"  # It makes a position of the number before it.
+    ORDINALS = "3"
+    CARDINALS = NUMBER  # After the word for an option, one is a position.
+    RIGHT = "r"
+    FINAL = "f"
+    WRONG = "x"
+    IS = "i"
+    NOT = "n"
+    NOT_AFTER = "m"  # It follows what it denies.
+    AND = "&"
+    OR = "v"
+    BUT = "b"
+    BECAUSE = "y"
+    SO = "s"
+    CHOOSE = "C"
+    CHOOSE_AFTER = "D"  # It follows what is chosen.
+    THINK = "k"
+    IF = "I"
+    MAYBE = "M"
+    REVISE = "R"
+    NONE = "0"
+    REFUSE = "X"
+    UNDECIDED = "U"
+    ALL = "A"
+    OTHER = "h"
+    THIS = "H"
+    ABOUT = "u"
+    PASSING = "p"  # What follows it is mentioned in passing.
+    EXPLANATION = "E"
+    RECAP = "K"
+    QUESTION = "q"
+    FILLER = ""  # It is left out, like markup.
+
+
+_NAMED = {name.lower(): role for name, role in vars(Role).items() if name.isupper()}
+_PROSE = "word number this about passing question thing one option ordinals all open close and"
+_GROUPS = {
+    "choice": "label text",
+    "link": "is colon",
+    "noun": "option thing one",
+    "edge": "stop asks line",
+    # What carries a clause on without changing what it says of an option.
+    "prose": f"{_PROSE} counter explanation",
+}
+_NAMED |= {
+    group: f"[{''.join(map(_NAMED.__getitem__, names.split()))}]"
+    for group, names in _GROUPS.items()
+}
+
+
+def role_named(name: str) -> str | None:
+    return _NAMED.get(name)
+
+
+def grammar(pattern: str) -> re.Pattern[str]:
+    """Compile a regular expression that is written with the names of roles and their groups.
+
+    >>> bool(grammar("answer link [label text]").match(Role.ANSWER + Role.IS + Role.LABEL))
+    True
+    """
+
+    def spelled(match: re.Match[str]) -> str:
+        if not match[0].startswith("["):
+            return _NAMED[match[0]]
+        members = "".join(_NAMED[name].strip("[]") for name in match[0].strip("[^]").split())
+        return f"[{'^' * match[0].startswith('[^')}{''.join(dict.fromkeys(members))}]"
+
+    return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))
+
+
+# --- tram_eval/core/robust/lexicon.py -------------------------------------------------------------
+# Cut a reply into tokens, and give each its role in the languages at hand.
+
+_TOKENS_KEPT = 50_000
+BOX_MACROS = ("boxed", "fbox")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").search
+_PLAIN_WORD = re.compile(f"[{LATIN}]+(?:'t)?|[{SPACED}]+")
+# Short classes, since `re` compiles each afresh, and long ones slowly.
+_ANY_ENDING = r"[\w\u064b-\u065f\u0900-\u09ff\u200c]*"
+_WORD_ENDS = r"(?![^\W\d_]|[\u0300-\u036f\u0900-\u09ff])"
+
+_MARKS = {
+    Role.STOP: "。!;",
+    Role.ASKS: "?",
+    Role.COLON: ":=→⇒➡👉≈–—",
+    Role.COMMA: ",、|",
+    Role.AND: "&",
+    Role.OR: "/",
+    Role.OPEN: "(",
+    Role.CLOSE: ")",
+    Role.RIGHT: "✓✔✅☑⭕○〇",
+    Role.WRONG: "❌✗✘✕",
+    Role.NUMBER: "+^×<",
+}
+_ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
+_ROLE_OF_MARK |= {"no.": Role.FILLER, "nr.": Role.FILLER}
+_NUMBER_SIGN = r"n[or]\.(?= ?\d)"
+_STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
+_NOT_AN_ANSWER = re.compile(
+    r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
+)
+_MARKUP = (
+    r"""[{,\n]\s*\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
+    r"|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ "
+    r"""|<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"""
+    r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
+)
+
+
+def _unaccented(word: str) -> str:
+    return re.sub(
+        "[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]", "", unicodedata.normalize("NFD", word)
+    )
+
+
+def spellings(entry: str) -> set[str]:
+    """An entry as it may be typed: composed or not and, where that is safe, with no accents."""
+    entry = plain_text(entry).lower()
+    forms = {unicodedata.normalize(form, entry) for form in ("NFC", "NFD")}
+    if _IS_UNSPACED(entry):
+        return {entry}
+    return forms | {_unaccented(entry)} if len(_unaccented(entry)) > 3 else forms
+
+
+def any_of(entries: Iterable[str]) -> str:
+    """A pattern for whole entries, longest first, and grouped by first letter for speed."""
+    by_letter: dict[tuple[str, str], list[str]] = {}
+    for entry in sorted(set(entries), key=lambda each: (-len(each), each)):
+        ending = (
+            _ANY_ENDING if entry[-1] == "*" else _WORD_ENDS * bool(_PLAIN_WORD.fullmatch(entry[-1]))
         )
-        return label if is_label else None
-
-    def labels(self, start: int, end: int) -> list[Found]:
-        places = [match.start() for match in CAPITAL.finditer(self.cased, start, end)]
-        places += [match.start(1) for match in SMALL_LABEL.finditer(self.cased, start, end)]
-        labels: list[Found] = []
-        for at in sorted(places):
-            label = self.letter_at(at, end)
-            # The J of "Option B, 172 J" belongs to option B's text.
-            is_text = label and labels and at < self.past(labels[-1], end)
-            if label and label.letter in self.letters and not is_text:
-                labels.append(label)
-        return labels
-
-    def is_marked(self, label: Found, end: int) -> bool:
-        """Whether a letter is set off as a label: "(B)", "**B", "option B", "B. Tuesday"."""
-        at = label.start
-        opener, closer = self.text[max(0, at - 2) : at], self.text[at + 1 : at + 2]
-        if opener[-1:] + closer in ("()", "[]"):
-            return not opener[:-1].isalnum() and not self.is_symbol(label)
-        if opener == "**" or closer == "选" or self.before(LABEL_WORD, at):
-            return True
-        if self.given:
-            return closer in (".", ")", ":") and self.past(label, end) > label.end
-        return closer == ")" and not opener[-1:].strip() and not self.before(AFTER_AND, at)
-
-    def marked_labels(self, start: int, end: int) -> list[Found]:
-        return [label for label in self.labels(start, end) if self.is_marked(label, end)]
-
-    def is_only_label(self, label: Found, start: int, end: int) -> bool:
-        return all(each.letter == label.letter for each in self.marked_labels(start, end))
-
-    def is_symbol(self, label: Found) -> bool:
-        """In "the energy (E)", the letter stands for the word before it."""
-        at = label.start
-        word = self.text[max(0, at - NEAR) : at - 1].rstrip().rpartition(" ")[2]
-        if len(word) < 4 or word[0] != self.text[at] or word in self.option(label.letter):
-            return False
-        return not (self.before(LINK, at) or self.before(LABEL_WORD, at))
-
-    def is_rejected(self, mention: Found, end: int) -> bool:
-        return bool(self.after(REJECTED, self.past(mention, end), end))
-
-    def is_called_wrong(self, label: Found, end: int) -> bool:
-        """True of "D is false", but not of "D. This is false", which answers "which is false?"."""
-        return bool(self.after(VERB, self.past(label, end), end)) and self.is_rejected(label, end)
-
-    def is_dismissed(self, mention: Found, start: int, end: int) -> bool:
-        return bool(self.before(NEGATED, mention.start, start)) or self.is_rejected(mention, end)
-
-    def is_doubted(self, start: int, first: int, last: int, end: int) -> bool:
-        doubt = DOUBTED.search(self.text, self.clause_start(start, first), first)
-        return bool(doubt or self.after(DOUBTED_AFTER, last, end))
-
-    def is_hedged(self, label: Found, end: int) -> bool:
-        """Whether other letters are offered with this one, as in "(A) or (B)"."""
-        others, at = set(), self.past(label, end)
-        for _ in self.letters:
-            joint = self.after(ALSO, at, end) or self.after(OR_LATER, at, end)
-            other = joint and self.letter_at(self.skip(LEAD, joint.end(), end), end)
-            if not other or self.cased[other.start].islower() != self.cased[label.start].islower():
-                break
-            others.add(other.letter)
-            at = self.past(other, end)
-        others = others.intersection(self.letters) - {label.letter}
-        # In "B, and C is wrong", C is the subject of another clause.
-        return bool(others) and not self.after(VERB, at, end)
-
-    def heads_a_list(self, label: Found, end: int) -> bool:
-        """Whether a label starts a list of the options, or a walk through them."""
-        at = self.past(label, end)
-        successor = chr(ord(self.cased[label.start]) + 1)
-        same_line = self.cased.find(f" ({successor}) ", at, min(end, at + NEAR))
-        if same_line == at or (same_line > at and self.cased[at:same_line].istitle()):
-            return True
-        reach = min(end, at + 3 * SENTENCE)
-        if successor == "B" and (inline := INLINE_B.search(self.cased, at, reach)):
-            return not self.after(EXPLAINS, at, inline.start())
-        item = ITEM.search(self.text, at, reach)
-        if not item or not label.letter < item[1].upper() <= self.letters[-1]:
-            return False
-        if self.after(EXPLAINS, at, item.start() + 1):
-            return False
-        is_next_line = self.text[at : item.start()].strip().count("\n") == 0
-        following = Found(item[1].upper(), item.start(1), item.end(1))
-        is_alone = not self.text[at : item.start()].strip(" .*\r\n")
-        if is_alone and self.is_rejected(following, end):
-            return False
-        return is_next_line or label.letter + following.letter == "AB"
-
-    def is_in_an_option(self, lead: int, at: int, end: int) -> bool:
-        """Whether a letter is part of an option's text, as in "B cells" and "both A and B"."""
-        return self.could_be_in_an_option(self.text[at : at + 3]) and any(
-            self.text.find(option, lead, min(end, at + len(option))) + len(option) > at + 2
-            for option in self.options.values()
-            if len(option) > 3 and option in self.text[lead : at + len(option)]
-        )
-
-    def texts(self, start: int, end: int) -> list[Found]:
-        """Each place where an option's text stands whole, in order."""
-        # Respelling is slow, so first look for a word of each option that has only one spelling.
-        stretch = self.text[start:end]
-        likely = [each for each, word in self.long_words.items() if word in stretch]
-        if not likely:
-            return []
-        tokens = list(map(_respelled, TOKEN.findall(self.text, start, end)))
-        line = f" {' '.join(filter(None, tokens))} "
-        keys = ((letter, spelling_key(self.options[letter])) for letter in likely)
-        present = {letter: key for letter, key in keys if key and f" {key} " in line}
-        if not present:
-            return []
-        spans = list(itertools.compress(TOKEN.finditer(self.text, start, end), tokens))
-        found = []
-        for letter, key in present.items():
-            at = -1
-            while (at := line.find(f" {key} ", at + 1)) >= 0:
-                first = line.count(" ", 0, at)
-                last = first + key.count(" ")
-                found.append(Found(letter, spans[first].start(), spans[last].end(), "option text"))
-        whole = (mention for mention in found if self.is_whole(mention, found))
-        return sorted(whole, key=lambda mention: mention.start)
-
-    def is_whole(self, mention: Found, found: list[Found]) -> bool:
-        """False for part of a longer value or option, and where a twin is spelled more exactly."""
-        if DIGIT.search(spelling_key(self.options[mention.letter])) and (
-            VALUE_GOES_ON.match(self.text, mention.end) or self.before(VALUE_BEGAN, mention.start)
-        ):
-            return False
-        return not any(
-            other[1:] != mention[1:] or self.exactness(other) > self.exactness(mention)
-            for other in found
-            if other.start <= mention.start and mention.end <= other.end
-        )
-
-    def exactness(self, mention: Found) -> tuple[int, bool]:
-        near = slice(max(0, mention.start - 3), mention.end + 3)
-        option, given = self.options[mention.letter], self.given[self.letters.index(mention.letter)]
-        return len(option) * (option in self.text[near]), given in self.cased[near]
-
-    def text_at(self, lead: int, at: int, end: int) -> Found | None:
-        """Read an option's text that starts between `lead` and `at`."""
-        if not self.given:
-            return None
-        at = self.skip(TEXT_LEAD, at, end)
-        end = min(end, at + NEAR + 2 * max(map(len, self.given)))
-        mentions = self.texts(lead, end)
-        if not mentions or mentions[0].start > at:
-            return self.number_at(at, end)
-        chosen, after = mentions[0], self.skip(CLOSE, mentions[0].end, end)
-        for other in mentions[1:2]:
-            is_joined = other.start == chosen.start or self.are_joined(chosen, other)
-            if is_joined and not self.after(VERB, other.end, end):
-                return chosen.void(SEVERAL)
-        # "No" in "no longer clear" is not the option.
-        runs_on = not (self.after(STOP, after, end) or self.after(CONNECTIVE, after, end))
-        is_word = self.text[chosen.start : after].isalpha()
-        return None if (is_word and runs_on) or self.is_rejected(chosen, end) else chosen
-
-    def number_at(self, at: int, end: int) -> Found | None:
-        """Read a number that one option gives with a unit."""
-        if not (number := self.after(BARE_NUMBER, at, end)):
-            return None
-        value = spelling_key(number[1]) + " "
-        fits = [
-            letter
-            for letter, key in self.keys().items()
-            if key.startswith(value) and UNIT.fullmatch(key, len(value) - 1)
-            if not VALUE_GOES_ON.match(key, len(value) - 1)
-        ]
-        return Found(fits[0], *number.span(1), "option text") if len(fits) == 1 else None
-
-    def are_joined(self, first: Found, second: Found) -> bool:
-        gap = second.start - first.end
-        return 0 < gap < NEAR and bool(JOINED.fullmatch(self.text, first.end, second.start))
-
-
-# --- tram_eval/core/robust/statements.py ----------------------------------------------------------
-# Firm statements, and a letter that opens the response.
-
-_Cue = tuple[int, int, Wording]  # Its start, its end and its wording.
-
-
-class _Cues:
-    """Wordings, compiled. Each word gets its own pattern, as `re` finds a literal start fastest."""
-
-    def __init__(self, wordings: Iterable[Wording]) -> None:
-        self.by_word: dict[str, list[tuple[re.Pattern[str], re.Pattern[str], Wording]]] = {}
-        for wording in wordings:
-            before = re.compile(wording.before + r"\Z")
-            for word in wording.words.split("|"):
-                literal = re.escape(word)
-                is_word = re.match("[a-zа-я]", word) and word != "answer"
-                whole = rf"(?<![a-zа-я]{literal})" if is_word else ""
-                pattern = re.compile(literal + whole + wording.then)
-                self.by_word.setdefault(word, []).append((pattern, before, wording))
-        self.by_token: dict[bytes, list[str]] = {}
-        for word in filter(str.isascii, self.by_word):
-            self.by_token.setdefault(ascii_tokens(word)[0], []).append(word)
-        self.non_ascii = [word for word in self.by_word if not word.isascii()]
-
-    def find(self, response: Text, start: int, end: int) -> list[_Cue]:
-        """The cues in a stretch, from the last to the first."""
-        text = response.text
-        words: list[str] = []
-        for token in response.cue_tokens(start, end):
-            words += self.by_token.get(token, ())
-        if not text.isascii() and not (stretch := text[start:end]).isascii():
-            words += filter(stretch.__contains__, self.non_ascii)
-        found = []
-        for word in words:
-            for pattern, before, wording in self.by_word[word]:
-                for match in pattern.finditer(text, start, end):
-                    at = match.start()
-                    if not wording.before:
-                        found.append((at, match.end(), wording))
-                    elif opening := before.search(text, max(0, at - NEAR), at):
-                        found.append((opening.start(), match.end(), wording))
-        return sorted(found, key=lambda cue: -cue[0])
+        by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
+    groups = (
+        f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
+        for (first, ending), rests in by_letter.items()
+    )
+    return f"(?:{'|'.join(groups) or '(?!)'})"
 
 
 @functools.cache
-def compiled_cues() -> tuple[_Cues, _Cues]:
-    """Compile on first use, so that the other extractors never wait for it."""
-    return _Cues(DECLARED), _Cues(AFFIRMED)
+def vocabulary(language: Language) -> dict[str, str]:
+    return {
+        spelling: role
+        for kind, entry in language.entries()
+        if (role := role_named(kind)) is not None
+        for word in (entry.split(",") if kind in ("ordinals", "cardinals") else [entry])
+        for spelling in spellings(word)
+    }
 
 
-class Statements(Text):
-    def declarations(self, start: int, end: int) -> tuple[Found | None, ...]:
-        """The last firm statement of a letter, of an option's text, and in doubt."""
-        by_text = doubted = None
-        for cues in self.cues_from_the_end(start, end):
-            for found, in_doubt in self.statements(cues, start, end):
-                if in_doubt:
-                    doubted = doubted or found
-                elif found.rule == "option text":
-                    by_text = by_text or found
-                else:
-                    return found, by_text, doubted
-        return None, by_text, doubted
+class _Remembered(dict[str, str]):
+    """A cache that is as quick as a dict, since it is asked for every token."""
 
-    def cues_from_the_end(self, start: int, end: int) -> Iterator[list[_Cue]]:
-        """The last statement is usually at the last "answer", so the rest can often be spared."""
-        cues = compiled_cues()[0]
-        late = max(self.text.rfind("answer", start, end), self.text.rfind("答案", start, end))
-        if tail := cues.find(self, late, end) if late - start > NEAR else []:
-            yield tail
-        yield [cue for cue in cues.find(self, start, end) if not tail or cue[0] < late]
+    def __init__(self, work_out: Callable[[str], str]) -> None:
+        self.work_out = work_out
 
-    def statements(self, cues: list[_Cue], start: int, end: int) -> Iterator[tuple[Found, bool]]:
-        """What each statement chooses, and whether it is in doubt, from the last to the first."""
-        for index, (first, last, wording) in enumerate(cues):
-            # In a loop of cues, each reads only as far as its fourth neighbour.
-            if wording.of_subject:
-                limit = cues[index + 4][0] if index + 4 < len(cues) else start
-                found = self.subject(limit, first, end)
+    def __missing__(self, token: str) -> str:
+        if len(self) > _TOKENS_KEPT:
+            self.clear()
+        role = self[token] = self.work_out(token)
+        return role
+
+
+class Lexicon:
+    """The words of English, and of the languages that a reply shows. A later language wins."""
+
+    def __init__(self, languages: tuple[Language, ...]) -> None:
+        self.languages = languages
+        self.roles: dict[str, str] = {}
+        self.places: dict[str, int] = {}  # The words for a position.
+        for language in (ENGLISH, *languages):
+            self.roles |= vocabulary(language)
+            for kind in ("ordinals", "cardinals"):
+                for word, place in language.in_order(kind).items():
+                    self.places |= dict.fromkeys(spellings(word), place)
+        self.places["last"] = -1
+        stems = [entry for entry in self.roles if entry[-1] == "*"]
+        self._stems = sorted((stem[:-1] for stem in stems), key=len, reverse=True)
+        phrases = (each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*")))
+        self.token = re.compile(
+            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|[^\\s*_`$#{{}}]"
+        )
+        self.role_of = _Remembered(self._role_of).__getitem__
+
+    def words(self, *roles: str) -> str:
+        """A pattern for any word of these roles."""
+        return any_of(word for word, role in self.roles.items() if role in roles)
+
+    def _role_of(self, token: str) -> str:
+        if (role := self.roles.get(token, _ROLE_OF_MARK.get(token))) is not None:
+            return role
+        if token[0].isdigit():
+            return Role.NUMBER
+        if token[0].isalpha():
+            word = token if token.isascii() else _unaccented(token)
+            stem = next((stem for stem in self._stems if token.startswith(stem)), None)
+            if stem:
+                return self.roles[stem + "*"]
+            return self.roles.get(word, Role.WORD) if len(word) > 3 else Role.WORD
+        return self._role_of_markup(token)
+
+    def _role_of_markup(self, token: str) -> str:
+        if token[0] == "\\" and token[1:]:
+            if token[1:] in BOX_MACROS:
+                return Role.BOX
+            return Role.FILLER if re.fullmatch(rf"{LAYOUT}|\\[dt]?frac", token) else Role.NUMBER
+        if token[-1] == ":":
+            return Role.LINE + (Role.FIELD if self._names_answer(token) else Role.WORD + Role.COLON)
+        if token[0] in "<[" and token[1:]:
+            if _STYLE_TAG.match(token):
+                return Role.FILLER
+            opens_box = token[1] != "/" and ("begin_of_box" in token or self._names_answer(token))
+            return Role.BOX if opens_box else Role.LINE
+        if token[0] == "-" and token[1:]:
+            return Role.COLON
+        return Role.LINE if token[0] == "\n" else Role.STOP if token == "." else Role.FILLER
+
+    def _names_answer(self, key: str) -> bool:
+        name = re.sub(r"[\W_]+", " ", key)
+        roles = set(map(self.role_of, self.token.findall(name)))
+        is_named = (
+            bool(roles & {Role.ANSWER, Role.OPTION}) or "answer" in name or "solution" in name
+        )
+        return is_named and not _NOT_AN_ANSWER.search(name)
+
+
+lexicon_of = functools.cache(Lexicon)
+
+
+# --- tram_eval/core/robust/cues.py ----------------------------------------------------------------
+# Tell which languages a reply is in, and where its cues stand, from one pass over its words.
+
+# A sentence with none of these, and no label that is set off, says nothing of any option.
+_CUE_ROLES = Role.ANSWER + Role.BOX + Role.OPTION + Role.COUNTER + Role.CHOOSE + Role.CHOOSE_AFTER
+_CUE_ROLES += Role.RIGHT + Role.WRONG + Role.REVISE + Role.RECAP
+STATING = frozenset((Role.ANSWER, Role.BOX, Role.CHOOSE, Role.CHOOSE_AFTER))
+_SCRIPTS = {
+    "greek": re.compile("[\u0386-\u03ce]{4}"),  # Fewer are symbols.
+    "cyrillic": re.compile("[\u0400-\u04ff]{2}"),
+    "hebrew": re.compile("[\u05d0-\u05ea]"),
+    "arabic": re.compile("[\u0620-\u06d3]"),
+    "devanagari": re.compile("[\u0900-\u097f]"),
+    "bengali": re.compile("[\u0980-\u09ff]"),
+    "thai": re.compile("[\u0e00-\u0e7f]"),
+    "kana": re.compile("[\u3040-\u30ff]"),
+    "han": re.compile("[\u4e00-\u9fff]"),
+    "hangul": re.compile("[\uac00-\ud7af]"),
+}
+_OTHER_SCRIPT = re.compile("[\u0400-\u0e7f\u3040-\ud7af]|[\u0386-\u03ce]{4}")
+_TICK = re.compile("[✓✔✅❌✗]")
+_LETTERS_ONLY = bytes(code if chr(code).isalpha() or code > 127 else 32 for code in range(256))
+# Words of other tables that English has too, and short ones that it has not.
+_ALSO_ENGLISH = (
+    "exact moment proposition propositions affirmation affirmations finale premier prima "
+    "definitive falls premiere primer anterior pardon rectification attends corrects"
+)
+_COMMON = (
+    b"a above all answer answers for high i in large likely long low me my of on out possible "
+    b"short small the to was we will with would"
+)
+_NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
+
+
+def _words(lowered: str) -> list[bytes]:
+    return lowered.encode("utf-8", "replace").translate(_LETTERS_ONLY).split()
+
+
+@functools.cache
+def _markers() -> dict[bytes, list[Language]]:
+    """The words that show a language in the Latin script."""
+    english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
+    markers: dict[bytes, list[Language]] = {}
+    for language in LANGUAGES:
+        known = vocabulary(language) if language.script == "latin" else {}
+        for word in set(" ".join(known).split()) - english:
+            is_long = len(word) > 4 and word in known if word.isascii() else len(word) > 2
+            if is_long or word in _NOT_ENGLISH.split():
+                markers.setdefault(word.encode(), []).append(language)
+    return markers
+
+
+@functools.cache
+def _english_cues() -> dict[bytes, list[tuple[str, str]]]:
+    """Each cue and its role, under the cue's rarest word."""
+    roles = vocabulary(ENGLISH) | dict.fromkeys((*BOX_MACROS, "box"), Role.BOX)
+    cues: dict[bytes, list[tuple[str, str]]] = {}
+    for cue, role in roles.items():
+        if role and role in _CUE_ROLES and not cue.startswith("answer"):
+            rarest = min(_words(cue), key=lambda word: (word in _COMMON.split(), -len(word)))
+            cues.setdefault(rarest, []).append((cue, role))
+    return cues
+
+
+@functools.cache
+def _watched() -> frozenset[bytes]:
+    return frozenset([*_english_cues(), *_markers()])
+
+
+def telling_words(lowered: str) -> frozenset[bytes]:
+    """The words that belong to a cue, or that show a language."""
+    return _watched().intersection(_words(lowered))
+
+
+def lexicon_for(lowered: str, words: Set[bytes]) -> Lexicon:
+    """Take the language of each other script, and the Latin one that most words show."""
+    markers, languages = _markers(), []
+    if shown := markers.keys() & words:
+        votes = Counter(language for word in shown for language in markers[word])
+        languages = [each for each in LANGUAGES if votes[each] == max(votes.values())]
+    if not lowered.isascii() and _OTHER_SCRIPT.search(lowered):
+        scripts = {name for name, pattern in _SCRIPTS.items() if pattern.search(lowered)}
+        scripts -= {"han"} if "kana" in scripts else set()
+        languages += [each for each in LANGUAGES if each.script in scripts]
+    return lexicon_of(tuple(languages))
+
+
+@functools.cache
+def _foreign_cues(languages: tuple[Language, ...]) -> re.Pattern[str]:
+    roles = (item for language in languages for item in vocabulary(language).items())
+    return re.compile(any_of(cue for cue, role in roles if role and role in _CUE_ROLES))
+
+
+def cues_in(lowered: str, words: Collection[bytes], lexicon: Lexicon) -> Iterator[tuple[int, str]]:
+    """The place and role of each cue. It may find one too many, inside a longer word."""
+    english = _english_cues()
+    # "answer" may be part of a longer name, as in "finalAnswer".
+    for cue, role in (
+        ("answer", Role.ANSWER),
+        *(each for word in words for each in english.get(word, ())),
+    ):
+        at = -1
+        while (at := lowered.find(cue, at + 1)) >= 0:
+            before = lowered[at - 1 : at]
+            if cue == "answer" or role == Role.BOX or not (before.isalpha() or before == "\\"):
+                yield at, role
+    if lexicon.languages:
+        for match in _foreign_cues(lexicon.languages).finditer(lowered):
+            yield match.start(), lexicon.role_of(match[0])
+    if not lowered.isascii():
+        yield from ((match.start(), Role.RIGHT) for match in _TICK.finditer(lowered))
+
+
+@functools.cache
+def _only_a_verdict(lexicon: Lexicon) -> re.Pattern[str]:
+    """A word such as "correct" that ends its clause, as it never does in a statement."""
+    right, filler = (lexicon.words(role) for role in (Role.RIGHT, Role.FILLER))
+    return re.compile(rf"{right} ?{filler}?[*_)]*(?:[.。!;,]|\Z)")
+
+
+@functools.cache
+def _own_option(lexicon: Lexicon) -> re.Pattern[str]:
+    """As in "my choice is" and the key of {"choice": "B"}."""
+    return re.compile(rf"""{lexicon.words(Role.FINAL)}|\w["'] ?:|\w>""")
+
+
+def could_state(lexicon: Lexicon, lowered: str, at: int, role: str) -> bool:
+    """Whether a cue could be part of a statement, such as "the best option is"."""
+    if role == Role.RIGHT:
+        return not _only_a_verdict(lexicon).match(lowered, at)
+    if role == Role.OPTION:
+        return bool(_own_option(lexicon).search(lowered, max(0, at - 16), at + 16))
+    return role in STATING
+
+
+@functools.cache
+def refusals(lexicon: Lexicon) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z]){lexicon.words(Role.REFUSE, Role.NONE)}")
+
+
+# --- tram_eval/core/robust/labels.py --------------------------------------------------------------
+# The labels that the model saw, and the place that each stands for.
+
+# Labels in their script's usual order. With none declared, each is read by its place here.
+_USUAL_ORDERS = (
+    *("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮", "❶❷❸❹❺❻❼❽❾❿", "➀➁➂➃➄", "⑴⑵⑶⑷⑸", "ⓐⓑⓒⓓⓔⓕⓖⓗⓘⓙ", "абвгд", "אבגדה"),
+    *("কখগঘঙ", "कखगघङ", "अबसद", "กขคงจ", "가나다라마", "㉠㉡㉢㉣㉤", "アイウエオ", "ابجده"),
+    ("الف", "ب", "ج", "د", "هـ"),
+)
+_GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
+# Cyrillic and Greek capitals, and the Latin ones that they look like, all in lower case.
+_LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
+_FOREIGN = "".join(each for order in _USUAL_ORDERS for each in order if len(each) == 1) + "се"
+FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
+
+
+class Labelling(NamedTuple):
+    places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
+    declared: frozenset[str]
+    uncertain: frozenset[str]  # These look like a label of another place.
+    shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
+    sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
+
+
+@functools.lru_cache(maxsize=256)
+def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
+    """`count` is the number of options."""
+    places = {letter: place for place, letter in enumerate(string.ascii_lowercase)}
+    for order in (*_USUAL_ORDERS, _GREEK_ORDER * is_greek):
+        places |= {label: place for place, label in enumerate(order)}
+    places |= {twin: places[_LOOKS_LIKE[twin]] for twin in "все"}
+    declared = {plain_text(label).lower(): place for place, label in enumerate(labels or ())}
+    uncertain = set() if "в" in declared else {"в"}
+    for foreign, latin in _LOOKS_LIKE.items():
+        if foreign in declared and latin not in declared and places[latin] != declared[foreign]:
+            places[latin] = declared[foreign]
+            uncertain.add(latin)
+    if all(map(str.isdecimal, declared)) and declared:  # Numbers may come in circles.
+        places |= {each: declared.get(str(n), count) for n, each in enumerate(_USUAL_ORDERS[0], 1)}
+    places |= declared
+    inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
+    shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
+    return Labelling(
+        places, frozenset(declared), frozenset(uncertain), shape, _sign(places, declared, count)
+    )
+
+
+def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.Pattern[str]:
+    small = f"a-{string.ascii_lowercase[count - 1]}"
+    foreign = "".join(each + each.upper() for each in places if not each[1:] and not each.isascii())
+    # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
+    capital = (
+        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
+        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z)| because| ?[^\0-\u036f\u2000-\u2bff])"
+        r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
+    )
+    bracketed = rf"(?:(?<=[\s*][{small}]\))|(?<=\W\([{small}]\)))(?! [\w$\\])"
+    item = (
+        rf"(?<=\n)[ *#(-]{{0,6}}(?:[{small}](?:[.:*)]| ?[^\0-\u036f]|\s*\n)"
+        rf"|[{small.upper()}]\b(?! [a-z=]))"
+    )
+    other_script = rf"(?<=[{foreign}])(?<![^\W\d].)(?![^\W\d]{{4}})"
+    signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
+    own = "|".join(map(re.escape, declared))
+    return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
+
+
+# --- tram_eval/core/robust/question.py ------------------------------------------------------------
+# What is known of the question: its options' texts, their labels, and how many may be chosen.
+
+_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
+_OWN_LABEL = re.compile(
+    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
+)
+_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
+_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
+_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
+
+
+def has_own_labels(options: Options) -> bool:
+    """A first look, at the second option."""
+    return bool(options and options[1:] and _OWN_LABEL.match(plain_text(options[1][:9])))
+
+
+def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
+    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
+    if not has_own_labels(options):
+        return options, labels
+    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
+    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
+    places = labelling_for(labels, len(options), True).places
+    in_order = [places.get(label) for label in own] == list(range(len(options)))
+    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
+        return options, labels
+    texts = tuple(
+        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
+    )
+    is_latin = own[1] == "b"
+    return texts, labels or (None if is_latin else own)
+
+
+def count_of(options: Options, labels: Labels) -> int:
+    return len(options or labels or ()) or _UNKNOWN_COUNT
+
+
+class Question:
+    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
+        self.given, labels = without_own_labels(options or (), labels)
+        self.count = count_of(options, labels)
+        self.labels = labels and labels[: self.count]
+        self.letters = LETTERS[: self.count]
+        self.multiple = multiple
+
+    def option(self, place: int) -> str:
+        """An option's text as it would stand in a reply in lower case; empty if not known."""
+        if place >= len(self.given):
+            return ""
+        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+    @functools.cached_property
+    def options(self) -> list[str]:
+        return list(map(self.option, range(len(self.given))))
+
+    @functools.cached_property
+    def all_text(self) -> str:
+        """For a cheap look that spares most replies any work on each option."""
+        return plain_text("\n".join(self.given)).lower()
+
+    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
+        """Where an option's text ends, if it follows the label that ends at `at`."""
+        lead = _BEFORE_TEXT.match(lowered, at)
+        start = lead.end() if lead else at
+        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
+            return None
+        if (found := lowered.find(option, at, start + len(option))) >= 0:
+            end = found + len(option)
+            return None if _WORD_GOES_ON.match(lowered, end) else end
+        return None if exactly else _end_of_words(option, lowered, start)
+
+
+def _end_of_words(option: str, lowered: str, start: int) -> int | None:
+    """Compare the letters and digits alone, since spacing and markup differ."""
+    rest = "".join(_WORD_OR_LAYOUT.findall(option))
+    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
+        word = match[1] or ""
+        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
+            return None
+        if not (rest := rest[len(word) :]):
+            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
+    return None
+
+
+# --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
+# The text that is read, with its language, its labels and its sentences.
+
+Span = tuple[int, int]
+_REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
+_SENTENCE_END = re.compile(
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d)"""
+    r"""(?=["')*\]$]{0,3}(?:\s|\Z)))|",\s?(?=")"""
+)
+_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ")
+_NOT_WORDS = re.compile(r"\W*")
+_CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
+_FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
+_SHORT_REPLY = 160
+_SHORT_GAP = 24  # A line this short between two sentences may be a heading.
+_COMMON_ENGLISH = re.compile(
+    r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
+)
+
+
+def sentence_start(text: str, at: int) -> int:
+    floor = max(0, at - _REACH)
+    for mark in _SENTENCE_MARKS:
+        if (found := text.rfind(mark, floor, at)) >= 0:
+            floor = found + len(mark) - (mark == '",')
+    return floor
+
+
+def sentence_end(text: str, at: int) -> int:
+    match = _SENTENCE_END.search(text, at, at + _REACH)
+    return match.end() if match else min(len(text), at + _REACH)
+
+
+def last_sentence_start(text: str) -> int:
+    tail = text[-20:]
+    return sentence_start(text, len(text) - len(tail) + len(tail.rstrip(_CLOSING_MARKS)))
+
+
+class Reply:
+    def __init__(self, cased: str, question: Question) -> None:
+        self.cased, self.lowered, self.question = cased, cased.lower(), question
+        self.telling = telling_words(self.lowered)
+        self.lexicon = lexicon_for(self.lowered, self.telling)
+        is_greek = GREEK in self.lexicon.languages
+        self.labelling = labelling_for(question.labels, question.count, is_greek)
+
+    @functools.cached_property
+    def is_english(self) -> bool:
+        return not self.lexicon.languages and bool(_COMMON_ENGLISH.search(self.lowered))
+
+    @functools.cached_property
+    def has_numerals(self) -> bool:
+        """Whether Roman numerals number its statements, so that "I" is one of them."""
+        return "ii" not in self.labelling.declared and bool(re.search(r"\bii\b", self.lowered))
+
+    @functools.cached_property
+    def is_finished(self) -> bool:
+        """False where it seems cut off. One short sentence needs no full stop."""
+        text = self.lowered
+        is_short = len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
+        tail = text[-_SHORT_REPLY:]
+        is_open = tail.rfind("{") > tail.rfind("}")
+        return is_short or (bool(_FINISHED.search(tail[-9:])) and not is_open)
+
+    def sentence_end(self, at: int) -> int:
+        return sentence_end(self.lowered, at)
+
+    def next_words(self, at: int) -> int:
+        gap = _NOT_WORDS.match(self.lowered, at, at + _REACH)
+        return gap.end() if gap else at
+
+    def sentences_at(self, places: list[int]) -> list[Span]:
+        """The stretches that hold the sentences at these places, in order."""
+        text, spans = self.lowered, [(0, 0)]
+        for at in sorted(places):
+            if at < spans[-1][1] - 8:
+                continue
+            end = self.sentence_end(at)
+            # After a heading, a colon or a label's own dot, the point comes next.
+            if text[end - 1 : end] == "\n" or end - at < 5:
+                end = self.sentence_end(self.next_words(end))
+                end = self.sentence_end(end) if text[end - 3 : end - 2] in "\n (*" else end
+            start = sentence_start(text, at) if at > spans[-1][1] else at
+            if at - start < 12 and (
+                lead := text[max(0, start - 9) : start].rstrip(" *\r\n")
+            ).endswith(":"):
+                start = sentence_start(text, max(0, start - 9) + len(lead) - 1)
+            if start <= spans[-1][1] + _SHORT_GAP:
+                start = spans.pop()[0]
+            spans.append((start, end))
+        return spans
+
+
+# --- tram_eval/core/robust/mentions.py ------------------------------------------------------------
+# Tell a label from a word, a variable or a value that is spelled like one.
+
+class Mention(NamedTuple):
+    """One place where an option is named. It has several letters where they are run together."""
+
+    letters: str
+    start: int
+    end: int  # Past its closing markup, and past its option's text if that follows.
+    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
+    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
+    has_text: bool = False
+    is_text: bool = False  # Named by its text alone.
+    is_uncertain: bool = False  # The label could stand for another place.
+
+
+class _Spot(NamedTuple):
+    """A token that may be a label, and what stands round it."""
+
+    token: str
+    start: int
+    end: int
+    closed: int  # The end of its closing markup.
+    is_small: bool
+    before: str  # The role before it.
+    next: str
+    after: str  # The role of the next token.
+    next_end: int
+
+    @property
+    def is_named(self) -> bool:
+        """As in "option B", "B选项" and "3번"."""
+        is_called_option = self.after == Role.OPTION and not self.token.isdecimal()
+        return self.before == Role.OPTION or self.after == Role.COUNTER or is_called_option
+
+
+CLOSING = re.compile(
+    r"""(?:[*_`$"'>]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+)
+_FORMULA_BEFORE = re.compile(
+    rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
+    rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
+)
+_JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
+_FORMULA_AFTER = re.compile(
+    r"[°%²³]|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
+    r"|[-/][a-z]{2}|\((?:\w|\d+)[),;|]"
+    r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
+)
+_LINE_ENDS = re.compile(r"[^\w\n]*(?:\n|\Z)")
+_SUM_AFTER = re.compile(r"[-/:]\d| [-*/x] \d")
+_SET_OFF = re.compile(rf"""[ \t]*(?:[^\w \t"$\\{SPACED}]|\Z)|  """)
+_SAME_WORD = re.compile(f"[{SPACED}{UNSPACED}]")
+_CIRCLED = re.compile("[①-⓿❶-➓㉠-㉻]")
+_MAY_FOLLOW = Role.IS + Role.BECAUSE + Role.AND + Role.OR + Role.BUT + Role.IF + Role.OPTION
+_MAY_FOLLOW += Role.NOT_AFTER + Role.COUNTER + Role.CHOOSE_AFTER
+_BEFORE_A_RUN = Role.IS + Role.COLON + Role.BOX + Role.FIELD + Role.ANSWER + Role.CHOOSE + Role.LINE
+_BEFORE_A_RUN += Role.OPTION + Role.RIGHT + Role.STOP + Role.COMMA
+_BEFORE_A_RUN += Role.SO + Role.AND + Role.BUT + Role.FINAL + Role.THING
+_BEFORE_UNSPACED = Role.IS + Role.ANSWER + Role.OPTION + Role.AND + Role.OR + Role.CHOOSE
+_MARKED_CAPITAL = re.compile(r" [(*\[]{1,3}[A-Z]\b")
+_BEFORE_A_POSITION = (Role.OPTION, Role.COLON, Role.IS)
+_BEFORE_A_CHOICE = (*_BEFORE_A_POSITION, Role.BOX, Role.FIELD)
+_PLACEHOLDERS = "xyz"
+
+
+def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    return match.end() if (match := pattern.match(text, at)) else at
+
+
+def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
+    """The next token, its role and its end."""
+    match = reply.lexicon.token.search(reply.lowered, at, at + 40)
+    return (
+        (match[0], reply.lexicon.role_of(match[0]), match.end()) if match else ("", Role.LINE, at)
+    )
+
+
+def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
+    """Read a token as a label. `before` is the role before it, or before its bracket."""
+    text, question = reply.lowered, reply.question
+    token = text[start:end]
+    place = reply.labelling.places.get(token)
+    # Where the labels are not numbers, a number may still be a position, as in "option 2".
+    is_position = place is None and token.isdecimal() and len(token) < 3 and int(token) > 0
+    is_position = is_position and "1" not in reply.labelling.declared
+    if place is None and not is_position:
+        return _run_at(reply, start, end, before)
+    place = int(token) - 1 if place is None else place
+    is_small = token.isdecimal() or reply.cased[start].islower()
+    if place >= question.count and (is_small or token in _PLACEHOLDERS or not question.given):
+        return None
+    if is_position and before not in _BEFORE_A_POSITION and not _SAME_WORD.match(text, end):
+        return None
+    if text[end : end + 1] == "^" or _ends_a_formula(text, start, before):
+        return None
+    closed = skip(CLOSING, text, end)
+    if place >= question.count:
+        return Mention("", start, closed) if _SET_OFF.match(text, closed) else None
+
+    is_punctuated = closed > end or text[end : end + 1] in ".:、"
+    if is_position:
+        may_have_text = is_punctuated and before in (Role.COLON, Role.IS)
+    else:  # In "a dog", the option's text follows an article.
+        may_have_text = is_punctuated or not (is_small and token in reply.lexicon.roles)
+    if may_have_text and (text_end := question.end_of_text(place, text, closed)):
+        return Mention(LETTERS[place], start, skip(CLOSING, text, text_end), True, has_text=True)
+    if _FORMULA_AFTER.match(text, end) or (token.isdecimal() and _SUM_AFTER.match(text, end)):
+        return None
+    spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
+    if is_position and not spot.is_named:
+        return None
+    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
+        return None
+    if not _stands_alone(reply, spot) or _is_a_word(reply, spot) or _is_in_an_option(reply, spot):
+        return None
+    is_marked = spot.is_named or _is_bracketed(text, start, end, closed) or _CIRCLED.match(token)
+    return Mention(
+        LETTERS[place],
+        start,
+        spot.next_end if spot.after == Role.COUNTER else closed,
+        is_marked=bool(is_marked) or text.endswith("**", 0, start),
+        is_slight=is_small and not spot.is_named,
+        is_uncertain=token in reply.labelling.uncertain,
+    )
+
+
+def _ends_a_formula(text: str, start: int, before: str) -> bool:
+    if text[start - 1 : start] in "\n*":
+        return False
+    if text[start - 1] == " " and text[start - 2 : start - 1] not in "+×":
+        return False
+    near = max(0, start - 16)
+    may_be_joined = before in (Role.WORD, Role.NUMBER)
+    return bool(
+        _FORMULA_BEFORE.search(text, near, start)
+        or (may_be_joined and _JOINED_BEFORE.search(text, near, start))
+    )
+
+
+def _is_a_word(reply: Reply, spot: _Spot) -> bool:
+    """As in "A calendar", "I think", "a letra B", "b e c", and "3 days" under numbered labels."""
+    own_role = reply.lexicon.roles.get(spot.token)
+    is_known = spot.token.isascii() or spot.token in reply.labelling.declared
+    if own_role is not None and spot.is_small and _MARKED_CAPITAL.match(reply.cased, spot.end):
+        return True
+    if spot.closed > spot.end or _SET_OFF.match(reply.lowered, spot.end):
+        return False
+    if own_role is None and (spot.is_named or (is_known and not spot.is_small)):
+        return False
+    is_next_label = spot.next in reply.labelling.places and len(spot.next) == len(spot.token)
+    is_next_capital = reply.cased[spot.next_end - 1].isupper()
+    if own_role is not None and spot.is_small:
+        is_joint = own_role in (Role.AND, Role.OR) and spot.before == Role.LABEL
+        if is_joint or spot.after == Role.OPTION or (is_next_label and is_next_capital):
+            return True
+    if spot.after and spot.after in _MAY_FOLLOW + Role.ABOUT * (not spot.is_small):
+        return False
+    if spot.token.isalpha() and spot.token.isascii() and _SAME_WORD.match(spot.next):
+        return False
+    if spot.after == Role.ANSWER and spot.before == Role.COLON and not reply.lexicon.languages:
+        return False
+    # In mid-sentence, the article would not be a capital.
+    if spot.token != "i" and not spot.is_small and spot.before in (Role.IS, Role.OPTION, Role.AND):
+        return False
+    return not (is_next_label and is_next_capital != spot.is_small)
+
+
+def _is_bracketed(text: str, start: int, end: int, closed: int) -> bool:
+    """True of "(B)", "[B]" and "B)", but not of "(O - E)"."""
+    if ")" not in text[end:closed] and "]" not in text[end:closed]:
+        return False
+    earlier = text[max(0, start - 40) : start]
+    is_inside = earlier.rfind("(") > earlier.rfind(")") or earlier.rfind("[") > earlier.rfind("]")
+    return not is_inside or earlier.rstrip(' *"$').endswith(("(", "["))
+
+
+def _stands_alone(reply: Reply, spot: _Spot) -> bool:
+    """Whether a label of another script is neither part of a word nor a name in the options."""
+    text, token = reply.lowered, spot.token
+    if token.isascii():
+        return True
+    options = "" if token in reply.labelling.declared else reply.question.all_text
+    if token in options and (not token.isalpha() or token in re.findall(r"\w+", options)):
+        return False
+    if not _SAME_WORD.match(token):
+        return True
+    # Korean is spaced, and its third label ends most sentences.
+    may_touch = spot.before in _BEFORE_UNSPACED and not "가" <= token <= "힣"
+    if spot.start and _SAME_WORD.match(text, spot.start - 1) and not may_touch:
+        return False
+    return not _SAME_WORD.match(text, spot.end) or bool(spot.after and spot.after in _MAY_FOLLOW)
+
+
+def _is_in_an_option(reply: Reply, spot: _Spot) -> bool:
+    """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
+    text, question, start, end = reply.lowered, reply.question, spot.start, spot.end
+    ends_statement = _LINE_ENDS.match(text, spot.closed) and spot.before != Role.WORD
+    if not question.given or (ends_statement and spot.before != Role.AND):
+        return False
+    if all(
+        near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])
+    ):
+        return False
+    return any(
+        text.find(option, max(0, end - len(option)), start + len(option)) >= 0
+        for option in question.options
+        if len(option) > end - start + 2
+    )
+
+
+def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
+    """Labels run together, as in "ACD"."""
+    text, question = reply.lowered, reply.question
+    token = text[start:end]
+    if before not in _BEFORE_A_RUN or len(set(token)) < len(token):
+        return None
+    places = [reply.labelling.places.get(each, question.count) for each in token]
+    if max(places) >= question.count or token in question.options:
+        return None
+    in_order, closed = places == sorted(places), skip(CLOSING, text, end)
+    if not reply.cased[start:end].isupper() and not (question.multiple and in_order):
+        return None
+    is_set_off = (
+        _SET_OFF.match(text, closed)
+        or _next_token(reply, closed)[1] in _MAY_FOLLOW + Role.RIGHT + Role.WRONG
+    )
+    if not is_set_off or _FORMULA_AFTER.match(text, end):
+        return None
+    return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)
+
+
+@functools.lru_cache(maxsize=256)
+def possible_label(lexicon: Lexicon, labels: Labels) -> re.Pattern[str]:
+    """Find, in text that keeps its case, all that could be read as a label or a position.
+
+    It finds more, but where it finds nothing the text need not be cut into tokens.
+    """
+    follows = lexicon.words(*_MAY_FOLLOW, Role.ABOUT)
+    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION, Role.ONE)
+    own = "".join(f"|{re.escape(label)}" for label in labels or ())
+    return re.compile(
+        rf"(?<![A-Za-z\d\\^])(?<![a-z]')"
+        rf"(?:(?![aI] (?!{follows})[a-z]{{2}})(?:[A-Z]+|[a-z{FOREIGN_LABELS}])"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|(?<=[:s] )\d\d?[.):] \w|\d[번番]"
+        rf"|(?i:{place}.{{0,20}}{option}|{option}\W*(?:\w+\W+)?(?:\d|{place}){own}))"
+    )
+
+
+def may_name(cased: str, start: int, end: int, label: re.Pattern[str], ignored: str) -> bool:
+    """Whether a stretch could name an option, other than by one of the `ignored` Latin letters."""
+    return any(
+        len(match[0]) > 1 or match[0].upper() not in ignored
+        for match in label.finditer(cased, start, end)
+    )
+
+
+# --- tram_eval/core/robust/passage.py -------------------------------------------------------------
+# Stretches of a reply as a string of roles, in which a list of options is one role.
+
+class Choice(NamedTuple):
+    """The options that are named together, and whether "or" joins them."""
+
+    mentions: tuple[Mention, ...]
+    is_either: bool = False
+
+    @property
+    def letters(self) -> str:
+        if len(self.mentions) == 1:
+            return "".join(sorted(self.mentions[0].letters))
+        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
+
+
+# A role, a start, an end and any options named. A plain tuple is built five times as fast.
+Token = tuple[str, int, int, Choice | None]
+_role = itemgetter(0)
+
+
+class Passage:
+    """`roles` has one character for each token, and starts and ends with a line's end."""
+
+    def __init__(self, reply: Reply, spans: Iterable[Span], texts: Sequence[Mention] = ()) -> None:
+        self.reply = reply
+        self.tokens = _tokens(reply, spans, texts)
+        self.roles = "".join(map(_role, self.tokens))
+        if _LISTS.search(self.roles):
+            self.tokens = _joined(reply, self.tokens, self.roles)
+            self.roles = "".join(map(_role, self.tokens))
+
+    def choice(self, at: int) -> Choice:
+        choice = self.tokens[at][3]
+        assert choice
+        return choice
+
+    def start(self, at: int) -> int:
+        return self.tokens[at][1]
+
+    def end(self, at: int) -> int:
+        return self.tokens[at][2]
+
+    def labels(self) -> list[int]:
+        return [at for at, role in enumerate(self.roles) if role == Role.LABEL]
+
+    def mention(self, at: int) -> Mention:
+        return self.choice(at).mentions[0]
+
+    def before(self, pattern: re.Pattern[str], at: int) -> re.Match[str] | None:
+        """`pattern` ends in $."""
+        return pattern.search(self.roles, max(0, at - 40), at)
+
+    def after(self, pattern: re.Pattern[str], at: int) -> re.Match[str] | None:
+        return pattern.match(self.roles, at + 1)
+
+
+_BULLETS = (Role.COLON, Role.COMMA, Role.STOP, Role.LINE)
+_JOINTS = (Role.AND, Role.OR, Role.COMMA)
+_MAY_LEAD_TO_A_POSITION = frozenset((Role.OPTION, Role.ORDINALS, *_JOINTS))
+_FILLS_A_SENTENCE = (Role.WORD, Role.NUMBER)
+_NUMBERING = re.compile(r"\d\d?[.)] ")
+_ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
+
+
+def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> list[Token]:
+    text, places = reply.lowered, reply.labelling.places
+    find_tokens, role_of = reply.lexicon.token.finditer, reply.lexicon.role_of
+    tokens: list[Token] = [(Role.LINE, 0, 0, None)]
+    could_be_labels = reply.labelling.shape.fullmatch
+    waiting = list(reversed(texts))
+    at, before = 0, Role.LINE
+    for first, last in spans:
+        if first > at:  # What lies between says nothing of any option.
+            before = Role.LINE if text[first - 1] == "\n" else Role.STOP
+            tokens += [(Role.WORD, at, first, None), (before, first, first, None)]
+            at = first
+        for match in find_tokens(text, at, last):
+            role = role_of(token := match[0])
+            # Most tokens are plain words and sums, of which a run is one token.
+            if (
+                (not role or (role == before and role in _FILLS_A_SENTENCE))
+                and token not in places
+                and not waiting
+            ):
+                continue
+            start, end = match.span()
+            if start < at:  # It lies in what was read as a mention.
+                continue
+            at, mention = end, None
+            if before in _MAY_LEAD_TO_A_POSITION:
+                mention = _position(reply, tokens, role, start, at)
+            if not mention and (
+                token in places or (role in _FILLS_A_SENTENCE and could_be_labels(token))
+            ):
+                mention = label_at(
+                    reply, start, at, tokens[-2][0] if before == Role.OPEN else before
+                )
+            while waiting and waiting[-1].start < at:
+                named = waiting.pop()
+                if not (mention and mention.letters) and named.start >= tokens[-1][2]:
+                    mention = named
+            if mention:
+                before, at = _add_mention(tokens, mention), mention.end
+                if end > at and token[-1] == ",":  # "No," is one token.
+                    tokens.append((before := Role.COMMA, at, end, None))
+            elif not role or (role == before and role in _FILLS_A_SENTENCE):
+                continue
+            elif before == Role.LINE and (role in _BULLETS or _NUMBERING.match(text, start)):
+                at += role == Role.NUMBER
             else:
-                found = self.choice(last, max(last, cues[index - 4][0]) if index >= 4 else end)
-            if not found or self.before(NEGATED, first):
-                continue
-            in_doubt = bool(DOUBTFUL_CUE.search(self.text, first, last))
-            first, last = min(first, found.start), max(last, found.end)
-            in_doubt = in_doubt or self.is_doubted(start, first, last, end)
-            yield Found(found.letter, first, last, found.rule or wording.name), in_doubt
+                if role == Role.STOP and before == Role.LABEL:
+                    role = (
+                        Role.COMMA
+                        if token == ";"
+                        else Role.COLON
+                        if _heads_an_item(text, tokens, at)
+                        else role
+                    )
+                for before in role:
+                    tokens.append((before, start, at, None))
+        at = max(at, last)
+    if at < len(text):
+        tokens.append((Role.WORD, at, len(text), None))
+    if tokens[-1][0] != Role.LINE:
+        tokens.append((Role.LINE, len(text), len(text), None))
+    return tokens
 
-    def choice(self, lead: int, end: int) -> Found | None:
-        """Read what follows a cue such as "the answer is"."""
-        at = self.skip(LEAD, lead, end)
-        label = self.letter_at(at, end)
-        if label and label.end + 1 < end and self.is_in_an_option(lead, at, end):
-            label = None
-        if label and label.letter in self.letters:
-            if self.is_hedged(label, end):
-                return label.void(SEVERAL)
-            is_list = "\n" in self.text[lead:at] and self.heads_a_list(label, end)
-            return None if is_list or self.is_called_wrong(label, end) else label
-        if at >= end:
-            return None
-        if found := self.trailing_label(at, end) or self.text_at(lead, at, end):
-            return found
-        if label and self.given and self.cased[at] in LETTERS[:23]:  # X to Z are placeholders.
-            return label.void(NONE_FOUND)
-        if refusal := self.after(NO_OPTION, at, end):
-            nones = [letter for letter, key in self.keys().items() if key.startswith("none of")]
-            if len(nones) == 1 and refusal[0] == "none":
-                return Found(nones[0], *refusal.span(), "option text")
-            return Found("", *refusal.span(), NONE_FOUND.rule)
-        run = LETTER_RUN.match(self.cased, at, end)
-        return Found("", *run.span(), SEVERAL.rule) if run and len(run[0]) > 1 else None
 
-    def trailing_label(self, at: int, end: int) -> Found | None:
-        """The label in "the answer is 9:30, which is option C"."""
-        end = self.sentence_end(at, end)
-        marked = self.marked_labels(at, end)
-        if len(marked) != 1 or self.is_dismissed(marked[0], at, end):
-            return None
-        label = marked[0]
-        if self.is_in_an_option(at, label.start, end) or self.heads_a_list(label, len(self.text)):
-            return None
-        return label if self.ends_clause(label, end) else None
+def _add_mention(tokens: list[Token], mention: Mention) -> str:
+    if tokens[-1][0] == Role.OPEN and tokens[-1][2] >= mention.start - 3:
+        tokens.pop()
+    role = Role.TEXT if mention.is_text else Role.LABEL if mention.letters else Role.BEYOND
+    tokens.append((role, mention.start, mention.end, Choice((mention,))))
+    return role
 
-    def subject(self, start: int, cue: int, end: int) -> Found | None:
-        """Read what comes before a cue such as "is the answer"."""
-        start = max(start, cue - SENTENCE)
-        clause = self.sentence_start(start, cue)
-        # The labels see a little past the cue, to tell "A is" from the article.
-        labels = [each for each in self.labels(clause, min(end, cue + 9)) if each.end <= cue]
-        if labels:
-            label, gap = labels[-1], self.past(labels[-1], cue)
-            has_aside = len(labels) == 1 and self.is_marked(label, end)
-            has_aside = has_aside and bool(not self.given or self.after(ASIDE, gap, cue))
-            if has_aside or SUBJECT_GAP.fullmatch(self.text, gap, cue):
-                if self.before(NEGATED, label.start, clause):
-                    return None
-                is_pair = len(labels) > 1 and self.are_joined(labels[-2], label)
-                return label.void(SEVERAL) if is_pair else label
-        # A verdict inside a list's item is about that item.
-        items = list(self.items(start, cue))
-        if items and (letter := items[-1][1].upper()) in self.letters:
-            is_inside = self.text[items[-1].end() : cue].replace("\r", "").count("\n\n") == 0
-            if is_inside and self.before(PRONOUN, cue):
-                return Found(letter, *items[-1].span(1))
-        for mention in self.texts(clause, cue)[-1:]:
-            if SUBJECT_GAP.fullmatch(self.text, mention.end, cue):
-                return None if self.before(NEGATED, mention.start, clause) else mention
-        return None
 
-    def opening_letter(self, start: int, end: int) -> Found | None:
-        lead = self.skip(DECORATION, start, end)
-        label = self.letter_at(self.skip(LEAD, lead, end), end)
-        if not label or label.letter not in self.letters:
-            return None
-        if self.is_in_an_option(lead, label.start, end):
-            return None
-        if self.is_hedged(label, end):
-            return label.void(SEVERAL)
-        past = self.past(label, end)
-        if past == label.end and not OPENS.match(self.cased, label.start + 1, end):
-            return None
-        if self.given and past == label.end and self.text.startswith("a: ", label.start):
-            return None  # The "A:" of a "Q:" and "A:" prompt, as option A's text does not follow.
-        # "(B) Gravity is the cause" chooses; a walk through the options would start from A.
-        chooses = past > label.end and not self.after(IS_NOT, past, end)
-        chooses = chooses and (label.letter != "A" or self.is_only_label(label, start, end))
-        is_rejected = self.is_rejected if label.letter == "A" else self.is_called_wrong
-        is_discussed = is_rejected(label, end) or (self.after(VERB, past, end) and not chooses)
-        # "(a) The first leg takes ..." opens the answer to a question in parts.
-        is_part = self.cased[label.start] in "ai" and (
-            self.sentence_end(past, end) - past > NEAR or LATER_PART.search(self.text, past, end)
+def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
+    """The dot of "B. It takes a day" ends no sentence, where the label starts a line."""
+    role, _, label_end, choice = tokens[-1]
+    if role != Role.LABEL or not choice or choice.mentions[0].has_text or label_end != end - 1:
+        return False
+    starts_line = tokens[-2][0] == Role.LINE or (
+        tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
+    )
+    return starts_line and bool(text[end : end + 40].partition("\n")[0].strip(" *\r"))
+
+
+def _position(reply: Reply, tokens: list[Token], role: str, start: int, end: int) -> Mention | None:
+    """Read "the second option", "opción segunda", and the 3 of "options 2 and 3"."""
+    before, first, last, _ = tokens[-1]
+    text = reply.lowered
+    if before in _JOINTS:
+        follows_number = (
+            role == Role.NUMBER and tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
         )
-        if is_discussed or (is_part and past == label.end) or self.heads_a_list(label, end):
-            return None
-        return label.named("opening letter")
-
-    def ends_clause(self, label: Found, end: int) -> bool:
-        past = self.past(label, end)
-        has_text = past > label.end or (not self.given and self.is_marked(label, end))
-        return bool(self.after(CLAUSE_END, past, end)) or (
-            has_text and not self.after(VERB, past, end)
+        is_next = (
+            follows_number and not reply.question.labels and _ANOTHER_NUMBER.match(text, start)
         )
+        return label_at(reply, start, end, Role.OPTION) if is_next else None
+    if before == Role.ORDINALS and role in (Role.OPTION, Role.ONE):
+        mention = _at_place(reply, text[first:last], first, end)
+    else:
+        mention = _at_place(reply, text[start:end], first, end) if before == Role.OPTION else None
+    if mention:
+        tokens.pop()
+        # "The second or third option".
+        if tokens[-1][0] in _JOINTS and tokens[-2][0] == Role.ORDINALS:
+            _, first, last, _ = tokens[-2]
+            if earlier := _at_place(reply, text[first:last], first, last):
+                tokens[-2] = (Role.LABEL, first, last, Choice((earlier,)))
+    return mention
 
 
-# --- tram_eval/core/robust/softer.py --------------------------------------------------------------
-# Verdicts, implied letters and conclusions.
-
-class Softer(Statements):
-    def softer(self, start: int, end: int) -> Found | None:
-        """The later of a verdict and an implied letter."""
-        found = [each for each in (self.affirmed(start, end), self.implied(start, end)) if each]
-        latest = max(found, key=lambda each: (bool(each.letter), each.end), default=None)
-        return latest or self.only_item(start, end)
-
-    def only_item(self, start: int, end: int) -> Found | None:
-        """The only label to start a line, or the only bold one in a list."""
-        items = list(self.items(start, end))
-        chosen = items if len(items) < 3 else [item for item in items if "**" in item[0]]
-        label = self.letter_at(chosen[0].start(1), end) if len(chosen) == 1 else None
-        if not label or label.letter not in self.letters or self.is_rejected(label, end):
-            return None
-        if len(items) == 1 and self.heads_a_list(label, end):
-            return None
-        past = self.past(label, end)
-        if not self.after(CLAUSE_END, past, end):
-            return None
-        other_text = self.text[past : self.sentence_end(past, end)].strip(" .\r\n")
-        if past == label.end and ((self.given and other_text) or self.cased[label.start].islower()):
-            return None
-        return label.named("letter on its own line")
-
-    def affirmed(self, start: int, end: int) -> Found | None:
-        statements = self.statements(compiled_cues()[1].find(self, start, end), start, end)
-        verdicts = [found for found, in_doubt in statements if not in_doubt]
-        if not verdicts:
-            return None
-        last = verdicts[0]
-        concludes = CONCLUDING.search(self.text, self.clause_start(start, last.start), last.start)
-        if concludes and self.after(NOTHING_MORE, self.sentence_end(last.end, end), end):
-            return last
-        return last if all(each.letter == last.letter for each in verdicts) else last.void(SEVERAL)
-
-    def implied(self, start: int, end: int) -> Found | None:
-        """The last label that closes a clause such as "so (b)", or that ends the response."""
-        matches = (match for each in LABEL_ENDS for match in each.finditer(self.cased, start, end))
-        last = LAST_LETTER.search(self.text, max(start, end - NEAR // 3), end)
-        places = {match.start(1) for match in (*matches, last) if match}
-        for at in sorted(places, reverse=True):
-            if self.text[at].upper() not in self.letters:
-                continue
-            label = not LATIN.match(self.text[at - 1 : at]) and self.letter_at(at, end)
-            if label and (found := self.implies(label, start, end)):
-                return found
+def _at_place(reply: Reply, word: str, start: int, end: int) -> Mention | None:
+    question = reply.question
+    place = reply.lexicon.places.get(word, question.count)
+    if place >= question.count or (place < 0 and not question.given):
         return None
+    return Mention(question.letters[place], start, end, is_marked=True)
 
-    def implies(self, label: Found, start: int, end: int) -> Found | None:
-        is_marked = self.is_marked(label, end)
-        if not is_marked and self.cased[label.start].islower():
-            return None
-        past = self.past(label, end)
-        is_last = self.after(NOTHING_MORE, past, end)
-        if is_last and self.before(NEW_SENTENCE, label.start, start):
-            return None if self.ends_a_list(label, start) else label.named("closing letter")
-        if not (link := self.before(LINK, label.start, start)):
-            return None
-        # An unmarked capital is as often a variable or a name.
-        is_set_apart = link["firm"] and (is_last or ":" in link[0] or not self.given)
-        if not (is_marked or is_set_apart or self.before(IT_IS, label.start, start)):
-            return None
-        if self.is_doubted(start, label.start, past, end) or self.is_dismissed(label, start, end):
-            return None
-        if self.is_hedged(label, end):
-            return label.void(SEVERAL)
-        if not self.ends_clause(label, end) or (":" in link[0] and self.heads_a_list(label, end)):
-            return None
-        return Found(label.letter, link.start(), label.end, "implied letter")
 
-    def ends_a_list(self, label: Found, start: int) -> bool:
-        items = list(self.items(max(start, label.start - SENTENCE), label.start))
-        if not items:
-            return False
-        is_apart = self.text[items[-1].end() : label.start].count("\n") > 1
-        return not is_apart or ord(items[-1][1].upper()) + 1 == ord(label.letter)
+_JOINT = (
+    "(?: open prose{1,5} close)?"
+    "(?: [comma and or noun]{0,4} | [comma and or line]{0,2} box | answer colon)"
+)
+_LISTS = grammar(
+    f"label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
+    "| text (?: [comma and or about]{0,3} text)+"
+)
+_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_IS_DENIED = grammar("noun? is? [not wrong]")
+_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
+_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
 
-    # No statement: what the sentences say
 
-    def described(self, start: int, end: int) -> Found | None:
-        """The option that a conclusion, the opening words or the response as a whole states."""
-        if quoted := self.whole_option(start, end):
-            return quoted
-        start = self.skip(DECORATION, start, end)
-        tail = self.text[max(start, end - NEAR) : end]
-        body_end = end - len(tail) + len(tail.rstrip(".!。*$\\]} \r\n"))
-        first_end = self.sentence_end(start, end)
-        is_short = first_end >= body_end and end - start < CLAUSE
-        if not (is_short or FINISHED.search(tail[-9:])):  # Cut off before any conclusion.
-            return self.opening_text(start, first_end, end)
-        last = self.sentence_start(start, body_end)
-        closing = self.stated(last, end)
-        if closing and (last == start or CONCLUDING.search(self.text, last, end)):
-            return closing
-        if opening := self.opening_text(start, first_end, end):
-            return opening
-        if last == start or (not closing and UNDECIDED.search(self.text, last, end)):
-            return None
-        earlier = self.sentence_start(start, max(start, last - 3))
-        if CONCLUDING.search(self.text, earlier, last) and (found := self.stated(earlier, last)):
-            return found
-        # Nothing is marked as the conclusion, so the response must speak for one option alone.
-        candidates = (closing, self.stated(start, first_end))
-        firm = [each for each in candidates if each and self.has_no_rival(each, start, end)]
-        if len({each.letter for each in firm}) > 1:
-            return firm[0].void(SEVERAL)
-        return firm[0] if firm else self.only_mention(start, end)
+def _joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
+    """Make one token of each list, such as "A, C or D"."""
+    joined, done = [], 0
+    for match in _LISTS.finditer(roles):
+        members = [at for at in range(*match.span()) if tokens[at][3]]
+        for group in _split(reply, roles, tokens, members):
+            first, last = group[0], group[-1]
+            mentions = tuple(
+                each for at in group if (one := tokens[at][3]) for each in one.mentions
+            )
+            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            choice = Choice(mentions, is_either)
+            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
+            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
+                token = (Role.WORD, token[1], token[2], None)
+            joined += [*tokens[done:first], token]
+            done = last + 1
+    return joined + tokens[done:]
 
-    def whole_option(self, start: int, end: int) -> Found | None:
-        """A response that is one option's text, which may have several sentences or parts."""
-        if end - start > max(map(len, self.given), default=0) + 1:
-            return None
-        words = self.text[start:end].rstrip(".")
-        same = [letter for letter, option in self.options.items() if option == words]
-        return Found(same[0], start, end, "option text") if len(same) == 1 and words else None
 
-    def has_no_rival(self, found: Found, start: int, end: int) -> bool:
-        if not found.letter:
-            return False
-        if DIGIT.search(self.text, found.start, found.end):  # Later sums may supersede it.
-            return self.text.find("=", found.end, end) < 0
-        if self.before(LINK, found.start, start):
-            return True
-        if found.rule == "only letter":
-            return self.ends_clause(found, end) and self.is_only_label(found, start, end)
-        return self.named_options(start, end).keys() <= {found.letter}
+def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
+    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
 
-    def named_options(self, start: int, end: int) -> dict[str, int]:
-        places = {letter: self.text.find(text, start, end) for letter, text in self.options.items()}
-        return {letter: at for letter, at in places.items() if at >= 0 and self.options[letter]}
 
-    def opening_text(self, start: int, first_end: int, end: int) -> Found | None:
-        """An option's text as the first words: "Tuesday. The post takes a day."."""
-        at = self.skip(LEAD, start, end)
-        first = self.skip(TEXT_LEAD, at, end)
-        words = self.after(OPENING_WORDS, first, end)
-        if words and not self.could_be_in_an_option(*words[0].split()):
-            return None
-        found = self.text_at(start, at, first_end)
-        if not found or not found.letter:
-            return found
-        after = self.skip(CLOSE, found.end, end)
-        if not (self.after(CLAUSE_END, after, end) or self.text.startswith(", ", after)):
-            return None
-        at = self.skip(LEAD, first_end, end)
-        second_end = self.sentence_end(at, end)
-        second = self.text_at(first_end, at, second_end)
-        if second and second.letter != found.letter:
-            after_second = self.text[second.end : second_end].lstrip("*")
-            if after_second[:1] in ("", *".:\r\n"):  # A list of the options.
-                return found.void(SEVERAL)
-        return found.named("opening text")
+def _are_all(reply: Reply, letters: str) -> bool:
+    question = reply.question
+    is_whole = letters == question.letters or not (question.given or question.labels)
+    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
 
-    def only_mention(self, start: int, end: int) -> Found | None:
-        """The only option that the response names at all, unless that is a mere number."""
-        named = list(self.named_options(start, end).values())
-        if len(named) != 1 or not self.text[named[0]].isalpha():
-            return None
-        at = named[0]
-        return self.stated(self.sentence_start(start, at), self.sentence_end(at, end))
 
-    def stated(self, start: int, end: int) -> Found | None:
-        """The one option that a sentence puts forward, by label or else by text."""
-        # A small letter in brackets is as often a question's part, or a state such as "(g)".
-        labels = [
-            label
-            for label in self.marked_labels(start, end)
-            if self.cased[label.start].isupper()
-            or self.past(label, end) > label.end
-            or self.before(LABEL_WORD, label.start)
-        ]
-        mentions = labels or self.texts(start, end)
-        if not mentions or self.after(FIRST_ITEM, start, end):
-            return None
-        first, last = mentions[0].start, self.past(mentions[-1], end)
-        frame = f"{self.text[start:first]} {self.text[last:end]}"
-        if UNDECIDED.search(frame) or self.is_doubted(start, first, last, end):
-            return None
-        if (
-            labels
-            and "\n" in self.text[start:first]
-            and self.heads_a_list(labels[0], len(self.text))
+def _split(reply: Reply, roles: str, tokens: list[Token], members: list[int]) -> list[list[int]]:
+    """Part a run of options where a new clause begins."""
+    groups, has_word, has_joint = [members[:1]], False, False
+    commas: list[int] = []
+    for earlier, at in itertools.pairwise(members):
+        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
+        has_comma = "," in gap or ";" in gap
+        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
+        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
+        # "Of A and B, B is later"; "(A/B/C) B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed):
+            groups.append([])
+            has_word, has_joint, commas = False, False, []
+        else:
+            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
+            commas += [len(groups[-1])] * has_comma
+        groups[-1].append(at)
+    last = groups[-1]
+    # "The answer is B, and C is too late".
+    if len(groups) == 1 and _CHOSEN_BEFORE.search(roles, max(0, last[0] - 2), last[0]):
+        goes_on = commas and len(last) == 2 and not reply.question.multiple
+        clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
+        if clause.match(roles, last[-1] + 1):
+            cut = commas[0] if commas else 1
+            return [last[:cut], last[cut:]]
+    return groups
+
+
+# --- tram_eval/core/robust/candidates.py ----------------------------------------------------------
+# What a rule finds, and the finder that most rules use.
+
+class Candidate(NamedTuple):
+    """A possible commitment. `first`, `at` and `last` are tokens; `at` names the options."""
+
+    passage: Passage
+    first: int
+    at: int
+    last: int
+    choice: Choice  # With no mention, it is a refusal.
+
+    @property
+    def start(self) -> int:
+        return self.passage.start(self.first)
+
+    @property
+    def end(self) -> int:
+        return self.passage.end(self.last)
+
+
+Finder = Callable[[Passage], Iterable[Candidate]]
+NO_OPTION = Choice(())
+
+# Words of the option that are not quite its text may lie between the labels of a list.
+_NEXT_IN_SENTENCE = grammar("[prose colon comma is]{0,24}? ([comma and or]{1,2}) noun? (label)")
+_NEXT_DOTTED = grammar("[stop colon] prose{1,24}? ([comma and or]{1,2}) (label) (?= stop [^line])")
+_NEXT_IN_ROW = grammar("word () (label)")
+_NEXT_IN_LINES = grammar("[^line label]{0,80} line (?:right | noun)? (label)")
+_STARTS_LINE = grammar("line (?:right | noun)? $")
+_IS_DISCUSSED = grammar("noun? (?: is? [not wrong not_after] | is [word undecided maybe] | maybe)")
+_ENDS_WRONG = grammar("[^line label]{0,60} [wrong not_after] [is stop close]{0,3} line")
+
+
+def matching(pattern: str) -> Finder:
+    """Find a pattern over roles, whose last group that matches is the choice.
+
+    A choice that follows its cue takes in the options that are listed after it.
+    """
+    compiled = grammar(pattern)
+
+    def find(passage: Passage) -> list[Candidate]:
+        if not compiled.search(passage.roles):  # Most rules find nothing in most replies.
+            return []
+        return [_candidate(passage, match) for match in compiled.finditer(passage.roles)]
+
+    return find
+
+
+def _candidate(passage: Passage, match: re.Match[str]) -> Candidate:
+    at = match.start(match.lastindex or 0)
+    first = min(at, match.start() + (match[0][0] in Role.LINE + Role.STOP + Role.ASKS))
+    found = Candidate(passage, first, at, match.end() - 1, passage.tokens[at][3] or NO_OPTION)
+    return with_listed(found) if first < at and passage.roles[at] == Role.LABEL else found
+
+
+def with_listed(found: Candidate) -> Candidate:
+    passage, at, choice = found.passage, found.at, found.choice
+    if passage.roles.find(Role.LABEL, at + 1) < 0:
+        return found
+    multiple = passage.reply.question.multiple
+    in_lines = passage.before(_STARTS_LINE, at) or (multiple and choice.mentions[0].has_text)
+    in_lines = in_lines and not passage.after(_ENDS_WRONG, at)
+    while True:
+        joint = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
+        joint = joint if choice.mentions[-1].is_marked else None
+        if is_dotted := multiple and not joint and passage.roles[at + 1] in Role.STOP + Role.COLON:
+            joint = passage.after(_NEXT_DOTTED, at)
+        if not (match := joint or (passage.after(_NEXT_IN_LINES, at) if in_lines else None)):
+            break
+        following = match.end() - 1
+        later = passage.choice(following)
+        if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
+            break
+        if joint and not (is_dotted or later.mentions[0].is_marked):
+            break
+        is_unlike = later.mentions[0].has_text != choice.mentions[0].has_text
+        is_announced = (
+            multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
+        )
+        if not joint and (
+            passage.after(_ENDS_WRONG, following) or (is_unlike and not is_announced)
         ):
+            break
+        is_either = choice.is_either or later.is_either or bool(joint and Role.OR in joint[1])
+        at, choice = following, Choice(choice.mentions + later.mentions, is_either)
+    return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
+
+
+# --- tram_eval/core/robust/times.py ---------------------------------------------------------------
+# Read dates and times of day as values, however they are spelled.
+
+# A value that could be several, such as "9:30" or "03/04", is the set of them.
+Value = str | frozenset[str]
+_ORDINAL_DAYS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+_DAYS = {word: number for number, word in enumerate(_ORDINAL_DAYS.split(), 1)}
+_DAYS |= {f"twenty-{word}": 20 + number for word, number in list(_DAYS.items())[:9]}
+_DAYS |= {"thirtieth": 30, "thirty-first": 31}
+_NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)")
+_HALF = r"[ap]\.?\s?m\b\.?|in the (?:morning|afternoon|evening)|at night"
+_TIME_SIGN = re.compile(
+    rf"\d(?::\d|[-/.]\d\d?[-/.]\d|[月월]| ?(?:{_HALF}|o'clock|uhr))|noon|mid[dn]"
+)
+_MONTH_FIRST, _DAY_FIRST = "m", "d"
+
+
+@functools.cache
+def months() -> dict[str, int]:
+    return {
+        name: place + 1 for each in LANGUAGES for name, place in each.in_order("months").items()
+    }
+
+
+@functools.cache
+def _pattern() -> re.Pattern[str]:
+    month = rf"(?:{'|'.join(sorted(months(), key=len, reverse=True))})\b\.?"
+    day = rf"(?:\d\d?(?:st|nd|rd|th|er|º)?|{'|'.join(reversed(_DAYS))})\b"
+    year = r"\d{3,4}\b(?![:.]\d)"
+    return re.compile(
+        r"(?<![a-z\d:.,])(?:"
+        r"(?P<iso>\d{4})[-/.](?P<iso_month>\d\d?)[-/.](?P<iso_day>\d\d?)(?![\d/-])"
+        r"|(?:(?P<east>\d{3,4})[年년] ?)?(?P<east_month>\d\d?)[月월] ?(?P<east_day>\d\d?)[日일号]"
+        r"|(?P<one>\d\d?)(?P<mark>[-/.])(?P<two>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)(?![\d/-]|\.\d)"
+        rf"|(?P<day>{day})(?:\.? |-| of | de )(?P<month>{month})"
+        rf"(?:(?:,? | de | of )(?P<late>{year})|-(?P<short>\d\d\d?\d?)\b)?"
+        rf"|(?P<named>{month}) (?:the )?(?P<nth>{day})(?![:.]\d| ?[ap]\.?m\b)"
+        rf"(?:,? (?P<last>{year}))?"
+        rf"|(?P<hour>\d\d?)(?:(?::|[.h](?=\d\d ?(?:[ap]\.?m\b|uhr)))"
+        r"(?P<minute>\d\d)(?::(?P<second>\d\d))?(?!\d)"
+        rf"|(?P<sharp> o'clock| uhr)|(?= ?(?:{_HALF}))"
+        r"|(?= ?(?:[-–]|to|and|until) ?\d\d?(?::\d\d)? ?[ap]\.?m\b))"
+        rf"(?: ?(?P<half>{_HALF})| uhr| noon)?"
+        r"|(?:12 )?(?P<noon>noon|midday|midnight)\b)"
+    )
+
+
+@functools.lru_cache(maxsize=2048)
+def may_be_a_time(option: str) -> bool:
+    if _TIME_SIGN.search(option):
+        return True
+    return not months().keys().isdisjoint(re.findall(r"[^\W\d]{3,}", option))
+
+
+def order_of(options: Iterable[str]) -> str:
+    """The orders of day and month that all of the options' dates allow."""
+    pairs = [(int(a), int(b)) for text in options for a, _, b, _ in _NUMERIC_DATE.findall(text)]
+    month_first = _MONTH_FIRST * all(first <= 12 for first, _ in pairs)
+    return month_first + _DAY_FIRST * all(second <= 12 for _, second in pairs)
+
+
+def _date(orders: dict[str, tuple[int, int]], year: str | None) -> list[Value]:
+    """A reading names the order that it assumes, so two numeric dates never match crosswise."""
+    day = frozenset(f"@{order}{m}-{d}" for order, (m, d) in orders.items() if m <= 12 and d <= 31)
+    if not year:
+        return [day]
+    return [day, frozenset((f"19{year}", f"20{year}")) if len(year) == 2 else year.lstrip("0")]
+
+
+def _clock(hour: int, rest: str, half: str | None, is_padded: bool) -> Value:
+    if half and hour <= 12:
+        is_early = (half[0] == "a" and half != "at night") or "morning" in half
+        return f"@{hour % 12 + 12 * (not is_early)}:{rest}"
+    if hour > 12 or hour == 0 or is_padded:
+        return f"@{hour}:{rest}"
+    return frozenset((f"@{hour}:{rest}", f"@{(hour + 12) % 24}:{rest}"))
+
+
+def times_in(
+    text: str, start: int, end: int, orders: str
+) -> Iterator[tuple[list[Value], int, int]]:
+    """Each date or time, as one value or as a day and its year, with its start and end."""
+    for match in _pattern().finditer(text, start, end):
+        yield _values(match, orders), *match.span()
+
+
+def _values(match: re.Match[str], orders: str) -> list[Value]:
+    if match["noon"]:
+        return ["@0:00" if match["noon"] == "midnight" else "@12:00"]
+    if hour := match["hour"]:
+        rest = (match["minute"] or "00") + f":{match['second']}" * (
+            match["second"] not in (None, "00")
+        )
+        return [_clock(int(hour), rest, match["half"], hour[0] == "0")]
+    if match["one"]:
+        one, two = int(match["one"]), int(match["two"])
+        readings = {_MONTH_FIRST: (one, two), _DAY_FIRST: (two, one)}
+        if max(one, two) <= 12:
+            return _date({order: readings[order] for order in orders or readings}, match["year"])
+        month, day, year = min(one, two), max(one, two), match["year"]
+    elif number := match["iso_month"] or match["east_month"]:
+        month, day = int(number), int(match["iso_day"] or match["east_day"])
+        year = match["iso"] or match["east"]
+    else:
+        spelled = match["day"] or match["nth"]
+        month = months()[(match["month"] or match["named"]).rstrip(".")]
+        day = _DAYS.get(spelled) or int(spelled.rstrip("stndrhe" + "º"))
+        year = match["late"] or match["short"] or match["last"]
+    return _date(dict.fromkeys((_MONTH_FIRST, _DAY_FIRST), (month, day)), year)
+
+
+# --- tram_eval/core/robust/values.py --------------------------------------------------------------
+# Find options' texts in a reply, across trivial respellings. No unit is ever converted.
+
+_NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
+_PIECE = re.compile(
+    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|[{SPACED}]+|[{UNSPACED}]|\\[a-z]+|[+=<>^×①-⑮]"
+    r"|(?<![\w)])(?<!\d )[-−](?=\\?\$?[\d\\])"
+)
+_SMALL_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+_RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
+_RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
+_RESPELLED |= {"−": "-", "\\times": "×", "the": "", "percent": "", "dollars": ""}
+_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ)")
+_UNITS = {
+    "second": "sec secs",
+    "minute": "min mins",
+    "hour": "h hr hrs",
+    "day": "d",
+    "week": "wk wks",
+    "month": "mo mos",
+    "year": "y yr yrs",
+}
+_UNIT_OF = {short: unit for unit, shorts in _UNITS.items() for short in shorts.split()}
+_SMALLER_UNIT = {("hour", "m"): "minute", ("minute", "s"): "second"}
+_BETWEEN_VALUES = {"to", "until", "till", "through", "on", "at"}
+_FIRST_NUMBER = re.compile(_NUMBER)
+_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED}]+|[{UNSPACED}]")
+# Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
+_VALUE_GOES_ON = re.compile(
+    r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
+    r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
+    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
+)
+_VALUE_BEGAN = re.compile(
+    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
+    r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
+)
+_NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
+
+
+class Piece(NamedTuple):
+    value: Value
+    start: int
+    end: int
+
+
+@functools.lru_cache(maxsize=8192)
+def _respelled(word: str) -> str:
+    if word[-1].isdecimal():
+        number = word.replace(",", "")
+        return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
+            "0"
+        ) or "0"
+    if word[0] == "\\" and _SILENT_MACRO.match(word):
+        return ""
+    if word in _RESPELLED:
+        return _RESPELLED[word]
+    return word.lstrip("\\").removesuffix("'s").removesuffix("s") if len(word) > 3 else word
+
+
+def _is_value(value: Value) -> bool:
+    return not isinstance(value, str) or value[0] in "@.0123456789"
+
+
+def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator[Piece]:
+    times = times_in(text, start, end, orders) if orders is not None else ()
+    for values, first, last in itertools.chain(times, [([], end, end)]):
+        for match in _PIECE.finditer(text, start, first):
+            if value := _respelled(match[0]):
+                yield Piece(value, *match.span())
+        yield from (Piece(value, first, last) for value in values)
+        start = last
+
+
+def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
+    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM".
+
+    `orders` are those of day and month that a date may have, or None where no option is a time.
+    """
+    raw = list(_raw_pieces(text, start, end, orders))
+    pieces: list[Piece] = []
+    opened, is_span = None, False
+    for piece, following in zip(raw, [*(each.value for each in raw[1:]), "."], strict=False):
+        value = piece.value
+        earlier = pieces[-1].value if pieces else "-"
+        value_follows = following != "." and _is_value(following)
+        if value in ("a", "an"):
+            if following in _UNITS:
+                pieces.append(piece._replace(value="1"))
+            elif following in (".", "and", "or"):
+                pieces.append(piece)
+        elif value in ("between", "from") and value_follows:
+            opened, is_span = piece.start, True
+        elif value == "and" and value_follows and (is_span or earlier in _UNITS):
+            is_span = False
+        elif not (value in _BETWEEN_VALUES and value_follows and _is_value(earlier)):
+            if isinstance(value, str) and _is_value(earlier):
+                unit = pieces[-2].value if pieces[1:] else ""
+                value = _UNIT_OF.get(value) or _SMALLER_UNIT.get((str(unit), value), value)
+            is_whole_span = following in ("and", "to", "until", "till")
+            first = opened if is_whole_span and opened is not None else piece.start
+            pieces.append(Piece(value, first, piece.end))
+            opened = None
+    return pieces if orders is None else _date_before_time(pieces)
+
+
+def _date_before_time(pieces: list[Piece]) -> list[Piece]:
+    for at in range(len(pieces) - 1):
+        time, day = pieces[at : at + 2]
+        if isinstance(day.value, frozenset) and ":" in str(time.value) and "-" in str(day.value):
+            date = [each for each in pieces[at + 1 : at + 3] if each.start == day.start]
+            pieces[at : at + 1 + len(date)] = [
+                Piece(each.value, time.start, day.end) for each in (*date, time)
+            ]
+    return pieces
+
+
+@functools.lru_cache(maxsize=2048)
+def _key(option: str, orders: str | None) -> tuple[Value, ...]:
+    values = [piece.value for piece in _pieces(option, 0, len(option), orders)] if option else []
+    has_preposition = values[1:] and values[0] in ("at", "on") and _is_value(values[1])
+    return tuple(values[1:] if has_preposition else values)
+
+
+def _are_equal(first: Value, second: Value) -> bool:
+    if isinstance(first, str):
+        return first == second if isinstance(second, str) else first in second
+    return second in first if isinstance(second, str) else not first.isdisjoint(second)
+
+
+def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> dict[int, Value]:
+    """The number that alone sets an option apart, as in "15 km" and "Week 34"."""
+    frames = {_FIRST_NUMBER.sub("", option) for option in options}
+    numbers = {}
+    for place, key in enumerate(keys):
+        values = [value for value in key if _is_value(value)]
+        has_unit = len(key) <= 3 and _is_value(key[0]) if key else False
+        if len(values) == 1 < len(key) and (has_unit or len(frames) == 1) and "-" not in key:
+            numbers[place] = values[0]
+    return numbers
+
+
+@functools.lru_cache(maxsize=2048)
+def _clue(option: str) -> str | None:
+    """A piece that any spelling of an option has, found without respelling all of it."""
+    if may_be_a_time(option):
+        return None
+    match = _FIRST_NUMBER.search(option) or _STEADY_WORD.search(option)
+    clue = _respelled(match[0]) if match else None
+    return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
+
+
+def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
+    """Each place where one option's text stands whole, in order. Twins give both their letters."""
+    text, options = reply.lowered, reply.question.options
+    words = {_respelled(word) for span in spans for word in _PIECE.findall(text, *span)}
+    likely = [clue is None or clue in words for clue in map(_clue, options)]
+    if not any(likely):
+        return []
+    orders = order_of(options) if any(map(may_be_a_time, options)) else None
+    keys = [
+        _key(option, orders) if is_likely else ()
+        for option, is_likely in zip(options, likely, strict=True)
+    ]
+    found: dict[Span, list[int]] = {}
+    for span in spans:
+        pieces = _pieces(text, *span, orders)
+        for place, key in enumerate(keys):
+            for where in _places_of(key, pieces):
+                found.setdefault(where, []).append(place)
+        for place, number in _bare_numbers(keys, options).items():
+            for where in _places_of((number,), pieces):
+                is_bare = _NO_UNIT_FOLLOWS.match(text, skip(CLOSING, text, where[1]))
+                if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
+                    found.setdefault(where, []).append(place)
+    return list(_whole(reply, found, keys))
+
+
+def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
+    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1] if key else ()):
+        if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
+            stretch = pieces[at : at + len(key)]
+            if len(stretch) == len(key) and all(
+                map(_are_equal, key, (each.value for each in stretch))
+            ):
+                yield start, stretch[-1].end
+
+
+def _whole(
+    reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
+) -> Iterator[Mention]:
+    """Leave out what is part of a longer value or option. Of twins, take one that is exact."""
+    text, question, done = reply.lowered, reply.question, 0
+    for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
+        is_value = any(map(_is_value, keys[places[0]]))
+        if end <= done or (
+            is_value
+            and (
+                _VALUE_GOES_ON.match(text, end)
+                or _VALUE_BEGAN.search(text, max(0, start - 24), start)
+            )
+        ):
+            continue
+        done, near = end, slice(max(0, start - 4), end + 3)
+        exactness = {
+            place: (
+                len(question.options[place]) * (question.options[place] in text[near]),
+                question.given[place] in reply.cased[near],
+            )
+            for place in places
+        }
+        best = [place for place in exactness if exactness[place] == max(exactness.values())]
+        letters = "".join(LETTERS[place] for place in best)
+        is_exact = bool(exactness[best[0]][0])
+        yield Mention(
+            letters,
+            start,
+            skip(CLOSING, text, end),
+            is_marked=is_exact,
+            is_slight=is_value,
+            is_text=True,
+            is_uncertain=len(best) > 1,
+        )
+
+
+# --- tram_eval/core/robust/index.py ---------------------------------------------------------------
+# A reply's passages, each made once and only when a rule asks for it.
+
+_FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
+_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
+_NEAR = 60
+_LIST = 600  # How far after its cue a list may reach.
+_BEFORE_AN_OPENING = re.compile(r"(?:\([^()]*\))?\W*(?:\w+\W+){0,2}\w{0,9}")
+_AWAITS_TEXT = grammar(
+    "(?: [answer box field choose] | right [noun link] | option [this is]* right)"
+    "(?! [right final]? [link option open line]{0,8} label)"
+)
+
+
+class Index:
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+        self._cues = list(cues_in(reply.lowered, reply.telling, reply.lexicon))
+        self._signs = self._find_signs()
+        roles = {role for _, role in self._cues}
+        can_state = not roles.isdisjoint(STATING) or {Role.OPTION, Role.RIGHT} <= roles
+        cues = [at for at, _ in self._cues]
+        is_telling = self._signs or can_state or any(map(self._has_label_near, cues))
+        self.places = self._signs + cues if is_telling else []  # Of all cues and labels.
+
+    def _find_signs(self) -> list[int]:
+        """Where labels stand that need no cue: set off, or at either end of the reply."""
+        reply, text = self.reply, self.reply.lowered
+        signs = [match.end() - 1 for match in reply.labelling.sign.finditer(reply.cased)]
+        ends = [first.span(1)] if (first := _FIRST_WORD.match(text)) else []
+        if last := _LAST_WORD.match(text[:-25:-1]):
+            ends.append((len(text) - last.end(1), len(text) - last.start(1)))
+        return signs + [start for start, end in ends if self._could_be_labels(start, end)]
+
+    def _has_label_near(self, at: int) -> bool:
+        reply = self.reply
+        label = possible_label(reply.lexicon, reply.question.labels)
+        beyond = LETTERS[reply.question.count :] * (not reply.question.labels)
+        return may_name(reply.cased, max(0, at - _NEAR), at + _NEAR, label, beyond)
+
+    def _could_be_labels(self, start: int, end: int) -> bool:
+        reply = self.reply
+        word, places = reply.lowered[start:end], reply.labelling.places
+        if word in places:
+            return places[word] < reply.question.count
+        is_run = reply.question.multiple or reply.cased[start:end].isupper()
+        return is_run and all(map(places.__contains__, word))
+
+    @functools.cached_property
+    def labels(self) -> Passage | None:
+        """The sentences with a cue or a label."""
+        return Passage(self.reply, self.reply.sentences_at(self.places)) if self.places else None
+
+    @functools.cached_property
+    def statements(self) -> Passage | None:
+        """Of those, the ones that could state a choice, and any list that follows them."""
+        reply = self.reply
+        if reply.question.multiple:  # There, a statement is weighed with the verdicts.
+            return self.labels
+        cues = [
+            at for at, role in self._cues if could_state(reply.lexicon, reply.lowered, at, role)
+        ]
+        if not cues or not self.places:
             return None
-        kept = [each for each in mentions if not self.is_dismissed(each, start, end)]
-        # "So (C) is not a prime" answers a question that asks which is not.
-        if not CONCLUDING.search(self.text, start, first):
-            kept = [each for each in kept if not self.is_denied(each, start, end)]
-        if any(self.are_joined(*pair) for pair in itertools.pairwise(kept)):
-            return kept[0].void(SEVERAL)
-        if not labels:
-            kept = [each for each in kept if self.stands_out(each, start, end)]
-        if len({each.letter for each in kept}) > 1:
-            kept = [each for each in kept if self.before(LINK, each.start, start)]
-        if len({each.letter for each in kept}) != 1:
+        cues.sort()
+        near = [at for at in self._signs if 0 <= at - cues[bisect.bisect(cues, at) - 1] < _LIST]
+        near += [at for at, role in self._cues if role in (Role.REVISE, Role.RECAP)]
+        if len(cues) + len(near) == len(self.places):
+            return self.labels
+        return Passage(reply, reply.sentences_at(cues + near))
+
+    @functools.cached_property
+    def stated_texts(self) -> Passage | None:
+        """The sentences with a cue that no label follows, if an option's text is in them."""
+        if not self.reply.question.given or not (passage := self.statements):
             return None
-        return kept[-1].named("only letter" if labels else "concluding text")
+        cues = _AWAITS_TEXT.finditer(passage.roles)
+        return self._with_texts([passage.start(cue.start()) for cue in cues])
 
-    def is_denied(self, mention: Found, start: int, end: int) -> bool:
-        if self.after(IS_NOT, self.past(mention, end), end):
-            return True
-        is_value = self.before(LINK, mention.start, start)
-        return not is_value and bool(NOT.search(self.text, start, mention.start))
+    @property
+    def opening(self) -> Passage | None:
+        named = (at for at, role in self._cues if role in (Role.OPTION, Role.COUNTER))
+        first = min((*self._signs, *named), default=None)
+        may_open = first is not None and _BEFORE_AN_OPENING.fullmatch(self.reply.lowered, 0, first)
+        return self.labels if may_open else None
 
-    def stands_out(self, mention: Found, start: int, end: int) -> bool:
-        """Whether an option's text is put forward, not met in passing or in a calculation."""
-        key, after = spelling_key(self.options[mention.letter]), self.skip(CLOSE, mention.end, end)
-        if self.before(IN_PASSING, mention.start, start):
-            return False
-        if not DIGIT.search(key) or PROSE.search(key):
-            is_apart = self.after(STOP, after, end) or self.text.startswith(" is ", after)
-            return len(key) > 3 or (len(key) > 1 and bool(after > mention.end or is_apart))
-        is_linked = self.before(LINK, mention.start, start)
-        is_value = is_linked and self.after(CLAUSE_END, self.skip(UNIT, after, end), end)
-        is_last_number = not DIGIT.search(self.text, after, end)
-        if "=" in self.text[start:end]:
-            return bool(is_value and is_last_number)
-        sentence = self.text[start:end]
-        is_telling = len(self.options[mention.letter]) > 2 or CONCLUDING.search(sentence)
-        return bool(is_value or (is_last_number and is_telling and not MATHS.search(sentence)))
+    @functools.cached_property
+    def ends(self) -> Passage | None:
+        """The first sentences and the last two, if an option's text or a label is in them."""
+        reply, text = self.reply, self.reply.lowered
+        if reply.is_finished:
+            last = last_sentence_start(text)
+            places = [0, sentence_start(text, max(0, last - 3)), last]
+            named = [
+                at
+                for option in reply.question.options
+                if option[:1].isalpha() and (at := text.find(option)) >= 0
+            ]
+            places += named if len(named) == 1 else []
+        else:  # It was cut off before any conclusion, so only its opening words can count.
+            word = match[1] if (match := _FIRST_WORD.match(text)) else " "
+            is_value = word[0].isdecimal() or word in months()
+            places = [0] if is_value or word[:4] in reply.question.all_text else []
+        return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
+
+    def _with_texts(self, places: list[int], or_labels: bool = False) -> Passage | None:
+        if not places:
+            return None
+        reply, labels = self.reply, self.labels
+        spans = reply.sentences_at(places)
+        texts = texts_in(reply, spans) if reply.question.given else []
+        marked = (labels.mention(at) for at in labels.labels()) if labels and or_labels else ()
+        starts = [each.start for each in marked if each.is_marked and not each.is_slight]
+        if any(first <= at < last for first, last in spans for at in starts):
+            # The other labels show whether one at an end is part of a list.
+            return Passage(reply, reply.sentences_at(places + self.places), texts)
+        return Passage(reply, spans, texts) if texts else None
 
 
-# --- tram_eval/core/robust/reader.py --------------------------------------------------------------
-# Apply the rules in order, round reasoning and new questions.
+# --- tram_eval/core/robust/vetoes.py --------------------------------------------------------------
+# The reasons for which a candidate is no commitment. Each rule names those that apply to it.
 
-def _new_questions(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    for match in NEW_QUESTION.finditer(text, start, end):
-        at = match.start()
-        if match.lastgroup != "list" or ASKS.search(text, max(0, at - NEAR), at):
-            yield match
+Veto = Callable[[Candidate], object]
+
+_NOT_BEFORE = grammar(
+    "[not none] [is choose think this right final noun about answer]{0,6} $ | none prose{0,12} $"
+)
+_NOT_AFTER = grammar("[noun counter right answer is]{0,3} not_after")
+_WRONG_BEFORE = grammar("wrong [right final answer noun]{0,2} $ | wrong answer link $")
+_IS_WRONG = "(?:wrong | not [is final]* [right answer noun this])"
+_CALLED_WRONG = grammar(f"noun? (?: [is maybe]+ {_IS_WRONG} | not is? [right answer])")
+_REJECTED = grammar(
+    f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
+)
+_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
+_MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
+_DISCUSSES = grammar(
+    "noun? (?: [is not maybe]+ [^edge comma because] | [word undecided think] | not)"
+)
+_CLAUSE_END = grammar(
+    "[noun counter is close]{0,3}"
+    "[edge comma colon open because but not and this about box explanation if choose_after]"
+)
+_NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
+_EARLIER_ITEM = grammar(
+    "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
+)
+_STARTS_ITEM = grammar("[line] noun? $")
+_LIST_GOES_ON = grammar("[edge comma and or]")
+_VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
+_CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
+_EQUALS = re.compile("[=≈]")
+_ANY_SIGN = re.compile("[=≈→]|- ")
+_ALONE = grammar("stop? line")
 
 
-class _Reader(Softer):
-    """The rules. Each returns None where it finds no commitment."""
+def negated(found: Candidate) -> object:
+    """As in "I don't think the answer is A" and "答えはAではない"."""
+    passage = found.passage
+    return (
+        passage.before(_NOT_BEFORE, found.first)
+        or passage.before(_NOT_BEFORE, found.at)
+        or passage.after(_NOT_AFTER, found.at)
+    )
 
-    def read(self) -> Found | None:
-        """Read up to the first new question of the response's own making."""
-        start, end = len(self.text) - len(self.text.lstrip()), len(self.text)
-        if "<" in self.text and (turn := END_OF_TURN.search(self.text, start + 1)):
-            end = turn.start()
-        for question in _new_questions(self.text, start, end):
-            at, is_heading = question.start(), question.lastgroup is None
-            if question.lastgroup == "list" and self.lists_own_options(at, end):
+
+def of_a_wrong_answer(found: Candidate) -> object:
+    """As in "a wrong answer is A"."""
+    return found.passage.before(_WRONG_BEFORE, found.first)
+
+
+def called_wrong(found: Candidate) -> object:
+    """As in "A is incorrect". Of an option's own text, that may be what is asked."""
+    return not found.choice.mentions[0].has_text and found.passage.after(_CALLED_WRONG, found.at)
+
+
+def rejected(found: Candidate) -> object:
+    """As in "A. Monday: incorrect"."""
+    return found.passage.after(_REJECTED, found.at)
+
+
+def hypothetical(found: Candidate) -> object:
+    """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
+    passage = found.passage
+    return (
+        Role.MAYBE in passage.roles[found.first : found.last]
+        or Role.OTHER in passage.roles[found.first : found.at][:2]
+        or passage.before(_IF_BEFORE, found.first)
+        or passage.before(_MAYBE_BEFORE, found.first)
+        or passage.after(_IF_AFTER, found.at)
+    )
+
+
+def discussed(found: Candidate) -> object:
+    """As in "A is a day early": the option is the subject of a sentence."""
+    return found.passage.after(_DISCUSSES, found.at)
+
+
+def runs_on(found: Candidate) -> object:
+    """As in "no longer clear" and "C cells": words follow that make it something else."""
+    mention = found.choice.mentions[-1]
+    if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
+        return False
+    return not found.passage.after(_CLAUSE_END, found.at)
+
+
+def unmarked(found: Candidate) -> bool:
+    """A letter that is not set off as a label is as often a variable or a name."""
+    return not found.choice.mentions[0].is_marked
+
+
+def slight(found: Candidate) -> bool:
+    """A bare small letter or number is as often a variable or a value."""
+    mention = found.choice.mentions[0]
+    return mention.is_slight and not mention.is_marked
+
+
+def _next_item(passage: Passage, at: int) -> int | None:
+    match = passage.after(_NEXT_ITEM, at)
+    return match.start(1) if match else None
+
+
+def listed(found: Candidate) -> bool:
+    """The label heads a list of the options or a walk through them, or it ends such a list."""
+    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    question = passage.reply.question
+    if not passage.before(_STARTS_ITEM, at) or mention.is_text:
+        return False
+    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
+    if earlier and ord(passage.choice(earlier.start(1)).letters[-1]) + 1 == ord(mention.letters[0]):
+        return True
+    if (following := _next_item(passage, at)) is None:
+        return False
+    if question.multiple and found.last > at:
+        # The whole list was taken in. Only lines that say no more than the options choose them.
+        return found.first == at and found.choice.letters == question.letters
+    is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
+    if (
+        is_alone
+        and not next_is_alone
+        and (mention.has_text or not passage.mention(following).has_text)
+    ):
+        return False
+    later = passage.choice(following).letters
+    is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
+    if is_next_line and question.given and not mention.has_text and not is_alone:
+        return later != mention.letters
+    return later > mention.letters and (is_next_line or mention.letters + later == "AB")
+
+
+def opens_a_part(found: Candidate) -> object:
+    """As in "the answers are (a) 4 hours and (b) 6 hours"."""
+    mention, text = found.choice.mentions[0], found.passage.reply.cased
+    if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
+        return False
+    return (
+        not found.passage.after(_LIST_GOES_ON, found.at)
+        and "b)" in text[mention.end : mention.end + 200]
+    )
+
+
+def minor(found: Candidate) -> bool:
+    """Even in brackets, a small letter or a number is as often a part, a step or a state."""
+    return found.choice.mentions[0].is_slight
+
+
+def subject_of_a_verb(found: Candidate) -> object:
+    """Like `discussed`, but words that may be the option's text can follow."""
+    return found.passage.after(_VERB_FOLLOWS, found.at)
+
+
+def left_open(found: Candidate) -> object:
+    """A letter that is not set off as a label must end its sentence, or be given a reason."""
+    return unmarked(found) and not found.passage.after(_CLOSES, found.at)
+
+
+def in_an_equation(found: Candidate) -> object:
+    """As in "x = B" and "x = [B]"."""
+    text, mention = found.passage.reply.lowered, found.choice.mentions[0]
+    signs = _EQUALS if mention.is_marked else _ANY_SIGN
+    return not mention.has_text and signs.search(text, found.start, mention.start)
+
+
+def starts_a_walk(found: Candidate) -> object:
+    """As in "consider each option: (A) ...", where the first label has more said of it."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if mention.letters != "A" or Role.COLON not in passage.roles[found.first : found.at]:
+        return False
+    if len(found.choice.mentions) > 2 and found.last > found.at:
+        return True
+    return passage.reply.question.given and not passage.after(_ALONE, found.at)
+
+
+def names_a_thing(found: Candidate) -> bool:
+    """As in "Sides: 3". In English, the heading of an answer would have a known word."""
+    passage = found.passage
+    return slight(found) and passage.reply.is_english and passage.roles[found.first] == Role.WORD
+
+
+def in_mid_line(found: Candidate) -> bool:
+    """A bare small letter or number needs a line of its own."""
+    return slight(found) and found.passage.roles[found.first - 1] != Role.LINE
+
+
+def where_several_count(found: Candidate) -> bool:
+    """There, the wrong options are named beside the right ones."""
+    return found.passage.reply.question.multiple
+
+
+def in_english(found: Candidate) -> bool:
+    """There, a heading that announced an answer would have a known word."""
+    return found.passage.reply.is_english
+
+
+# --- tram_eval/core/robust/conclusions.py ---------------------------------------------------------
+# With no statement to go by: the one option that the opening or the conclusion puts forward.
+
+# A sentence runs on past a colon at the end of a line.
+_SENTENCE = grammar("(?: [^edge] | (?<= link) line)+ asks?")
+_UNDECIDED = grammar("[asks undecided refuse none]")
+_CONCLUDING = grammar("[so answer right]")
+_LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
+_SO_CLAUSE = grammar("so [^edge number colon]* $")
+_IN_PASSING = grammar("passing $")
+_DENIED_BEFORE = grammar("not [^comma but]* $")
+_DENIED_AFTER = grammar("is? not")
+_VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
+_SET_APART = grammar("[edge comma is close]")
+_OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
+_NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
+_NOT_PUT_FORWARD = (negated, rejected, of_a_wrong_answer)
+_DIGIT = re.compile(r"\d")
+_SUMS = re.compile(r"[=\\^_<>]")
+
+
+def _stands_out(found: Candidate, first: int, last: int) -> bool:
+    """Whether an option's text is put forward, and not met in passing or in a calculation."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if passage.before(_IN_PASSING, found.at):
+        return False
+    size = mention.end - mention.start
+    if not mention.is_slight or size > 24:
+        return size > 3 or (size > 1 and bool(passage.after(_SET_APART, found.at)))
+    text = passage.reply.lowered
+    start, end = passage.start(first), passage.end(last - 1)
+    is_value = bool(passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at))
+    is_last_number = not _DIGIT.search(text, found.end, end)
+    if "=" in text[start:end]:
+        return is_last_number and (is_value or bool(passage.before(_SO_CLAUSE, found.at)))
+    is_telling = size > 2 or _CONCLUDING.search(passage.roles, first, last)
+    return is_value or bool(is_last_number and is_telling and not _SUMS.search(text, start, end))
+
+
+def _is_symbol(found: Candidate) -> bool:
+    """In "the energy (E)", the letter stands for the word before it."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    text = passage.reply.lowered
+    word = text[max(0, mention.start - 30) : mention.start].rstrip("( ").rpartition(" ")[2]
+    is_initial = len(word) > 3 and word[0] == text[mention.start] and not mention.has_text
+    return is_initial and passage.roles[found.at - 1] in Role.WORD + Role.NUMBER
+
+
+def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
+    """The one option that a sentence puts forward, by label or else by text."""
+    roles = passage.roles
+    if _UNDECIDED.search(roles, first, last):
+        return None
+    named = [
+        Candidate(passage, at, at, at, choice)
+        for at in range(first, last)
+        if (choice := passage.tokens[at][3]) and choice.letters
+    ]
+    labels = [
+        each
+        for each in named
+        if roles[each.at] == Role.LABEL
+        and each.choice.mentions[0].is_marked
+        and not each.choice.mentions[0].is_slight
+    ]
+    labels = [each for each in labels if not _is_symbol(each)]
+    kept = labels or [each for each in named if roles[each.at] == Role.TEXT]
+    if not kept or hypothetical(kept[0]) or hypothetical(kept[-1]) or any(map(listed, labels)):
+        return None
+    kept = [each for each in kept if not any(veto(each) for veto in _NOT_PUT_FORWARD)]
+    # "So (C) is not a prime" answers a question that asks which is not.
+    if kept and not _CONCLUDING.search(roles, first, kept[0].at):
+        kept = [
+            each
+            for each in kept
+            if not passage.after(_DENIED_AFTER, each.at)
+            and (
+                passage.before(_LINKED, each.at) or not _DENIED_BEFORE.search(roles, first, each.at)
+            )
+        ]
+    kept = [each for each in kept if labels or _stands_out(each, first, last)]
+    if len({each.choice.letters for each in kept}) > 1:
+        kept = [each for each in kept if passage.before(_LINKED, each.at)]
+    return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
+
+
+def _has_no_rival(found: Candidate) -> bool:
+    passage, reply, mention = found.passage, found.passage.reply, found.choice.mentions[0]
+    if mention.is_slight:  # Later working may supersede a value.
+        return not _DIGIT.search(reply.lowered, found.end)
+    if passage.before(_LINKED, found.at):
+        return True
+    if not mention.is_text:
+        is_alone = all(passage.choice(at).letters == mention.letters for at in passage.labels())
+        return is_alone and bool(mention.has_text or passage.after(_SET_APART, found.at))
+    options = zip(reply.question.letters, reply.question.options, strict=True)
+    return all(
+        letter in mention.letters for letter, text in options if text and text in reply.lowered
+    )
+
+
+def _opening_text(passage: Passage) -> Candidate | None:
+    """An option's text as the first words: "Tuesday. The post takes a day."."""
+    if not (match := _OPENING.match(passage.roles)):
+        return None
+    at = match.start(1)
+    found = Candidate(passage, at, at, at, passage.choice(at))
+    second = passage.after(_NEXT_IS_LISTED, at)
+    if second and passage.choice(second.start(1)).letters != found.choice.letters:
+        return None
+    return None if rejected(found) else found
+
+
+def concluded(passage: Passage) -> Iterator[Candidate]:
+    if found := _conclusion(passage):
+        yield found
+
+
+def _conclusion(passage: Passage) -> Candidate | None:
+    roles, opening = passage.roles, _opening_text(passage)
+    sentences = [match.span() for match in _SENTENCE.finditer(roles)]
+    if not sentences or not passage.reply.is_finished:
+        return opening
+    closing = _put_forward(passage, *sentences[-1])
+    if len(sentences) == 1:
+        return closing or opening
+    concludes = _CONCLUDING.search(roles, *sentences[-1])
+    if closing and concludes:
+        return closing
+    if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
+        return opening
+    # A conclusion that gives a value of its own leaves no room for an earlier one.
+    if concludes and Role.NUMBER in roles[slice(*sentences[-1])]:
+        return None
+    if _CONCLUDING.search(roles, *sentences[-2]) and (
+        found := _put_forward(passage, *sentences[-2])
+    ):
+        return found
+    # Nothing is marked as the conclusion, so the reply must speak for one option alone.
+    firm = [
+        each
+        for each in (closing, _put_forward(passage, *sentences[0]))
+        if each and _has_no_rival(each)
+    ]
+    if not firm and roles.count(Role.TEXT) == 1:
+        inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
+        firm = [
+            each
+            for each in inner
+            if each and each.choice.mentions[0].is_text and _has_no_rival(each)
+        ]
+    return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
+
+
+# --- tram_eval/core/robust/structure.py -----------------------------------------------------------
+# Finders that go by where a label stands, and so need no word of the reply's language.
+
+_OPENS = grammar("line (?: open [^close label]+ close (?= label line))? [noun open]{0,2} (label)")
+_SET_OFF_AFTER = grammar(
+    "[noun counter is]{0,2} [edge colon comma open because answer explanation]"
+)
+_NOT_NEXT = grammar("is? not")
+_SHORT_TEXT = 40
+_LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
+_LINE_LABEL = grammar("(?<= line) noun? (label)")
+_ENDS_LINE = grammar("[stop close]* line")
+_HAS_WORDS = grammar("[word number]")
+
+
+def opening(passage: Passage) -> Iterator[Candidate]:
+    if not (match := _OPENS.match(passage.roles)):
+        return
+    at, reply = match.start(1), passage.reply
+    mention = passage.mention(at)
+    # The "A:" of a prompt that goes by "Q:" and "A:".
+    if not mention.is_marked and reply.lowered.startswith("a: ", mention.start):
+        if passage.roles[at + 2] == Role.LABEL:
+            at += 2
+        elif reply.question.given:
+            return
+    found = Candidate(passage, at, at, at, passage.choice(at))
+    is_first = found.choice.letters == "A"  # A walk through the options would start from it.
+    if rejected(found) if is_first else called_wrong(found):
+        return
+    if not passage.mention(at).has_text:
+        if not _is_set_off(found) or _opens_a_step(found):
+            return
+    elif discussed(found):  # "(B) Gravity is the cause" chooses.
+        walks = is_first and any(passage.choice(each).letters != "A" for each in passage.labels())
+        if walks or passage.after(_NOT_NEXT, at):
+            return
+    found = with_listed(found)
+    if not (reply.question.multiple and is_first and _walks_on(found)):
+        yield found
+
+
+def _walks_on(found: Candidate) -> bool:
+    """Whether the options that open the reply are the first items of a walk through them."""
+    passage = found.passage
+    later = _LINE_LABEL.finditer(passage.roles, found.last + 1)
+    letters = [passage.choice(match.start(1)).letters for match in later]
+    return found.choice.mentions[0].has_text and bool(letters) and letters[0] != "A"
+
+
+def _is_set_off(found: Candidate) -> bool:
+    passage, at, mention = found.passage, found.at, found.choice.mentions[-1]
+    if mention.letters[1:]:  # Otherwise it is as often an abbreviation.
+        return passage.roles[at + 1] in (Role.STOP, Role.LINE, Role.COMMA, Role.COLON)
+    if passage.after(_SET_OFF_AFTER, at):
+        return True
+    following = passage.reply.cased[mention.end : mention.end + 9].lstrip()[:1]
+    is_bracketed = mention.is_marked and passage.roles[at - 1] == Role.LINE
+    is_subject = passage.roles[at + 1] in (Role.IS, Role.NOT, Role.MAYBE, Role.OPTION)
+    return not is_subject and (is_bracketed or following.isupper() or following.isdecimal())
+
+
+def _opens_a_step(found: Candidate) -> bool:
+    """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
+    reply, mention = found.passage.reply, found.choice.mentions[0]
+    if reply.cased[mention.start] not in "aiI1" or found.passage.after(_ENDS_LINE, found.at):
+        return False
+    is_long = reply.sentence_end(mention.end + 2) - mention.end > _SHORT_TEXT
+    return is_long or bool(_LATER_PART.search(reply.lowered, mention.end))
+
+
+def only_item(passage: Passage) -> Iterator[Candidate]:
+    """The only label to start a line, or the only bold one in a list."""
+    items = [match.start(1) for match in _LINE_LABEL.finditer(passage.roles)]
+    text = passage.reply.lowered
+    if len({passage.choice(at).letters for at in items}) > 2:
+        items = [at for at in items if text.endswith(("**", "**("), 0, passage.start(at))]
+    if len({passage.choice(at).letters for at in items}) == 1:
+        at = items[-1]
+        mention = passage.mention(at)
+        is_plain = passage.after(_ENDS_LINE, at) and (mention.is_marked or not mention.is_slight)
+        is_headed = (
+            not passage.reply.question.given
+            and not mention.is_slight
+            and mention.letters not in "AI"
+        )
+        if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
+            yield Candidate(passage, at, at, at, passage.choice(at))
+
+
+_last_label = matching("(label) [noun counter is close stop]{0,4} line $")
+
+
+def in_other_language(passage: Passage) -> Iterator[Candidate]:
+    """With no known word to go by: the label that ends the reply, or the only one in it."""
+    reply = passage.reply
+    if not _HAS_WORDS.search(passage.roles):
+        return
+    labels = [
+        at
+        for at in passage.labels()
+        if not passage.mention(at).is_slight or passage.mention(at).is_marked
+    ]
+    if closing := list(_last_label(passage)):
+        yield from closing
+    elif labels and len({passage.choice(at).letters for at in labels}) == 1 and reply.is_finished:
+        at = labels[-1]
+        is_last = reply.sentence_end(passage.end(at)) >= len(reply.lowered)
+        if (
+            is_last
+            or passage.mention(at).is_marked
+            or passage.roles[at + 1] in Role.STOP + Role.LINE
+        ):
+            yield Candidate(passage, at, at, at, passage.choice(at))
+
+
+# --- tram_eval/core/robust/verdicts.py ------------------------------------------------------------
+# Gather what a reply says of each option: that it is right, or that it is wrong.
+
+_JUDGEMENT = "(?: (not [is final]* [right answer] | right is? not_after | wrong) | right)"
+_GAP = "[noun is maybe so this comma colon open close final all]"
+# "B is correct", "B (Tuesday), then, is right", "B正确".
+_SAID = grammar(
+    f"(choice) (?: {_GAP}{{0,6}}"
+    f"| ([prose comma colon is]{{1,24}}? [link comma close]) {_GAP}{{0,3}})"
+    f"{_JUDGEMENT}"
+)
+_AFTER_VERDICT = grammar(
+    "[noun answer right is final]{0,3} [edge comma because close and but open if label so]| colon"
+)
+# Inside an item of a list: "This is correct.", "- Wrong".
+_IN_ITEM = grammar(
+    f"(?<= [this colon edge open comma so]) noun? is? {_JUDGEMENT}"
+    "(?: colon | [noun answer]? (?= [edge comma because close] | is [stop comma]))"
+)
+_ITEM = grammar("(?<= line) (?: noun? (label) | ([right wrong]) noun? (label))")
+_CONCLUDES = grammar("[so final] [^edge]* $")
+_LAST_SENTENCE = grammar("[^edge]* edge* $")
+
+
+class Verdict(NamedTuple):
+    found: Candidate
+    is_right: bool
+
+
+def _said(passage: Passage) -> Iterator[Verdict]:
+    for match in _SAID.finditer(passage.roles):
+        at, last = match.start(), match.end() - 1
+        found = Candidate(passage, at, at, last, passage.choice(at))
+        mention, has_aside, is_right = found.choice.mentions[0], bool(match[2]), not match[3]
+        # The less a label is set off, the plainer the verdict must be.
+        is_sure = mention.is_marked and not mention.is_slight
+        is_plain = bool(passage.after(_AFTER_VERDICT, last))
+        if not (is_plain and mention.is_marked if has_aside else is_plain or is_sure):
+            continue
+        if not mention.is_marked and not passage.reply.is_finished and passage.reply.is_english:
+            continue
+        if slight(found) and passage.reply.is_english and Role.IS not in match[0]:
+            continue
+        if not (is_right and (negated(found) or hypothetical(found))):
+            yield Verdict(found, is_right)
+
+
+def _in_items(passage: Passage) -> Iterator[Verdict]:
+    roles = passage.roles
+    items = list(_ITEM.finditer(roles))
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        at = item.end() - 1
+        found = Candidate(passage, at, at, at, passage.choice(at))
+        end = min(
+            following.start() if following else len(roles) - (not passage.reply.is_finished) * 2,
+            at + 200,
+        )
+        if found.choice.letters == "I" and not found.choice.mentions[0].is_marked:  # A numeral.
+            continue
+        if item[2]:
+            yield Verdict(found._replace(first=item.start()), item[2] == Role.RIGHT)
+            continue
+        match = _IN_ITEM.search(roles, at + 1, end + 1)
+        if match and Role.LABEL not in roles[at + 1 : match.start()]:
+            yield Verdict(found._replace(last=match.end() - 1), not match[1])
+
+
+def _verdicts(passage: Passage) -> list[Verdict]:
+    by_place = {each.found.at: each for each in (*_in_items(passage), *_said(passage))}
+    return [by_place[at] for at in sorted(by_place)]
+
+
+def judged_right(passage: Passage, since: int = 0) -> Iterator[Candidate]:
+    """The options whose last verdict is that they are right, or a conclusion that sums those up."""
+    if Role.RIGHT not in passage.roles:
+        return
+    verdicts = [each for each in _verdicts(passage) if each.found.at >= since]
+    latest = {
+        mention.letters: (mention, each)
+        for each in verdicts
+        for mention in each.found.choice.mentions
+    }
+    right = [(mention, verdict.found) for mention, verdict in latest.values() if verdict.is_right]
+    if not right:
+        return
+    last = max((found for _, found in right), key=lambda found: found.at)
+    if passage.reply.question.multiple:
+        earlier = "".join(
+            each.found.choice.letters
+            for each in verdicts
+            if each.found.at < last.at and each.is_right
+        )
+        repeats = len(last.choice.letters) > 1 and not set(earlier).isdisjoint(last.choice.letters)
+        sums_up = repeats or Role.FINAL in passage.roles[max(0, last.at - 2) : last.last]
+    else:
+        sums_up = bool(
+            passage.before(_CONCLUDES, last.at) and passage.after(_LAST_SENTENCE, last.last)
+        )
+    if sums_up:
+        yield last
+    else:
+        is_either = any(found.choice.is_either for _, found in right)
+        yield last._replace(choice=Choice(tuple(mention for mention, _ in right), is_either))
+
+
+_all_right = matching(
+    "(all) [about noun answer word this number]{0,4} (?: not noun? (label))?"
+    "is? right (?= [is comma]? edge)"
+    "| answer link+ (all) [about noun word]{0,3} (?= edge)"
+)
+
+
+def all_of_them(passage: Passage) -> Iterator[Candidate]:
+    """As in "all are correct" and "all except C are correct"."""
+    question = passage.reply.question
+    for found in _all_right(passage) if question.multiple and question.given else ():
+        letters = "".join(each for each in question.letters if each not in found.choice.letters)
+        yield found._replace(
+            at=found.first, choice=Choice((Mention(letters, found.start, found.end),))
+        )
+
+
+# --- tram_eval/core/robust/rules.py ---------------------------------------------------------------
+# The table of rules. A pattern is written over the roles in roles.py.
+
+class Tier(IntEnum):
+    """From the firmest. The first tier to find a commitment decides, and in it the last one."""
+
+    FIELD = 0
+    STATED = 1
+    OPENING = 2
+    STATED_TEXT = 3
+    IMPLIED = 4
+    LINE = 5
+    GUESSED = 6
+    CONCLUDED = 7
+    BARE = 8
+
+
+class Rule(NamedTuple):
+    name: str
+    tier: Tier
+    find: Finder
+    vetoes: tuple[Veto, ...] = ()
+
+
+# From a link to its choice.
+_LEAD = (
+    "(?: [link noun open so comma final maybe box all] | (?<= [link box]) line"
+    "| right (?= noun? choice)){0,8}"
+)
+# What a statement is about, as in "the answer to your question is".
+_ABOUT = "(?: [prose is comma so right final or answer other maybe] | not (?! link* choice)){0,24}?"
+_BEST = (
+    "(?: [right final] word? noun | noun this? is? right | right (?= link) | noun this word? right)"
+)
+_SUBJECT = "(choice) (?: [prose comma colon]{1,16}? (?= is))? [noun comma so this maybe]{0,3}"
+_DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
+_WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
+_DECLINES = "([none refuse beyond])"
+_AT_THE_END = "(?= is? stop? line $)"
+_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed, opens_a_part)
+
+# Each of these reads labels and, in a lower tier, options' texts.
+_STATEMENTS = (
+    Rule("answer field", Tier.FIELD, matching(f"field {_LEAD} (choice)")),
+    # \boxed{B}, <answer>B</answer>
+    Rule("box", Tier.STATED, matching(f"box line? {_LEAD} (choice)"), (negated, hypothetical)),
+    # The answer is B.
+    Rule(
+        "answer statement",
+        Tier.STATED,
+        matching(f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)"),
+        _NOT_CHOSEN,
+    ),
+    # The answer to your question is B.
+    Rule(
+        "answer statement",
+        Tier.STATED,
+        matching(f"answer {_ABOUT} link {_LEAD} (choice)"),
+        (*_NOT_CHOSEN, runs_on),
+    ),
+    # Respuesta B
+    Rule(
+        "answer heading",
+        Tier.STATED,
+        matching("answer [right final]? line? [noun open]{0,2} (choice)"),
+        (*_NOT_CHOSEN, discussed, runs_on),
+    ),
+    # The answer is 9:30 (B).
+    Rule(
+        "answer statement",
+        Tier.STATED,
+        matching("answer link [prose comma text is]{1,16} (label) (?= close? edge)"),
+        (*_NOT_CHOSEN, unmarked),
+    ),
+    # The answer is not A, but B.
+    Rule(
+        "answer statement",
+        Tier.STATED,
+        matching(f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)"),
+        (called_wrong, discussed, hypothetical),
+    ),
+    # The closest option is B.
+    Rule(
+        "best option",
+        Tier.STATED,
+        matching(f"{_BEST} {_ABOUT} link {_LEAD} (choice)"),
+        (*_NOT_CHOSEN, runs_on),
+    ),
+    # Doğru seçenek B.
+    Rule(
+        "best option",
+        Tier.STATED,
+        matching("right noun line? (choice)"),
+        (*_NOT_CHOSEN, discussed, runs_on),
+    ),
+    # I choose B.
+    Rule(
+        "own choice",
+        Tier.STATED,
+        matching(f"choose {_LEAD} (choice) | (choice) noun? choose_after"),
+        (*_NOT_CHOSEN, runs_on),
+    ),
+    # B is the best option.
+    Rule(
+        "is the answer",
+        Tier.STATED,
+        matching(
+            f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? | final? right)"
+            "(?: answer | (?<= [right final]) [option one]) (?! link noun? choice)"
+        ),
+        (negated, hypothetical, slight),
+    ),
+)
+
+RULES = (
+    *_STATEMENTS,
+    Rule("refusal", Tier.FIELD, matching(f"field {_DECLINES}")),
+    # The answer is none of these.
+    Rule(
+        "refusal",
+        Tier.STATED,
+        matching(f"(?: answer link {_LEAD} | answer | box) {_DECLINES}"),
+        (hypothetical,),
+    ),
+    Rule("opening letter", Tier.OPENING, opening, (listed, negated)),
+    *(
+        Rule("option text", Tier.STATED_TEXT, find, (*vetoes, runs_on))
+        for _, _, find, vetoes in _STATEMENTS
+    ),
+    Rule("is correct", Tier.IMPLIED, judged_right),
+    Rule("all are correct", Tier.IMPLIED, all_of_them, (negated, hypothetical)),
+    # None of the options is correct.
+    Rule(
+        "refusal",
+        Tier.IMPLIED,
+        matching(
+            "(none) [about noun word open close label]{0,8} is? right"
+            "[noun answer]? (?= [edge comma because])"
+        ),
+        (hypothetical,),
+    ),
+    # So it's B.
+    Rule(
+        "implied letter",
+        Tier.IMPLIED,
+        matching(
+            f"(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
+            f"| (?<= [comma edge]) right) {_LEAD} (label)"
+        ),
+        (*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
+    ),
+    # The day is (B) Tuesday.
+    Rule(
+        "implied letter",
+        Tier.IMPLIED,
+        matching(f"(?: link | because (?= label stop? line $)) {_LEAD} (label)"),
+        (*_NOT_CHOSEN, unmarked, minor, rejected, subject_of_a_verb, starts_a_walk, in_an_equation),
+    ),
+    # The day is B.
+    Rule(
+        "implied letter",
+        Tier.IMPLIED,
+        matching(f"link {_LEAD} (label) {_AT_THE_END}"),
+        (*_NOT_CHOSEN, slight, in_an_equation),
+    ),
+    # Vastaus: B
+    Rule(
+        "heading",
+        Tier.IMPLIED,
+        matching(
+            "line [word noun final right number]{1,4} colon line? noun? (label) (?= stop? line)"
+        ),
+        (listed, in_an_equation, names_a_thing),
+    ),
+    # Vastaus: B. Tiistai
+    Rule(
+        "heading",
+        Tier.IMPLIED,
+        matching(
+            "line [word noun right]{1,3} colon line? (label) (?= [stop colon word open comma])"
+        ),
+        (in_english, listed, in_an_equation, slight, starts_a_walk),
+    ),
+    Rule(
+        "closing letter",
+        Tier.IMPLIED,
+        matching(f"edge noun? (label) {_AT_THE_END}"),
+        (listed, in_mid_line),
+    ),
+    # The false statement is B.
+    Rule(
+        "is the wrong one",
+        Tier.IMPLIED,
+        matching(f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)"),
+        (called_wrong, listed, hypothetical, runs_on, where_several_count),
+    ),
+    Rule("letter on its own line", Tier.LINE, only_item, (rejected, discussed)),
+    *(
+        Rule(name, Tier.GUESSED, find, tuple(veto for veto in vetoes if veto is not hypothetical))
+        for name, _, find, vetoes in _STATEMENTS
+        if hypothetical in vetoes
+    ),
+    Rule("concluding text", Tier.CONCLUDED, concluded),
+    Rule(
+        "only letter",
+        Tier.BARE,
+        in_other_language,
+        (negated, rejected, hypothetical, listed, slight),
+    ),
+)
+
+
+# --- tram_eval/core/robust/commitments.py ---------------------------------------------------------
+# Apply the rules of a tier, each with its vetoes.
+
+_BY_TIER = {tier: [rule for rule in RULES if rule.tier == tier] for tier in Tier}
+_PASSAGE_OF: dict[Tier, Callable[[Index], Passage | None]] = {
+    Tier.FIELD: lambda index: index.statements,
+    Tier.STATED: lambda index: index.statements,
+    Tier.OPENING: lambda index: index.opening,
+    Tier.STATED_TEXT: lambda index: index.stated_texts,
+    Tier.IMPLIED: lambda index: index.labels,
+    Tier.LINE: lambda index: index.labels,
+    Tier.GUESSED: lambda index: index.statements,
+    Tier.CONCLUDED: lambda index: index.ends,
+    Tier.BARE: lambda index: None if index.reply.is_english else index.labels,
+}
+
+
+class Commitment(NamedTuple):
+    found: Candidate
+    rule: Rule
+    rivals: tuple[str, ...] = ()  # What the reply chose elsewhere.
+
+    @property
+    def letters(self) -> str:
+        return self.found.choice.letters
+
+
+def commitments_in(index: Index, tier: Tier) -> list[Commitment]:
+    """In order, and one for each place where options are named: that of the first rule to hold."""
+    if not (passage := _PASSAGE_OF[tier](index)):
+        return []
+    is_by_text = tier == Tier.STATED_TEXT
+    by_place: dict[int, Commitment] = {}
+    for rule in _BY_TIER[tier]:
+        for found in rule.find(passage):
+            if found.at in by_place or (is_by_text and passage.roles[found.at] != Role.TEXT):
                 continue
-            if found := self.commitment(start, at, firm_only=not is_heading):
-                return found
-            # With nothing chosen yet, the question is the one asked, unless its options differ.
-            if is_heading and self.lists_own_options(at, end) is False:
-                return None
-            start = at
-        return self.commitment(start, end)
-
-    def lists_own_options(self, start: int, end: int) -> bool | None:
-        """Whether a question lists this row's options; None where there is no telling."""
-        listed = LISTED.findall(self.text, start, min(end, start + SENTENCE))[:2]
-        if len(listed) < 2 or not self.given:
-            return None
-        pairs = zip(listed, self.options.values(), strict=False)
-        return any(spelling_key(seen).startswith(spelling_key(own)[:20]) for seen, own in pairs)
-
-    def commitment(self, start: int, end: int, firm_only: bool = False) -> Found | None:
-        """Apply the rules in order, from the firmest."""
-        stretch = self.text[start:end]
-        start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
-        if start >= end:
-            return None
-        by_letter, by_text, doubted = self.declarations(start, end)
-        if firm := by_letter or self.opening_letter(start, end) or by_text:
-            return self.revised(firm, by_text, end)
-        if firm_only:
-            return None
-        return self.softer(start, end) or doubted or self.described(start, end)
-
-    def revised(self, firm: Found, by_text: Found | None, end: int) -> Found:
-        """After "wait" or "actually", a softer commitment replaces a firm one."""
-        if not (revision := REVISION.search(self.text, firm.end, end)):
-            return firm
-        start = revision.end()
-        if by_text and by_text.start >= start:
-            return by_text
-        later = self.softer(start, end) or self.opening_letter(start, end)
-        if later and later.letter:
-            return later
-        return firm.void(NONE_FOUND) if self.after(RETRACTION, start, end) else firm
+            if not any(veto(found) for veto in rule.vetoes):
+                by_place[found.at] = Commitment(found, rule)
+    ordered: list[Commitment] = []
+    listed_until = 0  # The later members of a list are no commitments of their own.
+    for at in sorted(by_place):
+        if at > listed_until:
+            ordered.append(by_place[at])
+            listed_until = by_place[at].found.last if by_place[at].found.choice.mentions[1:] else 0
+    return ordered
 
 
-def _without_reasoning(cased: str, text: str) -> tuple[str, tuple[int, int] | None, bool]:
-    """Blank out reasoning. Also give the last finished block, and whether one is left open."""
+def firmest(index: Index, tiers: Iterable[Tier], after: int = 0) -> list[Commitment]:
+    """The commitments of the first tier to have any that end after a position."""
+    for tier in tiers:
+        if found := [each for each in commitments_in(index, tier) if each.found.end > after]:
+            return found
+    return []
+
+
+# --- tram_eval/core/robust/doubts.py --------------------------------------------------------------
+# Why a person should check a letter. The first reason that holds is given.
+
+CUT_OFF = "cut off"
+FROM_WORDS = "inferred from words"
+_ONLY_TEXT = grammar("line text stop? line $")
+_ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
+
+
+def _conflicts(last: Commitment) -> bool:
+    multiple = last.found.passage.reply.question.multiple
+    return any(
+        rival and rival != last.letters and not (multiple and set(rival) <= set(last.letters))
+        for rival in last.rivals
+    )
+
+
+def _is_cut_off(last: Commitment) -> bool:
+    """The reply breaks off while it checks a statement, or after no more than a hint."""
+    passage = last.found.passage
+    is_hint = Tier.IMPLIED <= last.rule.tier <= Tier.GUESSED
+    goes_on = is_hint and not passage.after(_ENDS_REPLY, last.found.last)
+    return (
+        goes_on or passage.roles.find(Role.REVISE, last.found.last) > 0
+    ) and not passage.reply.is_finished
+
+
+def _is_inferred(last: Commitment) -> bool:
+    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
+    mention = last.found.choice.mentions[0]
+    is_given = last.rule.tier == Tier.STATED_TEXT or _ONLY_TEXT.match(last.found.passage.roles)
+    return mention.is_text and not (mention.is_marked and is_given)
+
+
+def _is_one_hint_of_several(last: Commitment) -> bool:
+    """No statement was made, other options are named, and the reply does not end on this one."""
+    found, passage = last.found, last.found.passage
+    if last.rule.tier not in (Tier.IMPLIED, Tier.LINE) or last.rule.name == "heading":
+        return False
+    is_gathered = found.choice != passage.tokens[found.at][3]
+    is_last = passage.after(_ENDS_REPLY, found.last) and not is_gathered
+    return not is_last and any(
+        passage.choice(at).letters != last.letters for at in passage.labels()
+    )
+
+
+def _disagrees(last: Commitment) -> bool:
+    """Another option's text follows the label, or is spelled like it."""
+    reply, (mention, *others) = last.found.passage.reply, last.found.choice.mentions
+    question = reply.question
+    if others or mention.has_text or mention.is_text:
+        return False
+    label = reply.cased[mention.start : mention.end].rstrip("*)]}$")
+    if label in question.given:
+        return question.letters[question.given.index(label)] != mention.letters
+    places = range(len(question.given) if mention.end + 1 < len(reply.lowered) else 0)
+    return any(question.end_of_text(at, reply.lowered, mention.end, exactly=True) for at in places)
+
+
+_DOUBTS: dict[str, Callable[[Commitment], object]] = {
+    "conflicting statements": _conflicts,
+    CUT_OFF: _is_cut_off,
+    FROM_WORDS: _is_inferred,
+    "inferred from a discussion": _is_one_hint_of_several,
+    "a guess": lambda last: last.rule.tier == Tier.GUESSED,
+    "no cue": lambda last: (
+        last.rule.tier > Tier.GUESSED and not last.found.choice.mentions[0].is_text
+    ),
+    "ambiguous label": lambda last: any(each.is_uncertain for each in last.found.choice.mentions),
+    "label and text disagree": _disagrees,
+}
+
+
+def doubt_about(last: Commitment) -> str | None:
+    return next((reason for reason, holds in _DOUBTS.items() if holds(last)), None)
+
+
+# --- tram_eval/core/robust/questions.py -----------------------------------------------------------
+# Part a reply where it takes up a question, and tell the row's own question from others.
+
+_LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
+_ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
+_ASKS = re.compile(r"\?[^\w\n]*\n")
+_IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
+_LIST_REACH = 1500
+_PREAMBLE = 80  # After no more than this, a question is being restated.
+
+
+class _Whose(Enum):
+    OWN = "own"
+    OTHER = "other"
+    UNKNOWN = "unknown"
+
+
+class _Turn(NamedTuple):
+    """Where a question begins. One with no heading is known by its list of options alone."""
+
+    start: int
+    has_heading: bool
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    needs_statement: bool  # It may be cut from its end, or be about another question.
+    is_one_of_several: bool = False  # Nothing shows which of the questions was asked.
+
+
+@functools.cache
+def _heading() -> re.Pattern[str]:
+    words = any_of(
+        form
+        for each in LANGUAGES
+        for _, entry in each.entries("question")
+        for form in spellings(entry)
+    )
+    return re.compile(
+        rf"\n[ \t#*>\[]{{0,9}}(?:{words}|(?P<list>options|choices))"
+        r"(?: ?#?\d{1,4})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def _first_item(label: str) -> re.Pattern[str]:
+    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{re.escape(label)}[.)\]]")
+
+
+def may_have_turns(text: str) -> bool:
+    """A first look for a heading, or for a question with a line under it."""
+    if ". Q" in text or "\n" not in text:
+        return ". Q" in text
+    return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
+
+
+def _turns(text: str, lowered: str, question: Question) -> list[_Turn]:
+    # The line end in front lets a heading open the text, and moves each place past its own.
+    found = [
+        _Turn(match.start(), True)
+        for match in _heading().finditer("\n" + lowered)
+        if not match["list"]
+    ]
+    found += [_Turn(match.start() + 1, True) for match in _IN_MID_LINE.finditer(text)]
+    for item in _first_item(question.labels[0].lower() if question.labels else "a").finditer(
+        lowered
+    ):
+        at = item.start()
+        is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
+        if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+            found.append(_Turn(at, False))
+    return sorted(found)
+
+
+def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
+    """The place and the end of the first two labels of a list."""
+    places, wanted = labelling_for(question.labels, question.count, False).places, 0
+    for match in _LISTED.finditer(lowered, start, min(end, start + _LIST_REACH)):
+        if places.get(match[1]) == wanted:
+            yield wanted, match.end(1)
+            if (wanted := wanted + 1) == 2:
+                return
+
+
+def _whose(lowered: str, start: int, end: int, question: Question) -> _Whose:
+    """Go by the options that a question lists."""
+    listed = list(_listed(lowered, start, end, question))
+    if len(listed) < 2 or not question.given:
+        return _Whose.UNKNOWN
+    for place, at in listed:
+        opening = question.option(place)[:20]
+        if question.end_of_text(place, lowered, at + 1) or (
+            len(opening) == 20 and opening in lowered[at : at + 30]
+        ):
+            return _Whose.OWN
+    return _Whose.OTHER
+
+
+def parts_of(text: str, question: Question) -> Iterator[Part]:
+    """The stretches that may answer the row's own question, in the order in which to try them.
+
+    With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
+    such a question, only one that lists the row's own options counts.
+    """
+    if not may_have_turns(text):
+        yield Part(0, len(text), needs_statement=False)
+        return
+    lowered = text.lower()
+    turns = _turns(text, lowered, question)
+    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
+    start, is_sure = 0, True
+    # What stands before the first heading usually settles it, whatever the questions are.
+    is_passed_over = bool(turns) and turns[0].has_heading
+    if is_passed_over:
+        yield Part(0, turns[0].start, needs_statement=False)
+    owners = [_whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    shows_own, is_unknown, has_strayed = _Whose.OWN in owners, False, False
+    for (at, has_heading), owner in zip(turns, owners, strict=True):
+        if owner == _Whose.OWN and not has_heading and not is_passed_over:
+            continue
+        if not is_passed_over:
+            is_whole = has_heading or owner == _Whose.OTHER
+            yield Part(start, at, not (is_sure and is_whole), is_unknown)
+        has_strayed = has_strayed or (owner == _Whose.OTHER and (has_heading or shows_own))
+        is_passed_over, is_unknown = has_strayed and owner != _Whose.OWN, owner == _Whose.UNKNOWN
+        is_restated = not has_heading or len(lowered[start:at].strip()) < _PREAMBLE
+        start, is_sure = at, owner == _Whose.OWN or is_restated
+    if not is_passed_over:
+        yield Part(start, len(lowered), not is_sure)
+
+
+# --- tram_eval/core/robust/other_answers.py -------------------------------------------------------
+# Answers to other questions that no heading sets apart: a recap, or one for each part.
+
+_STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
+_STARTS_HEADING = grammar("line word $")
+_PART = re.compile(
+    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
+)
+# A question that shows no second thoughts, with or without its options.
+_NEW_QUESTION = grammar(
+    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
+)
+_KEY_LINES = 3
+
+
+class Recap(NamedTuple):
+    first: int  # Which statement begins it.
+    is_announced: bool
+
+
+def _is_bare(found: Candidate) -> bool:
+    """A line that is a statement and no more."""
+    passage = found.passage
+    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
+    return found.first < found.at and bool(passage.before(starts_line, found.first))
+
+
+def recap_in(statements: Sequence[Candidate]) -> Recap | None:
+    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
+
+    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
+    """
+    roles = statements[0].passage.roles
+    heading = roles.find(Role.RECAP, statements[0].last)
+    if heading < 0 and len(statements) < 2:
+        return None
+    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
+    if heading >= 0:
+        first = sum(each.at < heading for each in statements)
+        if first_bare <= first + 1:
+            return Recap(first, is_announced=True)
+    words = roles.find(Role.WORD)
+    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
+    changes = itertools.groupby(statements[at].choice.letters for at in key)
+    if len(list(changes)) >= _KEY_LINES:
+        return Recap(max(key[0], 1), is_announced=False)
+    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
+        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
+            return Recap(at, is_announced=False)
+    return None
+
+
+def are_for_parts(statements: Sequence[Candidate]) -> bool:
+    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
+    passage, last = statements[0].passage, statements[-1]
+    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
+    if is_final or any(each.is_slight for each in last.choice.mentions):
+        return False
+    return any(
+        "" != a.choice.letters != b.choice.letters != ""
+        and not a.choice.mentions[0].is_slight
+        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
+        and _PART.search(passage.reply.cased, a.end, b.start)
+        for a, b in itertools.pairwise(statements)
+    )
+
+
+# --- tram_eval/core/robust/resolve.py -------------------------------------------------------------
+# Choose among what the rules find: by tier, by recency and by revision.
+
+_ALL_TIERS = tuple(Tier)
+_MAY_COMMIT = grammar("[label answer box revise right]")
+_RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
+_IN_A_CONCLUSION = grammar("so [^edge]* $")
+_IS_LAST_SENTENCE = grammar("[^edge]{0,12} edge* $")
+_AFTER_A_LINE_END = grammar("line $")
+_IS_JUDGED = grammar("noun? is? final? right")
+
+
+def resolve(index: Index, weakest: Tier = Tier.BARE) -> Answer | None:
+    """None where the reply neither commits nor refuses."""
+    if not (commitments := firmest(index, _ALL_TIERS[: weakest + 1])):
+        return None
+    recap = None
+    statements = [each.found for each in commitments]
+    if commitments[0].rule.tier in (Tier.STATED, Tier.IMPLIED):
+        if recap := recap_in(statements):
+            # A line of the recap that quotes one of this row's options is about this question.
+            own = [each for each in commitments[recap.first :] if _quotes_its_option(each.found)]
+            commitments = commitments[: recap.first] + own[-1:]
+        if commitments[0].rule.tier == Tier.STATED and are_for_parts(
+            [each.found for each in commitments]
+        ):
+            return SEVERAL
+    last = _with_verdicts(commitments[-1])
+    rivals = [each.letters for each in (*commitments[:-1], *_outranked(index, last))]
+    if recap and not recap.is_announced:
+        rivals += [each.choice.letters for each in statements]
+    last = last._replace(rivals=tuple(rivals))
+    return _answer(last if recap else _revised(index, last))
+
+
+def _quotes_its_option(found: Candidate) -> bool:
+    return any(mention.has_text for mention in found.choice.mentions)
+
+
+def _outranked(index: Index, last: Commitment) -> list[Commitment]:
+    """The firm commitment of the next tier down."""
+    if last.rule.tier > Tier.STATED:
+        return []
+    return commitments_in(index, _ALL_TIERS[last.rule.tier + 1])[-1:]
+
+
+def _with_verdicts(last: Commitment) -> Commitment:
+    """Where several options may be right, "A is right" is one verdict among others."""
+    found = last.found
+    if (
+        not (found.passage.reply.question.multiple and last.letters)
+        or last.rule.tier > Tier.OPENING
+    ):
+        return last
+    is_subject = found.first == found.at
+    if (is_subject and not found.choice.mentions[1:]) or found.passage.after(_IS_JUDGED, found.at):
+        for gathered in judged_right(found.passage, 0 if is_subject else found.at):
+            if set(last.letters) <= set(gathered.choice.letters):
+                return last._replace(
+                    found=gathered._replace(first=min(found.first, gathered.first))
+                )
+    return last
+
+
+def _revised(index: Index, last: Commitment) -> Commitment:
+    """A softer commitment wins after "wait", after a refusal, or as a conclusion."""
+    tier = last.rule.tier
+    if tier == Tier.FIELD or tier > Tier.GUESSED:
+        return last
+    if (last.letters and max(index.places) < last.found.end) or not (labels := index.labels):
+        return last
+    rest = bisect.bisect_left(labels.tokens, last.found.end, key=itemgetter(1))
+    if last.letters and not _MAY_COMMIT.search(labels.roles, rest):
+        return last
+    softer = _ALL_TIERS[tier + 1 : Tier.GUESSED + 1]
+    if (revision := labels.roles.find(Role.REVISE, rest)) >= 0:
+        later = firmest(index, (*softer, Tier.CONCLUDED), labels.start(revision))
+        if later and later[-1].letters:
+            return _replaced(last, later[-1])
+        is_dropped = tier == Tier.GUESSED and not index.reply.is_finished
+        if is_dropped or _RETRACTS.search(labels.roles, revision):
+            return last._replace(found=last.found._replace(choice=NO_OPTION))
+    if not last.letters:
+        later = firmest(index, softer, last.found.start)
+        return later[-1] if later and later[-1].letters else last
+    later = firmest(index, softer[:-1], last.found.end)
+    return _replaced(last, later[-1]) if later and _concludes(labels, last, later[-1]) else last
+
+
+def _concludes(labels: Passage, last: Commitment, later: Commitment) -> bool:
+    found, multiple = later.found, labels.reply.question.multiple
+    is_last = found.passage.after(_IS_LAST_SENTENCE, found.last)
+    is_conclusion = bool(is_last and found.passage.before(_IN_A_CONCLUSION, found.at))
+    if not later.letters:  # To say that none is right takes back no label.
+        return is_conclusion and last.rule.tier >= Tier.STATED_TEXT
+    if last.rule.tier == Tier.OPENING and (
+        is_conclusion or (is_last and found.passage.before(_AFTER_A_LINE_END, found.first))
+    ):
+        return multiple or len(later.letters) == 1
+    if multiple:
+        return last.found.choice.is_either
+    is_firm = is_conclusion or later.rule.tier == Tier.STATED_TEXT
+    return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
+
+
+def _replaced(last: Commitment, later: Commitment) -> Commitment:
+    if later.letters == last.letters:
+        return last
+    return later._replace(rivals=(*last.rivals, last.letters))
+
+
+def _answer(last: Commitment) -> Answer:
+    found, letters = last.found, last.letters
+    span, choice = (found.start, found.end), found.choice
+    if not letters:
+        letter = _none_of_these(found)
+        return Answer(letter, "option text", span, FROM_WORDS) if letter else NONE_FOUND
+    if not all(mention.letters for mention in choice.mentions):  # One is past the last option.
+        return NONE_FOUND
+    is_twins = choice.mentions[0].is_text and choice.mentions[0].is_uncertain
+    if letters[1:] and (choice.is_either or is_twins or not found.passage.reply.question.multiple):
+        return SEVERAL
+    return Answer(letters, last.rule.name, span, doubt_about(last))
+
+
+def _none_of_these(refusal: Candidate) -> str | None:
+    """To choose none is to choose the option that says so."""
+    reply = refusal.passage.reply
+    if refusal.passage.roles[refusal.at] != Role.NONE:
+        return None
+    words = map(reply.lexicon.token.match, reply.question.options)
+    roles = [word and reply.lexicon.role_of(word[0]) for word in words]
+    return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
+
+
+# --- tram_eval/core/robust/segment.py -------------------------------------------------------------
+# Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
+#
+# What is set aside inside the text becomes spaces, so that every position stays where it was.
+
+_THINK = r"(?:\w{1,9}:)?(?:think|thinking|thought)"
+_REASONING = re.compile(
+    rf"[<\[◁](?:(?P<open>{_THINK}[>\]▷]|\|begin_of_thought\|>"
+    r"|\|channel\|?>(?:analysis|commentary|thought))"
+    rf"|/{_THINK}[>\]▷]|\|end_of_thought\|>|\|channel\|>final|channel\|>)",
+    re.IGNORECASE,
+)
+_BARE_CHANNEL = "assistantfinal"  # The final channel's marker, with its special tokens skipped.
+_NEXT_TURN = re.compile(
+    r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
+)
+_SPECIAL = re.compile(
+    r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
+    r"|\|(?!(?:begin|end)_of_box)[\w▁ ]{1,30}\|>"
+    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|extra_id_\d+)>)"
+    r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
+)
+_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_JSON = re.compile(r'\{\s*"\w')
+_ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
+_ROLE_NAME = re.compile(r"(?i:assistant)(?::|\s*\n)")
+_HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
+_PLEASANTRY_REACH = 200
+
+
+class Segments(NamedTuple):
+    visible: str
+    reasoning: tuple[int, int] | None  # The last block that was closed.
+    is_unfinished: bool
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def is_wrapped(text: str) -> bool:
+    """Whether it may hold a tag, a token, a fence, or lines inside JSON's strings."""
+    may_have_marks = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
+    if may_have_marks and _MARK.search(text):
+        return True
+    return _BARE_CHANNEL in text or ("\\n" in text and bool(_JSON.search(text)))
+
+
+def segment(text: str) -> Segments:
+    if not is_wrapped(text):
+        return Segments(text, None, False)
+    marked = text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
     pieces, done, opened, block = [], 0, None, None
-    text = text.replace(BARE_CHANNEL, "<channel|>".rjust(len(BARE_CHANNEL)))
-    for tag in REASONING.finditer(text):
+    for tag in _REASONING.finditer(marked):
         if tag["open"]:
             opened = opened or tag
             continue
         start = opened.start() if opened else done
-        pieces += [cased[done:start], " " * (tag.end() - start)]
+        pieces += [text[done:start], " " * (tag.end() - start)]
         block = (opened.end() if opened else done, tag.start())
         done, opened = tag.end(), None
-    pieces.append(cased[done : opened.start() if opened else None])
-    return "".join(pieces), block, opened is not None
+    visible = "".join([*pieces, text[done : opened.start() if opened else None]])
+    cleared = _SPECIAL.sub(_spaces, visible)
+    if "\\n" in cleared and _JSON.search(cleared):
+        cleared = _ESCAPED_LINE.sub(" \n", cleared)
+    turn = _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip()))
+    return Segments(cleared[: turn.start() if turn else None], block, opened is not None)
 
 
-def _read_round_reasoning(reader: _Reader) -> Found | None:
-    visible, block, is_unfinished = _without_reasoning(reader.cased, reader.text)
-    if found := _Reader(visible, reader.given).read():
-        return found
-    if is_unfinished:
-        return Found("", 0, 0, UNFINISHED.rule)
-    if not block or not (found := reader.commitment(*block)) or not found.letter:
+@functools.cache
+def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    greetings, pleasantries = (
+        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
+        for kind in ("greeting", "pleasantry")
+    )
+    greeting = rf"[¡\s]*{any_of(greetings)}(?:[^.!。:\n]{{0,60}}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
+    return re.compile(greeting), re.compile(
+        any_of(each[0].upper() + each[1:] for each in pleasantries)
+    )
+
+
+def _pleasantry_start(text: str, start: int, end: int) -> int:
+    at = max(start, end - _PLEASANTRY_REACH)
+    while match := _courtesies()[1].search(text, at + 1, end):
+        at = match.start()
+        if not _HAS_CONTENT.search(text, at, end):
+            return at
+    return end
+
+
+def may_open_with_a_greeting(text: str) -> bool:
+    return bool(
+        _courtesies()[0].match(head := text[:120].lower()) or _ROLE_NAME.match(head.lstrip())
+    )
+
+
+def reply_span(text: str, start: int, end: int, question: Question) -> tuple[int, int]:
+    """Narrow a stretch to the reply itself."""
+    start, end = _trimmed(text, start, end)
+    if role := _ROLE_NAME.match(text, start, end):
+        start = role.end()
+    while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
+        said = text[start : start + greeting.end()]
+        is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
+        if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
+            break
+        start += len(said)
+    return _trimmed(text, start, _pleasantry_start(text, start, end))
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    stretch = text[start:end]
+    return end - len(stretch.lstrip()), start + len(stretch.rstrip())
+
+
+# --- tram_eval/core/robust/shortcut.py ------------------------------------------------------------
+# Settle the commonest case without indexing the reply: one short statement at its end.
+#
+# Nothing here knows a wording. The rules read the last sentence alone, once for each distinct one.
+# Their answer stands where it could not depend on the options, and nothing before it could count.
+
+_LONGEST_ENDING = 60
+_CAPITALS = re.compile("[A-Z]{2}")
+_NEXT_LINE = 24  # A cue at the end of a line has its label this near.
+_ENDS_ON_ITS_LABEL = grammar("line (?: [^label]* [link box field line option])? label stop? line $")
+# Read backwards, a lone letter or digit. It keeps other endings out of the cache.
+_LAST_TOKEN = re.compile(r"\W*[A-Za-z\d](?![A-Za-z\d.^/])")
+
+
+class _Ending(NamedTuple):
+    answer: Answer
+    label: str
+    is_statement: bool
+    lexicon: Lexicon
+    label_like: re.Pattern[str]
+    harmless: str  # The letters that name no other option.
+    prose: re.Pattern[str]  # It matches a start that no label opens.
+
+    def may_differ(self, text: str, start: int, end: int) -> bool:
+        return may_name(text, start, end, self.label_like, self.harmless)
+
+
+@functools.cache
+def _prose_start(lexicon: Lexicon) -> re.Pattern[str]:
+    nouns = lexicon.words(Role.FILLER, Role.THING, Role.OPTION, Role.ONE, Role.ORDINALS)
+    return re.compile(rf"(?:{lexicon.words(Role.FILLER)} )*(?!{nouns})[^\W\d]{{2}}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _alone(sentence: str, count: int, labels: Labels, multiple: bool) -> _Ending | None:
+    index = Index(Reply(sentence, Question(("",) * count, labels, multiple)))
+    if not index.labels or not _ENDS_ON_ITS_LABEL.match(index.labels.roles):
         return None
-    rest = reader.text[found.end : block[1]].rstrip()
-    is_clear = len(rest) < CLAUSE and "?" not in rest and not REVISION.search(rest)
-    return found.named("end of reasoning") if is_clear else None
+    commitments, answer = firmest(index, (Tier.FIELD, Tier.STATED, Tier.OPENING)), resolve(index)
+    if len(commitments) != 1 or not answer or not answer.letter or answer.doubt:
+        return None
+    (found, rule, _), reply = commitments[0], index.reply
+    label = sentence[found.passage.start(found.at) : found.passage.end(found.at)].rstrip("*)]}$")
+    if len(label) > 2 or len(answer.letter) > 1 or not label.isascii():
+        return None
+    harmless = (answer.letter + LETTERS[reply.question.count :]) * (not labels)
+    is_statement = rule.tier <= Tier.STATED and found.first < found.at and not multiple
+    return _Ending(
+        answer,
+        label,
+        is_statement,
+        reply.lexicon,
+        possible_label(reply.lexicon, labels),
+        harmless,
+        _prose_start(reply.lexicon),
+    )
 
 
-def _has_tags(text: str) -> bool:
-    could_have = "<" in text or "[" in text or "◁" in text
-    return (could_have and bool(TAG.search(text))) or BARE_CHANNEL in text
+def plain_ending(
+    text: str, options: tuple[str, ...], labels: Labels, multiple: bool
+) -> Answer | None:
+    start = last_sentence_start(text)
+    sentence = text[start:].lstrip()
+    if len(sentence) > _LONGEST_ENDING or not _LAST_TOKEN.match(sentence[::-1]):
+        return None
+    ending = _alone(sentence, len(options), labels, multiple)
+    if not ending or ending.label in options:
+        return None
+    earlier = text[:start].lstrip()
+    if earlier and (not ending.is_statement or _could_count(earlier, ending)):
+        return None
+    (letter, rule, span), shift = ending.answer, len(text) - len(sentence)
+    return Answer(letter, rule, span and (shift + span[0], shift + span[1]))
 
 
-def read_robust(response: str, options: Options) -> Answer:
-    """Settle the commonest endings with a cheap check, which gives what the rules would."""
-    own = response.partition("\nQuestion:")[0]
-    ending = PLAIN_ENDING.match(own, own.rfind("answer"))
-    if not ending or _has_tags(response):
-        return _read_by_rules(response, options)
-    letter = ending["stated"] or ending["field"]
-    text = lowered(plain_text(own)) if "\n" in own.strip() or ". Q" in own else ""
-    if letter not in LETTERS[: len(options or ()) or 10] or (text and _runs_on(text)):
-        return _read_by_rules(response, options)
-    return Answer(letter, "answer statement" if ending["stated"] else "answer field", ending.span())
+def _could_count(earlier: str, ending: _Ending) -> bool:
+    """Whether earlier text could hold another choice, or change how the ending reads."""
+    lowered = earlier.lower()
+    is_prose = ending.prose.match(lowered) and not _CAPITALS.search(earlier, 0, _NEXT_LINE)
+    if not is_prose and ending.may_differ(earlier, 0, sentence_end(lowered, 0) + 2):
+        return True
+    words = telling_words(lowered)
+    if not words and "answer" not in lowered and lowered.isascii():
+        return False
+    lexicon, done = lexicon_for(lowered, words), 0
+    if lexicon.languages and lexicon is not ending.lexicon:
+        return True
+    for at, role in sorted(cues_in(lowered, words, lexicon)):
+        if role == Role.RECAP:
+            return True
+        if at >= done and could_state(lexicon, lowered, at, role):
+            done = sentence_end(lowered, at)
+            end = done + _NEXT_LINE * (lowered[done - 1] == "\n")
+            if ending.may_differ(earlier, sentence_start(lowered, at), end):
+                return True
+    return False
 
 
-def _runs_on(text: str) -> bool:
-    return "\n" in text and any(_new_questions(text, 0, len(text)))
+# --- tram_eval/core/robust/reader.py --------------------------------------------------------------
+# The robust extractor: segment the response, index the reply, and resolve what the rules find.
+
+_AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
+_OPENS_WITH_A_NUMBER = re.compile(
+    r"\W*(?:[^\d\n]{1,40}[:>] ?\W{0,3})?([1-9]\d?)(?:\)|\W*(?:\n|\Z)|</|[.:] (?![^\n]*\n\W*2))"
+)
+_ENDS_WITH_A_NUMBER = re.compile(
+    r"(?:[^\W\d_]|[:>{])[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
+)
 
 
-def _read_by_rules(response: str, options: Options) -> Answer:
-    reader = _Reader(plain_text(response), options)
-    found = _read_round_reasoning(reader) if _has_tags(reader.cased) else reader.read()
-    if not found:
-        return no_answer(response)
-    if not found.letter:
-        return Answer(None, found.rule, None)
-    return Answer(found.letter, found.rule, (found.start, found.end))
+def read_robust(response: str, options: Options, labels: Labels, multiple: bool) -> Answer:
+    text = plain_text(response)
+    # Most responses have nothing to set aside, and end on their answer.
+    is_bare = not (
+        is_wrapped(text)
+        or may_open_with_a_greeting(text)
+        or may_have_turns(text)
+        or has_own_labels(options)
+    )
+    if is_bare and (answer := plain_ending(text.rstrip(), options or (), labels, multiple)):
+        return answer
+    question = Question(options, labels, multiple)
+    visible, reasoning, is_unfinished = segment(text)
+    for part in parts_of(visible, question):
+        weakest = Tier.STATED_TEXT if part.needs_statement else Tier.BARE
+        if answer := _read(visible, part.start, part.end, question, weakest, tried=is_bare):
+            is_doubtful = part.is_one_of_several and answer.letter
+            return Answer(*answer[:3], "several questions") if is_doubtful else answer
+    if is_unfinished:
+        return UNFINISHED
+    ending = reasoning and _end_of_reasoning(text, reasoning, question)
+    if ending and not _refuses(Reply(visible, question)):
+        return ending
+    return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
+
+
+def _read(
+    text: str,
+    start: int,
+    end: int,
+    question: Question,
+    weakest: Tier = Tier.BARE,
+    tried: bool = False,
+) -> Answer | None:
+    start, end = reply_span(text, start, end, question)
+    if not (reply := text[start:end]):
+        return None
+    answer = (
+        None if tried else plain_ending(reply, question.given, question.labels, question.multiple)
+    )
+    answer = answer or resolve(Index(Reply(reply, question)), weakest)
+    if answer and answer.span and start:
+        first, last = answer.span
+        return Answer(answer.letter, answer.rule, (start + first, start + last), answer.doubt)
+    return answer
+
+
+def _states_a_number(text: str, question: Question) -> bool:
+    """Whether the reply gives a number that would be a label, had numbered labels been declared."""
+    match = _OPENS_WITH_A_NUMBER.match(text) or _ENDS_WITH_A_NUMBER.search(text.rstrip()[-24:])
+    return bool(match and int(match[1]) <= question.count)
+
+
+def _refuses(reply: Reply) -> bool:
+    return bool(refusals(reply.lexicon).search(reply.lowered))
+
+
+def _end_of_reasoning(text: str, block: tuple[int, int], question: Question) -> Answer | None:
+    answer = _read(text, *block, question)
+    if not answer or not answer.span or answer.doubt == CUT_OFF:
+        return None
+    rest = text[answer.span[1] : block[1]].rstrip()
+    if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
+        return None
+    return Answer(
+        answer.letter, "end of reasoning", answer.span, answer.doubt or "only in reasoning"
+    )
 
 
 # --- tram_eval/core/extractors.py -----------------------------------------------------------------
 # The table of extractors.
 
 class _Extractor(NamedTuple):
-    read: Callable[[str, Options], Answer]
+    read: Callable[[str, Options, Labels, bool], Answer]
     letters: str
-    letters_with_options: str
+    reads_the_question: bool = False  # Its options, its labels and how many may be chosen.
 
-    def can_give(self, letter: str, options: Options) -> bool:
-        return letter in (self.letters_with_options if options else self.letters)
+    def can_give(self, letter: str, count: int) -> bool:
+        return letter in (LETTERS if count and self.reads_the_question else self.letters)
 
 
 EXTRACTORS = {
-    "strict": _Extractor(read_strict, LETTERS[:4], LETTERS[:4]),
-    "cascade": _Extractor(read_cascade, LETTERS[:10], LETTERS[:10]),
-    "robust": _Extractor(read_robust, LETTERS[:10], LETTERS),
+    "strict": _Extractor(read_strict, LETTERS[:4]),
+    "cascade": _Extractor(read_cascade, LETTERS[:10]),
+    "robust": _Extractor(read_robust, LETTERS[:10], reads_the_question=True),
 }
 
 
@@ -1524,44 +5076,152 @@ def extractor_named(name: object) -> _Extractor:
     return EXTRACTORS[name]
 
 
+def check_settings(extractor: str, has_labels: bool, has_multiple: bool) -> None:
+    if not extractor_named(extractor).reads_the_question and (has_labels or has_multiple):
+        raise UsageError(
+            f"The {extractor} extractor reads one Latin letter, so it cannot take "
+            f"{'labels' if has_labels else 'multiple'}.",
+            Cure("Use {}.", "extractor", "robust"),
+        )
+
+
 def extract_answer(
-    response: str | None, extractor: str = "strict", options: Iterable[str] | None = None
+    response: str | None,
+    extractor: str = "strict",
+    options: Iterable[str] | None = None,
+    *,
+    labels: str | Iterable[str | int] | None = None,
+    multiple: bool = False,
 ) -> Answer:
     """Read which option a response chose. `options` holds the option texts in letter order.
 
+    `labels` are those that the model saw, and `multiple` allows several options. Both need robust.
+
     >>> extract_answer("So the final answer is (B).")
     Answer(letter='B', rule='final answer phrase', span=(3, 26))
+    >>> extract_answer("Ответ: Б и Г", "robust", labels="АБВГ", multiple=True).letter
+    'BD'
     """
-    return extractor_named(extractor).read(as_response(response), as_options(options))
+    texts, seen, is_multiple = as_options(options), as_labels(labels), as_flag(multiple)
+    check_settings(extractor, bool(seen), is_multiple)
+    check_labels(texts, seen)
+    return EXTRACTORS[extractor].read(as_response(response), texts, seen, is_multiple)
 
 
-def read_letters(
-    responses: Sequence[str], options: Iterable[Options], extractor: str
-) -> list[str | None]:
-    if extractor == "strict":
-        return strict_letters(responses)
-    return [answer.letter for answer in map(EXTRACTORS[extractor].read, responses, options)]
-
-
-def check_reference(letter: str, options: Options, extractor: str | None) -> None:
-    """Refuse a reference that would make its row wrong whatever the response said."""
-    if options and LETTERS.index(letter) >= len(options):
+def check_labels(options: Options, labels: Labels) -> None:
+    if options and labels and len(labels) < len(options):
         raise ValueError(
-            f"The reference {letter!r} is beyond the row's {len(options)} options. "
-            "Pass all of the options, or correct the reference."
+            f"There are {len(options)} options, but {len(labels)} labels. Give a label for each."
         )
-    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, options)]
+
+
+def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
+    """Refuse a row that would be wrong whatever the response said."""
+    check_labels(options, labels)
+    letter, count = letters[-1], len(options or labels or ())
+    if count and LETTERS.index(letter) >= count:
+        kind = "options" if options else "labels"
+        raise ValueError(
+            f"The reference {letters!r} is beyond the row's {count} {kind}. "
+            f"Pass all of the {kind}, or correct the reference."
+        )
+    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
     if not able:
         raise ValueError(
-            f"The reference {letter!r} is beyond J. Pass the row's options, and use the robust "
+            f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
     if extractor and extractor not in able:
         raise Problem(
-            f"The reference {letter!r} can never be given by the {extractor} extractor, which "
+            f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
             Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),
         )
+
+
+# --- tram_eval/core/references.py -----------------------------------------------------------------
+# Read a right answer: a letter, a label, several of them, or one option's text.
+
+_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
+_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
+
+
+class AmbiguousReference(Problem):
+    """The reference could mean two options. Rows like it would all be at fault."""
+
+
+def as_reference(
+    value: Any, options: Options = None, labels: Labels = None, multiple: bool = False
+) -> str:
+    """The letters of the right options, in order."""
+    if is_blank(value):
+        problem = "is missing. Give the right option's letter, or leave the row out"
+    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+        return letters
+    elif _is_number(value):
+        raise AmbiguousReference(
+            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
+            "Convert it to a letter.",
+            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+        )
+    elif _several(value, options, labels)[1:]:
+        raise Problem(
+            f"The reference {show(value)} is not a letter, but several.",
+            Cure("If several options may be right, use {}.", "multiple", True),
+        )
+    else:
+        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
+    raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
+
+
+def _one(value: Any, options: Options, labels: Labels) -> str:
+    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
+        return ""
+    text = str(value).strip()
+    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    count = len(options or labels or LETTERS)
+    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
+    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
+    if is_letter:  # It is never an option's text, though an option may be a letter.
+        place = LETTERS.index(bare.upper())
+        by_other = [place] if place < count or not by_label else []
+    elif _is_number(value) and not by_label:
+        return ""
+    else:
+        texts = [option.strip() for option in options or ()]
+        by_other = [at for at, option in enumerate(texts) if option == text]
+        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
+    if len(places := sorted({*by_label, *by_other})) > 1:
+        meanings = " or ".join(LETTERS[at] for at in places)
+        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        raise AmbiguousReference(
+            f"The reference {show(value)} could mean option {meanings}. {cure}."
+        )
+    return LETTERS[places[0]] if places else ""
+
+
+def _several(value: Any, options: Options, labels: Labels) -> str:
+    if isinstance(value, str | numbers.Real):
+        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
+        parts = list(parts[0]) if len(parts) == 1 else parts
+        # A word such as "bad" is no set, and "BAD" is none where there are three options.
+        if len(parts) == len(str(value).strip()) and not (
+            options or labels or str(value).isupper()
+        ):
+            parts = parts if parts == sorted(parts) else []
+    else:
+        parts = (
+            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
+        )
+    letters = [_one(part, options, labels) for part in parts]
+    is_a_set = all(letters) and len(set(letters)) == len(letters)
+    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
 
 # --- tram_eval/core/context_bench.py --------------------------------------------------------------
@@ -1586,111 +5246,16 @@ class MultipleChoiceAccuracy:
         if is_blank(reference) or is_blank(response):
             return {"mc_accuracy": 0.0}
         options = as_options(original.get("choices")) if self._extractor == "robust" else None
-        letter = as_letter(reference)
-        check_reference(letter, options, self._extractor)
+        letter = as_reference(reference)
+        check_reference(letter, options, None, self._extractor)
         answer = extract_answer(response, self._extractor, options)
         return {"mc_accuracy": float(answer.letter == letter)}
-
-
-# --- tram_eval/core/rows.py -----------------------------------------------------------------------
-# Check whole columns, and name the row that fails.
-
-def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
-    converted: list[Any] = []
-    try:
-        converted.extend(map(convert, *columns))  # It keeps the rows before one that fails.
-    except ValueError as error:
-        row = f"Row {len(converted)}{of} (counting from 0): "
-        raise Problem(message_of(error).after(row)) from None
-    return converted
-
-
-def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
-    """Convert a column of few distinct strings by looking at each string once."""
-    try:
-        distinct = set(values)
-    except TypeError:
-        return list(map(convert, values))
-    if not are_all_text(distinct - {None}):  # A set takes 1, 1.0 and True for one value.
-        return list(map(convert, values))
-    converted = {value: convert(value) for value in distinct}
-    if all(value == result for value, result in converted.items()):
-        return values
-    return list(map(converted.__getitem__, values))
-
-
-def _convert_names(convert: Callable[[Any], str], values: list[Any]) -> list[str]:
-    with suppress(ValueError):  # The slow way below names the row.
-        return convert_distinct(convert, values)
-    return convert_rows(convert, values)
-
-
-@dataclass
-class Rows:
-    """Checked rows, by column. `groups` is empty where the rows have none."""
-
-    responses: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
-    options: list[Options] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
-
-    @classmethod
-    def checked(
-        cls, predictions: Any, references: Any, options: Any, groups: Any, extractor: str | None
-    ) -> "Rows":
-        given = {"predictions": predictions, "references": references}
-        given |= {"options": options} if options is not None else {}
-        given |= {"groups": groups} if groups is not None else {}
-        columns = {name: as_list(name, values) for name, values in given.items()}
-        if len({len(column) for column in columns.values()}) > 1:
-            lengths = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
-            raise ValueError(f"The lengths differ: {lengths}. Pass one of each for every row.")
-        responses = columns["predictions"]
-        if not are_all_text(responses):
-            responses = convert_rows(as_response, responses)
-        rows = cls(
-            responses,
-            _convert_names(as_letter, columns["references"]),
-            convert_rows(as_options, columns.get("options", ())) or [None] * len(responses),
-            _convert_names(as_group, columns.get("groups", [])),
-        )
-        rows.check_references(extractor)
-        return rows
-
-    def check_references(self, extractor: str | None, of: str = "") -> None:
-        # A row's verdict depends only on its letter and how many options it has.
-        cases: Iterable[tuple[str, Options]]
-        if any(self.options):
-            pairs = zip(self.references, self.options, strict=True)
-            cases = {(pair[0], len(pair[1] or ())): pair for pair in pairs}.values()
-        else:
-            cases = [(letter, None) for letter in set(self.references)]
-        with suppress(ValueError):  # The slow way below names the row.
-            for letter, options in cases:
-                check_reference(letter, options, extractor)
-            return
-        extractors = [extractor] * len(self)
-        convert_rows(check_reference, self.references, self.options, extractors, of=of)
-
-    def extend(self, later: "Rows") -> None:
-        if self and later and bool(self.groups) != bool(later.groups):
-            raise ValueError(
-                f"Rows 0 to {len(self) - 1} came {'with' if self.groups else 'without'} groups, "
-                "unlike the rows after them. Give groups for every row or for none."
-            )
-        self.responses += later.responses
-        self.references += later.references
-        self.options += later.options
-        self.groups += later.groups
-
-    def __len__(self) -> int:
-        return len(self.responses)
 
 
 # --- tram_eval/core/version.py --------------------------------------------------------------------
 # The version, which rises whenever the robust extractor changes an answer.
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 # --- tram_eval/core/tally.py ----------------------------------------------------------------------
@@ -1708,6 +5273,15 @@ class Marks(NamedTuple):
     samples: int
     right: int
     unanswered: int
+    doubtful_right: int = 0
+    doubtful_wrong: int = 0
+
+    @classmethod
+    def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
+        is_right = letter == reference
+        return cls(
+            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
+        )
 
 
 @dataclass(frozen=True)
@@ -1718,6 +5292,8 @@ class Summary:
     unanswered: int
     stderr: float | None
     confidence_interval: Interval
+    doubtful: int
+    accuracy_range: Interval  # With every doubtful row wrong, and with every one right.
 
 
 def _wilson(accuracy: float, n: float) -> Interval:
@@ -1733,22 +5309,36 @@ def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
-    count = questions.total()
-    n, correct, unanswered = (
-        sum(marks[at] * times for marks, times in questions.items()) for at in range(3)
+    n, correct, unanswered, doubtful_right, doubtful_wrong = (
+        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
     )
-    accuracy = correct / n
+    stderr, size = _error_and_size(questions, correct / n, n)
+    return Summary(
+        accuracy=correct / n,
+        n=n,
+        correct=correct,
+        unanswered=unanswered,
+        stderr=stderr,
+        confidence_interval=_wilson(correct / n, size),
+        doubtful=doubtful_right + doubtful_wrong,
+        accuracy_range=((correct - doubtful_right) / n, (correct + doubtful_wrong) / n),
+    )
+
+
+def _error_and_size(
+    questions: Counter[Marks], accuracy: float, n: int
+) -> tuple[float | None, float]:
+    count = questions.total()
+    if count == 1:
+        return None, 1
     if n == count:
-        stderr = math.sqrt(accuracy * (1 - accuracy) / (n - 1)) if n > 1 else None
-        return Summary(accuracy, n, correct, unanswered, stderr, _wilson(accuracy, n))
+        return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
     squares = (times * (m.right - accuracy * m.samples) ** 2 for m, times in questions.items())
     variance = math.fsum(squares) / n**2
-    if correct in (0, n) or count == 1:  # Nothing shows how alike samples are, so assume wholly.
-        effective = float(count)
-    else:
-        effective = min(n, accuracy * (1 - accuracy) / variance) if variance else n
-    stderr = math.sqrt(variance * count / (count - 1)) if count > 1 else None
-    return Summary(accuracy, n, correct, unanswered, stderr, _wilson(accuracy, effective))
+    if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
+        return 0.0, count
+    size = min(n, accuracy * (1 - accuracy) / variance) if variance else n
+    return math.sqrt(variance * count / (count - 1)), size
 
 
 def by_group(
@@ -1781,43 +5371,251 @@ def macro_average(parts: Iterable[Summary]) -> float:
     return math.fsum(accuracies) / len(accuracies)
 
 
-def signature(extractor: str, n: int, with_options: int) -> str:
-    options = "no" if not with_options else "yes" if with_options == n else "some"
-    return f"extractor:{extractor}|options:{options}|version:{__version__}"
+def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int) -> str:
+    """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
+
+    def share(count: int) -> str:
+        return "no" if not count else "yes" if count == n else "some"
+
+    parts = {"extractor": extractor, "options": share(with_options)}
+    if labels - {None}:
+        longest = max(filter(None, labels), key=len)
+        are_alike = all(each and each == longest[: len(each)] for each in labels)
+        parts["labels"] = ",".join(longest) if are_alike else "mixed"
+    if multiple:
+        parts["multiple"] = share(multiple)
+    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
+
+
+# --- tram_eval/core/advice.py ---------------------------------------------------------------------
+# Warnings that a score needs, each with its likely cure.
+
+_WIDE_RANGE = 0.02
+_TELLING_SHARE = 0.3  # Of the unanswered rows.
+
+
+def about_unanswered(
+    summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
+) -> Message:
+    """`reasons` counts the unanswered rows by rule."""
+    count, n = summary.unanswered, summary.n
+    opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
+    if extractor != "robust":
+        others = " or ".join(name for name in EXTRACTORS if name != extractor)
+        return Message(
+            f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
+            'is "The final answer is (A)."',
+            Cure(f"If the responses word it otherwise, set {{}} to {others}.", "extractor"),
+        )
+    cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
+    cures = []
+    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
+        )
+    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
+        )
+    if not has_options:
+        cause += " Without the options, no answer in words can be read, so pass the options."
+    return Message(cause, *cures)
+
+
+def about_doubt(summary: Summary) -> Iterator[Message]:
+    low, high = summary.accuracy_range
+    if summary.doubtful > _WIDE_RANGE * summary.n:
+        yield Message(
+            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
+            f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
+        )
+
+
+# --- tram_eval/core/rows.py -----------------------------------------------------------------------
+# Check whole columns, and name the row that fails.
+
+_ONE_FOR_ALL: dict[str, Callable[[Any], Any]] = {"labels": as_labels, "multiple": as_flag}
+
+
+def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
+    converted: list[Any] = []
+    try:
+        converted.extend(map(convert, *columns))  # It keeps the rows before one that fails.
+    except ValueError as error:
+        row = f"Row {len(converted)}{of} (counting from 0): "
+        raise Problem(message_of(error).after(row)) from None
+    return converted
+
+
+def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
+    """Convert a column of few distinct strings by looking at each string once."""
+    try:
+        distinct = set(values)
+    except TypeError:
+        return list(map(convert, values))
+    if not are_all_text(distinct - {None}):  # A set takes 1, 1.0 and True for one value.
+        return list(map(convert, values))
+    converted = {value: convert(value) for value in distinct}
+    if all(value == result for value, result in converted.items()):
+        return values
+    return list(map(converted.__getitem__, values))
+
+
+def _convert_names(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
+    with suppress(ValueError):  # The slow way below names the row.
+        return convert_distinct(convert, values)
+    return convert_rows(convert, values)
+
+
+def _for_each_row(convert: Callable[[Any], Any], value: Any, name: str, n: int) -> list[Any]:
+    """One value for all rows, or one for each."""
+    is_one = (
+        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+    )
+    if is_one:
+        return [convert(value)] * n
+    if len(values := as_list(name, value)) != n:
+        raise ValueError(
+            f"The lengths differ: {n} predictions, {len(values)} entries in {name}. Give one entry "
+            f"for each row, or one {'string' if name == 'labels' else 'value'} for all."
+        )
+    return _convert_names(convert, values)
+
+
+@dataclass
+class Rows:
+    """Checked rows, by column. `groups` is empty where the rows have none."""
+
+    responses: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+    options: list[Options] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    labels: list[Labels] = field(default_factory=list)
+    multiple: list[bool] = field(default_factory=list)
+
+    @classmethod
+    def checked(
+        cls,
+        predictions: Any,
+        references: Any,
+        options: Any = None,
+        groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
+    ) -> "Rows":
+        given = {"predictions": predictions, "references": references}
+        given |= {"options": options} if options is not None else {}
+        given |= {"groups": groups} if groups is not None else {}
+        columns = {name: as_list(name, values) for name, values in given.items()}
+        if len({len(column) for column in columns.values()}) > 1:
+            lengths = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
+            raise ValueError(f"The lengths differ: {lengths}. Pass one of each for every row.")
+        responses, n = columns["predictions"], len(columns["predictions"])
+        rows = cls(
+            responses if are_all_text(responses) else convert_rows(as_response, responses),
+            columns["references"],
+            convert_rows(as_options, columns.get("options", ())) or [None] * n,
+            _convert_names(as_group, columns.get("groups", [])),
+            _for_each_row(as_labels, labels, "labels", n),
+            _for_each_row(as_flag, multiple, "multiple", n),
+        )
+        rows.references = rows._letters()
+        return rows
+
+    def _letters(self) -> list[str]:
+        if not any(self.labels):
+            with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
+                return convert_distinct(as_reference, self.references)
+        return convert_rows(as_reference, self.references, self.options, self.labels, self.multiple)
+
+    def check_references(self, extractor: str | None, of: str = "") -> None:
+        if extractor:
+            check_settings(extractor, any(self.labels), any(self.multiple))
+        # A row's verdict depends only on its letters, and on how many options and labels it has.
+        cases: Iterable[tuple[str, Options, Labels]]
+        if any(self.options) or any(self.labels):
+            rows = zip(self.references, self.options, self.labels, strict=True)
+            cases = {(row[0], len(row[1] or ()), row[2]): row for row in rows}.values()
+        else:
+            cases = [(letter, None, None) for letter in set(self.references)]
+        with suppress(ValueError):  # The slow way below names the row.
+            for case in cases:
+                check_reference(*case, extractor)
+            return
+        columns = (self.references, self.options, self.labels, [extractor] * len(self))
+        convert_rows(check_reference, *columns, of=of)
+
+    def extend(self, later: "Rows") -> None:
+        if self and later and bool(self.groups) != bool(later.groups):
+            raise ValueError(
+                f"Rows 0 to {len(self) - 1} came {'with' if self.groups else 'without'} groups, "
+                "unlike the rows after them. Give groups for every row or for none."
+            )
+        for name, column in vars(self).items():
+            column += getattr(later, name)
+
+    def described(self, **late: Any) -> "Rows":
+        """A copy, with the options, groups, labels or `multiple` that the rows came without."""
+        given = {
+            name: value for name, value in late.items() if value is not None and value is not False
+        }
+        if twice := [name for name in given if any(getattr(self, name))]:
+            raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
+        n, copy = len(self), Rows(*map(list, vars(self).values()))
+        for name, value in given.items():
+            if name in _ONE_FOR_ALL:
+                setattr(copy, name, _for_each_row(_ONE_FOR_ALL[name], value, name, n))
+            else:
+                setattr(
+                    copy,
+                    name,
+                    getattr(Rows.checked(self.responses, ["A"] * n, **{name: value}), name),
+                )
+        return copy
+
+    def __len__(self) -> int:
+        return len(self.responses)
 
 
 # --- tram_eval/core/result.py ---------------------------------------------------------------------
 # From checked rows to the dict that `compute` returns.
-
-def unanswered_warning(unanswered: int, n: int, extractor: str) -> Message:
-    others = " or ".join(name for name in EXTRACTORS if name != extractor)
-    return Message(
-        f"{unanswered:,} of {n:,} responses ({unanswered / n:.1%}) are unanswered under the "
-        f'{extractor} extractor, and count as wrong. The expected phrase is "The final answer is '
-        '(A)."',
-        Cure(f"If the responses word it otherwise, set {{}} to {others}.", "extractor"),
-    )
-
 
 class _Case(NamedTuple):
     group: str | None
     marks: Marks
 
 
-def _count_cases(rows: Rows, letters: list[str | None]) -> Counter[_Case]:
+class _Read(NamedTuple):
+    letters: list[str | None]
+    doubts: list[str | None]  # Empty where the extractor has none.
+    reasons: Counter[str]  # Why rows are unanswered.
+
+
+def _read_rows(rows: Rows, extractor: str) -> _Read:
+    if extractor == "strict":
+        return _Read(strict_letters(rows.responses), [], Counter())
+    read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
+    result = _Read([], [], Counter())
+    for answer in map(read, rows.responses, *columns):
+        result.letters.append(answer.letter)
+        result.doubts.append(answer.doubt)
+        if not answer.letter:
+            result.reasons[answer.rule] += 1
+    return result
+
+
+def _count_cases(rows: Rows, read: _Read) -> Counter[_Case]:
     counts: Counter[_Case] = Counter()
-    if rows.groups:
-        cases = Counter(zip(rows.groups, letters, rows.references, strict=True))
-        for (group, letter, reference), times in cases.items():
-            counts[_Case(group, Marks(1, letter == reference, letter is None))] += times
+    if rows.groups or read.doubts:
+        groups, doubts = rows.groups or repeat(None), read.doubts or repeat(None)
+        cases = Counter(zip(groups, read.letters, rows.references, doubts, strict=False))
+        for (group, letter, reference, doubt), times in cases.items():
+            counts[_Case(group, Marks.of(letter, reference, bool(doubt)))] += times
         return counts
     # Twice as fast as counting pairs, which matters beside the strict extractor.
-    right, blank = sum(map(eq, letters, rows.references)), letters.count(None)
-    sizes = {
-        Marks(1, 1, 0): right,
-        Marks(1, 0, 1): blank,
-        Marks(1, 0, 0): len(rows) - right - blank,
-    }
+    right, blank = sum(map(eq, read.letters, rows.references)), read.letters.count(None)
+    wrong = len(rows) - right - blank
+    sizes = {Marks(1, 1, 0): right, Marks(1, 0, 1): blank, Marks(1, 0, 0): wrong}
     return Counter({_Case(None, marks): size for marks, size in sizes.items()})
 
 
@@ -1826,18 +5624,24 @@ def _as_dict(summary: Summary) -> dict[str, Any]:
 
 
 def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict[str, Any]:
-    letters = read_letters(rows.responses, rows.options, extractor)
-    cases, mark = _count_cases(rows, letters), attrgetter("marks")
+    read = _read_rows(rows, extractor)
+    letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
-    if overall.unanswered > overall.n / 2:
-        warning = unanswered_warning(overall.unanswered, overall.n, extractor)
+    warnings = list(about_doubt(overall))
+    # Fewer are worth a warning where a setting would cure them.
+    if overall.unanswered > overall.n / 10:
+        warning = about_unanswered(overall, extractor, read.reasons, any(rows.options))
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and warning.cures):
+            warnings.insert(0, warning)
+    for warning in warnings:
         logging.getLogger("tram_accuracy").warning(warning)
     result: dict[str, Any] = _as_dict(overall) if details else {"accuracy": overall.accuracy}
     if not average:
         result["accuracy"] = list(map(int, map(eq, letters, rows.references)))
     if details:
         with_options = len(rows) - rows.options.count(None)
-        result |= {"answers": letters, "signature": signature(extractor, len(rows), with_options)}
+        signed = signature(extractor, len(rows), with_options, set(rows.labels), sum(rows.multiple))
+        result |= {"answers": letters, "signature": signed}
     if parts := by_group(cases, attrgetter("group")):
         groups = {name: summarise(part, mark) for name, part in parts.items()}
         result["groups"] = {name: _as_dict(summary) for name, summary in groups.items()}
@@ -1858,13 +5662,15 @@ Made for the TRAM temporal-reasoning benchmark, and fit for any multiple-choice 
 _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
-    references: the right letters.
+    references: the right letters. A label, or one option's text, will also do.
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
     groups: for each row, a name. Adds "groups" and "macro_accuracy".
+    labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
+    multiple: True allows several options, for all rows or for each. It and labels need "robust".
     return_details: True adds "n", "correct", "unanswered", "stderr", "confidence_interval"
-        (Wilson, 95%), "answers" and "signature".
+        (Wilson, 95%), "doubtful", "accuracy_range", "answers" and "signature".
 
 Examples:
     >>> metric = TRAMAccuracy()
@@ -1894,6 +5700,7 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
+_COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
 _END_OF_RANK = "end"
 
 
@@ -1936,17 +5743,19 @@ class TRAMAccuracy(evaluate.Metric):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
 
-    def add(self, *, options: Any = None, **row: Any) -> None:
-        """Add one row: `prediction`, `reference` and, if wanted, its `options` and `group`."""
+    def add(
+        self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
+    ) -> None:
+        """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = ("prediction", "reference", "options", "group")
+        known = ("prediction", "reference", "options", "group", "labels", "multiple")
         refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
             del columns["groups"]
-        self.add_batch(options=[options], **columns)
+        self.add_batch(options=[options], labels=[labels], multiple=[multiple], **columns)
 
     def add_batch(
         self,
@@ -1955,12 +5764,16 @@ class TRAMAccuracy(evaluate.Metric):
         references: Any = None,
         options: Any = None,
         groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
-        refuse_keywords(unknown, ("predictions", "references", "options", "groups"))
-        # No extractor yet: `compute` may name another than the configuration's.
-        rows = Rows.checked(predictions, references, options, groups, extractor=None)
+        refuse_keywords(unknown, _COLUMNS)
+        rows = Rows.checked(predictions, references, options, groups, labels, multiple)
+        rows.check_references(
+            extractor=None
+        )  # `compute` may name another than the configuration's.
         with self._lock:
             self._pending.extend(rows)
 
@@ -1973,23 +5786,28 @@ class TRAMAccuracy(evaluate.Metric):
         extractor: str | None = None,
         options: Any = None,
         groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
         """Score the pending rows, then this call's own. A call that fails changes nothing.
 
-        In a call with no rows of its own, `options` and `groups` describe the pending rows.
-        Ranks other than 0 of a distributed run get None.
+        In a call with no rows of its own, `options`, `groups`, `labels` and `multiple` describe the
+        pending rows. Ranks other than 0 of a distributed run get None.
         """
-        known = ("predictions", "references", "return_average", "extractor", "options", "groups")
-        refuse_keywords(unknown, (*known, "return_details"))
+        refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        own = None
+        about, own = (
+            {"options": options, "groups": groups, "labels": labels, "multiple": multiple},
+            None,
+        )
         if predictions is not None or references is not None:
-            own = Rows.checked(predictions, references, options, groups, extractor)
+            own = Rows.checked(predictions, references, **about)
+            own.check_references(extractor)
         with self._lock:
-            rows = self._pending_with(options, groups) if own is None else self._pending_with()
+            rows = self._pending.described(**about if own is None else {})
             rows.check_references(extractor, of=" of those added earlier")
             if rows:
                 rows.extend(own or Rows())
@@ -2004,19 +5822,10 @@ class TRAMAccuracy(evaluate.Metric):
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
 
-    def _pending_with(self, options: Any = None, groups: Any = None) -> Rows:
-        """Copy the pending rows, giving them the options or groups that they came without."""
-        held = self._pending
-        if (options is not None and any(held.options)) or (groups is not None and held.groups):
-            raise ValueError("The added rows have their own options or groups. Give them once.")
-        options = held.options if options is None else options
-        groups = (held.groups or None) if groups is None else groups
-        return Rows.checked(held.responses, held.references, options, groups, extractor=None)
-
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         groups: Sequence[str | None] = rows.groups or [None] * len(rows)
-        columns = zip(rows.responses, rows.references, rows.options, groups, strict=True)
+        columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
         # The marker gives an idle rank something to send, and shows a rank that died writing.
         sent = [*map(json.dumps, columns), _END_OF_RANK]
         experiment = self.experiment_id
@@ -2043,12 +5852,17 @@ class TRAMAccuracy(evaluate.Metric):
                 f"Only {finished} of {self.num_process} ranks handed over all their rows: one "
                 "quit early. Run the evaluation again."
             )
-        gathered = [json.loads(line) for line in lines if line != _END_OF_RANK]
-        if not gathered:
-            return Rows()
-        responses, references, options, names = zip(*gathered, strict=True)
-        grouped = any(name is not None for name in names)
-        return Rows.checked(responses, references, options, names if grouped else None, extractor)
+        gathered = Rows()
+        for line in lines:
+            if line != _END_OF_RANK:
+                response, reference, options, group, labels, multiple = json.loads(line)
+                options, labels = (each and tuple(each) for each in (options, labels))
+                names = [] if group is None else [group]
+                gathered.extend(
+                    Rows([response], [reference], [options], names, [labels], [multiple])
+                )
+        gathered.check_references(extractor)
+        return gathered
 
     def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, list[str]]:
         """Hand `_gather` what the ranks sent; evaluate calls this on rank 0."""

@@ -1,4 +1,4 @@
-"""The robust extractor: agreement with labels, speed beside lm-eval's filter, and linear time."""
+"""The robust extractor: speed beside lm-eval's filter, and linear time."""
 
 import argparse
 import json
@@ -10,23 +10,7 @@ from benchmarks.common import Record, best_times, load_responses
 from benchmarks.textbook import Textbook
 from tram_accuracy import TRAMAccuracy, extract_answer
 
-LOOPS = ("answer is ", "(", "*", " ", "1", "\\boxed{", "The train left at noon. ")
-
-
-def print_agreement(rows: list[Record]) -> None:
-    for row in rows:
-        ours = extract_answer(row["response"], "robust", row["options"]).letter
-        row["peers"] = {"robust": ours} | row["peers"]
-    strata = {name: [row for row in rows if row["stratum"] == name] for name in ("typical", "hard")}
-    print(f"{'':14}" + "".join(f"{f'{name}: agree':>16}{'wrong':>8}" for name in strata))
-    for extractor in rows[0]["peers"]:
-        line = f"{extractor:14}"
-        for stratum in strata.values():
-            pairs = [(row["peers"][extractor] or None, row["label"]) for row in stratum]
-            agree = sum(letter == label for letter, label in pairs) / len(pairs)
-            wrong = sum(letter not in (None, label) for letter, label in pairs) / len(pairs)
-            line += f"{agree:16.1%}{wrong:8.1%}"
-        print(line)
+LOOPS = ("answer is ", "(", "*", " ", "1", "\\boxed{", "The train left at noon. ", "A. Monday\n")
 
 
 def print_speed(rows: list[Record]) -> None:
@@ -59,21 +43,18 @@ def print_speed(rows: list[Record]) -> None:
 def print_growth() -> None:
     options = ["Monday", "2 hours", "1", "Thursday"]
     for loop in LOOPS:
-        texts = {f"{mb} MB": "So " + loop * (mb * 10**6 // len(loop)) + "." for mb in (1, 10)}
+        texts = {f"{mb} MB": "So " + loop * (int(mb * 10**6) // len(loop)) + "." for mb in (0.1, 1)}
         jobs: dict[str, Callable[[], object]] = {
             size: partial(extract_answer, text, "robust", options) for size, text in texts.items()
         }
         small, large = best_times(jobs, repeats=2).values()
-        print(f"{json.dumps(loop):28}1 MB {small:6.3f} s   10 MB {large / small:5.1f}x as long")
+        print(f"{json.dumps(loop):28}1 MB {large:6.3f} s, {large / small:5.1f}x as long as 0.1 MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("responses", nargs="?", type=Path, help="default: made-up responses")
-    parser.add_argument("--labelled", type=Path, help="JSON Lines with label, stratum and peers")
     args = parser.parse_args()
-    if args.labelled:
-        print_agreement(load_responses(args.labelled))
     print_speed(load_responses(args.responses))
     print_growth()
 

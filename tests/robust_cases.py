@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from tram_eval.core.robust.languages.known import LANGUAGES
+
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 TEN = [f"{n} weeks" for n in range(1, 11)]
 LIST = "A. Monday\nB. Tuesday\nC. Wednesday\nD. Thursday"
@@ -355,14 +357,77 @@ CHAT = [
     ("Vitamin C is not a force.", None),
 ]  # fmt: skip
 
+TIMES = ["9:30 AM", "9:30 PM", "11:00 AM"]
+DATES = ["03/04/2021", "03/14/2021", "04/03/2021"]
+BY_VALUE = [
+    *[(DATES, f"So it falls on {date}.", "B") for date in ("March 14th, 2021", "14 March 2021", "the 14th of March, 2021", "2021-03-14", "Mar. 14 2021", "3/14/2021", "14/03/2021", "14-Mar-21", "March fourteenth, 2021")],
+    (DATES, "So it falls on 4 March 2021.", "A"),
+    (DATES, "答案是2021年3月14日。", "B"),
+    (DATES, "La respuesta es el 14 de marzo de 2021.", "B"),
+    (DATES, "So it falls on March 14, 2022.", None),
+    (DATES, "Today is 03/04/2021. Ten days after 03/04/2021 is 03/14/2021.", "B"),
+    (DATES, "Today is 03/04/2021. So in eleven days it will be 03/15/2021.", None),
+    (["03/04/2021", "25/03/2021", "04/03/2021"], "So it falls on 4 March 2021.", "C"),
+    (["03/04/2021", "04/03/2021"], "So it falls on 4 March 2021.", None),
+    (["03/04/2021", "04/03/2021"], "So it falls on 4/3/2021.", "B"),
+    (["12/02/2019", "12/03/2019"], "The answer is 2 December 2019.", "A"),
+    (["October 1st", "October 15th"], "The answer is 15 October.", "B"),
+    (TIMES, "It lands at 21:30.", "B"),
+    (TIMES, "It lands at 09:30.", "A"),
+    (TIMES, "It lands at 9:30.", None),
+    (TIMES, "It lands at 11.", None),
+    (TIMES, "It lands at 11 o'clock.", "C"),
+    (TIMES, "It lands at 9:30 in the evening.", "B"),
+    (["21:44", "18:21"], "The answer is 6:21 PM.", "B"),
+    (["12:00 AM", "12:00 PM"], "The answer is noon.", "B"),
+    (["1:00 AM", "2:00 AM", "3:00 AM"], "The answer is 2:00 AM.", "B"),
+    (["4 AM on May 5, 1687", "6 AM on May 5, 1687"], "So it is May 5, 1687 at 6:00 AM.", "B"),
+    *[(["6pm to 8pm", "8am to 11am"], span, "B") for span in ("between 8am and 11am", "So she went from 8:00 AM until 11:00 AM.", "The answer is 8-11am.", "8 a.m. – 11 a.m.")],
+    (["6pm to 8pm", "8am to 11am"], "The answer is 8am to 10am.", None),
+    (["1506-1510", "1516-1517"], "It ran from 1516 to 1517.", "B"),
+    *[(["2 hours", "2 hours 40 minutes"], f"The answer is {span}.", "B") for span in ("2h 40m", "2 hrs and 40 mins", "two hours, forty minutes")],
+    (["90 minutes", "3 hours"], "The answer is 1 hour 30 minutes.", None),
+    (["120 minutes", "3 hours"], "The answer is 2 hours.", None),
+    (["1 hour", "3 hours"], "The answer is an hour.", "A"),
+    (["Week 34", "Week 16"], "The answer is 16.", "B"),
+    (["It will appear in 1861", "It will appear in 1863"], "So the year is 1863.", "B"),
+    (["c. 482", "c. 505", "c. 500"], "The answer is c. 505.", "B"),
+    (["Black Friday", "U.S. Census"], "The answer is U.S. Census.", "B"),
+    (["Construction of the dam", "The war"], "Constructions of dam.", "A"),
+    (["(1), (2)", "(2), (1)"], "(2), (1)", "B"),
+    (["1. Monday", "2. Tuesday"], "The answer is 2.", "B"),
+    (["(a) Monday", "(b) Tuesday"], "Tuesday", "B"),
+    (["①②", "①③", "②③"], "③是对的，答案是②③。", "C"),
+]  # fmt: skip
+
 LETTERED = [(DAYS, *case) for kind in BY_LETTER.values() for case in kind]
 LETTERED += [(CAUSES, *case) for case in CHAT]
-EVERY_CASE = LETTERED + BY_TEXT + WITH_OPTIONS
-FAULTS = list(map(json.loads, Path(__file__).with_name("faults.jsonl").read_bytes().splitlines()))
 
 
-def corpus():
-    """The keywords of `extract_answer` for every case, with its options and without."""
-    pairs = [(response, options) for options, response, _ in EVERY_CASE]
-    pairs += [(fault["response"], fault["options"]) for fault in FAULTS]
-    return [{"response": text, "options": each} for text, given in pairs for each in (given, None)]
+def _lines(name):
+    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+
+
+def _case(letter, response, options, labels=None, multiple=False):
+    asked = {"response": response, "options": options}
+    asked |= {"labels": labels} if labels else {}
+    return (None if letter == "-" else letter), asked | ({"multiple": True} if multiple else {})
+
+
+def _cases():
+    for options, response, letter in LETTERED + BY_TEXT + WITH_OPTIONS + BY_VALUE:
+        yield _case(letter, response, options)
+    for _, response, letter in LETTERED:
+        yield _case(letter, response, None)
+    for row in map(json.loads, _lines("faults.jsonl") + _lines("faults_wide.jsonl")):
+        yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
+    for line in _lines("cases.txt")[2:]:
+        letter, setting, response = line.replace("\\n", "\n").split("|", 2)
+        yield _case(letter, response, DAYS, setting.removeprefix("M"), setting[:1] == "M")
+    for language in LANGUAGES:
+        for line in language.examples.strip().splitlines():
+            letter, response = line.replace("\\n", "\n").split(None, 1)
+            yield _case(letter, response, DAYS, multiple=len(letter) > 1)
+
+
+CASES = list(_cases())  # Each is the answer, and the keywords of `extract_answer`.

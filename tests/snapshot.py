@@ -46,6 +46,6 @@ def update(new_cases):
 
 
 if __name__ == "__main__":
-    from tests.robust_cases import corpus
+    from tests.robust_cases import CASES
 
-    update(corpus())
+    update([asked for _, asked in CASES])

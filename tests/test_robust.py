@@ -1,42 +1,86 @@
 import json
+import random
 import re
 
 import pytest
 import robust_cases as cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import EVERY_CASE, FAULTS
+from robust_cases import CASES, DAYS
 
-from tram_accuracy import MultipleChoiceAccuracy, TRAMAccuracy, extract_answer
-from tram_eval.core.robust.reader import _read_by_rules
-from tram_eval.core.robust.text import plain_text
-from tram_eval.core.robust.wordings import AFFIRMED, DECLARED
-
-WORDINGS = DECLARED + AFFIRMED
-
-
-def read(response, options=None):
-    return extract_answer(response, "robust", options)
+from tram_eval.core.extractors import extract_answer
+from tram_eval.core.robust import commitments, reader
+from tram_eval.core.robust.characters import plain_text
+from tram_eval.core.robust.languages.known import LANGUAGES
+from tram_eval.core.robust.roles import role_named
+from tram_eval.core.robust.rules import RULES, Tier
 
 
-@pytest.mark.parametrize("wording", WORDINGS, ids=lambda wording: wording.name)
-def test_each_wording_reads_its_example(wording):
-    assert read(wording.example)[:2] == ("B", wording.name)
+def read(response, options=None, **more):
+    return extract_answer(response, "robust", options, **more)
 
 
-@pytest.mark.parametrize(("options", "response", "letter"), EVERY_CASE)
-def test_with_options(options, response, letter):
-    assert read(response, options).letter == letter
+def misread(change=str):
+    return [
+        asked
+        for letter, asked in CASES
+        if read(**asked | {"response": change(asked["response"])}).letter != letter
+    ]
 
 
-@pytest.mark.parametrize(("response", "letter"), [case[1:] for case in cases.LETTERED])
-def test_without_options(response, letter):
-    assert read(response).letter == letter
+@pytest.mark.parametrize(
+    ("letter", "asked"), CASES, ids=[asked["response"][:50] for _, asked in CASES]
+)
+def test_case(letter, asked):
+    assert read(**asked).letter == letter
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault["kind"])
-def test_known_faults(fault):
-    assert read(fault["response"], fault["options"]).letter == fault["label"]
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
+def test_no_language_has_cues_without_their_vetoes(language):
+    kinds = {kind for kind, _ in language.entries()}
+    assert kinds >= {"answer", "option", "right", "wrong", "and", "or", "question", "revise"}
+    assert kinds & {"not", "not_after"}
+    assert all(
+        role_named(kind) is not None for kind in kinds - {"months", "greeting", "pleasantry"}
+    )
+    assert {line.split()[0] for line in language.examples.strip().splitlines()} >= {
+        "B",
+        "C",
+        "AC",
+        "-",
+    }
+
+
+def test_the_languages():
+    assert " ".join(sorted(language.name[:3] for language in LANGUAGES)) == (
+        "Ara Ben Chi Dut Eng Fre Ger Gre Heb Hin Ind Ita Jap Kor Per Pol Por Rus Spa Swa Tha Tur "
+        "Ukr Vie Yor"
+    )
+
+
+def is_needed(monkeypatch, rules):
+    by_tier = {tier: [rule for rule in rules if rule.tier == tier] for tier in Tier}
+    monkeypatch.setattr(commitments, "_BY_TIER", by_tier)
+    monkeypatch.setattr(reader, "plain_ending", lambda *_: None)
+    return any(read(**asked).letter != letter for letter, asked in CASES)
+
+
+@pytest.mark.parametrize(
+    "find",
+    dict.fromkeys(rule.find for rule in RULES),
+    ids=lambda find: next(rule.name for rule in RULES if rule.find is find),
+)
+def test_each_rule_is_needed(monkeypatch, find):
+    assert is_needed(monkeypatch, [rule for rule in RULES if rule.find is not find])
+
+
+@pytest.mark.parametrize("veto", dict.fromkeys(veto for rule in RULES for veto in rule.vetoes))
+def test_each_veto_is_needed(monkeypatch, veto):
+    rules = [
+        rule._replace(vetoes=tuple(each for each in rule.vetoes if each is not veto))
+        for rule in RULES
+    ]
+    assert is_needed(monkeypatch, rules)
 
 
 @pytest.mark.parametrize(
@@ -47,24 +91,54 @@ def test_known_faults(fault):
         ("<think>The answer is B", "unfinished reasoning"),
         ("The answer is B or C.", "several options"),
         ("Who knows?", "none found"),
+        ("<ANSWER>3</ANSWER>", "a number"),
+        ("The answer is 3.", "a number"),
+        ("The answer is 30.", "none found"),
     ],
 )
 def test_reasons_for_no_answer(response, reason):
     assert read(response) == (None, reason, None)
 
 
+@pytest.mark.parametrize(
+    ("response", "doubt"),
+    [
+        ("The answer is B.", None),
+        ("The answer is B. So the answer is B.", None),
+        ("B. Tuesday", None),
+        ("Tuesday", None),
+        ("The answer is Tuesday.", None),
+        ("Vastaus: B\nPerustelu: A on liian aikaisin.", None),
+        ("The answer is (B).\nNow, combining all the answers:\nThe answer is (A).", None),
+        ("The answer is A. The final answer is B.", "conflicting statements"),
+        ("C. Wednesday\n\nThe answer is B.", "conflicting statements"),
+        ('{"why": "The answer is A.", "answer": "B"}', "conflicting statements"),
+        ("The answer is B. But wait, let me check the third case, where we", "cut off"),
+        ("So it falls on Tuesday.", "inferred from words"),
+        ("Option B is correct. Option A comes a day before it.", "inferred from a discussion"),
+        ("Maybe the answer is B.", "a guess"),
+        ("Oikea vastaus on B.", "no cue"),
+        ("Ответ: В", "ambiguous label"),
+        ("The answer is (B) Monday.", "label and text disagree"),
+        ("<think>The answer is B.</think>", "only in reasoning"),
+        ("Question: When?\nAnswer: B\nQuestion: Where?\nAnswer: A", "several questions"),
+    ],
+)
+def test_doubt(response, doubt):
+    answer = read(response, DAYS)
+    assert (answer.letter, answer.doubt) == ("B", doubt)
+    assert answer == (answer.letter, answer.rule, answer.span)
+
+
+def test_a_label_that_is_spelled_like_another_option_is_in_doubt():
+    assert read("The answer is 2.", ["2", "4"], labels="12").doubt == "label and text disagree"
+    assert read("Ответ: B", DAYS, labels="АБВГ")[:1] == ("C",)
+
+
 def test_letters_run_to_j_or_to_the_last_option():
     assert [read(f"Answer: {letter}").letter for letter in "JK"] == ["J", None]
-    options = [f"{n} days" for n in range(11)]
-    result = TRAMAccuracy("robust").compute(predictions=["K"], references=["K"], options=[options])
-    assert result == {"accuracy": 1.0}
-
-
-def test_the_evaluator_reads_choices():
-    original = {"correct_letter": "B", "choices": cases.DAYS}
-    assert MultipleChoiceAccuracy().score(original, {"response": "Tuesday"})["mc_accuracy"] == 0
-    robust = MultipleChoiceAccuracy(extractor="robust")
-    assert robust.score(original, {"response": "Tuesday"})["mc_accuracy"] == 1
+    assert read("K", [f"{n} days" for n in range(11)]).letter == "K"
+    assert read("Answer: 5", DAYS, labels="12345").letter is None
 
 
 @given(
@@ -77,20 +151,79 @@ def test_the_evaluator_reads_choices():
          r"\boxed{{{}}}", r"$\text{{{}}}$", r"\({}\)", "（{}）"]
     ),
     st.sampled_from("ABCD"),
-    st.sampled_from([None, cases.DAYS]),
+    st.sampled_from([None, DAYS]),
 )  # fmt: skip
 @settings(max_examples=1100)
 def test_markup_does_not_change_the_answer(frame, markup, letter, options):
     assert read(frame.format(markup.format(letter)), options).letter == letter
 
 
-@given(st.text(" \t\n\r", max_size=200), st.text(" \t\n\r", max_size=200))
-@settings(max_examples=8)
-def test_line_ends_and_surrounding_space_do_not_change_the_answer(before, after):
-    for options, response, letter in EVERY_CASE:
-        for line_end in ("\n", "\r\n"):
-            changed = before + response.replace("\n", line_end) + after
-            assert read(changed, options).letter == letter, changed
+@pytest.mark.parametrize(
+    "labels",
+    ["1234", "①②③④", "I,II,III,IV", "АБВГ", "কখগঘ", "أبجد", "ΑΒΓΔ", "PQRS", "ཀཁགང", "აბგდ", "ሀለሐመ"],
+)
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{}",
+        "({})",
+        "Answer: {}",
+        "The answer is **{}**.",
+        "Vastaus: {}",
+        "{}) {}",
+        '{{"answer": "{}"}}',
+        "<answer>{}</answer>",
+    ],
+)
+def test_any_labels(labels, frame):
+    seen = labels.split(",") if "," in labels else labels
+    letters = [
+        read(frame.format(*pair), DAYS, labels=labels).letter
+        for pair in zip(seen, DAYS, strict=True)
+    ]
+    assert letters == list("ABCD")
+
+
+WRAPPINGS = {
+    "tokens": [
+        "<pad> {}</s><pad>",
+        "<|im_start|>assistant\n{}<|im_end|>",
+        "<bos>{}<eos>",
+        "{}<|eot_id|>",
+    ],
+    "fence": ["```text\n{}\n```", "```markdown\n{}\n```", "```\n{}\n```"],
+    "greeting": [
+        "Sure!\n\n{}",
+        "Great question! Happy to help. {}",
+        "¡Claro!\n{}",
+        "Hi there!\n{}",
+    ],
+    "pleasantry": [
+        "{}\n\nI hope this helps!",
+        "{}\n\nLet me know if you have other questions.",
+        "{}\n希望这对你有帮助！",
+    ],
+    "space": [" \n\t{}", "{}\r\n\n ", "\n\n{}\n\n"],
+}
+
+
+def wrapped(kind, draw):
+    line_end = draw.choice(["\n\n", "\r\n", "\n \n\n"]) if kind == "space" else "\n"
+    return lambda text: draw.choice(WRAPPINGS[kind]).format(text.replace("\n", line_end))
+
+
+@pytest.mark.parametrize("kind", WRAPPINGS)
+@pytest.mark.parametrize("seed", range(3))
+def test_wrapping_changes_nothing(kind, seed):
+    assert misread(wrapped(kind, random.Random(seed))) == []
+
+
+def test_wrapping_real_responses(responses):
+    rows, draw = responses[::4], random.Random(0)
+    letters = [read(row["response"], row["options"]).letter for row in rows]
+    for kind in WRAPPINGS:
+        again = [read(wrapped(kind, draw)(row["response"]), row["options"]).letter for row in rows]
+        assert sum(map(str.__ne__, map(str, letters), map(str, again))) <= len(rows) / 1000, kind
 
 
 @given(st.randoms(use_true_random=False))
@@ -103,49 +236,95 @@ def test_a_text_answer_moves_with_its_option(random):
             assert chosen == options[ord(letter) - ord("A")]
 
 
-FRAGMENTS = sorted({part for case in EVERY_CASE for part in re.split(r"(?<=[ \n(>])", case[1])})
+TEXTS = sorted({asked["response"] for _, asked in CASES})
+FRAGMENTS = sorted({part for text in TEXTS for part in re.split(r"(?<=[ \n(>])", text)})
 MIXTURES = st.lists(
     st.sampled_from(FRAGMENTS)
-    | st.sampled_from([case[1] + "\n" for case in EVERY_CASE])
+    | st.sampled_from([text + "\n" for text in TEXTS])
     | st.text(st.characters(), max_size=3),
     max_size=8,
 ).map("".join)
+SETTINGS = st.fixed_dictionaries(
+    {"labels": st.sampled_from([None, None, "1234", "АБВГ"]), "multiple": st.booleans()}
+)
 
 
-@given(MIXTURES, st.sampled_from([None, cases.DAYS]))
+@given(MIXTURES, st.sampled_from([None, DAYS]))
 @settings(max_examples=600)
-def test_the_span_lies_on_the_evidence(response, options):
+def test_the_span_lies_in_the_response(response, options):
     response = "İß " + response  # These change length when their case changes.
+    assert len(plain_text(response).lower()) == len(response)
     answer = read(response, options)
     assert (answer.span is None) == (answer.letter is None)
-    if answer.letter:
-        start, end = answer.span
-        assert 0 <= start < end <= len(response)
-        evidence = plain_text(response)[start:end].upper()
-        text = cases.DAYS[ord(answer.letter) - ord("A")].upper() if options else None
-        assert re.search(rf"(?<![A-Z])({answer.letter}|{text})(?![A-Z])", evidence)
+    assert not answer.span or 0 <= answer.span[0] < answer.span[1] <= len(response)
 
 
-@given(MIXTURES | st.text(), st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=5))
-@settings(max_examples=600)
-def test_no_text_raises(response, options):
-    assert read(response, options).letter in [None, *"ABCDEFGHIJ"[: len(options) or 10]]
+@pytest.mark.parametrize(
+    "opening", ["", "İß 😀. ", "<think>A</think>\n", "Sure!\n", "```text\n", "Question: When?\n"]
+)
+def test_the_span_lies_on_the_evidence(opening):
+    for text, evidence in (
+        ("The answer is (B). It takes a day.", "answer is (B)"),
+        ("So it is Tuesday.", "Tuesday"),
+    ):
+        assert (opening + text)[slice(*read(opening + text, DAYS).span)] == evidence
 
 
 @given(
-    MIXTURES, st.sampled_from([". The answer is (B).", "\nThe answer is C", '", "answer_a": "D"}'])
+    MIXTURES | st.text(),
+    st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=4),
+    SETTINGS,
 )
-@settings(max_examples=400)
-def test_the_shortcut_gives_what_the_rules_give(opening, ending):
-    options = tuple(cases.DAYS)
-    by_rules = _read_by_rules(opening + ending, options)
-    assert read(opening + ending, options).letter == by_rules.letter
+@settings(max_examples=1000)
+def test_no_text_raises(response, options, more):
+    letters = read(response, options, **more).letter or ""
+    assert set(letters) <= set("ABCDEFGHIJ"[: len(options or more["labels"] or ()) or 10])
+    assert more["multiple"] or len(letters) < 2
+
+
+def with_and_without_the_shortcut(asked):
+    quick = [(answer, answer.doubt) for answer in (read(**each) for each in asked)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reader, "plain_ending", lambda *_: None)
+        return quick, [(answer, answer.doubt) for answer in (read(**each) for each in asked)]
+
+
+@given(
+    MIXTURES,
+    st.sampled_from(
+        [
+            ". The answer is (B).",
+            "\nAnswer: C",
+            '", "answer": "D"}',
+            "。答案是A。",
+            "\nAnswer: 2",
+            "\nB",
+        ]
+    ),
+    SETTINGS,
+)
+@settings(max_examples=1500)
+def test_the_shortcut_gives_what_the_rules_give(opening, ending, more):
+    quick, by_rules = with_and_without_the_shortcut(
+        [{"response": opening + ending, "options": DAYS} | more]
+    )
+    assert quick == by_rules
+
+
+def test_the_shortcut_on_the_cases():
+    asked = [
+        each | {"response": each["response"] + end}
+        for _, each in CASES
+        for end in ("", "\nThe answer is (B).")
+    ]
+    quick, by_rules = with_and_without_the_shortcut(asked)
+    assert [each for each, a, b in zip(asked, quick, by_rules, strict=True) if a != b] == []
 
 
 def test_the_shortcut_on_real_responses(responses):
-    for row in responses:
-        by_rules = _read_by_rules(row["response"], tuple(row["options"]))
-        assert read(row["response"], row["options"]).letter == by_rules.letter, row["id"]
+    asked = [{"response": row["response"], "options": row["options"]} for row in responses]
+    quick, by_rules = with_and_without_the_shortcut(asked)
+    assert quick == by_rules
 
 
 @pytest.mark.parametrize("filler", ["word ", " ", "*", "(", "1", "\n"])
@@ -155,14 +334,27 @@ def test_nothing_is_truncated(filler):
 
 
 @pytest.mark.parametrize(
-    ("stratum", "agree", "wrong"), [("typical", 0.985, 0.008), ("hard", 0.93, 0.03)]
+    ("stratum", "agree", "wrong"),
+    [
+        ("typical", 0.985, 0.005),
+        ("hard", 0.985, 0.006),
+        ("english", 1, 0),
+        ("languages", 0.95, 0.015),
+        ("labels", 0.94, 0.02),
+        ("multiple", 0.92, 0.03),
+        ("conflict", 0.95, 0.03),
+    ],
 )
 def test_agreement_with_the_labels(shared, stratum, agree, wrong):
-    rows = map(json.loads, (shared / "labelled.jsonl").read_bytes().splitlines())
-    pairs = [
-        (read(row["response"], row["options"]).letter, row["label"])
-        for row in rows
-        if row["stratum"] == stratum
+    lines = (
+        line for path in shared.glob("labelled*.jsonl") for line in path.read_bytes().splitlines()
+    )
+    rows = [row for row in map(json.loads, lines) if row["stratum"] == stratum]
+    asked = ({"labels": row.get("labels"), "multiple": row.get("multiple")} for row in rows)
+    letters = [
+        read(row["response"], row["options"], **more).letter
+        for row, more in zip(rows, asked, strict=True)
     ]
+    pairs = [(letter, row["label"]) for letter, row in zip(letters, rows, strict=True)]
     assert sum(ours == label for ours, label in pairs) / len(pairs) >= agree
     assert sum(ours not in (None, label) for ours, label in pairs) / len(pairs) <= wrong

@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -13,7 +13,7 @@ from tram_eval.pipeline import compare_runs, score_run
 from tram_eval.reports.printed import PrintedComparison, PrintedReport
 from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
-from tram_eval.settings import Settings
+from tram_eval.settings import Settings, labels_setting
 
 _Path = str | os.PathLike[str]
 _Given = ParamSpec("_Given")
@@ -45,6 +45,10 @@ def score(
     reference_column: str | None = None,
     options_column: str | None = None,
     id_column: str | None = None,
+    labels: str | Sequence[str | int] | None = None,
+    labels_column: str | None = None,
+    multiple: bool = False,
+    multiple_column: str | None = None,
     skip_invalid: bool = False,
     categories: bool = False,
     rows: _Path | None = None,
@@ -64,6 +68,10 @@ def compare(
     reference_column: str | None = None,
     options_column: str | None = None,
     id_column: str | None = None,
+    labels: str | Sequence[str | int] | None = None,
+    labels_column: str | None = None,
+    multiple: bool = False,
+    multiple_column: str | None = None,
     skip_invalid: bool = False,
     categories: bool = False,
     rows: _Path | None = None,
@@ -86,4 +94,5 @@ def _arguments(
         is_one = isinstance(each, str) or not isinstance(each, Iterable) or hasattr(each, "shape")
         paths += map(_path, [each] if is_one else each)
     settings["references"] = _path(references) if references else None
+    settings["labels"] = labels_setting(settings["labels"])
     return paths, Settings(**settings), _path(rows) if rows else None

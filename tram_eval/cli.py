@@ -22,7 +22,7 @@ from tram_eval.reports import render
 from tram_eval.reports.layout import lay_out
 from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
-from tram_eval.settings import DATASETS, Settings
+from tram_eval.settings import DATASETS, Settings, labels_setting
 from tram_eval.tram import prompt_files, questions
 from tram_eval.tram.prompts import make_prompts, read_template
 from tram_eval.tram.tasks import SOURCE, TASKS, named_tasks
@@ -106,6 +106,12 @@ def _score_or_compare(
     reference_column: Annotated[str | None, _column("right answers")] = None,
     options_column: Annotated[str | None, _column("options, or the first of them")] = None,
     id_column: Annotated[str | None, _column("ids")] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="L", help="The labels that the model saw: 1234, I,II,III.")
+    ] = None,
+    labels_column: Annotated[str | None, _column("each row's labels")] = None,
+    multiple: Annotated[bool, typer.Option("--multiple", help="Allow several options.")] = False,
+    multiple_column: Annotated[str | None, _column("whether a row allows several")] = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Pass over bad records, and count them.")
     ] = False,
@@ -123,6 +129,7 @@ def _score_or_compare(
     flags = {each.name: given[each.name] for each in fields(Settings) if each.name in given}
     job = compare_runs if context.info_name == "compare" else score_run
     with _clear_errors(), _progress() as on_progress:
+        flags["labels"] = labels_setting(labels)
         result = job(runs, Settings(**flags, on_progress=on_progress), rows)
     _print(result, style)
 

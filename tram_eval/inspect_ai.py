@@ -20,9 +20,10 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
-from tram_eval.core.extractors import check_reference, extract_answer, extractor_named
-from tram_eval.core.inputs import as_letter
-from tram_eval.reading.cells import options_in
+from tram_eval.core.extractors import check_reference, check_settings, extract_answer
+from tram_eval.core.inputs import as_labels
+from tram_eval.core.references import as_reference
+from tram_eval.reading.cells import question_in
 from tram_eval.tram import prompt_files
 
 __all__ = ["tram", "tram_accuracy"]
@@ -41,17 +42,29 @@ def _registered(register: Callable[..., Any]) -> Callable[[Any], Any]:
 
 
 @_registered(partial(scorer, metrics=[accuracy(), stderr()]))
-def tram_accuracy(extractor: str = "robust") -> Scorer:
-    """Read the chosen letter from the completion, with the sample's choices as the options."""
-    extractor_named(extractor)  # Refuse an unknown one before any model runs.
+def tram_accuracy(
+    extractor: str = "robust", labels: str | list[str] | None = None, multiple: bool = False
+) -> Scorer:
+    """Read the chosen letter from the completion, with the sample's choices as the options.
+
+    `labels` and `multiple` hold for all samples. A sample's metadata may have its own.
+    """
+    seen = as_labels(labels)
+    check_settings(extractor, bool(seen), multiple)  # Before any model runs.
 
     async def score(state: TaskState, target: Target) -> Score:
-        options = tuple(choice.value for choice in state.choices) or options_in(state.metadata)
-        reference = as_letter(target[0] if len(target) == 1 else list(target))
-        check_reference(reference, options, extractor)
-        letter, rule, _ = extract_answer(state.output.completion, extractor, options)
+        own = question_in(state.metadata)
+        options = tuple(choice.value for choice in state.choices) or own["options"]
+        row_labels, several = seen or own.get("labels"), multiple or own["multiple"]
+        reference = as_reference(
+            target[0] if len(target) == 1 else list(target), options, row_labels, several
+        )
+        check_reference(reference, options, row_labels, extractor)
+        letter, rule, _ = answer = extract_answer(
+            state.output.completion, extractor, options, labels=row_labels, multiple=several
+        )
         value = NOANSWER if letter is None else CORRECT if letter == reference else INCORRECT
-        return Score(value=value, answer=letter, explanation=rule)
+        return Score(value=value, answer=letter, explanation=rule, metadata={"doubt": answer.doubt})
 
     return score
 

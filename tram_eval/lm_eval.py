@@ -9,7 +9,7 @@ from typing import Any
 
 from tram_eval.core.extractors import extract_answer
 from tram_eval.errors import UsageError
-from tram_eval.reading.cells import options_in
+from tram_eval.reading.cells import question_in
 from tram_eval.tram import prompt_files
 
 __all__ = ["robust_filter", "strict_filter"]
@@ -20,19 +20,18 @@ _Docs = Iterable[dict[str, Any]]
 
 
 def robust_filter(resps: _Responses, docs: _Docs) -> list[list[str]]:
-    """Turn each response into its letter, with the doc's options found as `score` finds them."""
-    return _letters(resps, docs, "robust")
+    """Turn each response into its letters, with the doc's options found as `score` finds them.
+
+    A doc may also have the fields `labels` and `multiple`.
+    """
+    return [
+        [extract_answer(text, "robust", **question).letter or _NO_ANSWER for text in texts]
+        for texts, question in zip(resps, map(question_in, docs), strict=True)
+    ]
 
 
 def strict_filter(resps: _Responses, docs: _Docs) -> list[list[str]]:
-    return _letters(resps, docs, "strict")
-
-
-def _letters(resps: _Responses, docs: _Docs, extractor: str) -> list[list[str]]:
-    return [
-        [extract_answer(text, extractor, options).letter or _NO_ANSWER for text in texts]
-        for texts, options in zip(resps, map(options_in, docs), strict=True)
-    ]
+    return [[extract_answer(text).letter or _NO_ANSWER for text in texts] for texts in resps]
 
 
 def _load_prompts(prompts: str | None = None, **_: Any) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """From rows to answers, and from answers to counts."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 from operator import eq
 from typing import Any, NamedTuple
 
-from tram_eval.core.answer import LETTERS, Answer, no_answer
-from tram_eval.core.extractors import EXTRACTORS, check_reference, read_letters
+from tram_eval.core.answer import LETTERS, Answer, Labels, no_answer
+from tram_eval.core.extractors import EXTRACTORS, check_reference
 from tram_eval.core.problems import message_of
+from tram_eval.core.published import strict_letters
 from tram_eval.core.tally import Marks
 from tram_eval.errors import DataError
 from tram_eval.reading.checks import Batch
@@ -35,6 +36,9 @@ class Outcome(NamedTuple):
     strict_is_right: bool
     is_cut_off: bool
     texts: tuple[str, str | None] | None  # The right and the chosen text, where F1 needs them.
+    doubt: str | None
+    labels: Labels
+    multiple: bool
 
     @property
     def is_right(self) -> bool:
@@ -45,8 +49,8 @@ Samples = tuple[Outcome, ...]  # Those of one question.
 
 
 def marks_of(samples: Samples) -> Marks:
-    right = sum(outcome.is_right for outcome in samples)
-    return Marks(len(samples), right, sum(outcome.answer is None for outcome in samples))
+    each = (Marks.of(row.answer, row.reference, bool(row.doubt)) for row in samples)
+    return Marks(*map(sum, zip(*each, strict=True)))
 
 
 @dataclass
@@ -58,7 +62,11 @@ class Scored:
     @cached_property
     def answers(self) -> list[Answer]:
         rows, read = self.batch.rows, EXTRACTORS[self.extractor].read
-        answers = zip(map(read, rows.responses, rows.options), rows.failed, strict=True)
+        answers = zip(
+            map(read, rows.responses, rows.options, rows.labels, rows.multiple),
+            rows.failed,
+            strict=True,
+        )
         return [_FAILED if failed else answer for answer, failed in answers]
 
     @cached_property
@@ -68,15 +76,16 @@ class Scored:
     def outcomes(self) -> Iterable[tuple[Any, ...]]:
         """Plain tuples in the order of `Outcome`, which are much quicker to build."""
         rows = self.batch.rows
-        strict = read_letters(rows.responses, rows.options, "strict")
+        doubts: Sequence[str | None]
+        strict = strict_letters(rows.responses)
         if self.extractor == "strict" and not any(rows.failed):
-            letters = strict
+            letters, doubts = strict, [None] * len(strict)
             reasons = [
                 None if letter else no_answer(response).rule
                 for letter, response in zip(letters, rows.responses, strict=True)
             ]
         else:
-            letters = self.letters
+            letters, doubts = self.letters, [answer.doubt for answer in self.answers]
             reasons = [None if answer.letter else answer.rule for answer in self.answers]
         counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
         cut_off = (
@@ -87,7 +96,8 @@ class Scored:
         strict_verdicts = map(eq, strict, rows.references)
         return zip(
             *(rows.groups, rows.subgroups, rows.references, letters, reasons),
-            *(counts, strict_verdicts, cut_off, self.texts(letters)),
+            *(counts, strict_verdicts, cut_off, self.texts(letters), doubts),
+            *(rows.labels, rows.multiple),
             strict=False,
         )
 
@@ -98,7 +108,9 @@ class Scored:
             return repeat(None)
         texts = (dict(zip(LETTERS, each or (), strict=False)) for each in rows.options)
         return [
-            (text[reference], text.get(letter or "")) if text and group in wanted else None
+            (text[reference], text.get(letter or ""))
+            if reference in text and group in wanted
+            else None
             for group, text, reference, letter in zip(
                 rows.groups, texts, rows.references, letters, strict=True
             )
@@ -115,11 +127,12 @@ def score_batches(batches: Iterable[Batch], settings: Settings, run: str) -> Ite
     for batch in batches:
         # Skipping such rows would keep only the early letters, and give a false score.
         if not readable.issuperset(batch.rows.references):
-            for letter, options, place in zip(
-                batch.rows.references, batch.rows.options, batch.places, strict=True
+            rows = batch.rows
+            for letters, options, labels, place in zip(
+                rows.references, rows.options, rows.labels, batch.places, strict=True
             ):
                 try:
-                    check_reference(letter, options, settings.extractor)
+                    check_reference(letters, options, labels, settings.extractor)
                 except ValueError as error:
                     raise DataError(
                         message_of(error).after(f"{where(batch.file, place)}: ")

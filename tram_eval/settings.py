@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tram_eval.core.extractors import extractor_named
+from tram_eval.core.answer import Labels
+from tram_eval.core.extractors import check_settings
+from tram_eval.core.inputs import as_labels
 from tram_eval.errors import UsageError
 
 MB = 10**6
@@ -44,6 +46,13 @@ class Limits:
     rows: int | None = None
 
 
+def labels_setting(value: object) -> Labels:
+    try:
+        return as_labels(value)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+
+
 @dataclass(frozen=True)
 class Settings:
     extractor: str = "robust"
@@ -54,6 +63,10 @@ class Settings:
     reference_column: str | None = None
     options_column: str | None = None
     id_column: str | None = None
+    labels: Labels = None
+    labels_column: str | None = None
+    multiple: bool = False
+    multiple_column: str | None = None
     skip_invalid: bool = False
     categories: bool = False
     limits: Limits = field(default_factory=Limits)
@@ -61,6 +74,15 @@ class Settings:
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
 
     def __post_init__(self) -> None:
-        extractor_named(self.extractor)
+        has_labels, has_multiple = (
+            self.labels or self.labels_column,
+            self.multiple or self.multiple_column,
+        )
+        check_settings(self.extractor, bool(has_labels), bool(has_multiple))
+        for name in ("labels", "multiple"):
+            if getattr(self, name) and getattr(self, f"{name}_column"):
+                raise UsageError(
+                    f"The setting {name} is given for all rows and as a column. Give one."
+                )
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

@@ -5,21 +5,37 @@ from typing import NamedTuple
 
 LETTERS = string.ascii_uppercase
 Options = tuple[str, ...] | None
+Labels = tuple[str, ...] | None
 
 
-class Answer(NamedTuple):
-    """What an extractor read in one response."""
-
+class _AnswerFields(NamedTuple):
     letter: str | None
-    """The chosen option, or None where there is no answer."""
+    """The chosen option, or None where there is no answer. Several are their letters in order."""
     rule: str
     """The rule that fired, or the reason that none did."""
     span: tuple[int, int] | None
     """The start and end of the evidence in the response as given."""
 
 
+class Answer(_AnswerFields):
+    """What an extractor read in one response. It unpacks to, and equals, its three fields."""
+
+    doubt: str | None = None
+    """Why a person should check the letter."""
+
+    def __new__(
+        cls, letter: str | None, rule: str, span: tuple[int, int] | None, doubt: str | None = None
+    ) -> "Answer":
+        answer = tuple.__new__(cls, (letter, rule, span))
+        if doubt:
+            answer.doubt = doubt
+        return answer
+
+
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
+NUMBER = Answer(None, "a number", None)
+SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from tram_eval.core.extractors import check_reference, extract_answer, extractor_named
-from tram_eval.core.inputs import as_letter, as_options, is_blank
+from tram_eval.core.inputs import as_options, is_blank
+from tram_eval.core.references import as_reference
 
 
 class MultipleChoiceAccuracy:
@@ -26,7 +27,7 @@ class MultipleChoiceAccuracy:
         if is_blank(reference) or is_blank(response):
             return {"mc_accuracy": 0.0}
         options = as_options(original.get("choices")) if self._extractor == "robust" else None
-        letter = as_letter(reference)
-        check_reference(letter, options, self._extractor)
+        letter = as_reference(reference)
+        check_reference(letter, options, None, self._extractor)
         answer = extract_answer(response, self._extractor, options)
         return {"mc_accuracy": float(answer.letter == letter)}

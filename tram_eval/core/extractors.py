@@ -1,28 +1,28 @@
 """The table of extractors."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tram_eval.core.answer import LETTERS, Answer, Options
-from tram_eval.core.inputs import as_options, as_response, show
+from tram_eval.core.answer import LETTERS, Answer, Labels, Options
+from tram_eval.core.inputs import as_flag, as_labels, as_options, as_response, show
 from tram_eval.core.problems import Cure, Problem, UsageError
-from tram_eval.core.published import read_cascade, read_strict, strict_letters
+from tram_eval.core.published import read_cascade, read_strict
 from tram_eval.core.robust.reader import read_robust
 
 
 class _Extractor(NamedTuple):
-    read: Callable[[str, Options], Answer]
+    read: Callable[[str, Options, Labels, bool], Answer]
     letters: str
-    letters_with_options: str
+    reads_the_question: bool = False  # Its options, its labels and how many may be chosen.
 
-    def can_give(self, letter: str, options: Options) -> bool:
-        return letter in (self.letters_with_options if options else self.letters)
+    def can_give(self, letter: str, count: int) -> bool:
+        return letter in (LETTERS if count and self.reads_the_question else self.letters)
 
 
 EXTRACTORS = {
-    "strict": _Extractor(read_strict, LETTERS[:4], LETTERS[:4]),
-    "cascade": _Extractor(read_cascade, LETTERS[:10], LETTERS[:10]),
-    "robust": _Extractor(read_robust, LETTERS[:10], LETTERS),
+    "strict": _Extractor(read_strict, LETTERS[:4]),
+    "cascade": _Extractor(read_cascade, LETTERS[:10]),
+    "robust": _Extractor(read_robust, LETTERS[:10], reads_the_question=True),
 }
 
 
@@ -32,41 +32,64 @@ def extractor_named(name: object) -> _Extractor:
     return EXTRACTORS[name]
 
 
+def check_settings(extractor: str, has_labels: bool, has_multiple: bool) -> None:
+    if not extractor_named(extractor).reads_the_question and (has_labels or has_multiple):
+        raise UsageError(
+            f"The {extractor} extractor reads one Latin letter, so it cannot take "
+            f"{'labels' if has_labels else 'multiple'}.",
+            Cure("Use {}.", "extractor", "robust"),
+        )
+
+
 def extract_answer(
-    response: str | None, extractor: str = "strict", options: Iterable[str] | None = None
+    response: str | None,
+    extractor: str = "strict",
+    options: Iterable[str] | None = None,
+    *,
+    labels: str | Iterable[str | int] | None = None,
+    multiple: bool = False,
 ) -> Answer:
     """Read which option a response chose. `options` holds the option texts in letter order.
 
+    `labels` are those that the model saw, and `multiple` allows several options. Both need robust.
+
     >>> extract_answer("So the final answer is (B).")
     Answer(letter='B', rule='final answer phrase', span=(3, 26))
+    >>> extract_answer("Ответ: Б и Г", "robust", labels="АБВГ", multiple=True).letter
+    'BD'
     """
-    return extractor_named(extractor).read(as_response(response), as_options(options))
+    texts, seen, is_multiple = as_options(options), as_labels(labels), as_flag(multiple)
+    check_settings(extractor, bool(seen), is_multiple)
+    check_labels(texts, seen)
+    return EXTRACTORS[extractor].read(as_response(response), texts, seen, is_multiple)
 
 
-def read_letters(
-    responses: Sequence[str], options: Iterable[Options], extractor: str
-) -> list[str | None]:
-    if extractor == "strict":
-        return strict_letters(responses)
-    return [answer.letter for answer in map(EXTRACTORS[extractor].read, responses, options)]
-
-
-def check_reference(letter: str, options: Options, extractor: str | None) -> None:
-    """Refuse a reference that would make its row wrong whatever the response said."""
-    if options and LETTERS.index(letter) >= len(options):
+def check_labels(options: Options, labels: Labels) -> None:
+    if options and labels and len(labels) < len(options):
         raise ValueError(
-            f"The reference {letter!r} is beyond the row's {len(options)} options. "
-            "Pass all of the options, or correct the reference."
+            f"There are {len(options)} options, but {len(labels)} labels. Give a label for each."
         )
-    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, options)]
+
+
+def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
+    """Refuse a row that would be wrong whatever the response said."""
+    check_labels(options, labels)
+    letter, count = letters[-1], len(options or labels or ())
+    if count and LETTERS.index(letter) >= count:
+        kind = "options" if options else "labels"
+        raise ValueError(
+            f"The reference {letters!r} is beyond the row's {count} {kind}. "
+            f"Pass all of the {kind}, or correct the reference."
+        )
+    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
     if not able:
         raise ValueError(
-            f"The reference {letter!r} is beyond J. Pass the row's options, and use the robust "
+            f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
     if extractor and extractor not in able:
         raise Problem(
-            f"The reference {letter!r} can never be given by the {extractor} extractor, which "
+            f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
             Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),
         )

@@ -4,13 +4,16 @@ import numbers
 import re
 import reprlib
 import sys
-from collections.abc import Iterable, Mapping, Set
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
-from tram_eval.core.answer import LETTERS, Options
+from tram_eval.core.answer import LETTERS, Labels, Options
 
-_REFERENCE = re.compile(r"[(\[]?\s*([A-Za-z])\s*[)\]]?\.?")
-_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?")
+_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
+_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
 
 
 def show(value: object) -> str:
@@ -59,21 +62,6 @@ def as_response(value: object) -> str:
     )
 
 
-def as_letter(value: object) -> str:
-    if isinstance(value, str) and (match := _REFERENCE.fullmatch(value.strip())):
-        return match[1].upper()
-    if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif isinstance(value, numbers.Number) or _NUMBER.fullmatch(str(value).strip()):
-        problem = (
-            "is a number, which could count from 0 or from 1. Convert it to a letter: "
-            '"ABCD"[index] for an index from 0'
-        )
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
-
-
 def as_options(value: Any) -> Options:
     if type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS):
         try:
@@ -115,3 +103,47 @@ def are_all_text(values: Iterable[Any]) -> bool:
         return not "".startswith(tuple(values), 1)
     except TypeError:
         return False
+
+
+def as_labels(value: Any) -> Labels:
+    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
+    if is_blank(value):
+        return None
+    if isinstance(value, str):
+        parts = _LABEL_SEPARATOR.split(value.strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(value.strip())
+    else:
+        items = as_list("A row's labels", value)
+    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
+    if not labels:
+        return None
+    is_distinct = len({label.lower() for label in labels}) == len(labels)
+    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
+    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
+        raise ValueError(
+            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
+            'together, as in "1234" or "I,II,III".'
+        )
+    return labels
+
+
+def _characters(text: str) -> list[str]:
+    """Each character with its combining marks."""
+    characters: list[str] = []
+    for each in unicodedata.normalize("NFC", text):
+        if characters and unicodedata.category(each).startswith("M"):
+            characters[-1] += each
+        else:
+            characters.append(each)
+    return characters
+
+
+def as_flag(value: object) -> bool:
+    """Whether a row allows several options."""
+    if is_blank(value):
+        return False
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError(
+            f"{show(value)} does not say whether several options are allowed. Give True or False."
+        )
+    return flag

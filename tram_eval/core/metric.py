@@ -26,13 +26,15 @@ Made for the TRAM temporal-reasoning benchmark, and fit for any multiple-choice 
 _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
-    references: the right letters.
+    references: the right letters. A label, or one option's text, will also do.
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
     groups: for each row, a name. Adds "groups" and "macro_accuracy".
+    labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
+    multiple: True allows several options, for all rows or for each. It and labels need "robust".
     return_details: True adds "n", "correct", "unanswered", "stderr", "confidence_interval"
-        (Wilson, 95%), "answers" and "signature".
+        (Wilson, 95%), "doubtful", "accuracy_range", "answers" and "signature".
 
 Examples:
     >>> metric = TRAMAccuracy()
@@ -62,6 +64,7 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
+_COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
 _END_OF_RANK = "end"
 
 
@@ -104,17 +107,19 @@ class TRAMAccuracy(evaluate.Metric):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
 
-    def add(self, *, options: Any = None, **row: Any) -> None:
-        """Add one row: `prediction`, `reference` and, if wanted, its `options` and `group`."""
+    def add(
+        self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
+    ) -> None:
+        """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = ("prediction", "reference", "options", "group")
+        known = ("prediction", "reference", "options", "group", "labels", "multiple")
         refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
             del columns["groups"]
-        self.add_batch(options=[options], **columns)
+        self.add_batch(options=[options], labels=[labels], multiple=[multiple], **columns)
 
     def add_batch(
         self,
@@ -123,12 +128,16 @@ class TRAMAccuracy(evaluate.Metric):
         references: Any = None,
         options: Any = None,
         groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
-        refuse_keywords(unknown, ("predictions", "references", "options", "groups"))
-        # No extractor yet: `compute` may name another than the configuration's.
-        rows = Rows.checked(predictions, references, options, groups, extractor=None)
+        refuse_keywords(unknown, _COLUMNS)
+        rows = Rows.checked(predictions, references, options, groups, labels, multiple)
+        rows.check_references(
+            extractor=None
+        )  # `compute` may name another than the configuration's.
         with self._lock:
             self._pending.extend(rows)
 
@@ -141,23 +150,28 @@ class TRAMAccuracy(evaluate.Metric):
         extractor: str | None = None,
         options: Any = None,
         groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
         """Score the pending rows, then this call's own. A call that fails changes nothing.
 
-        In a call with no rows of its own, `options` and `groups` describe the pending rows.
-        Ranks other than 0 of a distributed run get None.
+        In a call with no rows of its own, `options`, `groups`, `labels` and `multiple` describe the
+        pending rows. Ranks other than 0 of a distributed run get None.
         """
-        known = ("predictions", "references", "return_average", "extractor", "options", "groups")
-        refuse_keywords(unknown, (*known, "return_details"))
+        refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        own = None
+        about, own = (
+            {"options": options, "groups": groups, "labels": labels, "multiple": multiple},
+            None,
+        )
         if predictions is not None or references is not None:
-            own = Rows.checked(predictions, references, options, groups, extractor)
+            own = Rows.checked(predictions, references, **about)
+            own.check_references(extractor)
         with self._lock:
-            rows = self._pending_with(options, groups) if own is None else self._pending_with()
+            rows = self._pending.described(**about if own is None else {})
             rows.check_references(extractor, of=" of those added earlier")
             if rows:
                 rows.extend(own or Rows())
@@ -172,19 +186,10 @@ class TRAMAccuracy(evaluate.Metric):
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
 
-    def _pending_with(self, options: Any = None, groups: Any = None) -> Rows:
-        """Copy the pending rows, giving them the options or groups that they came without."""
-        held = self._pending
-        if (options is not None and any(held.options)) or (groups is not None and held.groups):
-            raise ValueError("The added rows have their own options or groups. Give them once.")
-        options = held.options if options is None else options
-        groups = (held.groups or None) if groups is None else groups
-        return Rows.checked(held.responses, held.references, options, groups, extractor=None)
-
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         groups: Sequence[str | None] = rows.groups or [None] * len(rows)
-        columns = zip(rows.responses, rows.references, rows.options, groups, strict=True)
+        columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
         # The marker gives an idle rank something to send, and shows a rank that died writing.
         sent = [*map(json.dumps, columns), _END_OF_RANK]
         experiment = self.experiment_id
@@ -211,12 +216,17 @@ class TRAMAccuracy(evaluate.Metric):
                 f"Only {finished} of {self.num_process} ranks handed over all their rows: one "
                 "quit early. Run the evaluation again."
             )
-        gathered = [json.loads(line) for line in lines if line != _END_OF_RANK]
-        if not gathered:
-            return Rows()
-        responses, references, options, names = zip(*gathered, strict=True)
-        grouped = any(name is not None for name in names)
-        return Rows.checked(responses, references, options, names if grouped else None, extractor)
+        gathered = Rows()
+        for line in lines:
+            if line != _END_OF_RANK:
+                response, reference, options, group, labels, multiple = json.loads(line)
+                options, labels = (each and tuple(each) for each in (options, labels))
+                names = [] if group is None else [group]
+                gathered.extend(
+                    Rows([response], [reference], [options], names, [labels], [multiple])
+                )
+        gathered.check_references(extractor)
+        return gathered
 
     def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, list[str]]:
         """Hand `_gather` what the ranks sent; evaluate calls this on rank 0."""

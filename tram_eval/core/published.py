@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tram_eval.core.answer import Answer, Options, no_answer
+from tram_eval.core.answer import Answer, no_answer
 
 # The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
 # opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
@@ -17,7 +17,7 @@ _CASCADE = {
 }
 
 
-def read_strict(response: str, options: Options) -> Answer:
+def read_strict(response: str, *_: object) -> Answer:
     if match := _STRICT.search(response):
         start = match.start() - len("The final ans")
         return Answer(match[1], "final answer phrase", (start, match.end()))
@@ -29,7 +29,7 @@ def strict_letters(responses: Iterable[str]) -> list[str | None]:
     return [match and match[1] for match in map(_STRICT.search, responses)]
 
 
-def read_cascade(response: str, options: Options) -> Answer:
+def read_cascade(response: str, *_: object) -> Answer:
     for rule, find in _CASCADE.items():
         if match := find(response):
             return Answer(match[1].upper(), rule, match.span(1))

@@ -5,17 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from tram_eval.core.answer import Options
-from tram_eval.core.extractors import check_reference
+from tram_eval.core.answer import Labels, Options
+from tram_eval.core.extractors import check_reference, check_settings
 from tram_eval.core.inputs import (
     are_all_text,
+    as_flag,
     as_group,
-    as_letter,
+    as_labels,
     as_list,
     as_options,
     as_response,
 )
 from tram_eval.core.problems import Problem, message_of
+from tram_eval.core.references import as_reference
+
+_ONE_FOR_ALL: dict[str, Callable[[Any], Any]] = {"labels": as_labels, "multiple": as_flag}
 
 
 def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
@@ -42,10 +46,25 @@ def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[A
     return list(map(converted.__getitem__, values))
 
 
-def _convert_names(convert: Callable[[Any], str], values: list[Any]) -> list[str]:
+def _convert_names(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
     with suppress(ValueError):  # The slow way below names the row.
         return convert_distinct(convert, values)
     return convert_rows(convert, values)
+
+
+def _for_each_row(convert: Callable[[Any], Any], value: Any, name: str, n: int) -> list[Any]:
+    """One value for all rows, or one for each."""
+    is_one = (
+        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+    )
+    if is_one:
+        return [convert(value)] * n
+    if len(values := as_list(name, value)) != n:
+        raise ValueError(
+            f"The lengths differ: {n} predictions, {len(values)} entries in {name}. Give one entry "
+            f"for each row, or one {'string' if name == 'labels' else 'value'} for all."
+        )
+    return _convert_names(convert, values)
 
 
 @dataclass
@@ -56,10 +75,18 @@ class Rows:
     references: list[str] = field(default_factory=list)
     options: list[Options] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
+    labels: list[Labels] = field(default_factory=list)
+    multiple: list[bool] = field(default_factory=list)
 
     @classmethod
     def checked(
-        cls, predictions: Any, references: Any, options: Any, groups: Any, extractor: str | None
+        cls,
+        predictions: Any,
+        references: Any,
+        options: Any = None,
+        groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
     ) -> "Rows":
         given = {"predictions": predictions, "references": references}
         given |= {"options": options} if options is not None else {}
@@ -68,32 +95,40 @@ class Rows:
         if len({len(column) for column in columns.values()}) > 1:
             lengths = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
             raise ValueError(f"The lengths differ: {lengths}. Pass one of each for every row.")
-        responses = columns["predictions"]
-        if not are_all_text(responses):
-            responses = convert_rows(as_response, responses)
+        responses, n = columns["predictions"], len(columns["predictions"])
         rows = cls(
-            responses,
-            _convert_names(as_letter, columns["references"]),
-            convert_rows(as_options, columns.get("options", ())) or [None] * len(responses),
+            responses if are_all_text(responses) else convert_rows(as_response, responses),
+            columns["references"],
+            convert_rows(as_options, columns.get("options", ())) or [None] * n,
             _convert_names(as_group, columns.get("groups", [])),
+            _for_each_row(as_labels, labels, "labels", n),
+            _for_each_row(as_flag, multiple, "multiple", n),
         )
-        rows.check_references(extractor)
+        rows.references = rows._letters()
         return rows
 
+    def _letters(self) -> list[str]:
+        if not any(self.labels):
+            with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
+                return convert_distinct(as_reference, self.references)
+        return convert_rows(as_reference, self.references, self.options, self.labels, self.multiple)
+
     def check_references(self, extractor: str | None, of: str = "") -> None:
-        # A row's verdict depends only on its letter and how many options it has.
-        cases: Iterable[tuple[str, Options]]
-        if any(self.options):
-            pairs = zip(self.references, self.options, strict=True)
-            cases = {(pair[0], len(pair[1] or ())): pair for pair in pairs}.values()
+        if extractor:
+            check_settings(extractor, any(self.labels), any(self.multiple))
+        # A row's verdict depends only on its letters, and on how many options and labels it has.
+        cases: Iterable[tuple[str, Options, Labels]]
+        if any(self.options) or any(self.labels):
+            rows = zip(self.references, self.options, self.labels, strict=True)
+            cases = {(row[0], len(row[1] or ()), row[2]): row for row in rows}.values()
         else:
-            cases = [(letter, None) for letter in set(self.references)]
+            cases = [(letter, None, None) for letter in set(self.references)]
         with suppress(ValueError):  # The slow way below names the row.
-            for letter, options in cases:
-                check_reference(letter, options, extractor)
+            for case in cases:
+                check_reference(*case, extractor)
             return
-        extractors = [extractor] * len(self)
-        convert_rows(check_reference, self.references, self.options, extractors, of=of)
+        columns = (self.references, self.options, self.labels, [extractor] * len(self))
+        convert_rows(check_reference, *columns, of=of)
 
     def extend(self, later: "Rows") -> None:
         if self and later and bool(self.groups) != bool(later.groups):
@@ -101,10 +136,27 @@ class Rows:
                 f"Rows 0 to {len(self) - 1} came {'with' if self.groups else 'without'} groups, "
                 "unlike the rows after them. Give groups for every row or for none."
             )
-        self.responses += later.responses
-        self.references += later.references
-        self.options += later.options
-        self.groups += later.groups
+        for name, column in vars(self).items():
+            column += getattr(later, name)
+
+    def described(self, **late: Any) -> "Rows":
+        """A copy, with the options, groups, labels or `multiple` that the rows came without."""
+        given = {
+            name: value for name, value in late.items() if value is not None and value is not False
+        }
+        if twice := [name for name in given if any(getattr(self, name))]:
+            raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
+        n, copy = len(self), Rows(*map(list, vars(self).values()))
+        for name, value in given.items():
+            if name in _ONE_FOR_ALL:
+                setattr(copy, name, _for_each_row(_ONE_FOR_ALL[name], value, name, n))
+            else:
+                setattr(
+                    copy,
+                    name,
+                    getattr(Rows.checked(self.responses, ["A"] * n, **{name: value}), name),
+                )
+        return copy
 
     def __len__(self) -> int:
         return len(self.responses)

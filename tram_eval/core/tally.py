@@ -4,10 +4,11 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from tram_eval.core.answer import Labels
 from tram_eval.core.version import __version__
 
 Interval = tuple[float, float]
@@ -22,6 +23,15 @@ class Marks(NamedTuple):
     samples: int
     right: int
     unanswered: int
+    doubtful_right: int = 0
+    doubtful_wrong: int = 0
+
+    @classmethod
+    def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
+        is_right = letter == reference
+        return cls(
+            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
+        )
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,8 @@ class Summary:
     unanswered: int
     stderr: float | None
     confidence_interval: Interval
+    doubtful: int
+    accuracy_range: Interval  # With every doubtful row wrong, and with every one right.
 
 
 def _wilson(accuracy: float, n: float) -> Interval:
@@ -47,22 +59,36 @@ def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
-    count = questions.total()
-    n, correct, unanswered = (
-        sum(marks[at] * times for marks, times in questions.items()) for at in range(3)
+    n, correct, unanswered, doubtful_right, doubtful_wrong = (
+        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
     )
-    accuracy = correct / n
+    stderr, size = _error_and_size(questions, correct / n, n)
+    return Summary(
+        accuracy=correct / n,
+        n=n,
+        correct=correct,
+        unanswered=unanswered,
+        stderr=stderr,
+        confidence_interval=_wilson(correct / n, size),
+        doubtful=doubtful_right + doubtful_wrong,
+        accuracy_range=((correct - doubtful_right) / n, (correct + doubtful_wrong) / n),
+    )
+
+
+def _error_and_size(
+    questions: Counter[Marks], accuracy: float, n: int
+) -> tuple[float | None, float]:
+    count = questions.total()
+    if count == 1:
+        return None, 1
     if n == count:
-        stderr = math.sqrt(accuracy * (1 - accuracy) / (n - 1)) if n > 1 else None
-        return Summary(accuracy, n, correct, unanswered, stderr, _wilson(accuracy, n))
+        return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
     squares = (times * (m.right - accuracy * m.samples) ** 2 for m, times in questions.items())
     variance = math.fsum(squares) / n**2
-    if correct in (0, n) or count == 1:  # Nothing shows how alike samples are, so assume wholly.
-        effective = float(count)
-    else:
-        effective = min(n, accuracy * (1 - accuracy) / variance) if variance else n
-    stderr = math.sqrt(variance * count / (count - 1)) if count > 1 else None
-    return Summary(accuracy, n, correct, unanswered, stderr, _wilson(accuracy, effective))
+    if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
+        return 0.0, count
+    size = min(n, accuracy * (1 - accuracy) / variance) if variance else n
+    return math.sqrt(variance * count / (count - 1)), size
 
 
 def by_group(
@@ -95,6 +121,17 @@ def macro_average(parts: Iterable[Summary]) -> float:
     return math.fsum(accuracies) / len(accuracies)
 
 
-def signature(extractor: str, n: int, with_options: int) -> str:
-    options = "no" if not with_options else "yes" if with_options == n else "some"
-    return f"extractor:{extractor}|options:{options}|version:{__version__}"
+def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int) -> str:
+    """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
+
+    def share(count: int) -> str:
+        return "no" if not count else "yes" if count == n else "some"
+
+    parts = {"extractor": extractor, "options": share(with_options)}
+    if labels - {None}:
+        longest = max(filter(None, labels), key=len)
+        are_alike = all(each and each == longest[: len(each)] for each in labels)
+        parts["labels"] = ",".join(longest) if are_alike else "mixed"
+    if multiple:
+        parts["multiple"] = share(multiple)
+    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())

@@ -68,7 +68,8 @@ def readings(response: str, options: Sequence[str] | None) -> str:
     """What each extractor reads, with its evidence marked in the whole response."""
     cards = []
     for extractor in BEST_FIRST:
-        letter, rule, span = extract_answer(response, extractor, options)
+        letter, rule, span = answer = extract_answer(response, extractor, options)
+        rule += f". In doubt: {answer.doubt}" if answer.doubt else ""
         cards.append(
             f'<div class="reading {extractor}"><b>{extractor}</b>'
             f'<div class="letter">{letter or "No answer"}</div>'

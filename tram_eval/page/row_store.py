@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tram_eval.core.extractors import EXTRACTORS, read_letters
+from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.reading.json_files import parse
 from tram_eval.reports.row_files import Description
 from tram_eval.safe_text import printable
@@ -41,11 +41,12 @@ def _encode(value: Any) -> bytes:
 def _disagreements(scored: Scored) -> Iterator[bool]:
     """Silence from strict is no disagreement, since it is silent on most real responses."""
     rows = scored.batch.rows
+    question = (rows.options, rows.labels, rows.multiple)
     letters = {
         name: scored.letters
         if name == scored.extractor
-        else read_letters(rows.responses, rows.options, name)
-        for name in EXTRACTORS
+        else [each.letter for each in map(extractor.read, rows.responses, *question)]
+        for name, extractor in EXTRACTORS.items()
     }
     for strict, *others in zip(letters.pop("strict"), *letters.values(), strict=True):
         yield len({strict or others[0], *others}) > 1

@@ -9,9 +9,10 @@ import gradio as gr
 from evaluate.utils.gradio import REGEX_YAML_BLOCK, infer_gradio_input_types
 
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.inputs import as_letter, is_blank
+from tram_eval.core.inputs import is_blank
 from tram_eval.core.metric import TRAMAccuracy
 from tram_eval.core.problems import message_of
+from tram_eval.core.references import as_reference
 from tram_eval.page.display import TEXT_LIMIT, for_visitors, message
 from tram_eval.reports.blocks import Row, Table
 from tram_eval.reports.render import escape, to_html
@@ -71,7 +72,7 @@ def draw() -> None:
             details = score(table, extractor, scores, details=True)
         except ValueError as error:
             return None, message(message_of(error))
-        references = map(as_letter, _columns(table)["references"])
+        references = map(as_reference, _columns(table)["references"])
         rows = [
             Row([str(number), letter or "–", reference, verdict(letter, reference)])
             for number, (letter, reference) in enumerate(

@@ -3,20 +3,31 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
-from tram_eval.core.answer import LETTERS, Options
-from tram_eval.core.inputs import as_letter, as_options, as_response, is_blank, show
-from tram_eval.core.problems import Cure, Problem
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.inputs import (
+    are_all_text,
+    as_flag,
+    as_labels,
+    as_options,
+    as_response,
+    is_blank,
+    show,
+)
+from tram_eval.core.problems import Cure
+from tram_eval.core.references import AmbiguousReference, as_reference
 from tram_eval.core.rows import convert_distinct
 from tram_eval.reading.columns import Columns, option_columns
 from tram_eval.reading.json_files import parse
 from tram_eval.reading.logs import EPOCH, FAILED
 from tram_eval.reading.records import Broken, Record
-from tram_eval.settings import DATASETS, Dataset
+from tram_eval.settings import DATASETS, Dataset, Settings
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints no commas, and Python would join such strings into one.
@@ -31,6 +42,8 @@ class Rows:
     responses: list[Any]
     references: list[str]
     options: list[Options]
+    labels: list[Labels]
+    multiple: list[bool]
     groups: list[str | None]
     subgroups: list[str | None]
     finishes: list[Any]
@@ -109,25 +122,34 @@ def _group(value: Any) -> str | None:
     return name and unicodedata.normalize("NFC", name)
 
 
-def _reference(value: Any, dataset: Dataset | None, labels: Any = None) -> str:
+def _reference(value: Any, dataset: Dataset | None, stored_labels: Any, *question: Any) -> str:
+    """`question` is the row's options, labels and whether it allows several."""
     digits = _name(value) if isinstance(value, str | int | float) else None
     digits = digits and digits.removesuffix(".0")
-    if labels and digits in (listed := [_name(label) for label in _options(labels) or ()]):
+    if stored_labels and digits in (listed := list(map(_name, _options(stored_labels) or ()))):
         return LETTERS[listed.index(digits)]
-    if not digits or not digits.lstrip("-").isdecimal():
-        return as_letter(value)
-    if not dataset or dataset.first_index is None:
-        numbered = [name for name, each in DATASETS.items() if each.first_index is not None]
-        raise Problem(
-            f"The reference {show(value)} is a number, which is ambiguous: it could count "
-            "from 0 or from 1.",
-            Cure(f"Use letters, or set {{}} to one of {', '.join(numbered)}.", "dataset"),
+    if dataset and dataset.first_index is not None and digits and digits.lstrip("-").isdecimal():
+        if not 0 <= (index := int(digits) - dataset.first_index) < len(LETTERS):
+            raise ValueError(
+                f"The reference {digits} is no option's number, from {dataset.first_index}."
+            )
+        return LETTERS[index]
+    try:
+        return as_reference(value, *question)
+    except AmbiguousReference as error:
+        numbered = ", ".join(
+            name for name, each in DATASETS.items() if each.first_index is not None
         )
-    if not 0 <= (index := int(digits) - dataset.first_index) < len(LETTERS):
-        raise ValueError(
-            f"The reference {digits} is no option's number, from {dataset.first_index}."
-        )
-    return LETTERS[index]
+        raise AmbiguousReference(
+            error.message, Cure(f"Or set {{}} to one of {numbered}.", "dataset")
+        ) from None
+
+
+def _labels(cell: Any) -> Labels:
+    is_printed = isinstance(cell, str) and cell.lstrip().startswith("[")
+    return as_labels(
+        _unprinted(cell) if is_printed else str(cell) if isinstance(cell, int) else cell
+    )
 
 
 def _response(value: Any) -> str | list[str]:
@@ -152,34 +174,55 @@ def _options_of(records: list[Record], names: tuple[str, ...]) -> list[Options]:
     return list(map(convert, *(_column(records, name) for name in names)))
 
 
-def options_in(record: Record) -> Options:
-    """One record's options, under their usual names."""
-    return _options_of([record], option_columns(record))[0]
+def question_in(record: Record) -> dict[str, Any]:
+    """A harness's question as the keywords of `extract_answer`."""
+    question: dict[str, Any] = {"options": _options_of([record], option_columns(record))[0]}
+    # Elsewhere these names may mean something else, such as a mark for each option.
+    with suppress(ValueError):
+        labels = _labels(record.get("labels"))
+        if labels and "0" not in labels and len(labels) >= len(question["options"] or ()):
+            question["labels"] = labels
+    return question | {"multiple": record.get("multiple") is True}
 
 
-def to_rows(records: list[Record], columns: Columns) -> Rows:
-    def column(name: str | None, required: bool = False) -> list[Any]:
-        return _column(records, name, required)
+def _references(records: list[Record], columns: Columns, rows: Rows) -> list[str]:
+    values, dataset = _column(records, columns.reference, required=True), columns.dataset
+    if not columns.reference:
+        return values
+    has_stored_labels = dataset and columns.options == dataset.options
+    stored = _column(records, dataset.labels if dataset and has_stored_labels else None)
+    if not any(stored) and not any(rows.labels):
+        with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
+            return convert_distinct(lambda value: _reference(value, dataset, None), values)
+    question = (rows.options, rows.labels, rows.multiple)
+    return list(map(_reference, values, repeat(dataset), stored, *question))
 
-    responses = column(columns.response, required=True)
-    if columns.response and set(map(type, responses)) != {str}:
+
+def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows:
+    def column(
+        name: str | None, convert: Callable[[Any], Any] | None = None, default: Any = None
+    ) -> list[Any]:
+        if name is None:
+            return [default] * len(records)
+        return (
+            convert_distinct(convert, _column(records, name)) if convert else _column(records, name)
+        )
+
+    responses = _column(records, columns.response, required=True)
+    if columns.response and not are_all_text(responses):
         responses = list(map(_response, responses))
-    references, dataset = column(columns.reference, required=True), columns.dataset
-    if dataset and dataset.labels and columns.options == dataset.options:
-        pairs = zip(references, column(dataset.labels), strict=True)
-        references = [_reference(value, dataset, labels) for value, labels in pairs]
-    elif columns.reference:
-        references = convert_distinct(lambda value: _reference(value, dataset), references)
-    return Rows(
+    rows = Rows(
         ids=_ids(column(columns.id)) if columns.id else column(None),
         responses=responses,
-        references=references,
+        references=[],
         options=_options_of(records, columns.options),
-        groups=convert_distinct(_group, column(columns.group)) if columns.group else column(None),
-        subgroups=convert_distinct(_group, column(columns.subgroup))
-        if columns.subgroup
-        else column(None),
+        labels=column(columns.labels, _labels, settings.labels),
+        multiple=column(columns.multiple, as_flag, settings.multiple),
+        groups=column(columns.group, _group),
+        subgroups=column(columns.subgroup, _group),
         finishes=column(columns.finish),
         failed=column(FAILED if FAILED in records[0] else None),
         samples=column(EPOCH if EPOCH in records[0] else None),
     )
+    rows.references = _references(records, columns, rows)
+    return rows

@@ -9,6 +9,7 @@ from tram_eval.reading.account import Account
 from tram_eval.reading.cells import Rows, to_rows
 from tram_eval.reading.flat import FlatBatch
 from tram_eval.reading.records import Place, Record
+from tram_eval.settings import Settings
 
 Step = Callable[[Rows], None]  # It completes or checks rows, and raises ValueError for a bad one.
 
@@ -22,16 +23,16 @@ class Batch(NamedTuple):
 
 
 def references_are_options(rows: Rows) -> None:
-    if any(rows.options):
+    if any(rows.options) or any(rows.labels):
         counts = (len(options or ()) for options in rows.options)
-        for letter, count in set(zip(rows.references, counts, strict=True)):
-            if count:
-                check_reference(letter, ("",) * count, None)
+        for letters, count, labels in set(zip(rows.references, counts, rows.labels, strict=True)):
+            if count or labels:
+                check_reference(letters, ("",) * count, labels, None)
 
 
-def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
+def checked(batch: FlatBatch, steps: Sequence[Step], settings: Settings, account: Account) -> Batch:
     def check(records: list[Record]) -> Rows:
-        rows = to_rows(records, batch.columns)
+        rows = to_rows(records, batch.columns, settings)
         for step in steps:
             step(rows)
         return rows

@@ -24,6 +24,9 @@ USUAL_NAMES = {
     "group": ("task",),
     "subgroup": ("category",),
     "finish": ("finish_reason",),
+    # These change what a response means, so they are never guessed.
+    "labels": (),
+    "multiple": (),
 }
 SETTING_OF = {
     "response": "response_column",
@@ -31,6 +34,8 @@ SETTING_OF = {
     "options": "options_column",
     "id": "id_column",
     "group": "group_by",
+    "labels": "labels_column",
+    "multiple": "multiple_column",
 }
 _OPTION_COLUMN = re.compile(r"(?:option|choice)?_?([a-z])")
 
@@ -67,6 +72,8 @@ class Columns:
     subgroup: str | None = None
     finish: str | None = None
     dataset: Dataset | None = None
+    labels: str | None = None
+    multiple: str | None = None
 
     def used(self) -> dict[str, str]:
         roles = {role: getattr(self, role) for role in (*SETTING_OF, "subgroup")}
@@ -179,5 +186,7 @@ def find_columns(
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
     return Columns(
-        response, reference, options, key, group, subgroup, finder.find("finish"), dataset
+        *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
+        labels=finder.find("labels", is_join),
+        multiple=finder.find("multiple", is_join),
     )

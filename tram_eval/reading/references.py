@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from tram_eval.core.answer import Options
+from tram_eval.core.answer import Labels, Options
 from tram_eval.core.inputs import show
 from tram_eval.reading.account import Account
 from tram_eval.reading.cells import Rows
@@ -12,6 +12,8 @@ from tram_eval.reading.cells import Rows
 class _Question(NamedTuple):
     reference: str
     options: Options
+    labels: Labels
+    multiple: bool
     group: str | None
     subgroup: str | None
 
@@ -20,7 +22,14 @@ class References:
     def __init__(self, batches: Iterable[Rows]) -> None:
         self._questions: dict[str | None, _Question] = {}
         for rows in batches:
-            columns = (rows.references, rows.options, rows.groups, rows.subgroups)
+            columns = (
+                rows.references,
+                rows.options,
+                rows.labels,
+                rows.multiple,
+                rows.groups,
+                rows.subgroups,
+            )
             self._questions.update(zip(rows.ids, map(_Question, *columns), strict=True))
 
     def join(self, rows: Rows) -> None:
@@ -32,6 +41,8 @@ class References:
             if own and theirs and [*map(str.strip, own)] != [*map(str.strip, theirs)]:
                 raise ValueError("The options differ from those in the references file.")
             rows.references[at], rows.options[at] = question.reference, theirs or own
+            rows.labels[at] = rows.labels[at] or question.labels
+            rows.multiple[at] = rows.multiple[at] or question.multiple
             if question.group:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
 

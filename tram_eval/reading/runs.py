@@ -7,6 +7,7 @@ from pathlib import Path
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.checks import Batch, Step, checked, references_are_options
+from tram_eval.reading.columns import SETTING_OF
 from tram_eval.reading.duplicates import SeenIds
 from tram_eval.reading.flat import read_flat
 from tram_eval.reading.opening import list_files, open_files
@@ -26,8 +27,8 @@ def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Ite
     if references:
         steps.insert(0, references.join)
     yield from _batches(files, steps, settings, account, is_references=False)
-    for role, asked in (("group", settings.group_by), ("options", settings.options_column)):
-        if asked and role not in account.columns:
+    for role in ("group", "options", "labels", "multiple"):
+        if (asked := getattr(settings, SETTING_OF[role])) and role not in account.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
     account.close()
     if references:
@@ -66,7 +67,7 @@ def _batches(
                 count,
             )
             for flat in read_flat(file, settings, account, is_references):
-                batch = one_response_a_row(checked(flat, steps, account))
+                batch = one_response_a_row(checked(flat, steps, settings, account))
                 count += len(batch.places)
                 if limit and count > limit:
                     raise DataError(f"{name} is over the limit of {limit:,} rows.")

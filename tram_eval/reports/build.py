@@ -87,7 +87,10 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     pairs = _count(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
     for (reference, answer), times in sorted(pairs.items()):
         letters.setdefault(reference, {})[answer] = times
-    has_strict = set(letters) <= set(EXTRACTORS["strict"].letters)
+    labels = set(_count(counts, lambda outcome: outcome.labels))
+    multiple = _count(counts, lambda outcome: outcome.multiple)[True]
+    is_lettered = labels == {None} and not multiple
+    has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
     score = _score(counts, has_strict)
 
     parts = _split(counts, lambda outcome: outcome.group)
@@ -100,7 +103,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     return Report(
         **vars(score),
         name=name,
-        signature=signature(settings.extractor, score.n, with_options),
+        signature=signature(settings.extractor, score.n, with_options, labels, multiple),
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
         cut_off=cut_off,
@@ -117,7 +120,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         warnings=[
             *account.warnings,
             *about_groups(groups),
-            *about_score(score, cut_off, settings.extractor),
+            *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
         ],
         show_categories=settings.categories,
     )

@@ -31,7 +31,7 @@ def _pair(first: Report, second: Report, joint: Counter[tuple[Samples, Samples]]
     wins = losses = 0
     from_unanswered = 0.0
     for (a, b), times in joint.items():
-        (_, right_a, blank_a), (_, right_b, blank_b) = marks_of(a), marks_of(b)
+        (_, right_a, blank_a, *_), (_, right_b, blank_b, *_) = marks_of(a), marks_of(b)
         # This is the usual paired residual, in a form that allows unequal numbers of samples.
         residual = (right_a - first.accuracy * len(a)) / (first.n / n)
         residuals[residual - (right_b - second.accuracy * len(b)) / (second.n / n)] += times

@@ -115,6 +115,11 @@ def _report(report: Report) -> Iterator[Block]:
         f"{report.correct:,} right, {report.wrong:,} wrong, "
         f"{report.unanswered:,} unanswered" + (f" ({reasons})" if reasons else "")
     )
+    if report.doubtful:
+        yield Line(
+            f"Doubtful: {report.doubtful:,}, which allow an accuracy of "
+            f"{percent_range(report.accuracy_range)}."
+        )
     strict = report.strict_accuracy if has_strict(report) else None
     shares = {"Strict score": strict, "Chance": report.chance}
     counts = {"Cut off": report.cut_off, "Invalid records skipped": report.skipped}

@@ -39,6 +39,7 @@ _COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
     "verdict": lambda scored: map(verdict, scored.letters, scored.batch.rows.references),
     "source": lambda scored: map(where, repeat(scored.batch.file), scored.batch.places),
     "run": lambda scored: repeat(scored.run, len(scored.letters)),
+    "doubt": lambda scored: (answer.doubt for answer in scored.answers),
 }
 
 

@@ -1,10 +1,10 @@
 """What a reader of a score must be told before publishing it."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from tram_eval.core.advice import about_doubt, about_unanswered
 from tram_eval.core.problems import Message
-from tram_eval.core.result import unanswered_warning
 from tram_eval.reports.results import Score
 
 # The shares of rows that earn a warning.
@@ -12,15 +12,12 @@ _MANY_UNANSWERED = 0.1
 _MANY_CUT_OFF = 0.05
 
 
-def about_score(score: Score, cut_off: int, extractor: str) -> Iterator[Message]:
-    if score.unanswered > _MANY_UNANSWERED * score.n and extractor != "robust":
-        yield unanswered_warning(score.unanswered, score.n, extractor)
-    elif score.unanswered > _MANY_UNANSWERED * score.n:
-        yield Message(
-            f"{score.unanswered:,} of {score.n:,} responses ({score.unanswered / score.n:.1%}) are "
-            "unanswered, and count as wrong. Read some of them before you publish the score."
-            + (" Without the options, no answer in words can be read." if not score.chance else "")
-        )
+def about_score(
+    score: Score, cut_off: int, extractor: str, reasons: Mapping[str, int], has_options: bool
+) -> Iterator[Message]:
+    if score.unanswered > _MANY_UNANSWERED * score.n:
+        yield about_unanswered(score, extractor, reasons, has_options)
+    yield from about_doubt(score)
     if cut_off > _MANY_CUT_OFF * score.n:
         yield Message(
             f"{cut_off:,} of {score.n:,} responses were cut off. Allow the model more tokens."

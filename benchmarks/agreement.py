@@ -1,0 +1,80 @@
+"""How often the robust extractor agrees with the labels, by kind of response."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.common import Record, load_responses
+from tram_accuracy import extract_answer
+
+# No row of these was read until the rules had been written.
+SET_ASIDE = ("CSHaitao/LexEval", "foundation29org/MIR_AI_F29")
+KINDS = {
+    "typical": "Lettered, at random",
+    "hard": "Lettered, where other extractors split",
+    "english": "English, lettered",
+    "languages": "Other languages, lettered",
+    "labels": "Numbered or native labels",
+    "multiple": "Several options allowed",
+    "conflict": "Conflicting statements",
+}
+
+
+class Reading(NamedTuple):
+    row: Record
+    letter: str | None
+    is_doubtful: bool
+
+
+def read(row: Record) -> Reading:
+    more = {"labels": row.get("labels"), "multiple": row.get("multiple", False)}
+    answer = extract_answer(row["response"], "robust", row["options"], **more)
+    return Reading(row, answer.letter, bool(answer.doubt))
+
+
+def line(name: str, readings: Iterable[Reading]) -> str:
+    rows = list(readings)
+    agreed = [each for each in rows if each.letter == each.row["label"]]
+    wrong = [each for each in rows if each.letter not in (None, each.row["label"])]
+    right = [each for each in agreed if each.letter]
+    shares = (
+        len(agreed) / len(rows),
+        len(wrong) / len(rows),
+        sum(not each.is_doubtful for each in wrong) / len(rows),
+        sum(each.is_doubtful for each in right) / max(len(right), 1),
+    )
+    return f"| {name} | {len(rows)} | {' | '.join(f'{share:.1%}' for share in shares)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labelled", nargs="+", type=Path, help="JSON Lines with label and stratum")
+    readings = [read(row) for path in parser.parse_args().labelled for row in load_responses(path)]
+    print("| Kind | Rows | Agrees | Wrong letter | Wrong, with no doubt | Right, in doubt |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for title, is_aside in (("Set aside", True), ("Used in development", False)):
+        part = [each for each in readings if (each.row["source"] in SET_ASIDE) == is_aside]
+        if part:
+            print(line(f"**{title}**", part))
+        for stratum, name in KINDS.items():
+            if rows := [each for each in part if each.row["stratum"] == stratum]:
+                print(line(name, rows))
+
+    compared = [each.row for each in readings if "peers" in each.row]
+    print("\n| Other extractor | At random: agrees | Wrong | Where they split: agrees | Wrong |")
+    print("|---|--:|--:|--:|--:|")
+    for peer in compared[0]["peers"] if compared else ():
+        cells = []
+        for stratum in ("typical", "hard"):
+            theirs = (
+                Reading(row, row["peers"][peer] or None, False)
+                for row in compared
+                if row["stratum"] == stratum
+            )
+            cells += line("", theirs).split(" | ")[2:4]
+        print(f"| {peer} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()

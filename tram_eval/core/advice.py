@@ -1,0 +1,48 @@
+"""Warnings that a score needs, each with its likely cure."""
+
+from collections.abc import Iterator, Mapping
+
+from tram_eval.core.answer import NUMBER, SEVERAL
+from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.problems import Cure, Message
+from tram_eval.core.tally import Summary
+
+_WIDE_RANGE = 0.02
+_TELLING_SHARE = 0.3  # Of the unanswered rows.
+
+
+def about_unanswered(
+    summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
+) -> Message:
+    """`reasons` counts the unanswered rows by rule."""
+    count, n = summary.unanswered, summary.n
+    opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
+    if extractor != "robust":
+        others = " or ".join(name for name in EXTRACTORS if name != extractor)
+        return Message(
+            f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
+            'is "The final answer is (A)."',
+            Cure(f"If the responses word it otherwise, set {{}} to {others}.", "extractor"),
+        )
+    cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
+    cures = []
+    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
+        )
+    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
+        )
+    if not has_options:
+        cause += " Without the options, no answer in words can be read, so pass the options."
+    return Message(cause, *cures)
+
+
+def about_doubt(summary: Summary) -> Iterator[Message]:
+    low, high = summary.accuracy_range
+    if summary.doubtful > _WIDE_RANGE * summary.n:
+        yield Message(
+            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
+            f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
+        )

@@ -1,0 +1,90 @@
+"""Read a right answer: a letter, a label, several of them, or one option's text."""
+
+import numbers
+import re
+from typing import Any
+
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.inputs import as_list, is_blank, show
+from tram_eval.core.problems import Cure, Problem
+
+_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
+_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
+
+
+class AmbiguousReference(Problem):
+    """The reference could mean two options. Rows like it would all be at fault."""
+
+
+def as_reference(
+    value: Any, options: Options = None, labels: Labels = None, multiple: bool = False
+) -> str:
+    """The letters of the right options, in order."""
+    if is_blank(value):
+        problem = "is missing. Give the right option's letter, or leave the row out"
+    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+        return letters
+    elif _is_number(value):
+        raise AmbiguousReference(
+            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
+            "Convert it to a letter.",
+            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+        )
+    elif _several(value, options, labels)[1:]:
+        raise Problem(
+            f"The reference {show(value)} is not a letter, but several.",
+            Cure("If several options may be right, use {}.", "multiple", True),
+        )
+    else:
+        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
+    raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
+
+
+def _one(value: Any, options: Options, labels: Labels) -> str:
+    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
+        return ""
+    text = str(value).strip()
+    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    count = len(options or labels or LETTERS)
+    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
+    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
+    if is_letter:  # It is never an option's text, though an option may be a letter.
+        place = LETTERS.index(bare.upper())
+        by_other = [place] if place < count or not by_label else []
+    elif _is_number(value) and not by_label:
+        return ""
+    else:
+        texts = [option.strip() for option in options or ()]
+        by_other = [at for at, option in enumerate(texts) if option == text]
+        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
+    if len(places := sorted({*by_label, *by_other})) > 1:
+        meanings = " or ".join(LETTERS[at] for at in places)
+        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        raise AmbiguousReference(
+            f"The reference {show(value)} could mean option {meanings}. {cure}."
+        )
+    return LETTERS[places[0]] if places else ""
+
+
+def _several(value: Any, options: Options, labels: Labels) -> str:
+    if isinstance(value, str | numbers.Real):
+        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
+        parts = list(parts[0]) if len(parts) == 1 else parts
+        # A word such as "bad" is no set, and "BAD" is none where there are three options.
+        if len(parts) == len(str(value).strip()) and not (
+            options or labels or str(value).isupper()
+        ):
+            parts = parts if parts == sorted(parts) else []
+    else:
+        parts = (
+            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
+        )
+    letters = [_one(part, options, labels) for part in parts]
+    is_a_set = all(letters) and len(set(letters)) == len(letters)
+    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    return "".join(sorted(letters)) if is_a_set and is_inside else ""

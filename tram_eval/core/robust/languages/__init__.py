@@ -1,0 +1,1 @@
+"""One table of words for each language, written for this project by a language model."""

@@ -1,0 +1,89 @@
+"""What is known of the question: its options' texts, their labels, and how many may be chosen."""
+
+import functools
+import re
+
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.robust.characters import LAYOUT, plain_text
+from tram_eval.core.robust.labels import labelling_for
+
+_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
+_OWN_LABEL = re.compile(
+    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
+)
+_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
+_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
+_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
+
+
+def has_own_labels(options: Options) -> bool:
+    """A first look, at the second option."""
+    return bool(options and options[1:] and _OWN_LABEL.match(plain_text(options[1][:9])))
+
+
+def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
+    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
+    if not has_own_labels(options):
+        return options, labels
+    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
+    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
+    places = labelling_for(labels, len(options), True).places
+    in_order = [places.get(label) for label in own] == list(range(len(options)))
+    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
+        return options, labels
+    texts = tuple(
+        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
+    )
+    is_latin = own[1] == "b"
+    return texts, labels or (None if is_latin else own)
+
+
+def count_of(options: Options, labels: Labels) -> int:
+    return len(options or labels or ()) or _UNKNOWN_COUNT
+
+
+class Question:
+    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
+        self.given, labels = without_own_labels(options or (), labels)
+        self.count = count_of(options, labels)
+        self.labels = labels and labels[: self.count]
+        self.letters = LETTERS[: self.count]
+        self.multiple = multiple
+
+    def option(self, place: int) -> str:
+        """An option's text as it would stand in a reply in lower case; empty if not known."""
+        if place >= len(self.given):
+            return ""
+        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+    @functools.cached_property
+    def options(self) -> list[str]:
+        return list(map(self.option, range(len(self.given))))
+
+    @functools.cached_property
+    def all_text(self) -> str:
+        """For a cheap look that spares most replies any work on each option."""
+        return plain_text("\n".join(self.given)).lower()
+
+    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
+        """Where an option's text ends, if it follows the label that ends at `at`."""
+        lead = _BEFORE_TEXT.match(lowered, at)
+        start = lead.end() if lead else at
+        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
+            return None
+        if (found := lowered.find(option, at, start + len(option))) >= 0:
+            end = found + len(option)
+            return None if _WORD_GOES_ON.match(lowered, end) else end
+        return None if exactly else _end_of_words(option, lowered, start)
+
+
+def _end_of_words(option: str, lowered: str, start: int) -> int | None:
+    """Compare the letters and digits alone, since spacing and markup differ."""
+    rest = "".join(_WORD_OR_LAYOUT.findall(option))
+    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
+        word = match[1] or ""
+        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
+            return None
+        if not (rest := rest[len(word) :]):
+            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
+    return None
