@@ -44,7 +44,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "9fa09d6fc3ceb12f89a909c5b310a18508630ca4434246c6677021ea31af9542"
+_SOURCE_DIGEST = "82bc488593fc1ea8d5797532561745ca530461e35f671d493d4b2d795d87075e"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -449,7 +449,7 @@ ENGLISH = Language(
     choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
     choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
     think: think believe say i_mean i_guess i'd_guess
-    if: if unless suppose supposing assuming otherwise had at_first initially for_example
+    if: if unless suppose supposing assuming otherwise at_first initially for_example
     if: for_instance e.g such_as end_with might_think may_think could_argue might_argue some_people
     if: tempted
     maybe: maybe perhaps possibly could might may either
@@ -623,13 +623,14 @@ CHINESE = Language(
     script="han",
     words="""
     answer: 答案 回答 答 答案选项 答案選項
-    option: 选项 選項 项 項 备选项
+    option: 选项 選項 项 項 备选项 序号 序號
     thing: 说法 說法 表述 陈述 陳述 叙述 敘述 结论 結論
     right: 正确 正確 对的 對的 对 對 最佳 最合适 最合適 最恰当 最恰當 最接近 最符合 最准确 最合理
     right: 符合题意 符合題意 当选 當選 应选项 成立 无误
     final: 最终 最終 只有 仅有 我的
     wrong: 错误 錯誤 错 錯 有误 有誤 不正确 不正確 不符合 不准确 不恰当 不合适 不当选 不成立 不当
     wrong: 不选 不選 说法不对 是不对的
+    wrong: 不对 不對
     is: 是 为 為 即 对应 對應 有 包括
     not: 不 并非 並非 非 排除 不能
     and: 和 与 與 及 以及 跟
@@ -641,7 +642,7 @@ CHINESE = Language(
     think: 认为 認為 觉得
     if: 如果 假如 假设 假設 若 例如
     maybe: 可能 也许 也許 或许
-    revise: 等等 等一下 不对 不對 更正 抱歉 其实 其實 重新考虑 我错了
+    revise: 等等 等一下 不对，应该 不對，應該 更正 抱歉 其实 其實 重新考虑 我错了
     none: 没有正确 沒有正確 无正确 没有一个 没有选项 以上都不 都不正确 均不正确
     refuse: 不知道 无法确定 無法確定 无法回答 無法回答 无法判断 無法判斷 无法给出
     all: 所有 全部
@@ -653,7 +654,7 @@ CHINESE = Language(
     filler: 的 应 應 应该 應該 应当 應當 就 都 均 也 最 更 个 個 一 本题 本題 此题 该题 了 我
     word: 不同 不仅 对于 對於 相对 绝对 针对 对象 对方 项目 事项 作为 行为 成为 非常 非法 故意 事故
     word: 选举 选用 选取 选择题 单选 多选 单项 多项 答复 答应 答辩 若干 过错 有关 具有 没有 所有权
-    ordinals: 第一 第二 第三 第四 第五 第六
+    ordinals: 第一,第1 第二,第2 第三,第3 第四,第4 第五,第5 第六,第6
     greeting: 好的 当然 當然 你好 您好
     pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果您还有 如果你还有 谢谢
     """,
@@ -1094,7 +1095,7 @@ JAPANESE = Language(
     right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い
     final: 最終 最終的な のみ
     wrong: 誤り 誤って 誤った 間違 間違った 間違い 不正解 不適切 不適当 不正確 誤答
-    wrong: 正しくない 正しくありません
+    wrong: 誤っている 正しくない 正しくありません
     is: は が です である だ となります になります となる でしょう
     not_after: ではない ではなく ではありません でない じゃない しない しません
     and: と および 及び ならびに ・
@@ -1909,14 +1910,14 @@ _MARKS = {
     Role.NUMBER: "+^×<",
 }
 _ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
-_ROLE_OF_MARK |= {"no.": Role.FILLER, "nr.": Role.FILLER}
+_ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
 _MARKUP = (
-    r"""[{,\n]\s*\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
+    r"""(?:[{,\n]\s*|^)\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
     r"|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ "
     r"""|<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"""
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
@@ -1990,6 +1991,10 @@ class Lexicon:
                 for word, place in language.in_order(kind).items():
                     self.places |= dict.fromkeys(spellings(word), place)
         self.places["last"] = -1
+        # Unlike the English "a", these stand before the word for an option: "A alternativa".
+        self.articles = {
+            word for each in languages for word, role in vocabulary(each).items() if not role
+        }
         stems = [entry for entry in self.roles if entry[-1] == "*"]
         self._stems = sorted((stem[:-1] for stem in stems), key=len, reverse=True)
         phrases = (each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*")))
@@ -2257,6 +2262,7 @@ _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(
     r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
 )
+_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
 _BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
 _WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
 _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
@@ -2320,7 +2326,11 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        return None if exactly else _end_of_words(option, lowered, start)
+        if exactly:
+            return None
+        rest = lowered[start : start + len(option)]
+        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
+        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
 
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:
@@ -2341,7 +2351,7 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$]{0,3}(?:\s|\Z)))|",\s?(?=")"""
 )
 _SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ")
@@ -2465,7 +2475,7 @@ class _Spot(NamedTuple):
 
 
 CLOSING = re.compile(
-    r"""(?:[*_`$"'>]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
 )
 _FORMULA_BEFORE = re.compile(
     rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
@@ -2572,6 +2582,12 @@ def _is_a_word(reply: Reply, spot: _Spot) -> bool:
     """As in "A calendar", "I think", "a letra B", "b e c", and "3 days" under numbered labels."""
     own_role = reply.lexicon.roles.get(spot.token)
     is_known = spot.token.isascii() or spot.token in reply.labelling.declared
+    if (
+        spot.token in reply.lexicon.articles
+        and spot.after == Role.OPTION
+        and spot.closed == spot.end
+    ):
+        return True
     if own_role is not None and spot.is_small and _MARKED_CAPITAL.match(reply.cased, spot.end):
         return True
     if spot.closed > spot.end or _SET_OFF.match(reply.lowered, spot.end):
@@ -2746,6 +2762,9 @@ _BULLETS = (Role.COLON, Role.COMMA, Role.STOP, Role.LINE)
 _JOINTS = (Role.AND, Role.OR, Role.COMMA)
 _MAY_LEAD_TO_A_POSITION = frozenset((Role.OPTION, Role.ORDINALS, *_JOINTS))
 _FILLS_A_SENTENCE = (Role.WORD, Role.NUMBER)
+_LINKS = (Role.IS, Role.COLON)
+_OPTION_IS = grammar("option [right final]? link+ $")
+_VALUES = re.compile(r"^\W*\d", re.MULTILINE)
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 _ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 
@@ -2775,7 +2794,7 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> li
             if start < at:  # It lies in what was read as a mention.
                 continue
             at, mention = end, None
-            if before in _MAY_LEAD_TO_A_POSITION:
+            if before in _MAY_LEAD_TO_A_POSITION or (role == Role.NUMBER and before in _LINKS):
                 mention = _position(reply, tokens, role, start, at)
             if not mention and (
                 token in places or (role in _FILLS_A_SENTENCE and could_be_labels(token))
@@ -2804,6 +2823,8 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> li
                         if _heads_an_item(text, tokens, at)
                         else role
                     )
+                if role[1:]:  # A key in JSON starts at its quote.
+                    start = at - len(token.lstrip("{, \r\n\t"))
                 for before in role:
                     tokens.append((before, start, at, None))
         at = max(at, last)
@@ -2837,6 +2858,18 @@ def _position(reply: Reply, tokens: list[Token], role: str, start: int, end: int
     """Read "the second option", "opción segunda", and the 3 of "options 2 and 3"."""
     before, first, last, _ = tokens[-1]
     text = reply.lowered
+    if before in _LINKS:  # "The right option is 2", unless that is a value.
+        is_named = _OPTION_IS.search("".join(map(_role, tokens[-4:])))
+        is_position = (
+            is_named
+            and _ANOTHER_NUMBER.match(text, start)
+            and not _VALUES.search(reply.question.all_text)
+        )
+        return (
+            label_at(reply, start, end, Role.OPTION)
+            if is_position and reply.question.given
+            else None
+        )
     if before in _JOINTS:
         follows_number = (
             role == Role.NUMBER and tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
@@ -2875,6 +2908,7 @@ _LISTS = grammar(
     f"label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
     "| text (?: [comma and or about]{0,3} text)+"
 )
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
 _CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
@@ -2920,8 +2954,9 @@ def _split(reply: Reply, roles: str, tokens: list[Token], members: list[int]) ->
         has_comma = "," in gap or ";" in gap
         is_word = Role.AND in joint or Role.OR in joint or "、" in gap
         is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        # "Of A and B, B is later"; "(A/B/C) B".
-        if (has_word and has_comma and not is_word) or (has_joint and is_closed):
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
             groups.append([])
             has_word, has_joint, commas = False, False, []
         else:
@@ -3026,6 +3061,60 @@ def with_listed(found: Candidate) -> Candidate:
         is_either = choice.is_either or later.is_either or bool(joint and Role.OR in joint[1])
         at, choice = following, Choice(choice.mentions + later.mentions, is_either)
     return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
+
+
+# --- tram_eval/core/robust/paraphrase.py ----------------------------------------------------------
+# The option that a sentence puts nearly word for word. No value is ever matched roughly.
+
+# A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
+_TERM = re.compile(rf"(\d+(?:[.,]\d+)*)|([{LATIN}{SPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
+_STEM = 6
+_FEW_TERMS = 3  # That set the option apart. With so few, each of them matters.
+_LEAST_SHARE = 0.6
+_LEAST_LEAD = 0.3
+_DENIALS = (Role.NOT, Role.NOT_AFTER, Role.WRONG, Role.NONE)
+
+
+def _terms(text: str) -> set[str]:
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+        text = unicodedata.normalize("NFC", text)
+    return {
+        number or word.removesuffix("s")[:_STEM] or pair
+        for number, word, pair in _TERM.findall(text)
+    }
+
+
+def _denies(reply: Reply, text: str) -> bool:
+    return any(
+        reply.lexicon.role_of(token) in _DENIALS for token in reply.lexicon.token.findall(text)
+    )
+
+
+def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
+    """The option whose words a stretch mostly has, weighing each by how few options share it.
+
+    Unless it is bold, the stretch must also have few other words.
+    """
+    stretch, options = reply.lowered[slice(*span)], reply.question.options
+    said, terms = _terms(stretch), list(map(_terms, options))
+    holders = Counter(term for each in terms for term in each)
+    weights = {term: 1 / count if count < len(options) else 0.1 for term, count in holders.items()}
+    shares = [
+        sum(map(weights.__getitem__, each & said)) / (sum(map(weights.__getitem__, each)) or 1)
+        for each in terms
+    ]
+    *_, second, best = sorted([0.0, *shares])
+    place = shares.index(best)
+    if best < _LEAST_SHARE or best - second < _LEAST_LEAD:
+        return
+    telling = [term for term in terms[place] if holders[term] < len(options)]
+    has_numbers = all(term in said for term in terms[place] if term[0].isdecimal())
+    words = [term for term in telling if not term[0].isdecimal()]
+    is_prose = len(words) > _FEW_TERMS or (len(words) > 1 and said.issuperset(words))
+    is_prose = is_prose and (is_bold or len(said & terms[place]) > _LEAST_SHARE * len(said))
+    if is_prose and has_numbers and _denies(reply, stretch) == _denies(reply, options[place]):
+        yield Mention(reply.question.letters[place], *span, is_text=True)
 
 
 # --- tram_eval/core/robust/times.py ---------------------------------------------------------------
@@ -3377,6 +3466,8 @@ def _whole(
 _FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
 _LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _NEAR = 60
+_BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
+_HEADING = 40
 _LIST = 600  # How far after its cue a list may reach.
 _BEFORE_AN_OPENING = re.compile(r"(?:\([^()]*\))?\W*(?:\w+\W+){0,2}\w{0,9}")
 _AWAITS_TEXT = grammar(
@@ -3476,6 +3567,27 @@ class Index:
             places = [0] if is_value or word[:4] in reply.question.all_text else []
         return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
 
+    @property
+    def lead(self) -> Passage | None:
+        """The first sentence, if its bold words, or it alone, are nearly an option's text."""
+        reply = self.reply
+        if not reply.question.given:
+            return None
+        first = reply.next_words(0)
+        if reply.lowered[(end := reply.sentence_end(first)) - 1] in ":\n" and end < _HEADING:
+            end = reply.sentence_end(first := reply.next_words(end))
+        bold = [
+            match.span(1)
+            for match in _BOLD.finditer(reply.lowered, max(0, first - 2), end + 200)
+            if match.start() < end
+        ]
+        found: list[Mention] = []
+        for span in bold:
+            found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
+        if not bold and end >= len(reply.lowered):
+            found += nearly_in(reply, (first, end), is_bold=False)
+        return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
+
     def _with_texts(self, places: list[int], or_labels: bool = False) -> Passage | None:
         if not places:
             return None
@@ -3496,7 +3608,8 @@ class Index:
 Veto = Callable[[Candidate], object]
 
 _NOT_BEFORE = grammar(
-    "[not none] [is choose think this right final noun about answer]{0,6} $ | none prose{0,12} $"
+    "[not none] [is choose think this right final noun about answer]{0,6} $"
+    "| none [prose label]{0,12} $"
 )
 _NOT_AFTER = grammar("[noun counter right answer is]{0,3} not_after")
 _WRONG_BEFORE = grammar("wrong [right final answer noun]{0,2} $ | wrong answer link $")
@@ -3504,6 +3617,7 @@ _IS_WRONG = "(?:wrong | not [is final]* [right answer noun this])"
 _CALLED_WRONG = grammar(f"noun? (?: [is maybe]+ {_IS_WRONG} | not is? [right answer])")
 _REJECTED = grammar(
     f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
+    "| noun? wrong (?! choice)"
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
 _IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
@@ -3525,6 +3639,7 @@ _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
+_OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
 
@@ -3598,22 +3713,23 @@ def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
     passage, at, mention = found.passage, found.at, found.choice.mentions[0]
     question = passage.reply.question
+    if (inline := passage.choice(at)).mentions[1:] or mention.letters[1:]:
+        return found.first == at and mention.has_text and inline.letters == question.letters
     if not passage.before(_STARTS_ITEM, at) or mention.is_text:
         return False
     earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if earlier and ord(passage.choice(earlier.start(1)).letters[-1]) + 1 == ord(mention.letters[0]):
-        return True
+    if earlier and (previous := passage.mention(earlier.start(1))).letters < mention.letters:
+        is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+        if is_next or (previous.has_text and mention.has_text and found.first == at):
+            return True
     if (following := _next_item(passage, at)) is None:
         return False
     if question.multiple and found.last > at:
         # The whole list was taken in. Only lines that say no more than the options choose them.
         return found.first == at and found.choice.letters == question.letters
     is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
-    if (
-        is_alone
-        and not next_is_alone
-        and (mention.has_text or not passage.mention(following).has_text)
-    ):
+    is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
+    if is_alone and not next_is_alone and (is_explained or mention.letters != "A"):
         return False
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
@@ -3684,6 +3800,19 @@ def where_several_count(found: Candidate) -> bool:
 def in_english(found: Candidate) -> bool:
     """There, a heading that announced an answer would have a known word."""
     return found.passage.reply.is_english
+
+
+def names_a_party(found: Candidate) -> bool:
+    """As in "B公司向A公司": the word after it follows another letter too."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if mention.is_marked or passage.roles[found.at + 1] != Role.WORD:
+        return False
+    text = passage.reply.lowered
+    noun = text[mention.end : mention.end + 2 + (text[mention.end] == " ")]
+    others = (passage.mention(at) for at in passage.labels()[:_OTHERS_WEIGHED])
+    return not noun.isascii() and any(
+        each.letters != mention.letters and text.startswith(noun, each.end) for each in others
+    )
 
 
 # --- tram_eval/core/robust/conclusions.py ---------------------------------------------------------
@@ -3799,6 +3928,14 @@ def _opening_text(passage: Passage) -> Candidate | None:
     return None if rejected(found) else found
 
 
+def only_text(passage: Passage) -> Iterator[Candidate]:
+    texts = [at for at, role in enumerate(passage.roles) if role == Role.TEXT]
+    if len({passage.choice(at).letters for at in texts}) == 1 and not _UNDECIDED.search(
+        passage.roles
+    ):
+        yield Candidate(passage, texts[0], texts[0], texts[0], passage.choice(texts[0]))
+
+
 def concluded(passage: Passage) -> Iterator[Candidate]:
     if found := _conclusion(passage):
         yield found
@@ -3824,6 +3961,8 @@ def _conclusion(passage: Passage) -> Candidate | None:
         found := _put_forward(passage, *sentences[-2])
     ):
         return found
+    if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
+        return None  # What the first sentence sets in bold weighs more than a passing mention.
     # Nothing is marked as the conclusion, so the reply must speak for one option alone.
     firm = [
         each
@@ -3908,6 +4047,8 @@ def _opens_a_step(found: Candidate) -> bool:
     if reply.cased[mention.start] not in "aiI1" or found.passage.after(_ENDS_LINE, found.at):
         return False
     is_long = reply.sentence_end(mention.end + 2) - mention.end > _SHORT_TEXT
+    # Steps come in twos, so a finished reply with no second is not one of steps.
+    is_long = is_long and not (reply.cased[mention.start] == "1" and reply.is_finished)
     return is_long or bool(_LATER_PART.search(reply.lowered, mention.end))
 
 
@@ -3926,6 +4067,8 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
             and not mention.is_slight
             and mention.letters not in "AI"
         )
+        if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
+            return
         if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
             yield Candidate(passage, at, at, at, passage.choice(at))
 
@@ -3945,8 +4088,10 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
     ]
     if closing := list(_last_label(passage)):
         yield from closing
-    elif labels and len({passage.choice(at).letters for at in labels}) == 1 and reply.is_finished:
+    elif labels and len({passage.choice(at).letters for at in labels}) == 1:
         at = labels[-1]
+        if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
+            return
         is_last = reply.sentence_end(passage.end(at)) >= len(reply.lowered)
         if (
             is_last
@@ -3972,7 +4117,7 @@ _AFTER_VERDICT = grammar(
 )
 # Inside an item of a list: "This is correct.", "- Wrong".
 _IN_ITEM = grammar(
-    f"(?<= [this colon edge open comma so]) noun? is? {_JUDGEMENT}"
+    f"(?<= [this colon edge open comma so number]) noun? is? {_JUDGEMENT}"
     "(?: colon | [noun answer]? (?= [edge comma because close] | is [stop comma]))"
 )
 _ITEM = grammar("(?<= line) (?: noun? (label) | ([right wrong]) noun? (label))")
@@ -4092,7 +4237,8 @@ class Tier(IntEnum):
     LINE = 5
     GUESSED = 6
     CONCLUDED = 7
-    BARE = 8
+    LEAD = 8
+    BARE = 9
 
 
 class Rule(NamedTuple):
@@ -4117,7 +4263,15 @@ _DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
 _WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
 _DECLINES = "([none refuse beyond])"
 _AT_THE_END = "(?= is? stop? line $)"
-_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed, opens_a_part)
+_NOT_CHOSEN = (
+    negated,
+    of_a_wrong_answer,
+    called_wrong,
+    hypothetical,
+    listed,
+    opens_a_part,
+    names_a_party,
+)
 
 # Each of these reads labels and, in a lower tier, options' texts.
 _STATEMENTS = (
@@ -4243,6 +4397,13 @@ RULES = (
         matching(f"link {_LEAD} (label) {_AT_THE_END}"),
         (*_NOT_CHOSEN, slight, in_an_equation),
     ),
+    # Only option B has two days.
+    Rule(
+        "implied letter",
+        Tier.IMPLIED,
+        matching("final option (label) (?! is? not)"),
+        (negated, hypothetical, rejected),
+    ),
     # Vastaus: B
     Rule(
         "heading",
@@ -4280,6 +4441,10 @@ RULES = (
         for name, _, find, vetoes in _STATEMENTS
         if hypothetical in vetoes
     ),
+    # The likely day is **Tuesday**, since ...
+    Rule(
+        "leading text", Tier.LEAD, only_text, (negated, rejected, hypothetical, of_a_wrong_answer)
+    ),
     Rule("concluding text", Tier.CONCLUDED, concluded),
     Rule(
         "only letter",
@@ -4303,6 +4468,7 @@ _PASSAGE_OF: dict[Tier, Callable[[Index], Passage | None]] = {
     Tier.LINE: lambda index: index.labels,
     Tier.GUESSED: lambda index: index.statements,
     Tier.CONCLUDED: lambda index: index.ends,
+    Tier.LEAD: lambda index: index.lead,
     Tier.BARE: lambda index: None if index.reply.is_english else index.labels,
 }
 
@@ -4720,7 +4886,7 @@ def _concludes(labels: Passage, last: Commitment, later: Commitment) -> bool:
     if last.rule.tier == Tier.OPENING and (
         is_conclusion or (is_last and found.passage.before(_AFTER_A_LINE_END, found.first))
     ):
-        return multiple or len(later.letters) == 1
+        return (len(later.letters) > 1) == multiple
     if multiple:
         return last.found.choice.is_either
     is_firm = is_conclusion or later.rule.tier == Tier.STATED_TEXT

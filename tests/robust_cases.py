@@ -160,6 +160,7 @@ BY_LETTER = {
         ("The answer is C. The second best option is B.", "C"),
         ("The answer is B, and C is too late.", "B"),
         ("The answer is B, not C.", "B"),
+        ("The answer is (C) Both A and B.", "C"),
         ("The answer is D. This is false, as the shop is shut then.", "D"),
         ("C. It is not likely to come so early.", "C"),
         ("Answer: B is incorrect.", None),
@@ -359,6 +360,10 @@ CHAT = [
 
 TIMES = ["9:30 AM", "9:30 PM", "11:00 AM"]
 DATES = ["03/04/2021", "03/14/2021", "04/03/2021"]
+ADVICE = [
+    "Acostar al bebé boca abajo",
+    "Se debe evitar el sobrecalentamiento de la habitación y la exposición al humo del tabaco",
+]
 BY_VALUE = [
     *[(DATES, f"So it falls on {date}.", "B") for date in ("March 14th, 2021", "14 March 2021", "the 14th of March, 2021", "2021-03-14", "Mar. 14 2021", "3/14/2021", "14/03/2021", "14-Mar-21", "March fourteenth, 2021")],
     (DATES, "So it falls on 4 March 2021.", "A"),
@@ -397,6 +402,12 @@ BY_VALUE = [
     (["(1), (2)", "(2), (1)"], "(2), (1)", "B"),
     (["1. Monday", "2. Tuesday"], "The answer is 2.", "B"),
     (["(a) Monday", "(b) Tuesday"], "Tuesday", "B"),
+    (ADVICE, "El paso adecuado es **evitar sobrecalentar la habitación y el humo del tabaco**. Ambos son riesgos.", "B"),
+    (ADVICE, "El paso adecuado es **no evitar el sobrecalentamiento de la habitación ni el humo del tabaco**. Es inocuo.", None),
+    (ADVICE, "El paso adecuado es **ventilar la habitación**. Es lo habitual.", None),
+    (["The right of assembly under the First Amendment", "The right to silence"], "The right to assemble under the First Amendment.", "A"),
+    (["Wait 10 whole days before posting parcels", "Post it now"], "Wait 12 whole days before posting parcels.", None),
+    (["It rained all morning", "The shop stayed shut"], "It is as follows:\n\nB. The shop stay", "B"),
     (["①②", "①③", "②③"], "③是对的，答案是②③。", "C"),
 ]  # fmt: skip
 

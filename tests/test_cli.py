@@ -139,6 +139,7 @@ def test_row_files(hostile, tmp_path):
         "verdict": "wrong",
         "source": f"{hostile}, line 2",
         "run": "run",
+        "doubt": None,
     }
     cli("score", hostile, "--rows", tmp_path / "rows.csv")
     with open(tmp_path / "rows.csv", newline="", encoding="utf-8") as file:

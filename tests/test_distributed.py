@@ -115,3 +115,16 @@ def retries_for_a_late_rank(metric, rank):
 
 def test_rank_0_can_retry_after_a_timeout(tmp_path):
     assert run_ranks(retries_for_a_late_rank, tmp_path, ranks=2) == {0: {"accuracy": 0.5}, 1: None}
+
+
+def with_labels(metric, rank):
+    rows = [
+        {"prediction": "2", "reference": "2", "labels": "12"},
+        {"prediction": "A, B", "reference": "AB", "multiple": True},
+    ]
+    metric.add(**rows[rank])
+    return metric.compute(extractor="robust")
+
+
+def test_ranks_hand_over_labels_and_sets(tmp_path):
+    assert run_ranks(with_labels, tmp_path, ranks=2) == {0: {"accuracy": 1}, 1: None}

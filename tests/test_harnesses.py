@@ -128,3 +128,28 @@ def test_inspect_runs_and_rescores(prompts, tmp_path, monkeypatch, log_format):
     assert done.returncode == 0, done.stderr
     [rescored] = read_eval_log(log.location).results.scores
     assert rescored.metrics["accuracy"].value == score(log.location, extractor="cascade").accuracy
+
+
+def test_the_inspect_scorer_takes_labels_and_several_options(tmp_path, monkeypatch):
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    import inspect_ai
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    from tram_eval.inspect_ai import tram_accuracy
+
+    def reply(messages, *_):
+        output = ModelOutput.from_content("mockllm", messages[0].text)
+        output.usage = ModelUsage()
+        return output
+
+    samples = [
+        Sample("1 and 3", target=["A", "C"]),
+        Sample("1", target=["A", "C"]),
+        Sample("2", target="2"),
+    ]
+    task = inspect_ai.Task(dataset=samples, scorer=tram_accuracy(labels="123", multiple=True))
+    model = get_model("mockllm/model", custom_outputs=reply)
+    [log] = inspect_ai.eval(task, model=model, log_dir=str(tmp_path / "logs"), display="none")
+    assert [each.scores["tram_accuracy"].value for each in log.samples] == ["C", "I", "C"]

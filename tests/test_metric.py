@@ -42,6 +42,8 @@ def test_details_and_groups(metric):
         "correct": 1,
         "unanswered": 1,
         "stderr": pytest.approx(1 / 3),
+        "doubtful": 0,
+        "accuracy_range": [1 / 3, 1 / 3],
         "confidence_interval": pytest.approx(proportion_confint(1, 3, method="wilson")),
     }
 
@@ -211,7 +213,7 @@ def test_rows_keep_their_order_options_and_groups(metric):
 
 def test_groups_given_late_describe_the_pending_rows(metric):
     metric.add_batch(predictions=says("AB"), references=["A", "A"], options=[["p", "q"]] * 2)
-    with pytest.raises(ValueError, match="2 references, 2 options, 1 groups"):
+    with pytest.raises(ValueError, match="2 references, 1 groups"):
         metric.compute(groups=["x"])
     with pytest.raises(ValueError, match="Give them once"):
         metric.compute(options=[["p"]] * 2)

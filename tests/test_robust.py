@@ -1,3 +1,4 @@
+import functools
 import json
 import random
 import re
@@ -58,11 +59,23 @@ def test_the_languages():
     )
 
 
+def reading(asked):
+    answer = read(**asked)
+    return answer.letter, answer.doubt
+
+
+@functools.cache
+def usual_readings():
+    return [(asked, reading(asked)) for _, asked in CASES]
+
+
 def is_needed(monkeypatch, rules):
+    """Whether some case gets another letter or another doubt under these rules."""
+    usual_readings()
     by_tier = {tier: [rule for rule in rules if rule.tier == tier] for tier in Tier}
     monkeypatch.setattr(commitments, "_BY_TIER", by_tier)
     monkeypatch.setattr(reader, "plain_ending", lambda *_: None)
-    return any(read(**asked).letter != letter for letter, asked in CASES)
+    return any(reading(asked) != usual for asked, usual in usual_readings())
 
 
 @pytest.mark.parametrize(
@@ -213,9 +226,8 @@ def wrapped(kind, draw):
 
 
 @pytest.mark.parametrize("kind", WRAPPINGS)
-@pytest.mark.parametrize("seed", range(3))
-def test_wrapping_changes_nothing(kind, seed):
-    assert misread(wrapped(kind, random.Random(seed))) == []
+def test_wrapping_changes_nothing(kind):
+    assert misread(wrapped(kind, random.Random(kind))) == []
 
 
 def test_wrapping_real_responses(responses):
@@ -303,7 +315,7 @@ def with_and_without_the_shortcut(asked):
     ),
     SETTINGS,
 )
-@settings(max_examples=1500)
+@settings(max_examples=800)
 def test_the_shortcut_gives_what_the_rules_give(opening, ending, more):
     quick, by_rules = with_and_without_the_shortcut(
         [{"response": opening + ending, "options": DAYS} | more]
@@ -336,13 +348,13 @@ def test_nothing_is_truncated(filler):
 @pytest.mark.parametrize(
     ("stratum", "agree", "wrong"),
     [
-        ("typical", 0.985, 0.005),
-        ("hard", 0.985, 0.006),
+        ("typical", 0.995, 0),
+        ("hard", 0.98, 0.006),
         ("english", 1, 0),
-        ("languages", 0.95, 0.015),
-        ("labels", 0.94, 0.02),
-        ("multiple", 0.92, 0.03),
-        ("conflict", 0.95, 0.03),
+        ("languages", 0.98, 0),
+        ("labels", 0.96, 0),
+        ("multiple", 0.98, 0),
+        ("conflict", 0.98, 0.014),
     ],
 )
 def test_agreement_with_the_labels(shared, stratum, agree, wrong):

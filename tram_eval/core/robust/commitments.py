@@ -19,6 +19,7 @@ _PASSAGE_OF: dict[Tier, Callable[[Index], Passage | None]] = {
     Tier.LINE: lambda index: index.labels,
     Tier.GUESSED: lambda index: index.statements,
     Tier.CONCLUDED: lambda index: index.ends,
+    Tier.LEAD: lambda index: index.lead,
     Tier.BARE: lambda index: None if index.reply.is_english else index.labels,
 }
 

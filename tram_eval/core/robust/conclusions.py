@@ -118,6 +118,14 @@ def _opening_text(passage: Passage) -> Candidate | None:
     return None if rejected(found) else found
 
 
+def only_text(passage: Passage) -> Iterator[Candidate]:
+    texts = [at for at, role in enumerate(passage.roles) if role == Role.TEXT]
+    if len({passage.choice(at).letters for at in texts}) == 1 and not _UNDECIDED.search(
+        passage.roles
+    ):
+        yield Candidate(passage, texts[0], texts[0], texts[0], passage.choice(texts[0]))
+
+
 def concluded(passage: Passage) -> Iterator[Candidate]:
     if found := _conclusion(passage):
         yield found
@@ -143,6 +151,8 @@ def _conclusion(passage: Passage) -> Candidate | None:
         found := _put_forward(passage, *sentences[-2])
     ):
         return found
+    if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
+        return None  # What the first sentence sets in bold weighs more than a passing mention.
     # Nothing is marked as the conclusion, so the reply must speak for one option alone.
     firm = [
         each

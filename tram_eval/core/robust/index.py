@@ -7,7 +7,8 @@ import re
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.characters import LAYOUT
 from tram_eval.core.robust.cues import STATING, could_state, cues_in
-from tram_eval.core.robust.mentions import may_name, possible_label
+from tram_eval.core.robust.mentions import Mention, may_name, possible_label
+from tram_eval.core.robust.paraphrase import nearly_in
 from tram_eval.core.robust.passage import Passage
 from tram_eval.core.robust.reply import Reply, last_sentence_start, sentence_start
 from tram_eval.core.robust.roles import Role, grammar
@@ -17,6 +18,8 @@ from tram_eval.core.robust.values import texts_in
 _FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
 _LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _NEAR = 60
+_BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
+_HEADING = 40
 _LIST = 600  # How far after its cue a list may reach.
 _BEFORE_AN_OPENING = re.compile(r"(?:\([^()]*\))?\W*(?:\w+\W+){0,2}\w{0,9}")
 _AWAITS_TEXT = grammar(
@@ -115,6 +118,27 @@ class Index:
             is_value = word[0].isdecimal() or word in months()
             places = [0] if is_value or word[:4] in reply.question.all_text else []
         return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
+
+    @property
+    def lead(self) -> Passage | None:
+        """The first sentence, if its bold words, or it alone, are nearly an option's text."""
+        reply = self.reply
+        if not reply.question.given:
+            return None
+        first = reply.next_words(0)
+        if reply.lowered[(end := reply.sentence_end(first)) - 1] in ":\n" and end < _HEADING:
+            end = reply.sentence_end(first := reply.next_words(end))
+        bold = [
+            match.span(1)
+            for match in _BOLD.finditer(reply.lowered, max(0, first - 2), end + 200)
+            if match.start() < end
+        ]
+        found: list[Mention] = []
+        for span in bold:
+            found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
+        if not bold and end >= len(reply.lowered):
+            found += nearly_in(reply, (first, end), is_bold=False)
+        return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
 
     def _with_texts(self, places: list[int], or_labels: bool = False) -> Passage | None:
         if not places:

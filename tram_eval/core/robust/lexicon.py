@@ -32,14 +32,14 @@ _MARKS = {
     Role.NUMBER: "+^×<",
 }
 _ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
-_ROLE_OF_MARK |= {"no.": Role.FILLER, "nr.": Role.FILLER}
+_ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
 _MARKUP = (
-    r"""[{,\n]\s*\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
+    r"""(?:[{,\n]\s*|^)\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
     r"|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ "
     r"""|<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"""
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
@@ -113,6 +113,10 @@ class Lexicon:
                 for word, place in language.in_order(kind).items():
                     self.places |= dict.fromkeys(spellings(word), place)
         self.places["last"] = -1
+        # Unlike the English "a", these stand before the word for an option: "A alternativa".
+        self.articles = {
+            word for each in languages for word, role in vocabulary(each).items() if not role
+        }
         stems = [entry for entry in self.roles if entry[-1] == "*"]
         self._stems = sorted((stem[:-1] for stem in stems), key=len, reverse=True)
         phrases = (each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*")))

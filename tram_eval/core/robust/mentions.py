@@ -46,7 +46,7 @@ class _Spot(NamedTuple):
 
 
 CLOSING = re.compile(
-    r"""(?:[*_`$"'>]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
 )
 _FORMULA_BEFORE = re.compile(
     rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
@@ -153,6 +153,12 @@ def _is_a_word(reply: Reply, spot: _Spot) -> bool:
     """As in "A calendar", "I think", "a letra B", "b e c", and "3 days" under numbered labels."""
     own_role = reply.lexicon.roles.get(spot.token)
     is_known = spot.token.isascii() or spot.token in reply.labelling.declared
+    if (
+        spot.token in reply.lexicon.articles
+        and spot.after == Role.OPTION
+        and spot.closed == spot.end
+    ):
+        return True
     if own_role is not None and spot.is_small and _MARKED_CAPITAL.match(reply.cased, spot.end):
         return True
     if spot.closed > spot.end or _SET_OFF.match(reply.lowered, spot.end):

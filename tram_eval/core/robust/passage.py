@@ -69,6 +69,9 @@ _BULLETS = (Role.COLON, Role.COMMA, Role.STOP, Role.LINE)
 _JOINTS = (Role.AND, Role.OR, Role.COMMA)
 _MAY_LEAD_TO_A_POSITION = frozenset((Role.OPTION, Role.ORDINALS, *_JOINTS))
 _FILLS_A_SENTENCE = (Role.WORD, Role.NUMBER)
+_LINKS = (Role.IS, Role.COLON)
+_OPTION_IS = grammar("option [right final]? link+ $")
+_VALUES = re.compile(r"^\W*\d", re.MULTILINE)
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 _ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 
@@ -98,7 +101,7 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> li
             if start < at:  # It lies in what was read as a mention.
                 continue
             at, mention = end, None
-            if before in _MAY_LEAD_TO_A_POSITION:
+            if before in _MAY_LEAD_TO_A_POSITION or (role == Role.NUMBER and before in _LINKS):
                 mention = _position(reply, tokens, role, start, at)
             if not mention and (
                 token in places or (role in _FILLS_A_SENTENCE and could_be_labels(token))
@@ -127,6 +130,8 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> li
                         if _heads_an_item(text, tokens, at)
                         else role
                     )
+                if role[1:]:  # A key in JSON starts at its quote.
+                    start = at - len(token.lstrip("{, \r\n\t"))
                 for before in role:
                     tokens.append((before, start, at, None))
         at = max(at, last)
@@ -160,6 +165,18 @@ def _position(reply: Reply, tokens: list[Token], role: str, start: int, end: int
     """Read "the second option", "opción segunda", and the 3 of "options 2 and 3"."""
     before, first, last, _ = tokens[-1]
     text = reply.lowered
+    if before in _LINKS:  # "The right option is 2", unless that is a value.
+        is_named = _OPTION_IS.search("".join(map(_role, tokens[-4:])))
+        is_position = (
+            is_named
+            and _ANOTHER_NUMBER.match(text, start)
+            and not _VALUES.search(reply.question.all_text)
+        )
+        return (
+            label_at(reply, start, end, Role.OPTION)
+            if is_position and reply.question.given
+            else None
+        )
     if before in _JOINTS:
         follows_number = (
             role == Role.NUMBER and tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
@@ -198,6 +215,7 @@ _LISTS = grammar(
     f"label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
     "| text (?: [comma and or about]{0,3} text)+"
 )
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
 _CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
@@ -243,8 +261,9 @@ def _split(reply: Reply, roles: str, tokens: list[Token], members: list[int]) ->
         has_comma = "," in gap or ";" in gap
         is_word = Role.AND in joint or Role.OR in joint or "、" in gap
         is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        # "Of A and B, B is later"; "(A/B/C) B".
-        if (has_word and has_comma and not is_word) or (has_joint and is_closed):
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
             groups.append([])
             has_word, has_joint, commas = False, False, []
         else:

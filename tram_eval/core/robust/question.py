@@ -11,6 +11,7 @@ _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(
     r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
 )
+_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
 _BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
 _WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
 _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
@@ -74,7 +75,11 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        return None if exactly else _end_of_words(option, lowered, start)
+        if exactly:
+            return None
+        rest = lowered[start : start + len(option)]
+        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
+        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
 
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:

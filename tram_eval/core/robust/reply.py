@@ -11,7 +11,7 @@ from tram_eval.core.robust.question import Question
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$]{0,3}(?:\s|\Z)))|",\s?(?=")"""
 )
 _SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ")

@@ -109,7 +109,7 @@ def _concludes(labels: Passage, last: Commitment, later: Commitment) -> bool:
     if last.rule.tier == Tier.OPENING and (
         is_conclusion or (is_last and found.passage.before(_AFTER_A_LINE_END, found.first))
     ):
-        return multiple or len(later.letters) == 1
+        return (len(later.letters) > 1) == multiple
     if multiple:
         return last.found.choice.is_either
     is_firm = is_conclusion or later.rule.tier == Tier.STATED_TEXT

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from tram_eval.core.robust.candidates import Finder, matching
-from tram_eval.core.robust.conclusions import concluded
+from tram_eval.core.robust.conclusions import concluded, only_text
 from tram_eval.core.robust.structure import in_other_language, only_item, opening
 from tram_eval.core.robust.verdicts import all_of_them, judged_right
 from tram_eval.core.robust.vetoes import (
@@ -18,6 +18,7 @@ from tram_eval.core.robust.vetoes import (
     left_open,
     listed,
     minor,
+    names_a_party,
     names_a_thing,
     negated,
     of_a_wrong_answer,
@@ -43,7 +44,8 @@ class Tier(IntEnum):
     LINE = 5
     GUESSED = 6
     CONCLUDED = 7
-    BARE = 8
+    LEAD = 8
+    BARE = 9
 
 
 class Rule(NamedTuple):
@@ -68,7 +70,15 @@ _DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
 _WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
 _DECLINES = "([none refuse beyond])"
 _AT_THE_END = "(?= is? stop? line $)"
-_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed, opens_a_part)
+_NOT_CHOSEN = (
+    negated,
+    of_a_wrong_answer,
+    called_wrong,
+    hypothetical,
+    listed,
+    opens_a_part,
+    names_a_party,
+)
 
 # Each of these reads labels and, in a lower tier, options' texts.
 _STATEMENTS = (
@@ -194,6 +204,13 @@ RULES = (
         matching(f"link {_LEAD} (label) {_AT_THE_END}"),
         (*_NOT_CHOSEN, slight, in_an_equation),
     ),
+    # Only option B has two days.
+    Rule(
+        "implied letter",
+        Tier.IMPLIED,
+        matching("final option (label) (?! is? not)"),
+        (negated, hypothetical, rejected),
+    ),
     # Vastaus: B
     Rule(
         "heading",
@@ -230,6 +247,10 @@ RULES = (
         Rule(name, Tier.GUESSED, find, tuple(veto for veto in vetoes if veto is not hypothetical))
         for name, _, find, vetoes in _STATEMENTS
         if hypothetical in vetoes
+    ),
+    # The likely day is **Tuesday**, since ...
+    Rule(
+        "leading text", Tier.LEAD, only_text, (negated, rejected, hypothetical, of_a_wrong_answer)
     ),
     Rule("concluding text", Tier.CONCLUDED, concluded),
     Rule(

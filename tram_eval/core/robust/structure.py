@@ -73,6 +73,8 @@ def _opens_a_step(found: Candidate) -> bool:
     if reply.cased[mention.start] not in "aiI1" or found.passage.after(_ENDS_LINE, found.at):
         return False
     is_long = reply.sentence_end(mention.end + 2) - mention.end > _SHORT_TEXT
+    # Steps come in twos, so a finished reply with no second is not one of steps.
+    is_long = is_long and not (reply.cased[mention.start] == "1" and reply.is_finished)
     return is_long or bool(_LATER_PART.search(reply.lowered, mention.end))
 
 
@@ -91,6 +93,8 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
             and not mention.is_slight
             and mention.letters not in "AI"
         )
+        if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
+            return
         if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
             yield Candidate(passage, at, at, at, passage.choice(at))
 
@@ -110,8 +114,10 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
     ]
     if closing := list(_last_label(passage)):
         yield from closing
-    elif labels and len({passage.choice(at).letters for at in labels}) == 1 and reply.is_finished:
+    elif labels and len({passage.choice(at).letters for at in labels}) == 1:
         at = labels[-1]
+        if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
+            return
         is_last = reply.sentence_end(passage.end(at)) >= len(reply.lowered)
         if (
             is_last

@@ -22,7 +22,7 @@ _AFTER_VERDICT = grammar(
 )
 # Inside an item of a list: "This is correct.", "- Wrong".
 _IN_ITEM = grammar(
-    f"(?<= [this colon edge open comma so]) noun? is? {_JUDGEMENT}"
+    f"(?<= [this colon edge open comma so number]) noun? is? {_JUDGEMENT}"
     "(?: colon | [noun answer]? (?= [edge comma because close] | is [stop comma]))"
 )
 _ITEM = grammar("(?<= line) (?: noun? (label) | ([right wrong]) noun? (label))")

@@ -10,7 +10,8 @@ from tram_eval.core.robust.roles import Role, grammar
 Veto = Callable[[Candidate], object]
 
 _NOT_BEFORE = grammar(
-    "[not none] [is choose think this right final noun about answer]{0,6} $ | none prose{0,12} $"
+    "[not none] [is choose think this right final noun about answer]{0,6} $"
+    "| none [prose label]{0,12} $"
 )
 _NOT_AFTER = grammar("[noun counter right answer is]{0,3} not_after")
 _WRONG_BEFORE = grammar("wrong [right final answer noun]{0,2} $ | wrong answer link $")
@@ -18,6 +19,7 @@ _IS_WRONG = "(?:wrong | not [is final]* [right answer noun this])"
 _CALLED_WRONG = grammar(f"noun? (?: [is maybe]+ {_IS_WRONG} | not is? [right answer])")
 _REJECTED = grammar(
     f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
+    "| noun? wrong (?! choice)"
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
 _IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
@@ -39,6 +41,7 @@ _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
+_OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
 
@@ -112,22 +115,23 @@ def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
     passage, at, mention = found.passage, found.at, found.choice.mentions[0]
     question = passage.reply.question
+    if (inline := passage.choice(at)).mentions[1:] or mention.letters[1:]:
+        return found.first == at and mention.has_text and inline.letters == question.letters
     if not passage.before(_STARTS_ITEM, at) or mention.is_text:
         return False
     earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if earlier and ord(passage.choice(earlier.start(1)).letters[-1]) + 1 == ord(mention.letters[0]):
-        return True
+    if earlier and (previous := passage.mention(earlier.start(1))).letters < mention.letters:
+        is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+        if is_next or (previous.has_text and mention.has_text and found.first == at):
+            return True
     if (following := _next_item(passage, at)) is None:
         return False
     if question.multiple and found.last > at:
         # The whole list was taken in. Only lines that say no more than the options choose them.
         return found.first == at and found.choice.letters == question.letters
     is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
-    if (
-        is_alone
-        and not next_is_alone
-        and (mention.has_text or not passage.mention(following).has_text)
-    ):
+    is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
+    if is_alone and not next_is_alone and (is_explained or mention.letters != "A"):
         return False
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
@@ -198,3 +202,16 @@ def where_several_count(found: Candidate) -> bool:
 def in_english(found: Candidate) -> bool:
     """There, a heading that announced an answer would have a known word."""
     return found.passage.reply.is_english
+
+
+def names_a_party(found: Candidate) -> bool:
+    """As in "B公司向A公司": the word after it follows another letter too."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if mention.is_marked or passage.roles[found.at + 1] != Role.WORD:
+        return False
+    text = passage.reply.lowered
+    noun = text[mention.end : mention.end + 2 + (text[mention.end] == " ")]
+    others = (passage.mention(at) for at in passage.labels()[:_OTHERS_WEIGHED])
+    return not noun.isascii() and any(
+        each.letters != mention.letters and text.startswith(noun, each.end) for each in others
+    )

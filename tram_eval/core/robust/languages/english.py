@@ -35,7 +35,7 @@ ENGLISH = Language(
     choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
     choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
     think: think believe say i_mean i_guess i'd_guess
-    if: if unless suppose supposing assuming otherwise had at_first initially for_example
+    if: if unless suppose supposing assuming otherwise at_first initially for_example
     if: for_instance e.g such_as end_with might_think may_think could_argue might_argue some_people
     if: tempted
     maybe: maybe perhaps possibly could might may either
