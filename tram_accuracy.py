@@ -44,7 +44,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "82bc488593fc1ea8d5797532561745ca530461e35f671d493d4b2d795d87075e"
+_SOURCE_DIGEST = "7ace7ae4a9db74efdbfa4409e224a146c6761f847daf92c282236c8d31f02ea4"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1997,9 +1997,12 @@ class Lexicon:
         }
         stems = [entry for entry in self.roles if entry[-1] == "*"]
         self._stems = sorted((stem[:-1] for stem in stems), key=len, reverse=True)
-        phrases = (each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*")))
+        phrases = [each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*"))]
+        # In an unspaced script, three or more characters that start no known word are one token.
+        starts = "".join({each[0] for each in phrases if _IS_UNSPACED(each[0])})
+        unknown = f"(?:(?![{starts}])[{UNSPACED}]){{3,}}|" if starts else ""
         self.token = re.compile(
-            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|[^\\s*_`$#{{}}]"
+            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|{unknown}[^\\s*_`$#{{}}]"
         )
         self.role_of = _Remembered(self._role_of).__getitem__
 
@@ -2270,7 +2273,8 @@ _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
 
 def has_own_labels(options: Options) -> bool:
     """A first look, at the second option."""
-    return bool(options and options[1:] and _OWN_LABEL.match(plain_text(options[1][:9])))
+    second = options[1][:9] if options and len(options) > 1 else ""
+    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
 
 
 def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
@@ -2326,7 +2330,9 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly:
+        if exactly or (
+            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
+        ):
             return None
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
@@ -2352,9 +2358,9 @@ Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
     r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
-    r"""(?=["')*\]$]{0,3}(?:\s|\Z)))|",\s?(?=")"""
+    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?=")"""
 )
-_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ")
+_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ", ".\\] ")
 _NOT_WORDS = re.compile(r"\W*")
 _CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
 _FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
@@ -2484,7 +2490,7 @@ _FORMULA_BEFORE = re.compile(
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
 _FORMULA_AFTER = re.compile(
     r"[°%²³]|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
-    r"|[-/][a-z]{2}|\((?:\w|\d+)[),;|]"
+    r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
 _LINE_ENDS = re.compile(r"[^\w\n]*(?:\n|\Z)")
@@ -2545,12 +2551,22 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
         may_have_text = is_punctuated or not (is_small and token in reply.lexicon.roles)
     if may_have_text and (text_end := question.end_of_text(place, text, closed)):
         return Mention(LETTERS[place], start, skip(CLOSING, text, text_end), True, has_text=True)
+    is_uncertain = token in reply.labelling.uncertain
+    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
+        return None
+    # The commonest form leaves little to ask.
+    bracketed = text[start - 1 : end + 1]
+    if (
+        bracketed == f"({token})"
+        and token.isascii()
+        and not is_small
+        and bracketed not in question.all_text
+    ):
+        return Mention(LETTERS[place], start, closed, is_marked=True, is_uncertain=is_uncertain)
     if _FORMULA_AFTER.match(text, end) or (token.isdecimal() and _SUM_AFTER.match(text, end)):
         return None
     spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
     if is_position and not spot.is_named:
-        return None
-    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
         return None
     if not _stands_alone(reply, spot) or _is_a_word(reply, spot) or _is_in_an_option(reply, spot):
         return None
@@ -2561,7 +2577,7 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
         spot.next_end if spot.after == Role.COUNTER else closed,
         is_marked=bool(is_marked) or text.endswith("**", 0, start),
         is_slight=is_small and not spot.is_named,
-        is_uncertain=token in reply.labelling.uncertain,
+        is_uncertain=is_uncertain,
     )
 
 
@@ -3464,15 +3480,18 @@ def _whole(
 # A reply's passages, each made once and only when a rule asks for it.
 
 _FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
+_FIRST_WORDS = re.compile(f"^{_FIRST_WORD.pattern}", re.MULTILINE)
 _LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _NEAR = 60
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 _LIST = 600  # How far after its cue a list may reach.
-_BEFORE_AN_OPENING = re.compile(r"(?:\([^()]*\))?\W*(?:\w+\W+){0,2}\w{0,9}")
+_BEFORE_AN_OPENING = ("", Role.OPTION, Role.THING, Role.ONE, Role.LINE, Role.COLON, Role.STOP)
+_LEADING_MARKS = 4
 _AWAITS_TEXT = grammar(
     "(?: [answer box field choose] | right [noun link] | option [this is]* right)"
     "(?! [right final]? [link option open line]{0,8} label)"
+    "(?= [^stop]{0,12} [word number not beyond])"
 )
 
 
@@ -3543,10 +3562,15 @@ class Index:
 
     @property
     def opening(self) -> Passage | None:
-        named = (at for at, role in self._cues if role in (Role.OPTION, Role.COUNTER))
-        first = min((*self._signs, *named), default=None)
-        may_open = first is not None and _BEFORE_AN_OPENING.fullmatch(self.reply.lowered, 0, first)
-        return self.labels if may_open else None
+        reply = self.reply
+        for token in reply.lexicon.token.findall(reply.lowered, 0, _NEAR) if self.places else ():
+            role = reply.lexicon.role_of(token)
+            is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+            if (is_label and role) or role in (Role.ORDINALS, Role.OPEN):
+                return self.labels
+            if role not in _BEFORE_AN_OPENING:
+                break
+        return self.labels if self._signs and min(self._signs) < _LEADING_MARKS else None
 
     @functools.cached_property
     def ends(self) -> Passage | None:
@@ -3564,7 +3588,11 @@ class Index:
         else:  # It was cut off before any conclusion, so only its opening words can count.
             word = match[1] if (match := _FIRST_WORD.match(text)) else " "
             is_value = word[0].isdecimal() or word in months()
-            places = [0] if is_value or word[:4] in reply.question.all_text else []
+            is_text = word[:4] in reply.question.all_text and any(
+                start.startswith(word[:4])
+                for start in _FIRST_WORDS.findall(reply.question.all_text)
+            )
+            places = [0] if is_value or is_text else []
         return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
 
     @property
@@ -4802,7 +4830,9 @@ _IS_JUDGED = grammar("noun? is? final? right")
 
 def resolve(index: Index, weakest: Tier = Tier.BARE) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    if not (commitments := firmest(index, _ALL_TIERS[: weakest + 1])):
+    # With no cue and no label, only an option's text can count.
+    firmest_possible = Tier.FIELD if index.places else Tier.CONCLUDED
+    if not (commitments := firmest(index, _ALL_TIERS[firmest_possible : weakest + 1])):
         return None
     recap = None
     statements = [each.found for each in commitments]
@@ -4948,7 +4978,7 @@ _SPECIAL = re.compile(
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
-_ROLE_NAME = re.compile(r"(?i:assistant)(?::|\s*\n)")
+_ROLE_NAME = re.compile(r"\s*(?i:assistant)(?::|\s*\n)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
 _PLEASANTRY_REACH = 200
 
@@ -5014,9 +5044,7 @@ def _pleasantry_start(text: str, start: int, end: int) -> int:
 
 
 def may_open_with_a_greeting(text: str) -> bool:
-    return bool(
-        _courtesies()[0].match(head := text[:120].lower()) or _ROLE_NAME.match(head.lstrip())
-    )
+    return bool(_courtesies()[0].match(text[:120].lower()) or _ROLE_NAME.match(text))
 
 
 def reply_span(text: str, start: int, end: int, question: Question) -> tuple[int, int]:

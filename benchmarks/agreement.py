@@ -8,7 +8,7 @@ from typing import NamedTuple
 from benchmarks.common import Record, load_responses
 from tram_accuracy import extract_answer
 
-# No row of these was read until the rules had been written.
+# No row of these was read until the rules had been written and measured once.
 SET_ASIDE = ("CSHaitao/LexEval", "foundation29org/MIR_AI_F29")
 KINDS = {
     "typical": "Lettered, at random",
@@ -53,7 +53,7 @@ def main() -> None:
     readings = [read(row) for path in parser.parse_args().labelled for row in load_responses(path)]
     print("| Kind | Rows | Agrees | Wrong letter | Wrong, with no doubt | Right, in doubt |")
     print("|---|--:|--:|--:|--:|--:|")
-    for title, is_aside in (("Set aside", True), ("Used in development", False)):
+    for title, is_aside in (("Set aside at first", True), ("Used in development", False)):
         part = [each for each in readings if (each.row["source"] in SET_ASIDE) == is_aside]
         if part:
             print(line(f"**{title}**", part))

@@ -16,15 +16,18 @@ from tram_eval.core.robust.times import months
 from tram_eval.core.robust.values import texts_in
 
 _FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
+_FIRST_WORDS = re.compile(f"^{_FIRST_WORD.pattern}", re.MULTILINE)
 _LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _NEAR = 60
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 _LIST = 600  # How far after its cue a list may reach.
-_BEFORE_AN_OPENING = re.compile(r"(?:\([^()]*\))?\W*(?:\w+\W+){0,2}\w{0,9}")
+_BEFORE_AN_OPENING = ("", Role.OPTION, Role.THING, Role.ONE, Role.LINE, Role.COLON, Role.STOP)
+_LEADING_MARKS = 4
 _AWAITS_TEXT = grammar(
     "(?: [answer box field choose] | right [noun link] | option [this is]* right)"
     "(?! [right final]? [link option open line]{0,8} label)"
+    "(?= [^stop]{0,12} [word number not beyond])"
 )
 
 
@@ -95,10 +98,15 @@ class Index:
 
     @property
     def opening(self) -> Passage | None:
-        named = (at for at, role in self._cues if role in (Role.OPTION, Role.COUNTER))
-        first = min((*self._signs, *named), default=None)
-        may_open = first is not None and _BEFORE_AN_OPENING.fullmatch(self.reply.lowered, 0, first)
-        return self.labels if may_open else None
+        reply = self.reply
+        for token in reply.lexicon.token.findall(reply.lowered, 0, _NEAR) if self.places else ():
+            role = reply.lexicon.role_of(token)
+            is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+            if (is_label and role) or role in (Role.ORDINALS, Role.OPEN):
+                return self.labels
+            if role not in _BEFORE_AN_OPENING:
+                break
+        return self.labels if self._signs and min(self._signs) < _LEADING_MARKS else None
 
     @functools.cached_property
     def ends(self) -> Passage | None:
@@ -116,7 +124,11 @@ class Index:
         else:  # It was cut off before any conclusion, so only its opening words can count.
             word = match[1] if (match := _FIRST_WORD.match(text)) else " "
             is_value = word[0].isdecimal() or word in months()
-            places = [0] if is_value or word[:4] in reply.question.all_text else []
+            is_text = word[:4] in reply.question.all_text and any(
+                start.startswith(word[:4])
+                for start in _FIRST_WORDS.findall(reply.question.all_text)
+            )
+            places = [0] if is_value or is_text else []
         return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
 
     @property

@@ -119,9 +119,12 @@ class Lexicon:
         }
         stems = [entry for entry in self.roles if entry[-1] == "*"]
         self._stems = sorted((stem[:-1] for stem in stems), key=len, reverse=True)
-        phrases = (each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*")))
+        phrases = [each for each in self.roles if not _PLAIN_WORD.fullmatch(each.removesuffix("*"))]
+        # In an unspaced script, three or more characters that start no known word are one token.
+        starts = "".join({each[0] for each in phrases if _IS_UNSPACED(each[0])})
+        unknown = f"(?:(?![{starts}])[{UNSPACED}]){{3,}}|" if starts else ""
         self.token = re.compile(
-            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|[^\\s*_`$#{{}}]"
+            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|{unknown}[^\\s*_`$#{{}}]"
         )
         self.role_of = _Remembered(self._role_of).__getitem__
 

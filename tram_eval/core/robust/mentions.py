@@ -55,7 +55,7 @@ _FORMULA_BEFORE = re.compile(
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
 _FORMULA_AFTER = re.compile(
     r"[°%²³]|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
-    r"|[-/][a-z]{2}|\((?:\w|\d+)[),;|]"
+    r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
 _LINE_ENDS = re.compile(r"[^\w\n]*(?:\n|\Z)")
@@ -116,12 +116,22 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
         may_have_text = is_punctuated or not (is_small and token in reply.lexicon.roles)
     if may_have_text and (text_end := question.end_of_text(place, text, closed)):
         return Mention(LETTERS[place], start, skip(CLOSING, text, text_end), True, has_text=True)
+    is_uncertain = token in reply.labelling.uncertain
+    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
+        return None
+    # The commonest form leaves little to ask.
+    bracketed = text[start - 1 : end + 1]
+    if (
+        bracketed == f"({token})"
+        and token.isascii()
+        and not is_small
+        and bracketed not in question.all_text
+    ):
+        return Mention(LETTERS[place], start, closed, is_marked=True, is_uncertain=is_uncertain)
     if _FORMULA_AFTER.match(text, end) or (token.isdecimal() and _SUM_AFTER.match(text, end)):
         return None
     spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
     if is_position and not spot.is_named:
-        return None
-    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
         return None
     if not _stands_alone(reply, spot) or _is_a_word(reply, spot) or _is_in_an_option(reply, spot):
         return None
@@ -132,7 +142,7 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
         spot.next_end if spot.after == Role.COUNTER else closed,
         is_marked=bool(is_marked) or text.endswith("**", 0, start),
         is_slight=is_small and not spot.is_named,
-        is_uncertain=token in reply.labelling.uncertain,
+        is_uncertain=is_uncertain,
     )
 
 

@@ -19,7 +19,8 @@ _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
 
 def has_own_labels(options: Options) -> bool:
     """A first look, at the second option."""
-    return bool(options and options[1:] and _OWN_LABEL.match(plain_text(options[1][:9])))
+    second = options[1][:9] if options and len(options) > 1 else ""
+    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
 
 
 def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
@@ -75,7 +76,9 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly:
+        if exactly or (
+            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
+        ):
             return None
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)

@@ -12,7 +12,12 @@ from tram_eval.core.robust.questions import may_have_turns, parts_of
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.resolve import resolve
 from tram_eval.core.robust.rules import Tier
-from tram_eval.core.robust.segment import is_wrapped, may_open_with_a_greeting, reply_span, segment
+from tram_eval.core.robust.segment import (
+    is_wrapped,
+    may_open_with_a_greeting,
+    reply_span,
+    segment,
+)
 from tram_eval.core.robust.shortcut import plain_ending
 
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.

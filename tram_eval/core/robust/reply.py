@@ -12,9 +12,9 @@ Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
     r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
-    r"""(?=["')*\]$]{0,3}(?:\s|\Z)))|",\s?(?=")"""
+    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?=")"""
 )
-_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ")
+_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ", ".\\] ")
 _NOT_WORDS = re.compile(r"\W*")
 _CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
 _FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")

@@ -25,7 +25,9 @@ _IS_JUDGED = grammar("noun? is? final? right")
 
 def resolve(index: Index, weakest: Tier = Tier.BARE) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    if not (commitments := firmest(index, _ALL_TIERS[: weakest + 1])):
+    # With no cue and no label, only an option's text can count.
+    firmest_possible = Tier.FIELD if index.places else Tier.CONCLUDED
+    if not (commitments := firmest(index, _ALL_TIERS[firmest_possible : weakest + 1])):
         return None
     recap = None
     statements = [each.found for each in commitments]

@@ -31,7 +31,7 @@ _SPECIAL = re.compile(
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
-_ROLE_NAME = re.compile(r"(?i:assistant)(?::|\s*\n)")
+_ROLE_NAME = re.compile(r"\s*(?i:assistant)(?::|\s*\n)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
 _PLEASANTRY_REACH = 200
 
@@ -97,9 +97,7 @@ def _pleasantry_start(text: str, start: int, end: int) -> int:
 
 
 def may_open_with_a_greeting(text: str) -> bool:
-    return bool(
-        _courtesies()[0].match(head := text[:120].lower()) or _ROLE_NAME.match(head.lstrip())
-    )
+    return bool(_courtesies()[0].match(text[:120].lower()) or _ROLE_NAME.match(text))
 
 
 def reply_span(text: str, start: int, end: int, question: Question) -> tuple[int, int]:
