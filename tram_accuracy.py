@@ -35,6 +35,7 @@ from dataclasses import dataclass
 from dataclasses import field
 from enum import Enum
 from enum import IntEnum
+from fractions import Fraction
 from itertools import repeat
 from operator import attrgetter
 from operator import eq
@@ -44,7 +45,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "7ace7ae4a9db74efdbfa4409e224a146c6761f847daf92c282236c8d31f02ea4"
+_SOURCE_DIGEST = "eac40549f6ee4d878623931ba3bdc67f7845d918652161c7894b3b604b68fc4d"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -134,11 +135,33 @@ def as_list(name: str, values: Any) -> list[Any]:
     return list(values)
 
 
+def is_conversation(values: Sequence[Any]) -> bool:
+    """Chat messages, of which one at least is the assistant's."""
+    roles = [each.get("role") if isinstance(each, Mapping) else None for each in values]
+    return all(roles) and "assistant" in roles
+
+
+def _message_text(message: Mapping[str, Any]) -> str:
+    """Thinking blocks and tool calls are not the response."""
+    if not isinstance(content := message.get("content"), list):
+        return as_response(content)
+    parts = (each for each in content if isinstance(each, Mapping))
+    return "\n".join(
+        as_response(part.get("text"))
+        for part in parts
+        if part.get("type") in ("text", "output_text")
+    )
+
+
 def as_response(value: object) -> str:
     if isinstance(value, str):
         return value
     if is_missing(value):
         return ""
+    messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if is_conversation(messages):
+        replies = [each for each in messages if each["role"] == "assistant"]
+        return next(filter(None, map(_message_text, reversed(replies))), "")
     raise ValueError(
         f"The prediction {show(value)} is {type(value).__name__}, not text. "
         "Pass the response as one string, or None where there is none."
@@ -5499,23 +5522,35 @@ def _wilson(accuracy: float, n: float) -> Interval:
 
 
 def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
-    """The interval is Wilson's, at the size that the error clustered on questions implies."""
+    """Each question weighs the same, however many samples it has.
+
+    The interval is Wilson's, at the size that the error clustered on questions implies.
+    """
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
     n, correct, unanswered, doubtful_right, doubtful_wrong = (
         sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
     )
-    stderr, size = _error_and_size(questions, correct / n, n)
+
+    def mean(count: Callable[[Marks], int]) -> float:
+        shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
+        return float(sum(shares) / questions.total())
+
+    accuracy = mean(lambda marks: marks.right)
+    stderr, size = _error_and_size(questions, accuracy, n)
     return Summary(
-        accuracy=correct / n,
+        accuracy=accuracy,
         n=n,
         correct=correct,
         unanswered=unanswered,
         stderr=stderr,
-        confidence_interval=_wilson(correct / n, size),
+        confidence_interval=_wilson(accuracy, size),
         doubtful=doubtful_right + doubtful_wrong,
-        accuracy_range=((correct - doubtful_right) / n, (correct + doubtful_wrong) / n),
+        accuracy_range=(
+            mean(lambda marks: marks.right - marks.doubtful_right),
+            mean(lambda marks: marks.right + marks.doubtful_wrong),
+        ),
     )
 
 
@@ -5527,11 +5562,13 @@ def _error_and_size(
         return None, 1
     if n == count:
         return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
-    squares = (times * (m.right - accuracy * m.samples) ** 2 for m, times in questions.items())
-    variance = math.fsum(squares) / n**2
     if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
         return 0.0, count
-    size = min(n, accuracy * (1 - accuracy) / variance) if variance else n
+    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
+    variance = math.fsum(squares) / count**2
+    # The size if all samples were independent: n, or less where questions have unequal numbers.
+    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
+    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
     return math.sqrt(variance * count / (count - 1)), size
 
 

@@ -81,7 +81,7 @@ def test_bad_python_arguments(example):
     with pytest.raises(ValueError, match="Unknown keyword 'extracter'"):
         score(example, extracter="strict")
     with pytest.raises(ValueError, match="A run is a path"):
-        score([{"response": "A"}])
+        score(7)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -99,7 +99,7 @@ def test_progress_on_a_terminal_and_output_in_ascii(example):
 
 
 def test_each_front_end_words_a_cure_its_own_way(tmp_path):
-    path = write_run(tmp_path / "a.jsonl", "AB", "A?")
+    path = write_run(tmp_path / "a.jsonl", "AB", "A ")
     assert "use --skip-invalid." in cli("score", path, exit_code=1).stderr
     with pytest.raises(ValueError, match=r"line 2: .* use skip_invalid=True\.$") as caught:
         score(path)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -153,3 +155,52 @@ def test_the_inspect_scorer_takes_labels_and_several_options(tmp_path, monkeypat
     model = get_model("mockllm/model", custom_outputs=reply)
     [log] = inspect_ai.eval(task, model=model, log_dir=str(tmp_path / "logs"), display="none")
     assert [each.scores["tram_accuracy"].value for each in log.samples] == ["C", "I", "C"]
+
+
+def run_inspect(folder, monkeypatch, reply, **task):
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(folder / "home"))
+    import inspect_ai
+    from inspect_ai.model import ModelUsage, get_model
+
+    from tram_eval.inspect_ai import tram_accuracy
+
+    def counted(messages, *_):
+        output = reply(messages)
+        output.usage = ModelUsage()
+        return output
+
+    task = inspect_ai.Task(scorer=tram_accuracy(), **task)
+    model = get_model("mockllm/model", custom_outputs=counted)
+    [log] = inspect_ai.eval(task, model=model, log_dir=str(folder / "logs"), display="none")
+    return log.results.scores[0].metrics["accuracy"].value, score(log.location).accuracy
+
+
+@pytest.mark.parametrize("wording", ["The final answer is ({}).", "ANSWER: {}", "It is {1}."])
+@pytest.mark.parametrize(("chosen", "accuracy"), [("Tuesday", 1), ("Friday", 0)])
+def test_options_that_inspect_shuffled(tmp_path, monkeypatch, wording, chosen, accuracy):
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ModelOutput
+    from inspect_ai.solver import multiple_choice
+
+    def reply(messages):
+        letter = re.search(rf"(\w)\) {chosen}", messages[0].text)[1]
+        return ModelOutput.from_content("mockllm", wording.format(letter, chosen))
+
+    days = ["Monday", "Tuesday", "Friday", "Sunday"]
+    samples = [Sample(f"Day {n}?", choices=days, target="B") for n in range(12)]
+    solver = multiple_choice(shuffle=random.Random(0))
+    scores = run_inspect(tmp_path, monkeypatch, reply, dataset=samples, solver=solver)
+    assert scores == (accuracy, accuracy)
+
+
+def test_an_inspect_agents_submission(tmp_path, monkeypatch):
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ModelOutput
+    from inspect_ai.solver import basic_agent
+
+    def reply(_):
+        return ModelOutput.for_tool_call("mockllm", "submit", {"answer": "B"})
+
+    task = {"dataset": [Sample("Which?", target="B")], "solver": basic_agent()}
+    assert run_inspect(tmp_path, monkeypatch, reply, **task) == (1, 1)

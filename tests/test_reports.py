@@ -73,7 +73,10 @@ def test_the_tables_of_a_comparison(runs):
 
 def test_few_disagreements_earn_a_warning(runs, tmp_path):
     assert "only the p-value is exact" in compare(runs[0], runs[2]).warnings[-1]
-    assert compare(runs[0], write_run(tmp_path / "d.jsonl", "B" * 12)).warnings == []
+    other = write_run(tmp_path / "d.jsonl", "B" * 12)
+    [warning] = compare(runs[0], other).warnings
+    assert warning.startswith("The runs were not read alike")
+    assert "d with extractor:robust|options:no" in warning
 
 
 def test_f1_is_printed_under_its_name(tmp_path):

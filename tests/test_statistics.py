@@ -66,11 +66,13 @@ def test_samples_of_one_question_are_not_independent(tmp_path):
     report = score(write_run(tmp_path / "a.jsonl", samples))
     flat = right([each for question in samples for each in question])
     clusters = {"groups": [n for n, question in enumerate(samples) for _ in question]}
-    model = sm.OLS(flat, np.ones(len(flat)))
+    weights = [1 / len(question) for question in samples for _ in question]
+    model, mean = sm.WLS(flat, np.ones(len(flat)), weights), np.average(flat, weights=weights)
+    assert report.accuracy == pytest.approx(mean)
     assert report.stderr == pytest.approx(model.fit(cov_type="cluster", cov_kwds=clusters).bse[0])
     plain = model.fit(cov_type="cluster", cov_kwds=clusters | {"use_correction": False})
-    size = flat.var() / plain.bse[0] ** 2
-    expected = proportion_confint(flat.mean() * size, size, method="wilson")
+    size = mean * (1 - mean) / plain.bse[0] ** 2
+    expected = proportion_confint(mean * size, size, method="wilson")
     assert report.confidence_interval == pytest.approx(expected)
 
 

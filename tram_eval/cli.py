@@ -1,8 +1,11 @@
 """The command line."""
 
+import errno
 import importlib.util
 import io
 import json
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +25,7 @@ from tram_eval.reports import render
 from tram_eval.reports.layout import lay_out
 from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
-from tram_eval.settings import DATASETS, Settings, labels_setting
+from tram_eval.settings import DATASETS, REFERENCE_KINDS, Settings, labels_setting
 from tram_eval.tram import prompt_files, questions
 from tram_eval.tram.prompts import make_prompts, read_template
 from tram_eval.tram.tasks import SOURCE, TASKS, named_tasks
@@ -106,6 +109,11 @@ def _score_or_compare(
     reference_column: Annotated[str | None, _column("right answers")] = None,
     options_column: Annotated[str | None, _column("options, or the first of them")] = None,
     id_column: Annotated[str | None, _column("ids")] = None,
+    sample_column: Annotated[str | None, _column("sample numbers, where ids repeat")] = None,
+    prompt_column: Annotated[str | None, _column("prompts, which a response may repeat")] = None,
+    reference_as: Annotated[
+        str | None, typer.Option(metavar="KIND", help=f"One of: {', '.join(REFERENCE_KINDS)}.")
+    ] = None,
     labels: Annotated[
         str | None, typer.Option(metavar="L", help="The labels that the model saw: 1234, I,II,III.")
     ] = None,
@@ -200,4 +208,15 @@ def serve() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the console's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="tram-accuracy")
+    # An exit unwinds, and so removes a file that is half written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            app(prog_name="tram-accuracy")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        _say("Error: ", f"The output cannot be written: {error.strerror}.", "bold red")
+        os._exit(1)  # A plain exit would try the same write again.

@@ -2,11 +2,15 @@
 
 from tram_eval.core.problems import Cure, Problem, UsageError
 
-__all__ = ["ColumnError", "DataError", "UsageError"]
+__all__ = ["ColumnError", "DataError", "SystematicError", "UsageError"]
 
 
 class DataError(Problem):
     """A file cannot be scored as it stands."""
+
+
+class SystematicError(DataError):
+    """Rows with this fault are of one kind, so passing over them would bias the score."""
 
 
 class ColumnError(DataError):

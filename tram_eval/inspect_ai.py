@@ -20,6 +20,7 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
+from tram_eval.core.answer import LETTERS
 from tram_eval.core.extractors import check_reference, check_settings, extract_answer
 from tram_eval.core.inputs import as_labels
 from tram_eval.core.references import as_reference
@@ -54,12 +55,20 @@ def tram_accuracy(
 
     async def score(state: TaskState, target: Target) -> Score:
         own = question_in(state.metadata)
-        options = tuple(choice.value for choice in state.choices) or own["options"]
+        first_order = sorted(state.choices, key=lambda choice: choice.original_position)
+        options = tuple(choice.value for choice in first_order) or own["options"]
         row_labels, several = seen or own.get("labels"), multiple or own["multiple"]
         reference = as_reference(
             target[0] if len(target) == 1 else list(target), options, row_labels, several
         )
         check_reference(reference, options, row_labels, extractor)
+        # Inspect undoes a shuffle only where its own parser read the reply and marked a choice.
+        if first_order != list(state.choices) and not any(each.correct for each in state.choices):
+            options = tuple(choice.value for choice in state.choices)
+            first = (LETTERS[choice.original_position] for choice in state.choices)
+            reference = "".join(
+                now for now, was in zip(LETTERS, first, strict=False) if was in reference
+            )
         letter, rule, _ = answer = extract_answer(
             state.output.completion, extractor, options, labels=row_labels, multiple=several
         )

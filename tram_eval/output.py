@@ -1,6 +1,8 @@
 """Write files whole or not at all, and never over an input."""
 
 import os
+import shutil
+import sys
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +13,14 @@ from tram_eval.errors import DataError, UsageError
 
 
 def refuse_inputs(target: Path, inputs: Iterable[Path]) -> None:
-    if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
+    def is_target(path: Path) -> bool:
+        try:  # Standard input may be a file that the shell opened.
+            status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+            return os.path.samestat(status, target.stat())
+        except (OSError, ValueError):
+            return False
+
+    if any(map(is_target, inputs)):
         raise UsageError(f"{target} is one of the inputs. Write to another file.")
 
 
@@ -23,6 +32,8 @@ def whole_file(target: Path) -> Iterator[IO[str]]:
     partial = real.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if real.exists():  # Before any row is in it.
+                shutil.copymode(real, partial)
             yield file
         os.replace(partial, real)
     except OSError as error:

@@ -15,13 +15,10 @@ from tram_eval.core.published import strict_letters
 from tram_eval.core.tally import Marks
 from tram_eval.errors import DataError
 from tram_eval.reading.checks import Batch
+from tram_eval.reading.finishes import CUT_OFF, meaning_of
 from tram_eval.reading.records import where
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, task_of
-
-_FAILED = Answer(None, "failed request", None)
-_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length"}
-_CUT_OFF |= {"model_context_window_exceeded"}
 
 
 class Outcome(NamedTuple):
@@ -62,12 +59,24 @@ class Scored:
     @cached_property
     def answers(self) -> list[Answer]:
         rows, read = self.batch.rows, EXTRACTORS[self.extractor].read
-        answers = zip(
-            map(read, rows.responses, rows.options, rows.labels, rows.multiple),
-            rows.failed,
-            strict=True,
-        )
-        return [_FAILED if failed else answer for answer, failed in answers]
+        answers = map(read, rows.responses, rows.options, rows.labels, rows.multiple)
+        return [
+            Answer(None, ending, None)
+            if ending not in (None, CUT_OFF) and not answer.letter
+            else answer
+            for answer, ending in zip(answers, self.endings, strict=True)
+        ]
+
+    @cached_property
+    def endings(self) -> list[Any]:
+        """Why each response did not end of itself, or None."""
+        rows = self.batch.rows
+        if not any(rows.failed) and not any(rows.finishes):
+            return [None] * len(rows.ids)
+        return [
+            "failed request" if failed else meaning_of(str(finish))
+            for failed, finish in zip(rows.failed, rows.finishes, strict=True)
+        ]
 
     @cached_property
     def letters(self) -> list[str | None]:
@@ -78,7 +87,7 @@ class Scored:
         rows = self.batch.rows
         doubts: Sequence[str | None]
         strict = strict_letters(rows.responses)
-        if self.extractor == "strict" and not any(rows.failed):
+        if self.extractor == "strict" and set(self.endings) <= {None, CUT_OFF}:
             letters, doubts = strict, [None] * len(strict)
             reasons = [
                 None if letter else no_answer(response).rule
@@ -88,11 +97,7 @@ class Scored:
             letters, doubts = self.letters, [answer.doubt for answer in self.answers]
             reasons = [None if answer.letter else answer.rule for answer in self.answers]
         counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
-        cut_off = (
-            [str(each) in _CUT_OFF for each in rows.finishes]
-            if any(rows.finishes)
-            else repeat(False)
-        )
+        cut_off = map(eq, self.endings, repeat(CUT_OFF))
         strict_verdicts = map(eq, strict, rows.references)
         return zip(
             *(rows.groups, rows.subgroups, rows.references, letters, reasons),
@@ -151,7 +156,7 @@ class Outcomes:
         self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
 
     def add(self, scored: Scored, by_question: bool = False) -> None:
-        if not by_question and not any(scored.batch.rows.samples):
+        if not by_question and set(scored.batch.rows.samples) == {None}:
             self._single.update(scored.outcomes())
             return
         for question, outcome in zip(scored.questions(), scored.outcomes(), strict=True):

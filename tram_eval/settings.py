@@ -10,6 +10,7 @@ from tram_eval.core.inputs import as_labels
 from tram_eval.errors import UsageError
 
 MB = 10**6
+REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,9 @@ class Settings:
     reference_column: str | None = None
     options_column: str | None = None
     id_column: str | None = None
+    sample_column: str | None = None
+    prompt_column: str | None = None
+    reference_as: str | None = None
     labels: Labels = None
     labels_column: str | None = None
     multiple: bool = False
@@ -84,5 +88,8 @@ class Settings:
                 raise UsageError(
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
+        if self.reference_as not in (None, *REFERENCE_KINDS):
+            kinds = ", ".join(REFERENCE_KINDS)
+            raise UsageError(f"Unknown kind of reference {self.reference_as!r}. Use: {kinds}.")
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

@@ -51,11 +51,33 @@ def as_list(name: str, values: Any) -> list[Any]:
     return list(values)
 
 
+def is_conversation(values: Sequence[Any]) -> bool:
+    """Chat messages, of which one at least is the assistant's."""
+    roles = [each.get("role") if isinstance(each, Mapping) else None for each in values]
+    return all(roles) and "assistant" in roles
+
+
+def _message_text(message: Mapping[str, Any]) -> str:
+    """Thinking blocks and tool calls are not the response."""
+    if not isinstance(content := message.get("content"), list):
+        return as_response(content)
+    parts = (each for each in content if isinstance(each, Mapping))
+    return "\n".join(
+        as_response(part.get("text"))
+        for part in parts
+        if part.get("type") in ("text", "output_text")
+    )
+
+
 def as_response(value: object) -> str:
     if isinstance(value, str):
         return value
     if is_missing(value):
         return ""
+    messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if is_conversation(messages):
+        replies = [each for each in messages if each["role"] == "assistant"]
+        return next(filter(None, map(_message_text, reversed(replies))), "")
     raise ValueError(
         f"The prediction {show(value)} is {type(value).__name__}, not text. "
         "Pass the response as one string, or None where there is none."

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from tram_eval.core.answer import Labels
@@ -55,23 +56,35 @@ def _wilson(accuracy: float, n: float) -> Interval:
 
 
 def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
-    """The interval is Wilson's, at the size that the error clustered on questions implies."""
+    """Each question weighs the same, however many samples it has.
+
+    The interval is Wilson's, at the size that the error clustered on questions implies.
+    """
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
     n, correct, unanswered, doubtful_right, doubtful_wrong = (
         sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
     )
-    stderr, size = _error_and_size(questions, correct / n, n)
+
+    def mean(count: Callable[[Marks], int]) -> float:
+        shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
+        return float(sum(shares) / questions.total())
+
+    accuracy = mean(lambda marks: marks.right)
+    stderr, size = _error_and_size(questions, accuracy, n)
     return Summary(
-        accuracy=correct / n,
+        accuracy=accuracy,
         n=n,
         correct=correct,
         unanswered=unanswered,
         stderr=stderr,
-        confidence_interval=_wilson(correct / n, size),
+        confidence_interval=_wilson(accuracy, size),
         doubtful=doubtful_right + doubtful_wrong,
-        accuracy_range=((correct - doubtful_right) / n, (correct + doubtful_wrong) / n),
+        accuracy_range=(
+            mean(lambda marks: marks.right - marks.doubtful_right),
+            mean(lambda marks: marks.right + marks.doubtful_wrong),
+        ),
     )
 
 
@@ -83,11 +96,13 @@ def _error_and_size(
         return None, 1
     if n == count:
         return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
-    squares = (times * (m.right - accuracy * m.samples) ** 2 for m, times in questions.items())
-    variance = math.fsum(squares) / n**2
     if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
         return 0.0, count
-    size = min(n, accuracy * (1 - accuracy) / variance) if variance else n
+    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
+    variance = math.fsum(squares) / count**2
+    # The size if all samples were independent: n, or less where questions have unequal numbers.
+    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
+    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
     return math.sqrt(variance * count / (count - 1)), size
 
 

@@ -25,15 +25,14 @@ class Account:
         if name not in (names := self.columns.setdefault(role, [])):
             names.append(name)
 
-    def reject(self, file: str, place: Place, problem: str) -> None:
-        """Stop at an invalid record, or count it."""
+    def reject(self, file: str, place: Place, problem: str, is_chance: bool = True) -> None:
+        """Stop at an invalid record, or count it. Skipping is advised only for a chance fault."""
         problem = Message(problem)
         cause = f"{where(file, place)}: {problem.cause[0].lower()}{problem.cause[1:].rstrip('.')}."
         message = Message(cause, *problem.cures)
         if not self.skips_invalid:
-            raise DataError(
-                message, Cure("To pass over such records, use {}.", "skip_invalid", True)
-            )
+            skip = Cure("To pass over such records, use {}.", "skip_invalid", True)
+            raise DataError(message, *[skip] * is_chance)
         self.skipped += 1
         self.first_skipped = self.first_skipped or message
 

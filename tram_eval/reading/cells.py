@@ -18,20 +18,26 @@ from tram_eval.core.inputs import (
     as_options,
     as_response,
     is_blank,
+    is_conversation,
     show,
 )
-from tram_eval.core.problems import Cure
+from tram_eval.core.problems import Cure, message_of
 from tram_eval.core.references import AmbiguousReference, as_reference
 from tram_eval.core.rows import convert_distinct
+from tram_eval.errors import SystematicError
 from tram_eval.reading.columns import Columns, option_columns
 from tram_eval.reading.json_files import parse
 from tram_eval.reading.logs import EPOCH, FAILED
 from tram_eval.reading.records import Broken, Record
 from tram_eval.settings import DATASETS, Dataset, Settings
 
+_LIST_OPENINGS = ("['", '["')
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints no commas, and Python would join such strings into one.
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED})\s*)+\]")
+
+
+Fingerprint = tuple[int, int]  # A prompt's length and hash, which is all that need be kept.
 
 
 @dataclass
@@ -49,6 +55,7 @@ class Rows:
     finishes: list[Any]
     failed: list[bool | None]
     samples: list[Any]
+    prompts: list[Fingerprint | None]
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> "Rows":
@@ -140,9 +147,30 @@ def _reference(value: Any, dataset: Dataset | None, stored_labels: Any, *questio
         numbered = ", ".join(
             name for name, each in DATASETS.items() if each.first_index is not None
         )
-        raise AmbiguousReference(
-            error.message, Cure(f"Or set {{}} to one of {numbered}.", "dataset")
+        raise SystematicError(
+            error.message,
+            Cure("Or say what the references are with {}.", "reference_as"),
+            Cure(f"Or set {{}} to one of {numbered}.", "dataset"),
         ) from None
+    except ValueError as error:
+        raise error if is_blank(value) else SystematicError(message_of(error)) from None
+
+
+def _reference_as(kind: str, value: Any, options: Options, labels: Labels, multiple: bool) -> str:
+    """Read a reference as the one kind that the user said it is."""
+    if is_blank(value) or kind == "letter":
+        return _reference(value, None, None, None, None, multiple)
+    first = int(kind == "index1")
+    numbers = [str(first + at) for at in range(len(LETTERS))]
+    known = [each.strip() for each in {"text": options, "label": labels}.get(kind, numbers) or ()]
+    parts = value if isinstance(value, list) else [value]
+    if multiple and kind != "text" and isinstance(value, str):
+        parts = re.findall(r"[^\s,;\[\]'\"]+", value)
+    names = [_name(part) or "" for part in parts]
+    names = [name if name in known else name.removesuffix(".0") for name in names]
+    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+        raise SystematicError(f"The reference {show(value)} is not the {kind} of one option.")
+    return "".join(sorted({LETTERS[known.index(name)] for name in names}))
 
 
 def _labels(cell: Any) -> Labels:
@@ -152,7 +180,25 @@ def _labels(cell: Any) -> Labels:
     )
 
 
+def _sample(value: Any) -> int | str | None:
+    name = None if isinstance(value, list | dict | bytes) else _name(value)
+    return int(name) if name and len(name) < 19 and name.isdecimal() else name
+
+
+def _fingerprint(prompt: Any) -> Fingerprint | None:
+    text = prompt.strip() if isinstance(prompt, str) else ""
+    return (len(text), hash(text)) if text else None
+
+
 def _response(value: Any) -> str | list[str]:
+    if isinstance(value, str) and value.startswith(_LIST_OPENINGS):
+        with suppress(ValueError):  # A table holds a list as text.
+            listed = _unprinted(value)
+            # A model may itself reply ["A", "C"], and means a set of options.
+            if isinstance(listed, list) and any(len(as_response(each)) > 3 for each in listed):
+                value = listed
+    if isinstance(value, list) and is_conversation(value):
+        return as_response(value)
     if isinstance(value, list):
         texts = list(map(as_response, value)) or [""]
         return texts if len(texts) > 1 else texts[0]
@@ -185,16 +231,18 @@ def question_in(record: Record) -> dict[str, Any]:
     return question | {"multiple": record.get("multiple") is True}
 
 
-def _references(records: list[Record], columns: Columns, rows: Rows) -> list[str]:
+def _references(records: list[Record], columns: Columns, rows: Rows, kind: str | None) -> list[str]:
     values, dataset = _column(records, columns.reference, required=True), columns.dataset
     if not columns.reference:
         return values
+    question = (rows.options, rows.labels, rows.multiple)
+    if kind:
+        return list(map(_reference_as, repeat(kind), values, *question))
     has_stored_labels = dataset and columns.options == dataset.options
     stored = _column(records, dataset.labels if dataset and has_stored_labels else None)
     if not any(stored) and not any(rows.labels):
         with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
             return convert_distinct(lambda value: _reference(value, dataset, None), values)
-    question = (rows.options, rows.labels, rows.multiple)
     return list(map(_reference, values, repeat(dataset), stored, *question))
 
 
@@ -209,8 +257,11 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         )
 
     responses = _column(records, columns.response, required=True)
-    if columns.response and not are_all_text(responses):
+    if columns.response and (
+        not are_all_text(responses) or any(map(str.startswith, responses, repeat(_LIST_OPENINGS)))
+    ):
         responses = list(map(_response, responses))
+    sample = EPOCH if EPOCH in records[0] else columns.sample
     rows = Rows(
         ids=_ids(column(columns.id)) if columns.id else column(None),
         responses=responses,
@@ -222,7 +273,8 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         subgroups=column(columns.subgroup, _group),
         finishes=column(columns.finish),
         failed=column(FAILED if FAILED in records[0] else None),
-        samples=column(EPOCH if EPOCH in records[0] else None),
+        samples=list(map(_sample, column(sample))) if sample else column(None),
+        prompts=list(map(_fingerprint, column(columns.prompt))) if columns.prompt else column(None),
     )
-    rows.references = _references(records, columns, rows)
+    rows.references = _references(records, columns, rows, settings.reference_as)
     return rows

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tram_eval.core.extractors import check_reference
 from tram_eval.core.problems import message_of
+from tram_eval.errors import SystematicError
 from tram_eval.reading.account import Account
 from tram_eval.reading.cells import Rows, to_rows
 from tram_eval.reading.flat import FlatBatch
@@ -45,7 +46,9 @@ def checked(batch: FlatBatch, steps: Sequence[Step], settings: Settings, account
         try:
             good.append(check([record]))
         except ValueError as error:
-            account.reject(batch.file, place, message_of(error))
+            account.reject(
+                batch.file, place, message_of(error), not isinstance(error, SystematicError)
+            )
         else:
             places.append(place)
     return Batch(Rows.joined(good), batch.file, places)

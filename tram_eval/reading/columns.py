@@ -1,5 +1,6 @@
 """Decide which column holds what. Where two could be meant, ask."""
 
+import itertools
 import re
 import string
 from collections.abc import Collection
@@ -24,6 +25,8 @@ USUAL_NAMES = {
     "group": ("task",),
     "subgroup": ("category",),
     "finish": ("finish_reason",),
+    "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
+    "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
     # These change what a response means, so they are never guessed.
     "labels": (),
     "multiple": (),
@@ -34,10 +37,21 @@ SETTING_OF = {
     "options": "options_column",
     "id": "id_column",
     "group": "group_by",
+    "sample": "sample_column",
+    "prompt": "prompt_column",
     "labels": "labels_column",
     "multiple": "multiple_column",
 }
-_OPTION_COLUMN = re.compile(r"(?:option|choice)?_?([a-z])")
+_FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
+# Such a series may be something else, so a column of lists goes before it.
+_LIKELY_FIRST_OPTION = re.compile(
+    r"(?:op|opt|ans|answer|alternative)_?a|(?:option|choice|opt|alternative|ending)_?[01]"
+)
+_LIKELY_OPTIONS = re.compile(r"(?:\w+_)?(?:options|choices|alternatives|candidates|endings)")
+_LIKELY_REFERENCE = re.compile(
+    r"(?:ground_?truth|gt|truth|gold(?:en)?|expected|true|correct|right|reference|target)"
+    r"(?:_?(?:answer|label|letter|option|choice|output))?|(?:answer_?)?key|solution"
+)
 
 
 def _plain(name: str) -> str:
@@ -74,6 +88,10 @@ class Columns:
     dataset: Dataset | None = None
     labels: str | None = None
     multiple: str | None = None
+    sample: str | None = None
+    prompt: str | None = None
+    rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
+    unused_options: tuple[str, ...] = ()
 
     def used(self) -> dict[str, str]:
         roles = {role: getattr(self, role) for role in (*SETTING_OF, "subgroup")}
@@ -124,7 +142,7 @@ class _Finder:
         taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
-        if len(found) > 1 and role != "finish":
+        if len(found) > 1 and role not in ("finish", "sample", "prompt"):
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
 
@@ -141,18 +159,54 @@ class _Finder:
         if column and lettered and not self.asked("options"):
             problem = "has several columns that could be the options"
             raise self.fail("options", problem, [column, lettered[0]])
-        return lettered or ((column,) if column else ())
+        return lettered or ((column,) if column else self.lettered(None, _LIKELY_FIRST_OPTION))
 
-    def lettered(self, first: str | None) -> tuple[str, ...]:
+    def lettered(
+        self, first: str | None, start: re.Pattern[str] = _FIRST_OPTION
+    ) -> tuple[str, ...]:
         """The columns "Option A", "Option B" and so on, or those that go on from `first`."""
-        by_plain = {_plain(name): name for name in self.names}
-        for name in [_plain(first)] if first else by_plain:
-            if name.endswith("a") and (first or _OPTION_COLUMN.fullmatch(name)):
-                series = [by_plain.get(name[:-1] + letter) for letter in string.ascii_lowercase]
-                found = series[: series.index(None)] if None in series else series
-                if len(found) > 1:
-                    return tuple(filter(None, found))
+        firsts = (
+            [first] if first else [name for name in self.names if start.fullmatch(_plain(name))]
+        )
+        for name in sorted(firsts, key=_plain):
+            if len(found := tuple(itertools.takewhile(bool, self.series(name)))) > 1:
+                return found
         return ()
+
+    def series(self, first: str) -> list[str]:
+        """The columns that count on from `first`, with "" for each that is missing."""
+        by_plain, plain = {_plain(name): name for name in self.names}, _plain(first)
+        endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
+        return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
+
+    def unused_options(self, options: tuple[str, ...]) -> tuple[str, ...]:
+        if (
+            len(options) > 1
+        ):  # Those after a gap. Bare letters far on, such as "n", are not options.
+            after_gap = self.series(options[0])[len(options) : len(options) + 3]
+            return tuple(filter(None, after_gap))
+        likely = (name for name in self.names if _LIKELY_OPTIONS.fullmatch(_plain(name)))
+        return () if options else tuple(likely)
+
+    def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
+        """None, where the user or the log has said which column holds the right answers."""
+        asked = self.asked("reference")
+        if reference and (asked or self.settings.dataset or "reference" in self.log.columns):
+            return ()
+        usual = (*USUAL_NAMES["reference"], _plain(asked or ""))
+        if "reference" in self.log.columns:
+            return (self.log.columns["reference"],)
+        return tuple(
+            name
+            for name in self.names
+            if name
+            and name not in (reference, response)
+            and (_plain(name) in usual or _LIKELY_REFERENCE.fullmatch(_plain(name)))
+        )
+
+
+def may_be_models_own(name: str) -> bool:
+    return _plain(name) in ("answer", "label")
 
 
 def option_columns(names: Collection[str]) -> tuple[str, ...]:
@@ -181,6 +235,9 @@ def find_columns(
     key = finder.find("id", is_join) or log.fallback_id or finder.named("custom_id")
     if is_join and not key:
         key = finder.needed("id", is_join)
+    sample = None
+    if not is_references and (key or settings.sample_column):
+        sample, key = finder.find("sample"), key or finder.needed("id")
     group, subgroup = finder.find("group", is_join), None
     if not settings.group_by:
         subgroup = finder.find("subgroup")
@@ -189,4 +246,8 @@ def find_columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
         labels=finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
+        sample=sample,
+        prompt=finder.find("prompt", is_join),
+        rivals=finder.rivals(reference, response),
+        unused_options=finder.unused_options(options),
     )

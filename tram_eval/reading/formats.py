@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tram_eval.errors import DataError
-from tram_eval.reading import json_files, tables
+from tram_eval.reading import json_files, tables, workbooks
 from tram_eval.reading.files import File, reading
 from tram_eval.reading.records import IsColumn, Records
 
@@ -20,7 +20,7 @@ class Format(NamedTuple):
 
 # The first that fits is taken, so text comes last.
 FORMATS = (
-    Format("xlsx", (".xlsx",), tables.read_xlsx, members=("xl/workbook.xml",)),
+    Format("xlsx", (".xlsx",), workbooks.read_xlsx, members=("xl/workbook.xml",)),
     Format("an Inspect log", (".eval",), json_files.read_eval, members=json_files.EVAL_HEADERS),
     Format("Parquet", (".parquet",), tables.read_parquet, looks_like=tables.is_parquet),
     Format(

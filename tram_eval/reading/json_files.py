@@ -9,8 +9,8 @@ from typing import Any
 import orjson
 
 from tram_eval.errors import DataError
-from tram_eval.reading.columns import is_response
 from tram_eval.reading.files import File
+from tram_eval.reading.json_layouts import unwrap
 from tram_eval.reading.records import (
     Broken,
     IsColumn,
@@ -106,8 +106,8 @@ def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
                 raise DataError(f"{file.name} is an Inspect log whose samples are not a list.")
             yield from _inspect_records(file, document, _numbered(samples, "sample"))
             return
-        if (inner := _unwrap(document)) is not None:
-            yield from in_batches(_numbered(inner, "record"), file)
+        if (inner := unwrap(document)) is not None:
+            yield from in_batches(_sized(file, inner, len(text)), file)
             return
     yield from in_batches(itertools.chain(opening, values), file)
 
@@ -148,27 +148,10 @@ def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int
     return ((item, f"{noun} {number}", 0) for number, item in enumerate(items, 1))
 
 
-def _unwrap(document: Record) -> list[Any] | None:
-    """The records in {"data": [...]}, in a dict of columns, or in a dict by id."""
-    values = list(document.values())
-    if any(isinstance(value, str) and is_response(name) for name, value in document.items()):
-        return None  # One record, whatever else it holds.
-    if values and all(isinstance(value, dict) for value in values):
-        if all(key.isdecimal() for value in values for key in value):  # As pandas writes it.
-            index = dict.fromkeys(key for value in values for key in value)
-            return [{name: column.get(key) for name, column in document.items()} for key in index]
-        has_ids = any(name.lower() in ("id", "question_id") for name in values[0])
-        return [value if has_ids else {"id": key, **value} for key, value in document.items()]
-    lists = [value for value in values if isinstance(value, list)]
-    tables = [each for each in lists if each and any(isinstance(item, dict) for item in each)]
-    if len(lists) == len(values) > 1 and len({len(each) for each in lists}) == 1:
-        is_columns = len(tables) < len(lists)
-        return (
-            [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
-            if is_columns
-            else None
-        )
-    return tables[0] if len(tables) == 1 else None
+def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
+    """Number a document's records. They need measuring only if it is larger than one may be."""
+    for item, place, _ in _numbered(items, "record"):
+        yield item, place, len(repr(item)) if total > file.limits.record else 0
 
 
 def _is_inspect_log(document: Record) -> bool:

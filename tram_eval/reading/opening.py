@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +18,10 @@ from tram_eval.settings import MB, Limits
 STDIN = Path("-")
 # The harnesses put summaries beside their logs.
 _SUMMARIES = ("results_????-??-??T*.json", "logs.json", "listing.json", "eval-set.json")
+_ROWS_FILE = re.compile(
+    rb"id,sample,group,subgroup,reference,answer,rule,evidence,verdict,source,run(,doubt)?\s*$"
+    rb'|\{"id": (?!.*"response": )(?=.*, "subgroup": )(?=.*, "evidence": ).*, "verdict": '
+)
 
 
 class _Metered(io.RawIOBase):
@@ -58,12 +63,32 @@ def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]
     return list(filter(is_run_file, visible))
 
 
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """A folder's files. Links are followed, and a folder reached twice is read once."""
+    if (real := folder.resolve()) not in visited:
+        visited.add(real)
+        with reading(str(folder)):
+            entries = sorted(
+                each for each in folder.iterdir() if not is_hidden(PurePath(each.name))
+            )
+        for each in entries:
+            yield from _walk(each, visited) if each.is_dir() else [each]
+
+
+def _is_rows(path: Path) -> bool:
+    """Whether `--rows` wrote this file, which then is a result and no part of the run."""
+    if path.suffix.lower() not in (".csv", ".jsonl") or not path.is_file():
+        return False
+    with reading(str(path)), path.open("rb") as file:
+        return bool(_ROWS_FILE.match(file.readline(MB)))
+
+
 def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Path]:
     """Replace each folder by the files in it."""
     found = []
     for path in paths:
         if path != STDIN and path.is_dir():
-            inside = [each.relative_to(path) for each in path.rglob("*") if not each.is_dir()]
+            inside = [each.relative_to(path) for each in _walk(path, set()) if not _is_rows(each)]
             found += [path / name for name in _choose(inside, str(path), warn)]
         elif path == STDIN or path.exists():
             found.append(path)

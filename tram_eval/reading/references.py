@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tram_eval.core.answer import Labels, Options
 from tram_eval.core.inputs import show
 from tram_eval.reading.account import Account
-from tram_eval.reading.cells import Rows
+from tram_eval.reading.cells import Fingerprint, Rows
 
 
 class _Question(NamedTuple):
@@ -16,6 +16,7 @@ class _Question(NamedTuple):
     multiple: bool
     group: str | None
     subgroup: str | None
+    prompt: Fingerprint | None
 
 
 class References:
@@ -29,6 +30,7 @@ class References:
                 rows.multiple,
                 rows.groups,
                 rows.subgroups,
+                rows.prompts,
             )
             self._questions.update(zip(rows.ids, map(_Question, *columns), strict=True))
 
@@ -43,6 +45,7 @@ class References:
             rows.references[at], rows.options[at] = question.reference, theirs or own
             rows.labels[at] = rows.labels[at] or question.labels
             rows.multiple[at] = rows.multiple[at] or question.multiple
+            rows.prompts[at] = rows.prompts[at] or question.prompt
             if question.group:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
 

@@ -9,9 +9,12 @@ from tram_eval.reading.account import Account
 from tram_eval.reading.checks import Batch, Step, checked, references_are_options
 from tram_eval.reading.columns import SETTING_OF
 from tram_eval.reading.duplicates import SeenIds
-from tram_eval.reading.flat import read_flat
+from tram_eval.reading.echoes import Prompts
+from tram_eval.reading.flat import FlatBatch, read_flat
+from tram_eval.reading.guesses import check_options, check_references
 from tram_eval.reading.opening import list_files, open_files
 from tram_eval.reading.references import References
+from tram_eval.reading.retries import Failures
 from tram_eval.reading.samples import one_response_a_row
 from tram_eval.settings import Settings
 
@@ -19,25 +22,22 @@ from tram_eval.settings import Settings
 def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Iterator[Batch]:
     """Rows with one response each. `account` is complete once they have all been read."""
     files, seen = _own_files(paths, settings, account), SeenIds()
-    # The ids come last, so that only those of good rows are remembered.
-    steps: list[Step] = [references_are_options, seen.admit]
     references = (
         _references(settings.references, settings, account) if settings.references else None
     )
-    if references:
-        steps.insert(0, references.join)
-    yield from _batches(files, steps, settings, account, is_references=False)
-    for role in ("group", "options", "labels", "multiple"):
+    join = [references.join] if references else []
+    yield from _batches(files, join, seen, settings, account, is_references=False)
+    for role in ("group", "options", "labels", "multiple", "prompt"):
         if (asked := getattr(settings, SETTING_OF[role])) and role not in account.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
     account.close()
     if references:
-        references.count_absent(seen.questions(), account)
+        references.count_absent(seen, account)
 
 
 def _references(path: Path, settings: Settings, account: Account) -> References:
-    files, steps = list_files([path], account.warn), [references_are_options, SeenIds().admit]
-    batches = _batches(files, steps, settings, account, is_references=True)
+    files = list_files([path], account.warn)
+    batches = _batches(files, [], SeenIds(), settings, account, is_references=True)
     return References(batch.rows for batch in batches)
 
 
@@ -51,29 +51,48 @@ def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> l
     return files
 
 
+def _flat_batches(
+    paths: Sequence[Path], seen: SeenIds, settings: Settings, account: Account, is_references: bool
+) -> Iterator[FlatBatch]:
+    failures = Failures()
+    for path in paths:
+        name = path.name if settings.hide_folders else str(path)
+        for opened in open_files(path, name, settings.limits, account.warn):
+            file = replace(opened, has_siblings=opened.has_siblings or len(paths) > 1)
+            is_empty = True
+            for flat in map(failures.hold, read_flat(file, settings, account, is_references)):
+                is_empty = False
+                if flat.records:
+                    yield flat
+            if is_empty:
+                account.warn(f"{file.name} has no rows to score.")
+    yield from failures.not_retried(seen)
+
+
 def _batches(
     paths: Sequence[Path],
-    steps: Sequence[Step],
+    join: Sequence[Step],
+    seen: SeenIds,
     settings: Settings,
     account: Account,
     is_references: bool,
 ) -> Iterator[Batch]:
-    count, limit = 0, settings.limits.rows
-    for path in paths:
-        name = path.name if settings.hide_folders else str(path)
-        for opened in open_files(path, name, settings.limits, account.warn):
-            file, before = (
-                replace(opened, has_siblings=opened.has_siblings or len(paths) > 1),
-                count,
-            )
-            for flat in read_flat(file, settings, account, is_references):
-                batch = one_response_a_row(checked(flat, steps, settings, account))
-                count += len(batch.places)
-                if limit and count > limit:
-                    raise DataError(f"{name} is over the limit of {limit:,} rows.")
-                if batch.places:
-                    yield batch
-            if count == before:
-                account.warn(f"{file.name} has no rows to score.")
+    # The ids come last, so that only those of good rows are remembered.
+    steps = [*join, references_are_options, seen.admit]
+    count, limit, prompts = 0, settings.limits.rows, Prompts()
+    for flat in _flat_batches(paths, seen, settings, account, is_references):
+        batch = checked(flat, steps, settings, account)
+        check_references(flat, batch, account)
+        check_options(flat, batch, account)
+        if not is_references:
+            prompts.count_repeats(batch)
+            batch = one_response_a_row(batch)
+            prompts.remove_echoes(batch)
+        count += len(batch.places)
+        if limit and count > limit:
+            raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
+        if batch.places:
+            yield batch
+    prompts.report(account)
     if not count:
         raise account.nothing_read()

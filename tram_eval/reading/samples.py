@@ -18,5 +18,9 @@ def one_response_a_row(batch: Batch) -> Batch:
             spread.finishes[row] = finishes[number] if number < len(finishes) else None
         if counts[at] > 1:
             spread.responses[row] = rows.responses[at][number]
-            spread.samples[row] = ((rows.samples[at] or 1) - 1) * counts[at] + number + 1
+            own = 1 if rows.samples[at] is None else rows.samples[at]
+            is_number = isinstance(own, int)
+            spread.samples[row] = (
+                (own - 1) * counts[at] + number + 1 if is_number else f"{own}.{number + 1}"
+            )
     return Batch(spread, batch.file, [batch.places[at] for at, _ in origins])

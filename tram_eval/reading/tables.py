@@ -1,11 +1,9 @@
-"""Records from CSV, TSV, xlsx and Parquet."""
+"""Records from CSV, TSV and Parquet."""
 
 import csv
-import datetime
 import io
 import itertools
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,12 +12,13 @@ from tram_eval.errors import DataError
 from tram_eval.reading.files import File, seekable
 from tram_eval.reading.records import Broken, IsColumn, Place, Records, in_batches, too_large
 
-_Line = tuple[list[str], Place]
+Line = tuple[list[str], Place]
+_END: Line = ([], 0)
 _BINARY = re.compile(r"[\0-\x08\x0e-\x1a]")
-_TITLE_LINES = 30  # How far down the header is looked for.
+TITLE_LINES = 30  # How far down the header is looked for.
 
 
-def _find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]:
+def find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]:
     """How sure it is (0 to 2) that a line is the header, and which line."""
     known = [min(2, sum(map(is_column, cells))) for cells in lines]
     if any(known):
@@ -27,24 +26,52 @@ def _find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]
     return 0, next((at for at, cells in enumerate(lines) if "".join(cells).strip()), 0)
 
 
-def _records(header: list[str], lines: Iterable[_Line]) -> Iterator[tuple[Any, Place, int]]:
+def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Place, int]]:
     seen: Counter[str] = Counter()
     names = []
     for name in (cell.strip() for cell in header):
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    for cells, place in lines:
-        text = "".join(cells)
-        if not text or text.isspace():
-            continue
-        if len(cells) > len(names) and "".join(cells[len(names) :]).strip():
+    # Some writers leave out blank cells at a row's end, so only a last row that is the shortest
+    # of all was cut off.
+    shortest = max(at for at, name in enumerate(header, 1) if name.strip())
+    for (cells, place), following in itertools.pairwise(itertools.chain(lines, [_END])):
+        is_cut_off = following is _END and len(cells) < shortest
+        shortest = min(shortest, len(cells))
+        if is_cut_off:
+            yield Broken(f"the last row is cut off after {len(cells)} cell(s)"), place, 0
+        elif len(cells) > len(names) and "".join(cells[len(names) :]).strip():
             problem = f"the row has {len(cells)} cells, but the header has {len(names)}"
             yield Broken(problem + " (a cell that holds the separator needs quotes)"), place, 0
         else:
-            yield dict(zip(names, cells, strict=False)), place, len(text)
+            yield dict(zip(names, cells, strict=False)), place, sum(map(len, cells))
 
 
-def _csv_lines(file: File, blocks: Iterable[str], separator: str) -> Iterator[_Line]:
+def _shape(cell: str) -> str:
+    return re.sub(r"[^\W\d]{2,}", "aa", re.sub(r"[^\W\d]", "a", re.sub(r"\d+", "0", cell)))
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether each line of a quoted cell has the look of a row, as between two stray quotes."""
+    at = next((at for at, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+    # Each short cell, by its place from the row's start or, after the quoted cell, from its end.
+    short = {
+        place if place < at else place - len(cells): cell
+        for place, cell in enumerate(cells)
+        if place != at and len(cell.split(maxsplit=1)) == 1
+    }
+
+    def is_row(line: str) -> bool:
+        parts = re.split(re.escape(separator) + "(?! )", line)  # Prose has a space after a comma.
+        return len(parts) >= len(cells) and all(
+            _shape(parts[place]) == _shape(cell) for place, cell in short.items()
+        )
+
+    lines = list(filter(None, separator.join(cells).splitlines()))
+    return bool(short and lines[1:]) and all(map(is_row, lines))
+
+
+def _csv_lines(file: File, blocks: Iterable[str], separator: str) -> Iterator[Line]:
     def lines() -> Iterator[str]:
         for block in blocks:
             if len(block) >= file.limits.record:
@@ -56,6 +83,8 @@ def _csv_lines(file: File, blocks: Iterable[str], separator: str) -> Iterator[_L
     start = 1
     try:
         for cells in reader:
+            if reader.line_num > start and _swallows_rows(cells, separator):
+                raise csv.Error(f"it hides the rows down to line {reader.line_num}")
             yield cells, start
             start = reader.line_num + 1
     except csv.Error as error:
@@ -76,76 +105,27 @@ def is_text(file: File) -> bool:
 def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
     first, rest = file.text
     opening = (line[:20_000] for line in io.StringIO(first, newline=None) if line.strip(",;\t\n "))
-    head = list(itertools.islice(opening, _TITLE_LINES)) or [""]
+    head = list(itertools.islice(opening, TITLE_LINES)) or [""]
     guesses = []
     for separator in ",;\t|":
         split = [
             next(csv.reader([line.replace("\0", "")], delimiter=separator), []) for line in head
         ]
-        sureness, at = _find_header(split, is_column)
+        sureness, at = find_header(split, is_column)
         guesses.append((sureness, len(split[at]), separator))
     separator = max(guesses, key=lambda guess: guess[:2])[2]
     blocks = itertools.chain([first], rest)
-    yield from _table(file, _csv_lines(file, blocks, separator), is_column)
+    yield from read_table(file, _csv_lines(file, blocks, separator), is_column)
 
 
-def _table(file: File, lines: Iterator[_Line], is_column: IsColumn) -> Iterator[Records]:
+def read_table(file: File, lines: Iterator[Line], is_column: IsColumn) -> Iterator[Records]:
     filled = (line for line in lines if "".join(line[0]).strip())
-    head = list(itertools.islice(filled, _TITLE_LINES))
+    head = list(itertools.islice(filled, TITLE_LINES))
     if head:
-        _, at = _find_header([cells for cells, _ in head], is_column)
+        _, at = find_header([cells for cells, _ in head], is_column)
         if at:
             file.warn(f"In {file.name}, {at} line(s) above the header were taken as a title.")
-        yield from in_batches(_records(head[at][0], itertools.chain(head[at + 1 :], lines)), file)
-
-
-def _cell_text(value: Any) -> str:
-    from openpyxl.utils.escape import unescape
-
-    if isinstance(value, str):
-        return str(unescape(value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.time) and not value.second:
-        return value.strftime("%H:%M")
-    return "" if value is None else str(value)
-
-
-def _sheet_lines(values: Any, formulas: Any) -> Iterator[_Line]:
-    """Text that starts with "=" is stored as a formula with no value, so fall back on that."""
-    values.reset_dimensions()  # Some writers declare too few rows.
-    formulas.reset_dimensions()
-    width = 0
-    for number, pair in enumerate(zip(values.values, formulas.values, strict=True), 1):
-        cells = [_cell_text(b if a is None else a) for a, b in zip(*pair, strict=True)]
-        width = max(width, len(cells))
-        yield cells + [""] * (width - len(cells)) if cells else [], f"row {number}"
-
-
-def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
-    import openpyxl
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # About styles and extensions, which do not matter.
-            books = [
-                openpyxl.load_workbook(file.stream, read_only=True, data_only=data_only).worksheets
-                for data_only in (True, False)
-            ]
-        sheets = list(zip(*books, strict=True))
-        heads = [itertools.islice(_sheet_lines(*sheet), _TITLE_LINES) for sheet in sheets]
-        sureness = [_find_header([cells for cells, _ in head], is_column)[0] for head in heads]
-        runs = [
-            sheet for sheet, sure in zip(sheets, sureness, strict=True) if sure == max(sureness)
-        ]
-        if len(runs) > 1 and max(sureness):
-            titles = ", ".join(repr(sheet[0].title) for sheet in runs)
-            raise DataError(f"{file.name} has a table on each of {titles}. Save one to a file.")
-        yield from _table(file, _sheet_lines(*runs[0]), is_column)
-    except DataError:
-        raise
-    except Exception as error:  # openpyxl lets its parsers' errors through, of many types.
-        raise DataError(f"{file.name} is a damaged workbook: {error}.") from None
+        yield from in_batches(_records(head[at][0], itertools.chain(head[at + 1 :], filled)), file)
 
 
 def is_parquet(file: File) -> bool:

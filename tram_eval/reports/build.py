@@ -1,7 +1,8 @@
 """Build the report of one run from its counts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from tram_eval.core.answer import UNFINISHED
@@ -29,20 +30,33 @@ def _count(counts: Counts, key: Callable[[Outcome], Any]) -> Counter[Any]:
     return totals
 
 
+def _shares(counts: Counts, key: Callable[[Outcome], Any]) -> dict[Any, Fraction]:
+    """The share of the run that has each value, where every question weighs the same."""
+    rows: Counter[tuple[Any, int]] = Counter()
+    for samples, times in counts.items():
+        for outcome in samples:
+            rows[key(outcome), len(samples)] += times
+    shares: dict[Any, Fraction] = defaultdict(Fraction)
+    questions = sum(counts.values())
+    for (value, size), times in rows.items():
+        shares[value] += Fraction(times, size * questions)
+    return shares
+
+
 def _split(counts: Counts, key: Callable[[Outcome], str | None]) -> Mapping[str, Counts]:
     return by_group(counts, lambda samples: key(samples[0]))
 
 
 def _score(counts: Counts, has_strict: bool) -> Score:
     summary = summarise(counts, marks_of)
-    sizes, n = _count(counts, lambda outcome: outcome.option_count), summary.n
-    strict_right = _count(counts, lambda outcome: outcome.strict_is_right)[True]
+    sizes = _shares(counts, lambda outcome: outcome.option_count)
+    strict_right = _shares(counts, lambda outcome: outcome.strict_is_right).get(True, 0)
     return Score(
         **vars(summary),
-        wrong=n - summary.correct - summary.unanswered,
+        wrong=summary.n - summary.correct - summary.unanswered,
         questions=sum(counts.values()),
-        chance=None if 0 in sizes else sum(times / size for size, times in sizes.items()) / n,
-        strict_accuracy=strict_right / n if has_strict else None,
+        chance=None if 0 in sizes else float(sum(share / size for size, share in sizes.items())),
+        strict_accuracy=float(strict_right) if has_strict else None,
     )
 
 

@@ -32,9 +32,8 @@ def _pair(first: Report, second: Report, joint: Counter[tuple[Samples, Samples]]
     from_unanswered = 0.0
     for (a, b), times in joint.items():
         (_, right_a, blank_a, *_), (_, right_b, blank_b, *_) = marks_of(a), marks_of(b)
-        # This is the usual paired residual, in a form that allows unequal numbers of samples.
-        residual = (right_a - first.accuracy * len(a)) / (first.n / n)
-        residuals[residual - (right_b - second.accuracy * len(b)) / (second.n / n)] += times
+        residual = right_a / len(a) - first.accuracy
+        residuals[residual - (right_b / len(b) - second.accuracy)] += times
         lead = right_a * len(b) - right_b * len(a)
         wins, losses = wins + times * (lead > 0), losses + times * (lead < 0)
         from_unanswered += times * (right_a * blank_b - right_b * blank_a) / (len(a) * len(b))
@@ -104,6 +103,11 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
             counts[question[at]] += times
         reports.append(build_report(run.name, counts, run.account, settings))
         warnings += [warning.after(f"{run.name}: ") for warning in reports[-1].warnings]
+    if len({report.signature for report in reports}) > 1:
+        signed = "; ".join(f"{report.name} with {report.signature}" for report in reports)
+        warnings.append(
+            Message(f"The runs were not read alike, which may make a difference: {signed}.")
+        )
     pairs = []
     for a, b in itertools.combinations(range(len(runs)), 2):
         joint: Counter[tuple[Samples, Samples]] = Counter()

@@ -59,5 +59,6 @@ def row_file(target: Path) -> Iterator[Callable[[Iterable[Description]], None]]:
         table = csv.writer(file)
         table.writerow(_COLUMNS)
         yield lambda rows: table.writerows(
-            [safe_text.spreadsheet_cell(str(cell or "")) for cell in row.values()] for row in rows
+            [safe_text.spreadsheet_cell("" if cell is None else str(cell)) for cell in row.values()]
+            for row in rows
         )
