@@ -16,11 +16,13 @@ import json
 import logging
 import math
 import numbers
+import os
 import re
 import reprlib
 import string
 import sys
 import threading
+import time
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
@@ -45,7 +47,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "eac40549f6ee4d878623931ba3bdc67f7845d918652161c7894b3b604b68fc4d"
+_SOURCE_DIGEST = "0646d8b3980c20ced0ad14d2c4fc5b1336e624a888ca70c5840e3cad4a816392"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -6064,7 +6066,12 @@ class TRAMAccuracy(evaluate.Metric):
         self.info.experiment_id = f"{experiment}-round{self._round}"
         try:
             super().add_batch(predictions=sent, references=[""] * len(sent))
+            handed_over = self.cache_file_name
             received = super().compute()
+            # Wait for rank 0 to take the rows: a new object counts rounds anew, and reuses files.
+            deadline = time.monotonic() + self.timeout
+            while self.process_id and os.path.exists(handed_over) and time.monotonic() < deadline:
+                time.sleep(0.05)
         except (ValueError, OSError, StopIteration) as error:
             raise ValueError(
                 f"Not all {self.num_process} ranks reached compute() within {self.timeout} s and "

@@ -128,3 +128,21 @@ def with_labels(metric, rank):
 
 def test_ranks_hand_over_labels_and_sets(tmp_path):
     assert run_ranks(with_labels, tmp_path, ranks=2) == {0: {"accuracy": 1}, 1: None}
+
+
+def a_new_object_each_time(first, rank):
+    results = []
+    for letter in "BABA":
+        metric = TRAMAccuracy(
+            num_process=2, process_id=rank, cache_dir=first._data_dir_root, timeout=20
+        )
+        if rank == 0:  # It is slow to collect what the other rank handed over.
+            collect = metric._finalize
+            metric._finalize = lambda collect=collect: (time.sleep(0.3), collect())
+        results.append(metric.compute(predictions=says(letter), references=["A"]))
+    return results
+
+
+def test_a_fast_ranks_next_evaluation_stays_out_of_this_one(tmp_path):
+    results = run_ranks(a_new_object_each_time, tmp_path, ranks=2)
+    assert results == {0: [{"accuracy": each} for each in (0, 1, 0, 1)], 1: [None] * 4}

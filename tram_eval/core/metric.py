@@ -1,7 +1,9 @@
 """The `evaluate` metric, and the names that tram_accuracy.py offers."""
 
 import json
+import os
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -197,7 +199,12 @@ class TRAMAccuracy(evaluate.Metric):
         self.info.experiment_id = f"{experiment}-round{self._round}"
         try:
             super().add_batch(predictions=sent, references=[""] * len(sent))
+            handed_over = self.cache_file_name
             received = super().compute()
+            # Wait for rank 0 to take the rows: a new object counts rounds anew, and reuses files.
+            deadline = time.monotonic() + self.timeout
+            while self.process_id and os.path.exists(handed_over) and time.monotonic() < deadline:
+                time.sleep(0.05)
         except (ValueError, OSError, StopIteration) as error:
             raise ValueError(
                 f"Not all {self.num_process} ranks reached compute() within {self.timeout} s and "
