@@ -197,9 +197,7 @@ def _response(value: Any) -> str | list[str]:
             # A model may itself reply ["A", "C"], and means a set of options.
             if isinstance(listed, list) and any(len(as_response(each)) > 3 for each in listed):
                 value = listed
-    if isinstance(value, list) and is_conversation(value):
-        return as_response(value)
-    if isinstance(value, list):
+    if isinstance(value, list) and not is_conversation(value):
         texts = list(map(as_response, value)) or [""]
         return texts if len(texts) > 1 else texts[0]
     return as_response(value)

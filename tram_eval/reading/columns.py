@@ -180,9 +180,8 @@ class _Finder:
         return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
 
     def unused_options(self, options: tuple[str, ...]) -> tuple[str, ...]:
-        if (
-            len(options) > 1
-        ):  # Those after a gap. Bare letters far on, such as "n", are not options.
+        if len(options) > 1:
+            # Those after a gap. Bare letters far on, such as "n", are not options.
             after_gap = self.series(options[0])[len(options) : len(options) + 3]
             return tuple(filter(None, after_gap))
         likely = (name for name in self.names if _LIKELY_OPTIONS.fullmatch(_plain(name)))

@@ -8,17 +8,16 @@ from tram_eval.reading.checks import Batch
 class Prompts:
     def __init__(self) -> None:
         self._echoes = 0
-        self._without_id: set[int] = set()
-        self._repeats = 0
+        self._without_id = 0
+        self._distinct: set[int] = set()
 
     def count_repeats(self, batch: Batch) -> None:
         rows = batch.rows
         if batch.places and rows.ids[0] is None and any(rows.prompts):
             questions = zip(rows.prompts, rows.options, strict=True)
             digests = [hash(question) for question in questions if question[0]]
-            self._repeats += len(digests) + len(self._without_id)
-            self._without_id.update(digests)
-            self._repeats -= len(self._without_id)
+            self._without_id += len(digests)
+            self._distinct.update(digests)
 
     def remove_echoes(self, batch: Batch) -> None:
         responses = batch.rows.responses
@@ -34,10 +33,10 @@ class Prompts:
             account.warn(
                 f"{self._echoes:,} response(s) begin with their prompt, and were read after it."
             )
-        if self._repeats:
+        if repeats := self._without_id - len(self._distinct):
             account.warn(
                 Message(
-                    f"{self._repeats:,} row(s) repeat an earlier prompt and have no id. They count "
+                    f"{repeats:,} row(s) repeat an earlier prompt and have no id. They count "
                     "as questions of their own, so the interval is too narrow.",
                     Cure(
                         "Give each question an id, and number its samples for {}.", "sample_column"

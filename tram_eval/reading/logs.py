@@ -69,12 +69,12 @@ class LmEvalLog(Log):
 def _order_shown(options: list[str], prompts: list[str]) -> list[int]:
     """Inspect logs shuffled options in their first order, so only the prompt tells the model's."""
     plain = list(range(len(options)))
-    for prompt in reversed(prompts):
+    for prompt in (each + "\n" for each in reversed(prompts)):
         start = prompt.rfind("\nA) ") + 1
         order: list[int] = []
         for letter in LETTERS[: len(options)]:
             lines = {at: f"{letter}) {options[at]}\n" for at in plain if at not in order}
-            fitting = [at for at, line in lines.items() if (prompt + "\n").startswith(line, start)]
+            fitting = [at for at, line in lines.items() if prompt.startswith(line, start)]
             if not fitting:
                 break
             order.append(max(fitting, key=lambda at: len(lines[at])))
@@ -111,11 +111,7 @@ class InspectLog(Log):
             order = _order_shown(options, [attached.get(text, text) for text in asked])
             flat = {name: value for name, value in flat.items() if name != "options"}
             flat["choices"] = [options[at] for at in order]
-            moved = {
-                LETTERS[at]: letter
-                for at, letter in zip(order, LETTERS, strict=False)
-                if at < len(LETTERS)
-            }
+            moved = {LETTERS[at]: letter for at, letter in zip(order, LETTERS, strict=False)}
             targets = target if isinstance(target, list) else [target]
             target = [moved.get(each.strip().upper(), each) for each in targets]
         # Every task numbers its samples from 1.
