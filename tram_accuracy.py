@@ -19,11 +19,14 @@ import numbers
 import os
 import re
 import reprlib
+import socket
 import string
 import sys
 import threading
 import time
 import unicodedata
+import uuid
+import weakref
 from collections import Counter
 from collections.abc import Callable
 from collections.abc import Collection
@@ -42,12 +45,13 @@ from itertools import repeat
 from operator import attrgetter
 from operator import eq
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "0646d8b3980c20ced0ad14d2c4fc5b1336e624a888ca70c5840e3cad4a816392"
+_SOURCE_DIGEST = "633a3de897088f585dde5a66a9a66644e4ecb81ab58a202e3db83b31550c796f"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -5471,6 +5475,67 @@ class MultipleChoiceAccuracy:
         return {"mc_accuracy": float(answer.letter == letter)}
 
 
+# --- tram_eval/core/ranks.py ----------------------------------------------------------------------
+# Tell the ranks of one distributed job from those of another that shares its cache.
+
+class Sender(NamedTuple):
+    """What a rank says of itself, after its rows."""
+
+    rank: str
+    origin: str
+
+    @classmethod
+    def here(cls, rank: int) -> "Sender":
+        host = socket.gethostname()
+        launched = os.environ.get("MASTER_PORT") or os.environ.get("SLURM_JOB_ID")
+        return cls(f"rank{rank}-{host}-{os.getpid()}", launched or f"{host}-{os.getppid()}")
+
+
+def launcher_job(ranks: int) -> str:
+    """A name that all ranks of a torchrun, accelerate or DeepSpeed job share, or nothing."""
+    port = os.environ.get("MASTER_PORT", "")
+    return f"-port{port}" if port.isdecimal() and os.environ.get("WORLD_SIZE") == str(ranks) else ""
+
+
+class Claim:
+    """A locked file which says that a live process means to join a round."""
+
+    def __init__(self, round_: Path, sender: Sender, lock_type: Callable[[str], Any]) -> None:
+        self._round, self._lock_type = round_, lock_type
+        round_.parent.mkdir(exist_ok=True)
+        path = round_.with_name(f"{round_.name}-{sender.rank}.{uuid.uuid4().hex}")
+        lock = lock_type(str(path))
+        lock.acquire()
+        self.withdraw = weakref.finalize(self, _withdraw, lock, path, os.getpid())
+
+    def is_met_by(self, senders: Sequence[Sender]) -> bool:
+        """Whether those who sent rows for this round are just those who meant to."""
+        name = self._round.name
+        live = list(filter(self._is_held, self._round.parent.glob(f"{name}-*")))
+        if {path.stem for path in live} == {f"{name}-{each.rank}" for each in senders}:
+            return True
+        for path in live:  # Then the ranks that are left cannot make up a round either.
+            with suppress(OSError):
+                path.unlink()
+        return False
+
+    def _is_held(self, path: Path) -> bool:
+        try:
+            with self._lock_type(str(path)).acquire(timeout=0):
+                pass
+        except OSError:  # A time-out, or another user's file.
+            return True
+        path.unlink(missing_ok=True)
+        return False
+
+
+def _withdraw(lock: Any, path: Path, owner: int) -> None:
+    if os.getpid() == owner:  # Not in a forked child, such as a data loader's worker.
+        lock.release()
+        with suppress(OSError):
+            path.unlink()
+
+
 # --- tram_eval/core/version.py --------------------------------------------------------------------
 # The version, which rises whenever the robust extractor changes an answer.
 
@@ -5934,7 +5999,7 @@ _LOAD_KEYWORDS = (
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
 _COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
-_END_OF_RANK = "end"
+_OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -5954,8 +6019,11 @@ class TRAMAccuracy(evaluate.Metric):
         extractor_named(self._extractor)
         self._pending = Rows()
         self._lock = threading.Lock()
-        self._round = 0
         super().__init__(config_name, **kwargs)
+        self._sender = Sender.here(self.process_id)
+        self._job = f"{self.experiment_id}{launcher_job(self.num_process)}"
+        self._claim: Claim | None = None
+        self._enter_round(0)
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
@@ -5971,10 +6039,11 @@ class TRAMAccuracy(evaluate.Metric):
         return len(self._pending)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_lock"}
+        return vars(self) | {"_lock": None, "_claim": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
+        self._enter_round(self._round)
 
     def add(
         self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
@@ -6050,20 +6119,28 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = self._gather(rows, extractor)
             result = score_rows(rows, extractor, return_average, return_details) if rows else None
             self._pending = Rows()
-            self._round += 1
+            self._enter_round(self._round + 1)
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
+
+    def _enter_round(self, number: int) -> None:
+        self._round = number
+        if self._claim:
+            self._claim.withdraw()
+        if self.num_process > 1:
+            round_ = Path(self.data_dir, f"{self._job}-{self.num_process}-ranks", f"round{number}")
+            self._claim = Claim(round_, self._sender, evaluate.module.FileLock)
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         groups: Sequence[str | None] = rows.groups or [None] * len(rows)
         columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
-        # The marker gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, columns), _END_OF_RANK]
+        # The last line gives an idle rank something to send, and shows a rank that died writing.
+        sent = [*map(json.dumps, columns), json.dumps(self._sender._asdict())]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
-        self.info.experiment_id = f"{experiment}-round{self._round}"
+        self.info.experiment_id = f"{self._job}-round{self._round}"
         try:
             super().add_batch(predictions=sent, references=[""] * len(sent))
             handed_over = self.cache_file_name
@@ -6084,24 +6161,35 @@ class TRAMAccuracy(evaluate.Metric):
                 if lock is not None:
                     lock.release(force=True)
             self.__dict__.update(writer=None, filelock=None, filelocks=None, rendez_vous_lock=None)
-        lines = received["lines"] if received else []
-        if lines and (finished := lines.count(_END_OF_RANK)) != self.num_process:
-            raise ValueError(
-                f"Only {finished} of {self.num_process} ranks handed over all their rows: one "
-                "quit early. Run the evaluation again."
-            )
+        if received and received["problem"]:
+            raise ValueError(received["problem"])
         gathered = Rows()
-        for line in lines:
-            if line != _END_OF_RANK:
-                response, reference, options, group, labels, multiple = json.loads(line)
-                options, labels = (each and tuple(each) for each in (options, labels))
-                names = [] if group is None else [group]
-                gathered.extend(
-                    Rows([response], [reference], [options], names, [labels], [multiple])
-                )
+        for line in received["rows"] if received else ():
+            response, reference, options, group, labels, multiple = line
+            options, labels = (each and tuple(each) for each in (options, labels))
+            names = [] if group is None else [group]
+            gathered.extend(Rows([response], [reference], [options], names, [labels], [multiple]))
         gathered.check_references(extractor)
         return gathered
 
-    def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, list[str]]:
-        """Hand `_gather` what the ranks sent; evaluate calls this on rank 0."""
-        return {"lines": list(predictions)}
+    def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, Any]:
+        """Hand `_gather` what the ranks sent. evaluate calls this on rank 0, while they wait."""
+        lines = list(map(json.loads, predictions))
+        senders = [Sender(**line) for line in lines if isinstance(line, dict)]
+        problem = None
+        if len(senders) != self.num_process:
+            problem = (
+                f"Only {len(senders)} of {self.num_process} ranks handed over all their rows: one "
+                "quit early. Run the evaluation again."
+            )
+        elif self._claim and not self._claim.is_met_by(senders):
+            problem = (
+                "Another job uses this cache and experiment_id, so the rows of the two could mix. "
+                + _OWN_EXPERIMENT
+            )
+        elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
+            logging.getLogger("tram_accuracy").warning(
+                "These ranks were not started together, so they may be of different jobs. "
+                + _OWN_EXPERIMENT
+            )
+        return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}

@@ -110,6 +110,22 @@ def test_datasets(tmp_path, suffix, dataset, fields):
     assert counts(score(path, dataset=dataset)) == (1, 1, 0)
 
 
+@pytest.mark.parametrize(
+    ("dataset", "fields"),
+    [
+        ("arc-challenge", {"choices": {"text": ["x", "y"], "label": ["1", "2"]}, "answerKey": "2"}),
+        ("winogrande", {"option1": "x", "option2": "y", "answer": "2"}),
+    ],
+)
+def test_a_datasets_numbers_are_labels(dataset, fields):
+    responses = ["2", "The answer is (2).", "The final answer is (B).", "Answer: 1"]
+    rows = [{"response": each} | fields for each in responses]
+    report = score(rows, dataset=dataset)
+    assert (counts(report), report.strict_accuracy) == ((3, 1, 0), 0.25)
+    assert "labels:1,2" in report.signature
+    assert counts(score(rows, dataset=dataset, extractor="strict")) == (1, 0, 3)
+
+
 def test_numbers_are_ambiguous_without_a_dataset(score_one):
     with pytest.raises(DataError, match=r"ambiguous.*dataset="):
         score_one({"response": "B", "answer": 1})

@@ -1,5 +1,7 @@
+import logging
 import multiprocessing
 import os
+import pickle
 import time
 
 import pytest
@@ -146,3 +148,70 @@ def a_new_object_each_time(first, rank):
 def test_a_fast_ranks_next_evaluation_stays_out_of_this_one(tmp_path):
     results = run_ranks(a_new_object_each_time, tmp_path, ranks=2)
     assert results == {0: [{"accuracy": each} for each in (0, 1, 0, 1)], 1: [None] * 4}
+
+
+def be_in_job(job, rank, folder, loaded, delay, environment, results):
+    os.environ.update(environment)
+    metric = TRAMAccuracy(num_process=2, process_id=rank, cache_dir=folder, timeout=4)
+    loaded.wait()
+    time.sleep(delay)
+    try:
+        result = metric.compute(predictions=says("AB"[job]), references=["A"])
+    except ValueError as error:
+        result = str(error)
+    if rank == 0:
+        results.put((job, result))
+
+
+def run_two_jobs(folder, environments):
+    """The first job is all right and the second all wrong. Rank 0 of one meets the other's 1."""
+    context = multiprocessing.get_context(START)
+    results, loaded = context.SimpleQueue(), context.Barrier(4)
+    processes = [
+        context.Process(
+            target=be_in_job,
+            args=(job, rank, str(folder), loaded, job == rank, environments[job], results),
+        )
+        for job in (0, 1)
+        for rank in (0, 1)
+    ]
+    for process in processes:
+        process.start()
+    for process in processes:
+        process.join(120)
+    return dict([results.get(), results.get()])
+
+
+def test_two_jobs_that_nothing_tells_apart_both_fail(tmp_path):
+    for message in run_two_jobs(tmp_path, [{}, {}]).values():
+        assert "Another job uses this cache and experiment_id" in message
+
+
+def test_two_launched_jobs_are_kept_apart(tmp_path):
+    environments = [{"WORLD_SIZE": "2", "MASTER_PORT": port} for port in ("29500", "29501")]
+    assert run_two_jobs(tmp_path, environments) == {0: {"accuracy": 1}, 1: {"accuracy": 0}}
+
+
+def started_apart(first, rank):
+    warnings = []
+    logging.getLogger("tram_accuracy").addFilter(lambda record: warnings.append(record.msg))
+    os.environ["SLURM_JOB_ID"] = str(rank)
+    metric = TRAMAccuracy(num_process=2, process_id=rank, cache_dir=first._data_dir_root)
+    copy = pickle.loads(pickle.dumps(metric))
+    del metric
+    return copy.compute(predictions=says("A"), references=["A"]), warnings
+
+
+def test_ranks_that_were_started_apart_get_a_warning(tmp_path):
+    result, [warning] = run_ranks(started_apart, tmp_path, ranks=2)[0]
+    assert result == {"accuracy": 1}
+    assert "may be of different jobs" in warning
+
+
+def dies(*_):
+    os._exit(0)
+
+
+def test_a_job_that_died_does_not_block_the_next(tmp_path):
+    run_ranks(dies, tmp_path, ranks=2)
+    assert run_ranks(with_labels, tmp_path, ranks=2)[0] == {"accuracy": 1}

@@ -157,7 +157,7 @@ def test_the_inspect_scorer_takes_labels_and_several_options(tmp_path, monkeypat
     assert [each.scores["tram_accuracy"].value for each in log.samples] == ["C", "I", "C"]
 
 
-def run_inspect(folder, monkeypatch, reply, **task):
+def run_inspect(folder, monkeypatch, reply, multiple=False, **task):
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(folder / "home"))
     import inspect_ai
@@ -170,10 +170,11 @@ def run_inspect(folder, monkeypatch, reply, **task):
         output.usage = ModelUsage()
         return output
 
-    task = inspect_ai.Task(scorer=tram_accuracy(), **task)
+    task = inspect_ai.Task(scorer=tram_accuracy(multiple=multiple), **task)
     model = get_model("mockllm/model", custom_outputs=counted)
     [log] = inspect_ai.eval(task, model=model, log_dir=str(folder / "logs"), display="none")
-    return log.results.scores[0].metrics["accuracy"].value, score(log.location).accuracy
+    ours = score(log.location, multiple=multiple)
+    return log.results.scores[0].metrics["accuracy"].value, ours.accuracy
 
 
 @pytest.mark.parametrize("wording", ["The final answer is ({}).", "ANSWER: {}", "It is {1}."])
@@ -204,3 +205,21 @@ def test_an_inspect_agents_submission(tmp_path, monkeypatch):
 
     task = {"dataset": [Sample("Which?", target="B")], "solver": basic_agent()}
     assert run_inspect(tmp_path, monkeypatch, reply, **task) == (1, 1)
+
+
+@pytest.mark.parametrize(("reply", "accuracy"), [("ANSWER: A,C", 1), ("ANSWER: A", 0)])
+def test_several_right_options_in_inspect(tmp_path, monkeypatch, reply, accuracy):
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ModelOutput
+    from inspect_ai.solver import multiple_choice
+
+    task = {
+        "dataset": [
+            Sample("Which are weekdays?", choices=["Mon", "Sun", "Fri"], target=["A", "C"])
+        ],
+        "solver": multiple_choice(multiple_correct=True),
+    }
+    scores = run_inspect(
+        tmp_path, monkeypatch, lambda _: ModelOutput.from_content("m", reply), True, **task
+    )
+    assert scores == (accuracy, accuracy)

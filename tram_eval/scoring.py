@@ -19,6 +19,7 @@ from tram_eval.reading.finishes import CUT_OFF, meaning_of
 from tram_eval.reading.records import where
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, task_of
+from tram_eval.workers import read_batch, with_answers
 
 
 class Outcome(NamedTuple):
@@ -55,11 +56,11 @@ class Scored:
     batch: Batch
     extractor: str
     run: str
+    read: list[Answer] | None = None  # None under strict, which seldom needs more than letters.
 
     @cached_property
     def answers(self) -> list[Answer]:
-        rows, read = self.batch.rows, EXTRACTORS[self.extractor].read
-        answers = map(read, rows.responses, rows.options, rows.labels, rows.multiple)
+        answers = self.read or read_batch(self.batch, self.extractor)
         return [
             Answer(None, ending, None)
             if ending not in (None, CUT_OFF) and not answer.letter
@@ -127,22 +128,30 @@ class Scored:
         return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
 
 
-def score_batches(batches: Iterable[Batch], settings: Settings, run: str) -> Iterator[Scored]:
-    readable = set(EXTRACTORS[settings.extractor].letters)
+def _readable(batches: Iterable[Batch], extractor: str) -> Iterator[Batch]:
+    """Skipping rows whose reference cannot be read would keep only the early letters."""
+    readable = set(EXTRACTORS[extractor].letters)
     for batch in batches:
-        # Skipping such rows would keep only the early letters, and give a false score.
-        if not readable.issuperset(batch.rows.references):
-            rows = batch.rows
+        if not readable.issuperset((rows := batch.rows).references):
             for letters, options, labels, place in zip(
                 rows.references, rows.options, rows.labels, batch.places, strict=True
             ):
                 try:
-                    check_reference(letters, options, labels, settings.extractor)
+                    check_reference(letters, options, labels, extractor)
                 except ValueError as error:
                     raise DataError(
                         message_of(error).after(f"{where(batch.file, place)}: ")
                     ) from None
-        yield Scored(batch, settings.extractor, run)
+        yield batch
+
+
+def score_batches(batches: Iterable[Batch], settings: Settings, run: str) -> Iterator[Scored]:
+    extractor = settings.extractor
+    batches = _readable(batches, extractor)
+    for batch, answers in (
+        zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
+    ):
+        yield Scored(batch, extractor, run, answers)
         if settings.on_progress:
             settings.on_progress(len(batch.places))
 

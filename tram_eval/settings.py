@@ -20,7 +20,8 @@ class Dataset:
     options: tuple[str, ...]
     reference: str
     first_index: int | None = None
-    labels: str | None = None
+    labels: str | None = None  # Their column.
+    fixed_labels: Labels = None
 
 
 DATASETS = {
@@ -28,7 +29,7 @@ DATASETS = {
     "arc-challenge": Dataset(("choices.text",), "answerKey", first_index=1, labels="choices.label"),
     "gpqa": Dataset(("choices",), "correct_letter"),
     "hellaswag": Dataset(("endings",), "label", first_index=0),
-    "winogrande": Dataset(("option1", "option2"), "answer", first_index=1),
+    "winogrande": Dataset(("option1", "option2"), "answer", first_index=1, fixed_labels=("1", "2")),
     "mmlu-pro": Dataset(("options",), "answer"),
 }
 

@@ -1,10 +1,12 @@
 """The `evaluate` metric, and the names that tram_accuracy.py offers."""
 
 import json
+import logging
 import os
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import datasets
@@ -15,6 +17,7 @@ from tram_eval.core.context_bench import MultipleChoiceAccuracy
 from tram_eval.core.extractors import extract_answer, extractor_named
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import refuse_keywords
+from tram_eval.core.ranks import Claim, Sender, launcher_job
 from tram_eval.core.result import score_rows
 from tram_eval.core.rows import Rows
 
@@ -67,7 +70,7 @@ _LOAD_KEYWORDS = (
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
 _COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
-_END_OF_RANK = "end"
+_OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -87,8 +90,11 @@ class TRAMAccuracy(evaluate.Metric):
         extractor_named(self._extractor)
         self._pending = Rows()
         self._lock = threading.Lock()
-        self._round = 0
         super().__init__(config_name, **kwargs)
+        self._sender = Sender.here(self.process_id)
+        self._job = f"{self.experiment_id}{launcher_job(self.num_process)}"
+        self._claim: Claim | None = None
+        self._enter_round(0)
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
@@ -104,10 +110,11 @@ class TRAMAccuracy(evaluate.Metric):
         return len(self._pending)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_lock"}
+        return vars(self) | {"_lock": None, "_claim": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
+        self._enter_round(self._round)
 
     def add(
         self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
@@ -183,20 +190,28 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = self._gather(rows, extractor)
             result = score_rows(rows, extractor, return_average, return_details) if rows else None
             self._pending = Rows()
-            self._round += 1
+            self._enter_round(self._round + 1)
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
+
+    def _enter_round(self, number: int) -> None:
+        self._round = number
+        if self._claim:
+            self._claim.withdraw()
+        if self.num_process > 1:
+            round_ = Path(self.data_dir, f"{self._job}-{self.num_process}-ranks", f"round{number}")
+            self._claim = Claim(round_, self._sender, evaluate.module.FileLock)
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         groups: Sequence[str | None] = rows.groups or [None] * len(rows)
         columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
-        # The marker gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, columns), _END_OF_RANK]
+        # The last line gives an idle rank something to send, and shows a rank that died writing.
+        sent = [*map(json.dumps, columns), json.dumps(self._sender._asdict())]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
-        self.info.experiment_id = f"{experiment}-round{self._round}"
+        self.info.experiment_id = f"{self._job}-round{self._round}"
         try:
             super().add_batch(predictions=sent, references=[""] * len(sent))
             handed_over = self.cache_file_name
@@ -217,24 +232,35 @@ class TRAMAccuracy(evaluate.Metric):
                 if lock is not None:
                     lock.release(force=True)
             self.__dict__.update(writer=None, filelock=None, filelocks=None, rendez_vous_lock=None)
-        lines = received["lines"] if received else []
-        if lines and (finished := lines.count(_END_OF_RANK)) != self.num_process:
-            raise ValueError(
-                f"Only {finished} of {self.num_process} ranks handed over all their rows: one "
-                "quit early. Run the evaluation again."
-            )
+        if received and received["problem"]:
+            raise ValueError(received["problem"])
         gathered = Rows()
-        for line in lines:
-            if line != _END_OF_RANK:
-                response, reference, options, group, labels, multiple = json.loads(line)
-                options, labels = (each and tuple(each) for each in (options, labels))
-                names = [] if group is None else [group]
-                gathered.extend(
-                    Rows([response], [reference], [options], names, [labels], [multiple])
-                )
+        for line in received["rows"] if received else ():
+            response, reference, options, group, labels, multiple = line
+            options, labels = (each and tuple(each) for each in (options, labels))
+            names = [] if group is None else [group]
+            gathered.extend(Rows([response], [reference], [options], names, [labels], [multiple]))
         gathered.check_references(extractor)
         return gathered
 
-    def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, list[str]]:
-        """Hand `_gather` what the ranks sent; evaluate calls this on rank 0."""
-        return {"lines": list(predictions)}
+    def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, Any]:
+        """Hand `_gather` what the ranks sent. evaluate calls this on rank 0, while they wait."""
+        lines = list(map(json.loads, predictions))
+        senders = [Sender(**line) for line in lines if isinstance(line, dict)]
+        problem = None
+        if len(senders) != self.num_process:
+            problem = (
+                f"Only {len(senders)} of {self.num_process} ranks handed over all their rows: one "
+                "quit early. Run the evaluation again."
+            )
+        elif self._claim and not self._claim.is_met_by(senders):
+            problem = (
+                "Another job uses this cache and experiment_id, so the rows of the two could mix. "
+                + _OWN_EXPERIMENT
+            )
+        elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
+            logging.getLogger("tram_accuracy").warning(
+                "These ranks were not started together, so they may be of different jobs. "
+                + _OWN_EXPERIMENT
+            )
+        return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}

@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.inputs import (
     are_all_text,
     as_flag,
@@ -229,6 +230,30 @@ def question_in(record: Record) -> dict[str, Any]:
     return question | {"multiple": record.get("multiple") is True}
 
 
+def _stored_labels(records: list[Record], columns: Columns) -> list[Any]:
+    dataset = columns.dataset
+    is_its_layout = dataset and columns.options == dataset.options
+    return _column(records, dataset.labels if dataset and is_its_layout else None)
+
+
+def _unless_letters(cell: Any) -> Labels:
+    labels = _labels(cell)
+    return None if labels and "".join(labels) == LETTERS[: len(labels)] else labels
+
+
+def _labels_of(records: list[Record], columns: Columns, settings: Settings) -> list[Labels]:
+    """The user's labels, or else the benchmark's own."""
+    if columns.labels:
+        return convert_distinct(_labels, _column(records, columns.labels))
+    dataset = columns.dataset
+    is_told = settings.labels or settings.labels_column
+    if not dataset or is_told or not EXTRACTORS[settings.extractor].reads_the_question:
+        return [settings.labels] * len(records)
+    return [
+        dataset.fixed_labels or _unless_letters(cell) for cell in _stored_labels(records, columns)
+    ]
+
+
 def _references(records: list[Record], columns: Columns, rows: Rows, kind: str | None) -> list[str]:
     values, dataset = _column(records, columns.reference, required=True), columns.dataset
     if not columns.reference:
@@ -236,8 +261,7 @@ def _references(records: list[Record], columns: Columns, rows: Rows, kind: str |
     question = (rows.options, rows.labels, rows.multiple)
     if kind:
         return list(map(_reference_as, repeat(kind), values, *question))
-    has_stored_labels = dataset and columns.options == dataset.options
-    stored = _column(records, dataset.labels if dataset and has_stored_labels else None)
+    stored = _stored_labels(records, columns)
     if not any(stored) and not any(rows.labels):
         with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
             return convert_distinct(lambda value: _reference(value, dataset, None), values)
@@ -265,7 +289,7 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         responses=responses,
         references=[],
         options=_options_of(records, columns.options),
-        labels=column(columns.labels, _labels, settings.labels),
+        labels=_labels_of(records, columns, settings),
         multiple=column(columns.multiple, as_flag, settings.multiple),
         groups=column(columns.group, _group),
         subgroups=column(columns.subgroup, _group),

@@ -6,13 +6,14 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure
 from tram_eval.errors import SystematicError
 from tram_eval.reading.cells import Rows
+from tram_eval.reading.digests import Digests
 
 
 class SeenIds:
     """The questions read so far."""
 
     def __init__(self) -> None:
-        self._keys: set[Hashable] = set()
+        self._keys = Digests()
         self._sampled: dict[object, str] = {}  # The references of questions with samples.
 
     def __contains__(self, key: object) -> bool:
@@ -36,12 +37,12 @@ class SeenIds:
                         f"The samples of the id {show(key)} have different references. "
                         "Give each question an id of its own."
                     )
-        is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(sampled)
+        is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(set(sampled))
         is_new = is_new and alone.isdisjoint(sampled) and self._sampled.keys().isdisjoint(alone)
         if len(fresh) < len(rows.ids) or not is_new:
             raise SystematicError(
                 f"The id {show(rows.ids[0])} is a duplicate of an earlier one.",
                 Cure("If the rows are samples, name their numbers with {}.", "sample_column"),
             )
-        self._keys |= fresh
+        self._keys.update(fresh)
         self._sampled |= sampled

@@ -3,21 +3,22 @@
 from tram_eval.core.problems import Cure, Message
 from tram_eval.reading.account import Account
 from tram_eval.reading.checks import Batch
+from tram_eval.reading.digests import Digests
 
 
 class Prompts:
     def __init__(self) -> None:
         self._echoes = 0
-        self._without_id = 0
-        self._distinct: set[int] = set()
+        self._repeats = 0
+        self._seen = Digests()
 
     def count_repeats(self, batch: Batch) -> None:
         rows = batch.rows
         if batch.places and rows.ids[0] is None and any(rows.prompts):
             questions = zip(rows.prompts, rows.options, strict=True)
             digests = [hash(question) for question in questions if question[0]]
-            self._without_id += len(digests)
-            self._distinct.update(digests)
+            self._repeats += len(digests) - self._seen.count_new(set(digests))
+            self._seen.update(set(digests))
 
     def remove_echoes(self, batch: Batch) -> None:
         responses = batch.rows.responses
@@ -33,10 +34,10 @@ class Prompts:
             account.warn(
                 f"{self._echoes:,} response(s) begin with their prompt, and were read after it."
             )
-        if repeats := self._without_id - len(self._distinct):
+        if self._repeats:
             account.warn(
                 Message(
-                    f"{repeats:,} row(s) repeat an earlier prompt and have no id. They count "
+                    f"{self._repeats:,} row(s) repeat an earlier prompt and have no id. They count "
                     "as questions of their own, so the interval is too narrow.",
                     Cure(
                         "Give each question an id, and number its samples for {}.", "sample_column"

@@ -1,7 +1,9 @@
 """Join a run to right answers that lie in another file."""
 
+import marshal
+from array import array
 from collections.abc import Container, Iterable
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from tram_eval.core.answer import Labels, Options
 from tram_eval.core.inputs import show
@@ -20,25 +22,29 @@ class _Question(NamedTuple):
 
 
 class References:
-    def __init__(self, batches: Iterable[Rows]) -> None:
-        self._questions: dict[str | None, _Question] = {}
+    """The questions lie in a temporary file once they are many, and only their ids in memory."""
+
+    def __init__(self, batches: Iterable[Rows], store: IO[bytes]) -> None:
+        self._store, self._numbers, self._ends = store, dict[str | None, int](), array("q", [0])
         for rows in batches:
-            columns = (
-                rows.references,
-                rows.options,
-                rows.labels,
-                rows.multiple,
-                rows.groups,
-                rows.subgroups,
-                rows.prompts,
+            questions = zip(
+                *(rows.references, rows.options, rows.labels, rows.multiple),
+                *(rows.groups, rows.subgroups, rows.prompts),
+                strict=True,
             )
-            self._questions.update(zip(rows.ids, map(_Question, *columns), strict=True))
+            for key, question in zip(rows.ids, questions, strict=True):
+                self._numbers[key] = len(self._ends)
+                self._ends.append(self._ends[-1] + store.write(marshal.dumps(question)))
+
+    def _question(self, key: str | None) -> _Question:
+        if not (number := self._numbers.get(key)):
+            raise ValueError(f"The id {show(key)} has no reference in the references file.")
+        self._store.seek(start := self._ends[number - 1])
+        return _Question(*marshal.loads(self._store.read(self._ends[number] - start)))
 
     def join(self, rows: Rows) -> None:
         """Give each row its question's answer, options and group, or raise ValueError."""
-        for at, key in enumerate(rows.ids):
-            if (question := self._questions.get(key)) is None:
-                raise ValueError(f"The id {show(key)} has no reference in the references file.")
+        for at, question in enumerate(map(self._question, rows.ids)):
             own, theirs = rows.options[at], question.options
             if own and theirs and [*map(str.strip, own)] != [*map(str.strip, theirs)]:
                 raise ValueError("The options differ from those in the references file.")
@@ -50,10 +56,10 @@ class References:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
 
     def count_absent(self, answered: Container[object], account: Account) -> None:
-        absent = [key for key in self._questions if key not in answered]
+        absent = [key for key in self._numbers if key not in answered]
         account.no_response = len(absent)
         if absent:
             account.warn(
-                f"{len(absent):,} of {len(self._questions):,} references have no response, and "
+                f"{len(absent):,} of {len(self._numbers):,} references have no response, and "
                 f"are not in the score. The first has the id {show(absent[0])}."
             )

@@ -1,8 +1,10 @@
 """Read a run: open, flatten, check, join and deduplicate, one batch at a time."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
@@ -16,17 +18,15 @@ from tram_eval.reading.opening import list_files, open_files
 from tram_eval.reading.references import References
 from tram_eval.reading.retries import Failures
 from tram_eval.reading.samples import one_response_a_row
-from tram_eval.settings import Settings
+from tram_eval.settings import MB, Settings
 
 
 def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Iterator[Batch]:
     """Rows with one response each. `account` is complete once they have all been read."""
     files, seen = _own_files(paths, settings, account), SeenIds()
-    references = (
-        _references(settings.references, settings, account) if settings.references else None
-    )
-    join = [references.join] if references else []
-    yield from _batches(files, join, seen, settings, account, is_references=False)
+    with _references(settings, account) as references:
+        join = [references.join] if references else []
+        yield from _batches(files, join, seen, settings, account, is_references=False)
     for role in ("group", "options", "labels", "multiple", "prompt"):
         if (asked := getattr(settings, SETTING_OF[role])) and role not in account.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
@@ -35,10 +35,15 @@ def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Ite
         references.count_absent(seen, account)
 
 
-def _references(path: Path, settings: Settings, account: Account) -> References:
-    files = list_files([path], account.warn)
+@contextmanager
+def _references(settings: Settings, account: Account) -> Iterator[References | None]:
+    if not settings.references:
+        yield None
+        return
+    files = list_files([settings.references], account.warn)
     batches = _batches(files, [], SeenIds(), settings, account, is_references=True)
-    return References(batch.rows for batch in batches)
+    with SpooledTemporaryFile(32 * MB) as store:
+        yield References((batch.rows for batch in batches), store)
 
 
 def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> list[Path]:

@@ -103,7 +103,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         letters.setdefault(reference, {})[answer] = times
     labels = set(_count(counts, lambda outcome: outcome.labels))
     multiple = _count(counts, lambda outcome: outcome.multiple)[True]
-    is_lettered = labels == {None} and not multiple
+    is_lettered = not (settings.labels or settings.labels_column or multiple)
     has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
     score = _score(counts, has_strict)
 
