@@ -11,7 +11,7 @@ from helpers import counts, read_lines, write_lines, write_run
 
 from tram_eval import score, workers
 from tram_eval.errors import DataError
-from tram_eval.reading import digests, runs
+from tram_eval.reading import digests, json_files, runs
 
 RESPONSES = ["The answer is (A).", "B? No: the answer is (B). The answer is (C).", "", "late"]
 
@@ -85,3 +85,13 @@ def test_references_that_lie_on_disk(run, monkeypatch):
     answers = [{"id": row["id"], "response": row["response"]} for row in read_lines(run)[:3:-1]]
     report = score(write_lines(run.with_name("answers.jsonl"), answers), references=run)
     assert (counts(report), report.no_response) == ((999, 1998, 999), 4)
+
+
+def test_a_document_that_does_not_fit_in_memory(tmp_path, monkeypatch):
+    def exhaust(_):
+        raise MemoryError
+
+    monkeypatch.setattr(json_files, "unwrap", exhaust)
+    (tmp_path / "a.json").write_text('{"data": []}')
+    with pytest.raises(DataError, match="does not fit in memory"):
+        score(tmp_path / "a.json")

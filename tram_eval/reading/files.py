@@ -81,6 +81,8 @@ def reading(name: str) -> Iterator[None]:
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise DataError(f"{name} cannot be read, or is damaged: {cause}.") from None
+    except MemoryError:
+        raise DataError(f"{name} does not fit in memory. Save it as JSON Lines.") from None
 
 
 @contextmanager

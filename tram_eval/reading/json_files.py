@@ -151,7 +151,17 @@ def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int
 def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
     """Number a document's records. They need measuring only if it is larger than one may be."""
     for item, place, _ in _numbered(items, "record"):
-        yield item, place, len(repr(item)) if total > file.limits.record else 0
+        yield item, place, _size(item) if total > file.limits.record else 0
+
+
+def _size(record: Any) -> int:
+    size, values = 0, [record]
+    while values:
+        value = values.pop()
+        size += len(value) if isinstance(value, str) else 1
+        if isinstance(value, dict | list):
+            values += [*value, *value.values()] if isinstance(value, dict) else value
+    return size
 
 
 def _is_inspect_log(document: Record) -> bool:
