@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "633a3de897088f585dde5a66a9a66644e4ecb81ab58a202e3db83b31550c796f"
+_SOURCE_DIGEST = "1df0d7c7e0e0f330653b5beb368dd8e8808d1a6b6ebcc9cf0a728156ef5cb295"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -334,6 +334,7 @@ def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
 # The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
 # opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
 _STRICT = re.compile(r"wer is (?<=[Tt]he final answer is ).([A-D]).")
+STRICT_RULE = "final answer phrase"
 
 _CASCADE = {
     "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
@@ -346,7 +347,7 @@ _CASCADE = {
 def read_strict(response: str, *_: object) -> Answer:
     if match := _STRICT.search(response):
         start = match.start() - len("The final ans")
-        return Answer(match[1], "final answer phrase", (start, match.end()))
+        return Answer(match[1], STRICT_RULE, (start, match.end()))
     return no_answer(response)
 
 
@@ -4657,7 +4658,7 @@ _LIST_REACH = 1500
 _PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
-class _Whose(Enum):
+class Whose(Enum):
     OWN = "own"
     OTHER = "other"
     UNKNOWN = "unknown"
@@ -4703,7 +4704,7 @@ def may_have_turns(text: str) -> bool:
     return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
 
 
-def _turns(text: str, lowered: str, question: Question) -> list[_Turn]:
+def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
     # The line end in front lets a heading open the text, and moves each place past its own.
     found = [
         _Turn(match.start(), True)
@@ -4731,18 +4732,18 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
                 return
 
 
-def _whose(lowered: str, start: int, end: int, question: Question) -> _Whose:
+def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     """Go by the options that a question lists."""
     listed = list(_listed(lowered, start, end, question))
     if len(listed) < 2 or not question.given:
-        return _Whose.UNKNOWN
+        return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
         if question.end_of_text(place, lowered, at + 1) or (
             len(opening) == 20 and opening in lowered[at : at + 30]
         ):
-            return _Whose.OWN
-    return _Whose.OTHER
+            return Whose.OWN
+    return Whose.OTHER
 
 
 def parts_of(text: str, question: Question) -> Iterator[Part]:
@@ -4755,25 +4756,25 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
         yield Part(0, len(text), needs_statement=False)
         return
     lowered = text.lower()
-    turns = _turns(text, lowered, question)
+    turns = turns_in(text, lowered, question)
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     start, is_sure = 0, True
     # What stands before the first heading usually settles it, whatever the questions are.
     is_passed_over = bool(turns) and turns[0].has_heading
     if is_passed_over:
         yield Part(0, turns[0].start, needs_statement=False)
-    owners = [_whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
-    shows_own, is_unknown, has_strayed = _Whose.OWN in owners, False, False
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
     for (at, has_heading), owner in zip(turns, owners, strict=True):
-        if owner == _Whose.OWN and not has_heading and not is_passed_over:
+        if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:
-            is_whole = has_heading or owner == _Whose.OTHER
+            is_whole = has_heading or owner == Whose.OTHER
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (owner == _Whose.OTHER and (has_heading or shows_own))
-        is_passed_over, is_unknown = has_strayed and owner != _Whose.OWN, owner == _Whose.UNKNOWN
+        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
+        is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < _PREAMBLE
-        start, is_sure = at, owner == _Whose.OWN or is_restated
+        start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)
 
@@ -5669,7 +5670,9 @@ def macro_average(parts: Iterable[Summary]) -> float:
     return math.fsum(accuracies) / len(accuracies)
 
 
-def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int) -> str:
+def signature(
+    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **counts: int
+) -> str:
     """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
 
     def share(count: int) -> str:
@@ -5682,6 +5685,7 @@ def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], mu
         parts["labels"] = ",".join(longest) if are_alike else "mixed"
     if multiple:
         parts["multiple"] = share(multiple)
+    parts |= {name: str(count) for name, count in counts.items() if count}
     return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
 
 

@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 import typer
@@ -57,7 +58,7 @@ def test_python_gives_what_the_command_gives(example):
 @pytest.mark.parametrize("style", ["table", "markdown", "latex"])
 def test_a_comparison_in_each_format(example, style):
     text = cli("compare", example, example.with_name("model_b.jsonl"), "--format", style).stdout
-    assert all(part in text for part in ("12 questions", "+41.7", "Duration", "100.0 (51.0"))
+    assert all(part in text for part in ("12 questions", "41.7 points", "Duration", "100.0 (51.0"))
 
 
 def test_warnings_go_to_standard_error(tmp_path):
@@ -140,6 +141,10 @@ def test_row_files(hostile, tmp_path):
         "source": f"{hostile}, line 2",
         "run": "run",
         "doubt": None,
+        "response": "B",
+        "cut_off": False,
+        "checked_against": None,
+        "digest": ANY,
     }
     cli("score", hostile, "--rows", tmp_path / "rows.csv")
     with open(tmp_path / "rows.csv", newline="", encoding="utf-8") as file:

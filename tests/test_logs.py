@@ -29,7 +29,7 @@ def test_a_folder_of_lm_eval_logs(tmp_path):
     write_lines(tmp_path / f"run/results_{STAMP}.json", [{"results": {}}])
     report = score(tmp_path / "run", rows=tmp_path / "rows.jsonl")
     assert (counts(report), list(report.groups)) == ((2, 2, 0), ["art", "law"])
-    assert report.warnings == []
+    assert (report.check.differ, len(report.warnings)) == (2, 1)
     ids = [row["id"] for row in read_lines(tmp_path / "rows.jsonl")]
     assert ids == ["art/0", "art/1", "law/0", "law/1"]
 

@@ -13,7 +13,8 @@ from tram_accuracy import __version__
 from tram_eval import compare, score
 from tram_eval.tram import prompt_files
 
-RELEASES = sorted(path for path in Path(__file__).with_name("released").iterdir() if path.is_dir())
+RELEASED = Path(__file__).with_name("released")
+RELEASES = sorted(path.parent for path in RELEASED.glob("*/report.json"))
 
 
 def test_strict_and_cascade_never_change():
@@ -89,3 +90,10 @@ def test_row_files_keep_their_columns_and_can_be_scored(stored, name, read):
     new = read(Path(name))
     assert_holds(new, old)
     assert list(new[0])[: len(old[0])] == list(old[0])
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/review.*")), ids=lambda path: path.name)
+def test_stored_corrections_still_apply(path):
+    inputs = RELEASES[0]
+    report = score(inputs / "first.jsonl", references=inputs / "prompts.jsonl", corrections=path)
+    assert report.corrected == len((read_table if path.suffix == ".csv" else read_lines)(path)) > 0

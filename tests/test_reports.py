@@ -7,8 +7,9 @@ from helpers import read_lines, says, write_run
 
 from tram_eval import compare, score
 from tram_eval.reports.blocks import Bar, Row, Table
-from tram_eval.reports.layout import lay_out, letter_table
+from tram_eval.reports.layout import lay_out
 from tram_eval.reports.render import to_html
+from tram_eval.reports.report_layout import letter_table
 from tram_eval.safe_text import spreadsheet_cell
 
 
@@ -40,34 +41,30 @@ def runs(tmp_path):
 def test_the_table_of_groups(runs):
     rows = table(score(runs[1]), "By group")
     assert [list(row.values())[:-1] for row in rows.values()] == [
-        ["4", "50.0%", "0.0%", "75.0%", "30.1–95.4%"],
-        ["8", "50.0%", "0.0%", "0.0%", "0.0–32.4%"],
-        ["", "", "", "37.5%", "17.3–59.4%"],
-        ["12", "50.0%", "0.0%", "25.0%", "8.9–53.2%"],
+        ["4", "50.0%", "75.0%", "30.1–95.4%"],
+        ["8", "50.0%", "0.0%", "0.0–32.4%"],
+        ["", "", "37.5%", "17.3–59.4%"],
+        ["12", "50.0%", "25.0%", "8.9–53.2%"],
     ]
     assert table(score(runs[0]), "By group")["x"]["Strict"] == "75.0%"
 
 
 def test_the_tables_of_a_comparison(runs):
-    result = compare(runs)
+    result = compare(runs, all_pairs=True)
     assert table(result, "Differences")["a less b"] == {
         "Difference": "+75.0",
         "95% interval": "+46.3 to +100.0",
-        "McNemar p (Holm)": f"{3 * 2 / 2**9:.3g}",
+        "p (Holm)": f"{3 * 2 / 2**9:.3g}",
         "From unanswered": "+25.0",
     }
-    assert table(result, "Differences")["b less c"]["From unanswered"] == "-25.0"
-    assert table(compare(runs[:2]), "Differences")["a less b"]["McNemar p"] == f"{2 / 2**9:.3g}"
-    assert list(table(result, "Scores")["b"].values()) == [
-        "25.0%",
-        "8.9–53.2%",
-        "0.0%",
-        "3",
-        "0",
-        "0",
-    ]
-    across = table(result, "By group")["y"]
-    assert [across[name].split()[0] for name in "nabc"] == ["8", "100.0", "0.0", "75.0"]
+    assert table(result, "Differences")["c less b"]["From unanswered"] == "+25.0"
+    assert table(compare(runs[:2]), "Differences")["a less b"]["p"] == f"{2 / 2**9:.3g}"
+    assert list(table(result, "Scores")["b"].values()) == ["25.0%", "8.9–53.2%", "b", "0.0%"]
+    assert table(result, "Reading")["b"] == {"Unanswered": "3", "Doubtful": "0"}
+    by_group = table(result, "by group")
+    assert [by_group[name]["y"] for name in "nabc"] == ["8", "100.0", "0.0", "75.0"]
+    across = table(compare(runs[:2]), "By group")["y"]
+    assert [across[name].split()[0] for name in "nab"] == ["8", "100.0", "0.0"]
     assert "b\nAccuracy: 25.0%" in repr(result.runs[1])
 
 

@@ -11,12 +11,13 @@ from typing import Any, ParamSpec, TypeVar
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
-from tram_eval.pipeline import compare_runs, score_run
+from tram_eval.pipeline import Outputs, compare_runs, score_run
 from tram_eval.reading.in_memory import as_file, is_table
 from tram_eval.reports.printed import PrintedComparison, PrintedReport
 from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
 from tram_eval.settings import Settings, labels_setting
+from tram_eval.sources import named
 
 _Path = str | os.PathLike[str]
 _Given = ParamSpec("_Given")
@@ -55,13 +56,21 @@ def score(
     labels_column: str | None = None,
     multiple: bool = False,
     multiple_column: str | None = None,
+    check_against: str | None = None,
+    corrections: _Path | Iterable[Any] | None = None,
     skip_invalid: bool = False,
     categories: bool = False,
     rows: _Path | None = None,
+    review: _Path | None = None,
+    plot: _Path | None = None,
 ) -> Report:
     """Score one run: a file, several files, a folder or a table. Bad data raises ValueError."""
-    with _arguments(**locals()) as arguments:
-        return PrintedReport.of(score_run(*arguments))
+    with _arguments(**locals()) as (given, settings, outputs):
+        if any(name for name, _ in given):  # Such as a DatasetDict, whose splits are not one run.
+            raise UsageError(
+                "A run is a path, a DataFrame, a Dataset or a list of dicts, not dict."
+            )
+        return PrintedReport.of(score_run([path for _, path in given], settings, outputs))
 
 
 @_front_end
@@ -82,13 +91,19 @@ def compare(
     labels_column: str | None = None,
     multiple: bool = False,
     multiple_column: str | None = None,
+    check_against: str | None = None,
+    corrections: _Path | Iterable[Any] | None = None,
     skip_invalid: bool = False,
     categories: bool = False,
     rows: _Path | None = None,
+    review: _Path | None = None,
+    plot: _Path | None = None,
+    all_pairs: bool = False,
 ) -> Comparison:
-    """Compare two or more runs on the questions that they share: files, folders or tables."""
-    with _arguments(**locals()) as arguments:
-        return PrintedComparison.of(compare_runs(*arguments))
+    """Compare runs on the questions that they share: files, folders, tables or a dict by name."""
+    with _arguments(**locals()) as (given, settings, outputs):
+        runs_by_name = [(name, path) if name else named(path) for name, path in given]
+        return PrintedComparison.of(compare_runs(runs_by_name, settings, outputs))
 
 
 def _path(value: object) -> Path:
@@ -98,14 +113,26 @@ def _path(value: object) -> Path:
     return Path(value).expanduser()
 
 
+def _each_run(runs: Iterable[Any]) -> Iterator[tuple[str | None, Any]]:
+    for each in runs:
+        if isinstance(each, Mapping) and all(map(_is_run, each.values())):
+            yield from ((str(name), run) for name, run in each.items())
+        elif isinstance(each, Mapping) or _is_run(each) or not isinstance(each, Iterable):
+            yield None, each
+        else:
+            yield from ((None, run) for run in each)
+
+
+def _is_run(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) or is_table(value)
+
+
 @contextmanager
 def _arguments(
-    runs: Iterable[Any], references: Any, rows: _Path | None, **settings: Any
-) -> Iterator[tuple[list[Path], Settings, Path | None]]:
-    given: list[Any] = []
-    for each in runs:
-        is_one = isinstance(each, str | Mapping) or not isinstance(each, Iterable) or is_table(each)
-        given += [each] if is_one else each
+    runs: Iterable[Any], **settings: Any
+) -> Iterator[tuple[list[tuple[str | None, Path]], Settings, Outputs]]:
+    targets = (settings.pop(name) for name in Outputs._fields)
+    outputs = Outputs(*(_path(target) if target else None for target in targets))
     with ExitStack() as folders:
 
         def located(value: Any, name: str) -> Path:
@@ -114,8 +141,12 @@ def _arguments(
             settings["hide_folders"] = True
             return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
 
-        paths = [located(each, f"table {number}") for number, each in enumerate(given, 1)]
-        if is_table(references) or references:
-            settings["references"] = located(references, "references")
+        given = [
+            (name, located(run, f"table {number}"))
+            for number, (name, run) in enumerate(_each_run(runs), 1)
+        ]
+        for name in ("references", "corrections"):
+            value = settings[name]
+            settings[name] = located(value, name) if is_table(value) or value else None
         settings["labels"] = labels_setting(settings["labels"])
-        yield paths, Settings(**settings), _path(rows) if rows else None
+        yield given, Settings(**settings), outputs

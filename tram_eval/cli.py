@@ -1,7 +1,9 @@
 """The command line."""
 
 import errno
+import functools
 import importlib.util
+import inspect
 import io
 import json
 import os
@@ -20,12 +22,14 @@ from rich.text import Text
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.problems import Cure, Message, Problem
 from tram_eval.errors import DataError, UsageError
-from tram_eval.pipeline import compare_runs, score_run
+from tram_eval.pipeline import Outputs, compare_runs, score_run
 from tram_eval.reports import render
+from tram_eval.reports.latex import to_latex
 from tram_eval.reports.layout import lay_out
 from tram_eval.reports.results import Comparison, Report
 from tram_eval.safe_text import printable
 from tram_eval.settings import DATASETS, REFERENCE_KINDS, Settings, labels_setting
+from tram_eval.sources import named
 from tram_eval.tram import prompt_files, questions
 from tram_eval.tram.prompts import make_prompts, read_template
 from tram_eval.tram.tasks import SOURCE, TASKS, named_tasks
@@ -82,8 +86,11 @@ def _print(result: Report | Comparison, style: str) -> None:
     elif style == "table":
         # Only a terminal has a width to fit.
         render.print_blocks(lay_out(result), Console(width=None if sys.stdout.isatty() else 200))
+    elif style == "latex":
+        warnings = [each.worded(_as_flag) for each in result.warnings]
+        print(to_latex(lay_out(result, for_paper=True), warnings))
     else:
-        print((render.to_latex if style == "latex" else render.to_markdown)(lay_out(result)))
+        print(render.to_markdown(lay_out(result)))
     for warning in result.warnings:
         _warn(warning)
 
@@ -92,15 +99,17 @@ def _column(role: str) -> Any:
     return typer.Option(metavar="COLUMN", help=f"The column of {role}.", rich_help_panel="Columns")
 
 
+def _file(purpose: str) -> Any:
+    return typer.Option(metavar="FILE", help=purpose, rich_help_panel="Files")
+
+
 def _score_or_compare(
     context: typer.Context,
     runs: Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")],
     extractor: Annotated[
         str, typer.Option(metavar="NAME", help=f"How to read a response: {', '.join(EXTRACTORS)}.")
     ] = "robust",
-    references: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The right answers, joined by id.")
-    ] = None,
+    references: Annotated[Path | None, _file("The right answers, joined by id.")] = None,
     dataset: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"The layout of: {', '.join(DATASETS)}.")
     ] = None,
@@ -120,6 +129,8 @@ def _score_or_compare(
     labels_column: Annotated[str | None, _column("each row's labels")] = None,
     multiple: Annotated[bool, typer.Option("--multiple", help="Allow several options.")] = False,
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None,
+    check_against: Annotated[str | None, _column("a harness's own letters")] = None,
+    corrections: Annotated[Path | None, _file("Apply a review that was filled in.")] = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Pass over bad records, and count them.")
     ] = False,
@@ -129,21 +140,40 @@ def _score_or_compare(
     style: Annotated[
         Literal["table", "json", "markdown", "latex"], typer.Option("--format", help="The output.")
     ] = "table",
-    rows: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write every row to a .csv or .jsonl file.")
-    ] = None,
+    rows: Annotated[Path | None, _file("Write every row: .csv or .jsonl.")] = None,
+    review: Annotated[Path | None, _file("Write the rows to check: .csv, .xlsx or .jsonl.")] = None,
+    plot: Annotated[Path | None, _file("Draw the scores: .svg, .pdf or .png.")] = None,
+    all_pairs: Annotated[
+        bool, typer.Option("--all-pairs", help="Print every pair, not only neighbours.")
+    ] = False,
 ) -> None:
     given = locals()
     flags = {each.name: given[each.name] for each in fields(Settings) if each.name in given}
-    job = compare_runs if context.info_name == "compare" else score_run
+    result: Report | Comparison
     with _clear_errors(), _progress() as on_progress:
         flags["labels"] = labels_setting(labels)
-        result = job(runs, Settings(**flags, on_progress=on_progress), rows)
+        settings, outputs = Settings(**flags, on_progress=on_progress), Outputs(rows, review, plot)
+        if context.info_name == "compare":
+            result = compare_runs(list(map(named, runs)), settings, outputs)
+        else:
+            result = score_run(runs, settings, outputs)
     _print(result, style)
 
 
-app.command("score", help="Score one run: a file, several files or a folder.")(_score_or_compare)
-app.command("compare", help="Compare runs on the questions that they share.")(_score_or_compare)
+def _without(command: Callable[..., None], flag: str) -> Callable[..., None]:
+    narrowed: Any = functools.wraps(command)(lambda **flags: command(**flags))
+    whole = inspect.signature(command)
+    kept = [each for each in whole.parameters.values() if each.name != flag]
+    narrowed.__signature__ = whole.replace(parameters=kept)
+    return narrowed
+
+
+app.command("score", help="Score one run: a file, several files or a folder.")(
+    _without(_score_or_compare, "all_pairs")
+)
+app.command(
+    "compare", help="Rank runs on the questions that they share. Give a folder, or RUN or NAME=RUN."
+)(_score_or_compare)
 
 
 @app.command()

@@ -1,31 +1,37 @@
 """Files to rows to answers to a report: the one path of the commands, Python and the page."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.errors import ColumnError, UsageError
+from tram_eval.outcomes import Outcomes
 from tram_eval.output import refuse_inputs
 from tram_eval.reading.account import Account
-from tram_eval.reading.formats import SUFFIXES
 from tram_eval.reading.opening import STDIN, list_files
 from tram_eval.reading.runs import read_run
 from tram_eval.reports.build import build_report
 from tram_eval.reports.comparison import Run, build_comparison
+from tram_eval.reports.plot import plot_file
 from tram_eval.reports.results import Comparison, Report
-from tram_eval.reports.row_files import Description, describe_rows, row_file
-from tram_eval.scoring import Outcomes, Scored, score_batches
+from tram_eval.reports.row_files import describe_rows, row_file
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.review_files import refuse_corrections, review_file, review_rows
+from tram_eval.scoring import Scored, score_batches
 from tram_eval.settings import Settings
+from tram_eval.sources import Source, names_of, titles_of, to_compare
 
-Watcher = Callable[[Scored, list[Description]], None]
+Watcher = Callable[[Scored], object]
 
 
-class Source(NamedTuple):
-    """One run's files, and how to read them."""
+class Outputs(NamedTuple):
+    rows: Path | None = None
+    review: Path | None = None
+    plot: Path | None = None
 
-    paths: Sequence[Path]
-    settings: Settings
+
+_NO_OUTPUTS = Outputs()
 
 
 class Scores(NamedTuple):
@@ -33,76 +39,85 @@ class Scores(NamedTuple):
     comparison: Comparison | None
 
 
-def _name(paths: Sequence[Path]) -> str:
-    name = "standard input" if paths[0] == STDIN else paths[0].name or paths[0].resolve().name
-    for suffix in (".gz", *SUFFIXES):
-        name = name.removesuffix(suffix) or name
-    return name + (f" and {len(paths) - 1} more" if paths[1:] else "")
-
-
-def _run_names(sources: Sequence[Source]) -> list[str]:
-    """Short names where they differ; else the paths, or else numbers."""
-    short = [_name(source.paths) for source in sources]
-    long = short if sources[0].settings.hide_folders else [str(each.paths[0]) for each in sources]
-    for names in (short, long):
-        if len(set(names)) == len(sources):
-            return names
-    return [f"{name} ({number})" for number, name in enumerate(short, 1)]
+def _guard_inputs(sources: Sequence[Source], outputs: Outputs) -> None:
+    settings = sources[0].settings
+    inputs = [path for source in sources for path in (*source.paths, source.settings.references)]
+    paths = list(filter(None, [*inputs, settings.corrections]))
+    if paths.count(STDIN) > 1:
+        raise UsageError("Standard input can be read only once. Give the rest as files.")
+    targets = list(filter(None, outputs))
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise UsageError("Two outputs have one name. Give each a file of its own.")
+    for target in filter(None, (outputs.rows, outputs.review)):
+        refuse_corrections(target)
+    files = list_files(paths, warn=lambda _: None) if targets else []
+    for target in targets:
+        refuse_inputs(target, files)
 
 
 @contextmanager
-def _rows_to(target: Path | None, sources: Sequence[Source]) -> Iterator[Watcher | None]:
-    inputs = [path for paths, settings in sources for path in (*paths, settings.references) if path]
-    if inputs.count(STDIN) > 1:
-        raise UsageError("Standard input can be read only once. Give the rest as files.")
-    if target is None:
-        yield None
-        return
-    refuse_inputs(target, list_files(inputs, warn=lambda _: None))
-    with row_file(target) as write:
-        yield lambda _, described: write(described)
+def _writers(outputs: Outputs, is_comparison: bool) -> Iterator[list[Watcher]]:
+    watchers: list[Watcher] = []
+    with ExitStack() as files:
+        if outputs.rows:
+            write_rows = files.enter_context(row_file(outputs.rows))
+            watchers.append(lambda scored: write_rows(describe_rows(scored)))
+        if outputs.review:
+            write_review = files.enter_context(review_file(outputs.review, is_comparison))
+            watchers.append(lambda scored: list(map(write_review, review_rows(scored))))
+        yield watchers
 
 
-def _read(
-    source: Source, name: str, watchers: Sequence[Watcher], by_question: bool
-) -> tuple[Outcomes, Account]:
-    outcomes, account = Outcomes(), Account(source.settings.skip_invalid)
-    for scored in score_batches(read_run(*source, account), source.settings, name):
-        outcomes.add(scored, by_question)
-        described = describe_rows(scored) if watchers else []
-        for watch in watchers:
-            watch(scored, described)
-    return outcomes, account
+def _corrections(settings: Settings, runs: Sequence[str]) -> Corrections | None:
+    if not (path := settings.corrections):
+        return None
+    return Corrections(path, settings.shown(path), settings.limits, runs)
 
 
-def score_sources(
-    sources: Sequence[Source], rows: Path | None = None, watch: Watcher | None = None
-) -> Scores:
-    """Score each run, and compare them where there are several. `watch` sees every batch."""
-    reports, runs, is_comparison = [], [], len(sources) > 1
-    with _rows_to(rows, sources) as write:
-        watchers = [each for each in (write, watch) if each]
-        for number, (source, name) in enumerate(zip(sources, _run_names(sources), strict=True)):
-            try:
-                outcomes, account = _read(source, name, watchers, is_comparison)
-            except ColumnError as error:
-                error.run = number
-                raise
-            reports.append(build_report(name, outcomes.counts(), account, source.settings))
-            if is_comparison:
-                runs.append(Run(name, outcomes.by_question(), account))
-        return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
+def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
+    names, titles, is_comparison = names_of(sources), titles_of(sources), len(sources) > 1
+    corrections = _corrections(sources[0].settings, names)
+    reports, runs = [], []
+    for number, ((paths, settings, _), name) in enumerate(zip(sources, names, strict=True)):
+        outcomes, account = Outcomes(is_comparison), Account(settings.skip_invalid)
+        if corrections is not None and not corrections and not number:
+            account.warn("The file of corrections holds none. Was it saved?")
+        try:
+            batches = read_run(paths, settings, account)
+            for scored in score_batches(batches, settings, name, corrections):
+                for watch in (outcomes.add, *watchers):
+                    watch(scored)
+        except ColumnError as error:
+            error.run = number
+            raise
+        reports.append(report := build_report(name, outcomes.counts(), account, settings))
+        if is_comparison:
+            questions = outcomes.by_question()
+            runs.append(Run(name, titles[number], questions, outcomes.right_texts, account, report))
+    if corrections:
+        corrections.refuse_unused()
+    return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
 
 
-def score_run(paths: Sequence[Path], settings: Settings, rows: Path | None = None) -> Report:
+def score_sources(sources: Sequence[Source], outputs: Outputs, *watchers: Watcher) -> Scores:
+    """Score each run, and compare them where there are several. Watchers see every batch."""
+    _guard_inputs(sources, outputs)
+    with _writers(outputs, len(sources) > 1) as writers, plot_file(outputs.plot) as draw:
+        scores = _score(sources, [*writers, *watchers])
+        draw(scores.comparison or scores.reports[0])
+    return scores
+
+
+def score_run(paths: Sequence[Path], settings: Settings, outputs: Outputs = _NO_OUTPUTS) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
-    return score_sources([Source(paths, settings)], rows).reports[0]
+    return score_sources([Source(paths, settings)], outputs).reports[0]
 
 
-def compare_runs(paths: Sequence[Path], settings: Settings, rows: Path | None = None) -> Comparison:
-    if len(paths) < 2:
-        raise UsageError("Give two or more runs to compare.")
-    comparison = score_sources([Source([path], settings) for path in paths], rows).comparison
+def compare_runs(
+    runs: Sequence[tuple[str | None, Path]], settings: Settings, outputs: Outputs
+) -> Comparison:
+    """Each run comes with its name, if it was given one."""
+    comparison = score_sources(to_compare(runs, settings), outputs).comparison
     assert comparison
     return comparison

@@ -2,9 +2,10 @@
 
 import re
 
-# Control codes, lone surrogates, and the marks that reorder a line.
+# Control codes, the marks that reorder a line, lone surrogates, and what XML cannot hold.
 _UNPRINTABLE = (
     r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+    r"\ufffe\uffff"
 )
 _IN_A_LINE = re.compile(rf"[\t\n\r{_UNPRINTABLE}]")
 _IN_LINES = re.compile(rf"[{_UNPRINTABLE}]")
@@ -19,6 +20,7 @@ _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "*": "{*}",
     "]": "{]}",
     "–": "--",
+    "\0": "{}",
 }
 
 
@@ -34,7 +36,8 @@ def markdown(text: str) -> str:
 
 
 def latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in printable(text))
+    unjoined = re.sub(r"-(?=-)", "-\0", printable(text))  # TeX would make a dash of two hyphens.
+    return "".join(_LATEX.get(char, char) for char in unjoined)
 
 
 def spreadsheet_cell(text: str) -> str:

@@ -1,54 +1,26 @@
-"""From rows to answers, and from answers to counts."""
+"""From rows to answers: read, doubted where cut off, and corrected."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from operator import eq
-from typing import Any, NamedTuple
+from typing import Any
 
-from tram_eval.core.answer import LETTERS, Answer, Labels, no_answer
+from tram_eval.core.answer import UNFINISHED, Answer
 from tram_eval.core.extractors import EXTRACTORS, check_reference
 from tram_eval.core.problems import message_of
-from tram_eval.core.published import strict_letters
-from tram_eval.core.tally import Marks
+from tram_eval.core.robust.question import Question
 from tram_eval.errors import DataError
 from tram_eval.reading.checks import Batch
-from tram_eval.reading.finishes import CUT_OFF, meaning_of
+from tram_eval.reading.finishes import CUT_OFF, FAILED_REQUEST, meaning_of
 from tram_eval.reading.records import where
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.identity import Digest
+from tram_eval.run_on import run_on_start
 from tram_eval.settings import Settings
-from tram_eval.tram.tasks import F1_TASKS, task_of
 from tram_eval.workers import read_batch, with_answers
 
-
-class Outcome(NamedTuple):
-    """All that a report needs of a row. Rows fall into few outcomes, so counts stay small."""
-
-    group: str | None
-    subgroup: str | None
-    reference: str
-    answer: str | None
-    reason: str | None  # Why there is no answer.
-    option_count: int
-    strict_is_right: bool
-    is_cut_off: bool
-    texts: tuple[str, str | None] | None  # The right and the chosen text, where F1 needs them.
-    doubt: str | None
-    labels: Labels
-    multiple: bool
-
-    @property
-    def is_right(self) -> bool:
-        return self.answer == self.reference
-
-
-Samples = tuple[Outcome, ...]  # Those of one question.
-
-
-def marks_of(samples: Samples) -> Marks:
-    each = (Marks.of(row.answer, row.reference, bool(row.doubt)) for row in samples)
-    return Marks(*map(sum, zip(*each, strict=True)))
+CORRECTED = "corrected"
 
 
 @dataclass
@@ -56,17 +28,9 @@ class Scored:
     batch: Batch
     extractor: str
     run: str
-    read: list[Answer] | None = None  # None under strict, which seldom needs more than letters.
-
-    @cached_property
-    def answers(self) -> list[Answer]:
-        answers = self.read or read_batch(self.batch, self.extractor)
-        return [
-            Answer(None, ending, None)
-            if ending not in (None, CUT_OFF) and not answer.letter
-            else answer
-            for answer, ending in zip(answers, self.endings, strict=True)
-        ]
+    earlier: int  # How many of the run's rows came before.
+    read: list[Answer] | None  # None under strict, which seldom needs more than letters.
+    corrected: dict[int, str | None] = field(default_factory=dict)
 
     @cached_property
     def endings(self) -> list[Any]:
@@ -75,52 +39,54 @@ class Scored:
         if not any(rows.failed) and not any(rows.finishes):
             return [None] * len(rows.ids)
         return [
-            "failed request" if failed else meaning_of(str(finish))
+            FAILED_REQUEST if failed else meaning_of(str(finish))
             for failed, finish in zip(rows.failed, rows.finishes, strict=True)
         ]
+
+    @cached_property
+    def uncorrected(self) -> list[Answer]:
+        answers = self.read or read_batch(self.batch, self.extractor)
+        if not any(self.endings):
+            return answers
+        return [
+            self._ended(at, each) if self.endings[at] else each for at, each in enumerate(answers)
+        ]
+
+    def _ended(self, at: int, answer: Answer) -> Answer:
+        if self.endings[at] != CUT_OFF:
+            return answer if answer.letter else Answer(None, self.endings[at], None)
+        rows = self.batch.rows
+        question = Question(rows.options[at], rows.labels[at], rows.multiple[at])
+        if answer.doubt or run_on_start(rows.responses[at], question, answer) is not None:
+            return answer
+        return Answer(*answer[:3], CUT_OFF)
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        answers = self.uncorrected.copy()
+        for at, letter in self.corrected.items():
+            answers[at] = Answer(letter, CORRECTED, None)
+        return answers
 
     @cached_property
     def letters(self) -> list[str | None]:
         return [answer.letter for answer in self.answers]
 
-    def outcomes(self) -> Iterable[tuple[Any, ...]]:
-        """Plain tuples in the order of `Outcome`, which are much quicker to build."""
-        rows = self.batch.rows
-        doubts: Sequence[str | None]
-        strict = strict_letters(rows.responses)
-        if self.extractor == "strict" and set(self.endings) <= {None, CUT_OFF}:
-            letters, doubts = strict, [None] * len(strict)
-            reasons = [
-                None if letter else no_answer(response).rule
-                for letter, response in zip(letters, rows.responses, strict=True)
-            ]
-        else:
-            letters, doubts = self.letters, [answer.doubt for answer in self.answers]
-            reasons = [None if answer.letter else answer.rule for answer in self.answers]
-        counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
-        cut_off = map(eq, self.endings, repeat(CUT_OFF))
-        strict_verdicts = map(eq, strict, rows.references)
-        return zip(
-            *(rows.groups, rows.subgroups, rows.references, letters, reasons),
-            *(counts, strict_verdicts, cut_off, self.texts(letters), doubts),
-            *(rows.labels, rows.multiple),
-            strict=False,
-        )
-
-    def texts(self, letters: list[str | None]) -> Iterable[tuple[str, str | None] | None]:
-        rows = self.batch.rows
-        wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
-        if not wanted:
-            return repeat(None)
-        texts = (dict(zip(LETTERS, each or (), strict=False)) for each in rows.options)
+    @cached_property
+    def cut_off(self) -> list[bool]:
         return [
-            (text[reference], text.get(letter or ""))
-            if reference in text and group in wanted
-            else None
-            for group, text, reference, letter in zip(
-                rows.groups, texts, rows.references, letters, strict=True
-            )
+            ending == CUT_OFF or answer.rule == UNFINISHED.rule
+            for ending, answer in zip(self.endings, self.uncorrected, strict=True)
         ]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each row's id, or else its number in the run."""
+        return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
+
+    def digest(self, at: int) -> Digest:
+        rows = self.batch.rows
+        return Digest.of(self.names[at], rows.samples[at], rows.responses[at], rows.options[at])
 
     def questions(self) -> Iterable[Hashable]:
         """A key for each row's question, which its samples share."""
@@ -145,38 +111,18 @@ def _readable(batches: Iterable[Batch], extractor: str) -> Iterator[Batch]:
         yield batch
 
 
-def score_batches(batches: Iterable[Batch], settings: Settings, run: str) -> Iterator[Scored]:
-    extractor = settings.extractor
+def score_batches(
+    batches: Iterable[Batch], settings: Settings, run: str, corrections: Corrections | None
+) -> Iterator[Scored]:
+    extractor, earlier = settings.extractor, 0
     batches = _readable(batches, extractor)
     for batch, answers in (
         zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
     ):
-        yield Scored(batch, extractor, run, answers)
+        scored = Scored(batch, extractor, run, earlier, answers)
+        if corrections:
+            scored.corrected = corrections.letters(batch.rows, scored.names, run)
+        yield scored
+        earlier += len(batch.places)
         if settings.on_progress:
             settings.on_progress(len(batch.places))
-
-
-class Outcomes:
-    """Counts of questions by the outcomes of their samples."""
-
-    def __init__(self) -> None:
-        self._single: Counter[tuple[Any, ...]] = Counter()
-        self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
-        self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-
-    def add(self, scored: Scored, by_question: bool = False) -> None:
-        if not by_question and set(scored.batch.rows.samples) == {None}:
-            self._single.update(scored.outcomes())
-            return
-        for question, outcome in zip(scored.questions(), scored.outcomes(), strict=True):
-            self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
-
-    def by_question(self) -> dict[Hashable, Samples]:
-        named = {plain: Outcome(*plain) for plain in self._known}
-        return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
-
-    def counts(self) -> Counter[Samples]:
-        counts: Counter[Samples] = Counter()
-        counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
-        counts.update(self.by_question().values())
-        return counts

@@ -72,11 +72,17 @@ class Settings:
     labels_column: str | None = None
     multiple: bool = False
     multiple_column: str | None = None
+    check_against: str | None = None
+    corrections: Path | None = None
     skip_invalid: bool = False
     categories: bool = False
+    all_pairs: bool = False
     limits: Limits = field(default_factory=Limits)
     hide_folders: bool = False  # A public page must not show the server's paths.
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
+
+    def shown(self, path: Path) -> str:
+        return path.name if self.hide_folders else str(path)
 
     def __post_init__(self) -> None:
         has_labels, has_multiple = (

@@ -19,19 +19,20 @@ _ROW_COST = 100  # In characters.
 _MOST_WORKERS = 16  # More would wait for the one process that parses the file.
 _IDLE_SECONDS = 20  # So that no worker outlives a parent that was killed.
 Answered = tuple[Batch, list[Answer]]
-_Started = tuple[Batch, Future[list[Answer]] | None]
+_Started = tuple[Batch, Future[list[Any]] | None]
 
 
 def _columns(batch: Batch) -> tuple[list[Any], ...]:
     return batch.rows.responses, batch.rows.options, batch.rows.labels, batch.rows.multiple
 
 
-def _read(extractor: str, *columns: list[Any]) -> list[Answer]:
-    return list(map(EXTRACTORS[extractor].read, *columns))
+def _read_plainly(extractor: str, *columns: list[Any]) -> list[Any]:
+    """Plain tuples are pickled several times as fast."""
+    return [(*each, each.doubt) for each in map(EXTRACTORS[extractor].read, *columns)]
 
 
 def read_batch(batch: Batch, extractor: str) -> list[Answer]:
-    return _read(extractor, *_columns(batch))
+    return list(map(EXTRACTORS[extractor].read, *_columns(batch)))
 
 
 def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
@@ -67,13 +68,13 @@ class _Pool:
     def start(self, batch: Batch) -> _Started:
         with suppress(BrokenExecutor, OSError):
             if self.executor:
-                return batch, self.executor.submit(_read, self.extractor, *_columns(batch))
+                return batch, self.executor.submit(_read_plainly, self.extractor, *_columns(batch))
         return batch, None
 
-    def finish(self, batch: Batch, future: Future[list[Answer]] | None) -> Answered:
+    def finish(self, batch: Batch, future: Future[list[Any]] | None) -> Answered:
         with suppress(BrokenExecutor):
             if future:
-                return batch, future.result()
+                return batch, list(starmap(Answer, future.result()))
         return batch, read_batch(batch, self.extractor)
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from tram_eval.core.answer import Answer, no_answer
 # The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
 # opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
 _STRICT = re.compile(r"wer is (?<=[Tt]he final answer is ).([A-D]).")
+STRICT_RULE = "final answer phrase"
 
 _CASCADE = {
     "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
@@ -20,7 +21,7 @@ _CASCADE = {
 def read_strict(response: str, *_: object) -> Answer:
     if match := _STRICT.search(response):
         start = match.start() - len("The final ans")
-        return Answer(match[1], "final answer phrase", (start, match.end()))
+        return Answer(match[1], STRICT_RULE, (start, match.end()))
     return no_answer(response)
 
 

@@ -136,7 +136,9 @@ def macro_average(parts: Iterable[Summary]) -> float:
     return math.fsum(accuracies) / len(accuracies)
 
 
-def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int) -> str:
+def signature(
+    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **counts: int
+) -> str:
     """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
 
     def share(count: int) -> str:
@@ -149,4 +151,5 @@ def signature(extractor: str, n: int, with_options: int, labels: Set[Labels], mu
         parts["labels"] = ",".join(longest) if are_alike else "mixed"
     if multiple:
         parts["multiple"] = share(multiple)
+    parts |= {name: str(count) for name, count in counts.items() if count}
     return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())

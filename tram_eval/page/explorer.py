@@ -10,8 +10,9 @@ from tram_eval.page.row_store import FILTERS, PAGE_SIZE, StoredRow
 from tram_eval.page.storage import KEPT_MINUTES
 from tram_eval.page.uploads import Results
 from tram_eval.reports.blocks import Line
-from tram_eval.reports.layout import lay_out, letter_table
+from tram_eval.reports.layout import lay_out
 from tram_eval.reports.render import to_html
+from tram_eval.reports.report_layout import letter_table
 from tram_eval.reports.results import Report
 from tram_eval.safe_text import printable
 
@@ -26,7 +27,7 @@ def _report_of(results: Results, run: str) -> Report:
 
 
 def _cells(row: StoredRow) -> list[Any]:
-    text = " ".join(row.response[-4 * _PREVIEW :].split())
+    text = " ".join(row.fields["response"][-4 * _PREVIEW :].split())
     ending = printable("…" + text[-_PREVIEW:] if len(text) > _PREVIEW else text)
     return [
         row.number,
@@ -56,7 +57,7 @@ def _details(row: StoredRow) -> str:
             for at, text in enumerate(row.options or ())
         ),
     ]
-    return to_html(lines) + readings(row.response, row.options)
+    return to_html(lines) + readings(row.fields["response"], row.options)
 
 
 class Explorer:

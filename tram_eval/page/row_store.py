@@ -11,7 +11,7 @@ import orjson
 
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.reading.json_files import parse
-from tram_eval.reports.row_files import Description
+from tram_eval.reports.row_files import Description, describe_rows
 from tram_eval.safe_text import printable
 from tram_eval.scoring import Scored
 
@@ -27,7 +27,6 @@ PAGE_SIZE = 15
 class StoredRow(NamedTuple):
     number: int
     fields: Description
-    response: str
     options: list[str] | None
 
 
@@ -69,10 +68,11 @@ class RowStore:
             with database:
                 yield database
 
-    def add(self, scored: Scored, described: list[Description]) -> None:
+    def add(self, scored: Scored) -> None:
+        described = describe_rows(scored)
         rows, first = scored.batch.rows, self._sizes.get(scored.run, 0) + 1
         self._sizes[scored.run] = first - 1 + len(described)
-        contents = zip(described, rows.responses, rows.options, strict=True)
+        contents = zip(described, rows.options, strict=True)
         values = (
             (printable(scored.run), number, content[0]["verdict"], disagree, _encode(content))
             for number, (content, disagree) in enumerate(

@@ -13,9 +13,9 @@ from tram_eval.page import storage
 from tram_eval.page.display import BEST_FIRST, CONTROLS, message
 from tram_eval.page.explorer import Explorer
 from tram_eval.page.uploads import score_uploads
-from tram_eval.pipeline import Source
 from tram_eval.safe_text import printable
 from tram_eval.settings import DATASETS, MB, Settings
+from tram_eval.sources import Source
 
 _ABOUT = f"""\
 Upload JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or Inspect log, or batch results,

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from tram_eval.page import storage
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline import Source, score_sources
+from tram_eval.pipeline import Outputs, score_sources
 from tram_eval.reports.results import Comparison, Report
+from tram_eval.sources import Source
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ def score_uploads(sources: Sequence[Source]) -> Results:
     report_file, rows_file = folder / "report.json", folder / "rows.csv"
     try:
         store = RowStore(folder / "rows.sqlite")
-        reports, comparison = score_sources(sources, rows_file, store.add)
+        reports, comparison = score_sources(sources, Outputs(rows_file), store.add)
         report = json.dumps((comparison or reports[0]).to_dict(), indent=2)
         report_file.write_text(report, encoding="utf-8")
     except BaseException:

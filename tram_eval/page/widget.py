@@ -34,9 +34,8 @@ def metric_card() -> str:
     else:  # An installed wheel keeps the README in its metadata.
         text = metadata.metadata("tram-accuracy")["Description"]
     # The page does not serve the repository's files, so links to them would be dead.
-    return re.sub(
-        r"\[([^\]]+)\]\((?!https?:)[^)]+\)", r"\1", REGEX_YAML_BLOCK.sub("", text, count=1)
-    )
+    text = re.sub(r"!\[.*\n", "", REGEX_YAML_BLOCK.sub("", text, count=1))
+    return re.sub(r"\[([^\]]+)\]\((?!https?:)[^)]+\)", r"\1", text)
 
 
 def _columns(table: list[list[Any]]) -> dict[str, Any]:

@@ -57,6 +57,7 @@ class Rows:
     failed: list[bool | None]
     samples: list[Any]
     prompts: list[Fingerprint | None]
+    checks: list[Any]  # Another extractor's cells, and then its letters.
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> "Rows":
@@ -254,6 +255,18 @@ def _labels_of(records: list[Record], columns: Columns, settings: Settings) -> l
     ]
 
 
+def letters_in(cell: Any, settings: Settings, *question: Any) -> str | None:
+    """The options that another extractor's cell names, with numbers read as the references' are."""
+    if isinstance(cell, str) and len(cell) == 1 and cell in LETTERS and not question[1]:
+        return cell
+    if settings.reference_as in ("index0", "index1"):
+        with suppress(ValueError):
+            return _reference_as(settings.reference_as, cell, *question)
+    with suppress(ValueError):
+        return _reference(cell, DATASETS.get(settings.dataset or ""), None, *question)
+    return None
+
+
 def _references(records: list[Record], columns: Columns, rows: Rows, kind: str | None) -> list[str]:
     values, dataset = _column(records, columns.reference, required=True), columns.dataset
     if not columns.reference:
@@ -297,6 +310,7 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         failed=column(FAILED if FAILED in records[0] else None),
         samples=list(map(_sample, column(sample))) if sample else column(None),
         prompts=list(map(_fingerprint, column(columns.prompt))) if columns.prompt else column(None),
+        checks=column(columns.check),
     )
     rows.references = _references(records, columns, rows, settings.reference_as)
     return rows

@@ -27,6 +27,7 @@ USUAL_NAMES = {
     "finish": ("finish_reason",),
     "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
     "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
+    "check": ("pred",),
     # These change what a response means, so they are never guessed.
     "labels": (),
     "multiple": (),
@@ -41,6 +42,7 @@ SETTING_OF = {
     "prompt": "prompt_column",
     "labels": "labels_column",
     "multiple": "multiple_column",
+    "check": "check_against",
 }
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
@@ -90,6 +92,7 @@ class Columns:
     multiple: str | None = None
     sample: str | None = None
     prompt: str | None = None
+    check: str | None = None  # Another extractor's letters.
     rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
     unused_options: tuple[str, ...] = ()
 
@@ -142,7 +145,7 @@ class _Finder:
         taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
-        if len(found) > 1 and role not in ("finish", "sample", "prompt"):
+        if len(found) > 1 and role not in ("finish", "sample", "prompt", "check"):
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
 
@@ -241,12 +244,14 @@ def find_columns(
     if not settings.group_by:
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
+    check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
         labels=finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
         sample=sample,
         prompt=finder.find("prompt", is_join),
-        rivals=finder.rivals(reference, response),
+        check=check,
+        rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
         unused_options=finder.unused_options(options),
     )

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 CUT_OFF = "cut off"
+FAILED_REQUEST = "failed request"
 _MEANINGS = {
     CUT_OFF: (
         *("length", "max_tokens", "max_output_tokens", "model_length"),

@@ -33,9 +33,15 @@ class Log:
         return record
 
 
+def _extracted(filtered: Any) -> Any:
+    while isinstance(filtered, list) and len(filtered) == 1:
+        filtered = filtered[0]
+    return filtered
+
+
 class LmEvalLog(Log):
     kind = "lm-evaluation-harness log"
-    columns = {"response": "resps", "reference": "target"}  # noqa: RUF012
+    columns = {"response": "resps", "reference": "target", "check": "filtered_resps"}  # noqa: RUF012
     fallback_id = "doc_id"
 
     def __init__(self, name: str, has_siblings: bool) -> None:
@@ -63,6 +69,7 @@ class LmEvalLog(Log):
             )
         flat = {"task": self.task} if self.task else {}
         flat |= record["doc"] | {"resps": requests[0], "target": record.get("target")}
+        flat["filtered_resps"] = _extracted(record.get("filtered_resps"))
         return flat | {"doc_id": f"{self.task}/{doc_id}" if self.task else doc_id}
 
 
@@ -86,7 +93,7 @@ def _order_shown(options: list[str], prompts: list[str]) -> list[int]:
 
 class InspectLog(Log):
     kind = "Inspect log"
-    columns = {"response": "output", "reference": "target", "id": "id"}  # noqa: RUF012
+    columns = {"response": "output", "reference": "target", "id": "id", "check": "scorer's answer"}  # noqa: RUF012
 
     def __init__(self, header: Record, has_siblings: bool) -> None:
         self.task = str(header.get("task"))
@@ -114,6 +121,9 @@ class InspectLog(Log):
             moved = {LETTERS[at]: letter for at, letter in zip(order, LETTERS, strict=False)}
             targets = target if isinstance(target, list) else [target]
             target = [moved.get(each.strip().upper(), each) for each in targets]
+        scores = record.get("scores") or {}
+        answers = (each.get("answer") for each in scores.values())
+        flat |= {"scores": scores, "scorer's answer": next(filter(None, answers), None)}
         # Every task numbers its samples from 1.
         is_shared = self.has_siblings and isinstance(sample_id, int)
         return flat | {

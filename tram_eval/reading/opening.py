@@ -2,26 +2,25 @@
 
 import gzip
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
+from itertools import filterfalse
 from pathlib import Path, PurePath
 from typing import Any
 
 from tram_eval.errors import DataError
 from tram_eval.reading.files import Allowance, File, reading, seekable, suffix_of, zipfile
-from tram_eval.reading.formats import SUFFIXES, is_zipped_format
+from tram_eval.reading.formats import SUFFIXES, is_zipped_format, read_records
 from tram_eval.settings import MB, Limits
 
 STDIN = Path("-")
 # The harnesses put summaries beside their logs.
 _SUMMARIES = ("results_????-??-??T*.json", "logs.json", "listing.json", "eval-set.json")
-_ROWS_FILE = re.compile(
-    rb"id,sample,group,subgroup,reference,answer,rule,evidence,verdict,source,run(,doubt)?\s*$"
-    rb'|\{"id": (?!.*"response": )(?=.*, "subgroup": )(?=.*, "evidence": ).*, "verdict": '
-)
+# Columns that only `--rows` and `--review` write.
+_OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
 
 
 class _Metered(io.RawIOBase):
@@ -75,12 +74,22 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from _walk(each, visited) if each.is_dir() else [each]
 
 
-def _is_rows(path: Path) -> bool:
-    """Whether `--rows` wrote this file, which then is a result and no part of the run."""
-    if path.suffix.lower() not in (".csv", ".jsonl") or not path.is_file():
+def _is_our_output(path: Path) -> bool:
+    """Whether it is a rows or a review file, which is a result and no part of a run."""
+    if path.suffix.lower() not in (".csv", ".jsonl", ".xlsx") or not path.is_file():
         return False
-    with reading(str(path)), path.open("rb") as file:
-        return bool(_ROWS_FILE.match(file.readline(MB)))
+    with suppress(DataError):  # Reading the run will name the fault.
+        for file in open_files(path, str(path), Limits(), warn=lambda _: None):
+            batch = next(read_records(file, set().union(*_OUR_COLUMNS).__contains__), None)
+            first = batch and batch.items[0]
+            return isinstance(first, dict) and any(each <= first.keys() for each in _OUR_COLUMNS)
+    return False
+
+
+def list_runs(folder: Path) -> list[Path]:
+    """The files and folders that lie directly in a folder, and are runs or hold one."""
+    inside = (each.relative_to(folder) for each in list_files([folder], warn=lambda _: None))
+    return list(dict.fromkeys(folder / each.parts[0] for each in inside))
 
 
 def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Path]:
@@ -88,7 +97,8 @@ def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Pat
     found = []
     for path in paths:
         if path != STDIN and path.is_dir():
-            inside = [each.relative_to(path) for each in _walk(path, set()) if not _is_rows(each)]
+            files = filterfalse(_is_our_output, _walk(path, set()))
+            inside = [each.relative_to(path) for each in files]
             found += [path / name for name in _choose(inside, str(path), warn)]
         elif path == STDIN or path.exists():
             found.append(path)

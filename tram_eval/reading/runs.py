@@ -15,6 +15,7 @@ from tram_eval.reading.echoes import Prompts
 from tram_eval.reading.flat import FlatBatch, read_flat
 from tram_eval.reading.guesses import check_options, check_references
 from tram_eval.reading.opening import list_files, open_files
+from tram_eval.reading.other_letters import OtherLetters
 from tram_eval.reading.references import References
 from tram_eval.reading.retries import Failures
 from tram_eval.reading.samples import one_response_a_row
@@ -61,8 +62,7 @@ def _flat_batches(
 ) -> Iterator[FlatBatch]:
     failures = Failures()
     for path in paths:
-        name = path.name if settings.hide_folders else str(path)
-        for opened in open_files(path, name, settings.limits, account.warn):
+        for opened in open_files(path, settings.shown(path), settings.limits, account.warn):
             file = replace(opened, has_siblings=opened.has_siblings or len(paths) > 1)
             is_empty = True
             for flat in map(failures.hold, read_flat(file, settings, account, is_references)):
@@ -85,6 +85,7 @@ def _batches(
     # The ids come last, so that only those of good rows are remembered.
     steps = [*join, references_are_options, seen.admit]
     count, limit, prompts = 0, settings.limits.rows, Prompts()
+    others = OtherLetters(settings)
     for flat in _flat_batches(paths, seen, settings, account, is_references):
         batch = checked(flat, steps, settings, account)
         check_references(flat, batch, account)
@@ -93,6 +94,7 @@ def _batches(
             prompts.count_repeats(batch)
             batch = one_response_a_row(batch)
             prompts.remove_echoes(batch)
+            others.read(batch)
         count += len(batch.places)
         if limit and count > limit:
             raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
@@ -101,3 +103,5 @@ def _batches(
     prompts.report(account)
     if not count:
         raise account.nothing_read()
+    if not is_references:
+        others.report(account)

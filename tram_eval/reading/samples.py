@@ -18,6 +18,9 @@ def one_response_a_row(batch: Batch) -> Batch:
             spread.finishes[row] = finishes[number] if number < len(finishes) else None
         if counts[at] > 1:
             spread.responses[row] = rows.responses[at][number]
+            # One letter for several samples is a vote, or the first's. There is no telling.
+            is_each = isinstance(checks := rows.checks[at], list) and len(checks) == counts[at]
+            spread.checks[row] = checks[number] if is_each else None
             own = 1 if rows.samples[at] is None else rows.samples[at]
             is_number = isinstance(own, int)
             spread.samples[row] = (

@@ -1,56 +1,25 @@
 """Build the report of one run from its counts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping
 
-from tram_eval.core.answer import UNFINISHED
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.tally import Interval, by_group, macro_average, signature, summarise
+from tram_eval.core.tally import Interval, macro_average, signature, summarise
+from tram_eval.outcomes import Samples, marks_of
 from tram_eval.reading.account import Account
-from tram_eval.reports import statistics
-from tram_eval.reports.results import Report, Score, TaskScore, TramScore
-from tram_eval.reports.warnings import about_groups, about_score
-from tram_eval.scoring import Outcome, Samples, marks_of
+from tram_eval.reports import sampling, statistics
+from tram_eval.reports.counts import Counts, count_rows, shares_of, split
+from tram_eval.reports.results import Check, Report, Score, TaskScore, TramScore
+from tram_eval.reports.warnings import about_check, about_groups, about_letters, about_score
+from tram_eval.scoring import CORRECTED
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
-
-Counts = Mapping[Samples, int]  # Questions, by the outcomes of their samples.
-
-
-def _rows(counts: Counts) -> Iterator[tuple[Outcome, int]]:
-    return ((outcome, times) for samples, times in counts.items() for outcome in samples)
-
-
-def _count(counts: Counts, key: Callable[[Outcome], Any]) -> Counter[Any]:
-    totals: Counter[Any] = Counter()
-    for outcome, times in _rows(counts):
-        totals[key(outcome)] += times
-    return totals
-
-
-def _shares(counts: Counts, key: Callable[[Outcome], Any]) -> dict[Any, Fraction]:
-    """The share of the run that has each value, where every question weighs the same."""
-    rows: Counter[tuple[Any, int]] = Counter()
-    for samples, times in counts.items():
-        for outcome in samples:
-            rows[key(outcome), len(samples)] += times
-    shares: dict[Any, Fraction] = defaultdict(Fraction)
-    questions = sum(counts.values())
-    for (value, size), times in rows.items():
-        shares[value] += Fraction(times, size * questions)
-    return shares
-
-
-def _split(counts: Counts, key: Callable[[Outcome], str | None]) -> Mapping[str, Counts]:
-    return by_group(counts, lambda samples: key(samples[0]))
 
 
 def _score(counts: Counts, has_strict: bool) -> Score:
     summary = summarise(counts, marks_of)
-    sizes = _shares(counts, lambda outcome: outcome.option_count)
-    strict_right = _shares(counts, lambda outcome: outcome.strict_is_right).get(True, 0)
+    sizes = shares_of(counts, lambda outcome: outcome.option_count)
+    strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference).get(True, 0)
     return Score(
         **vars(summary),
         wrong=summary.n - summary.correct - summary.unanswered,
@@ -79,11 +48,11 @@ def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
 
 
 def _tram(counts: Counts, has_strict: bool) -> TramScore:
-    parts = _split(counts, lambda outcome: task_of(outcome.group or ""))
+    parts = split(counts, lambda outcome: task_of(outcome.group or ""))
     tasks = {}
     for name in filter(parts.__contains__, TASKS):
-        categories = _split(parts[name], lambda row: split_name(row.group or "")[1] or row.subgroup)
-        texts = _count(parts[name], lambda outcome: outcome.texts)
+        categories = split(parts[name], lambda row: split_name(row.group or "")[1] or row.subgroup)
+        texts = count_rows(parts[name], lambda outcome: outcome.texts)
         has_f1 = name in F1_TASKS and None not in texts
         macro_f1, weighted_f1 = statistics.f1_scores(texts) if has_f1 else (None, None)
         tasks[name] = TaskScore(
@@ -96,28 +65,55 @@ def _tram(counts: Counts, has_strict: bool) -> TramScore:
     return TramScore(*_mean(tasks), tasks, [name for name in TASKS if name not in tasks])
 
 
+def _finished_accuracy(counts: Counts) -> float | None:
+    finished: Counter[Samples] = Counter()
+    for samples, times in counts.items():
+        if kept := tuple(row for row in samples if not row.is_cut_off):
+            finished[kept] += times
+    return summarise(finished, marks_of).accuracy if finished else None
+
+
+def _check(counts: Counts, column: str) -> Check:
+    cases = count_rows(counts, lambda row: (row.answer, row.other_answer, row.reference))
+    totals = dict.fromkeys(("differ", "ours_right", "theirs_right", "only_ours", "only_theirs"), 0)
+    for (ours, theirs, reference), times in cases.items():
+        if ours and theirs and ours != theirs:
+            totals["differ"] += times
+            totals["ours_right"] += times * (ours == reference)
+            totals["theirs_right"] += times * (theirs == reference)
+        elif ours != theirs:
+            totals["only_ours" if ours else "only_theirs"] += times
+    return Check(column, **totals)
+
+
 def build_report(name: str, counts: Counts, account: Account, settings: Settings) -> Report:
     letters: dict[str, dict[str, int]] = {}
-    pairs = _count(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
+    pairs = count_rows(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
     for (reference, answer), times in sorted(pairs.items()):
         letters.setdefault(reference, {})[answer] = times
-    labels = set(_count(counts, lambda outcome: outcome.labels))
-    multiple = _count(counts, lambda outcome: outcome.multiple)[True]
+    labels = set(count_rows(counts, lambda outcome: outcome.labels))
+    multiple = count_rows(counts, lambda outcome: outcome.multiple)[True]
     is_lettered = not (settings.labels or settings.labels_column or multiple)
     has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
     score = _score(counts, has_strict)
 
-    parts = _split(counts, lambda outcome: outcome.group)
+    parts = split(counts, lambda outcome: outcome.group)
     groups = _scores(parts, has_strict)
     macro, macro_interval = _mean(groups) if groups else (None, None)
-    subgroups = {name: _split(part, lambda row: row.subgroup) for name, part in parts.items()}
-    reasons = _count(counts, lambda outcome: outcome.reason)
-    cut_off = _count(counts, lambda row: row.is_cut_off or row.reason == UNFINISHED.rule)[True]
-    with_options = _count(counts, lambda outcome: outcome.option_count > 0)[True]
+    subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
+    rules = count_rows(counts, lambda row: row.rule)
+    reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
+    cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
+    columns = {role: " and ".join(names) for role, names in account.columns.items()}
+    check = _check(counts, columns.pop("check")) if "check" in columns else None
+    has_samples = score.questions < score.n
+    with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
     return Report(
         **vars(score),
         name=name,
-        signature=signature(settings.extractor, score.n, with_options, labels, multiple),
+        signature=signature(
+            settings.extractor, score.n, with_options, labels, multiple, corrected=rules[CORRECTED]
+        ),
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
         cut_off=cut_off,
@@ -130,11 +126,20 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         tram=_tram(counts, has_strict) if groups and all(map(task_of, groups)) else None,
         letters=letters,
         formats=account.formats,
-        columns={role: " and ".join(names) for role, names in account.columns.items()},
+        columns=columns,
         warnings=[
             *account.warnings,
             *about_groups(groups),
             *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
+            *about_check(check, score.n),
+            *about_letters(letters, score.questions),
         ],
         show_categories=settings.categories,
+        rules=dict(rules.most_common()),
+        corrected=rules[CORRECTED],
+        strict_answered=count_rows(counts, lambda row: bool(row.strict_answer))[True],
+        finished_accuracy=_finished_accuracy(counts),
+        majority_accuracy=sampling.majority_accuracy(counts) if has_samples else None,
+        pass_at_k=sampling.pass_at_k(counts) if has_samples else None,
+        check=check,
     )

@@ -1,19 +1,28 @@
-"""Draw laid-out blocks for a terminal, Markdown, LaTeX or HTML."""
+"""Draw laid-out blocks for a terminal, Markdown or HTML."""
 
 import html
 import io
 from collections.abc import Callable, Iterable
+from itertools import starmap, zip_longest
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from tram_eval import safe_text
-from tram_eval.reports.blocks import Bar, Block, Line, Row, Table
+from tram_eval.reports.blocks import Bar, Best, Block, Line, Row, Table
 
 _BAR_WIDTH = 10
-_TERMINAL_STYLES = {"title": "bold", "headline": "bold cyan", "note": "dim", "total": "bold"}
+_WIDEST = 120
+_TERMINAL_STYLES = {
+    "title": "bold",
+    "headline": "bold cyan",
+    "note": "dim",
+    "total": "bold",
+    "foot": "dim",
+}
 STYLE = """
 .tram {font-variant-numeric: tabular-nums; overflow-wrap: anywhere}
 .tram p {margin: .3em 0}
@@ -30,6 +39,7 @@ STYLE = """
 .tram td {white-space: nowrap}
 .tram .name {text-align: left; white-space: normal; min-width: 5em}
 .tram .section td {font-style: italic; opacity: .8; padding-top: .7em}
+.tram .foot td {opacity: .75}
 .tram .total td {font-weight: 700}
 .tram .nested .name {padding-left: 1.8em}
 .tram .bar {position: relative; width: min(22vw, 20em); min-width: 6em; height: 1.1em;
@@ -42,10 +52,16 @@ STYLE = """
 """
 
 
-def _cells(
-    table: Table, row: Row, text: Callable[[str], str], bar: Callable[[Bar], str]
+def drawn_cells(
+    table: Table, row: Row, text: Callable[[str], str], bar: Callable[[Bar], str], best: str = "{}"
 ) -> list[str]:
-    cells = [bar(cell) if isinstance(cell, Bar) else text(cell) for cell in row.cells]
+    """`best` frames the highest figure."""
+    cells = [
+        bar(cell)
+        if isinstance(cell, Bar)
+        else (best if isinstance(cell, Best) else "{}").format(text(cell))
+        for cell in row.cells
+    ]
     return cells + [""] * (len(table.header) - len(cells))
 
 
@@ -53,17 +69,26 @@ def _text_bar(bar: Bar, mark: str = "█") -> str:
     return mark * round(bar.value * _BAR_WIDTH)
 
 
+def _fitted(table: Table, room: int) -> Iterable[Table]:
+    if not table.may_split:
+        return [table]
+    return table.parts(room, table.widths(lambda name: max(map(cell_len, name.split())), cell_len))
+
+
 def print_blocks(blocks: Iterable[Block], console: Console) -> None:
     mark = "#" if console.options.ascii_only else "█"
     was_table = False
     for block in blocks:
-        if was_table or isinstance(block, Table):
-            console.print()
-        if was_table := isinstance(block, Table):
-            _print_table(block, console, mark)
+        if isinstance(block, Table):
+            for part in _fitted(block, min(console.width, _WIDEST)):
+                console.print()
+                _print_table(part, console, mark)
         else:
+            if was_table:
+                console.print()
             style = _TERMINAL_STYLES.get(block.style, "")
             console.print(Text(safe_text.printable(block.text), style), soft_wrap=True)
+        was_table = isinstance(block, Table)
 
 
 def _print_table(table: Table, console: Console, mark: str) -> None:
@@ -76,16 +101,18 @@ def _print_table(table: Table, console: Console, mark: str) -> None:
     )
     for at, name in enumerate(table.header):
         is_name = at < table.names
+        heading = safe_text.printable(name)
         drawn.add_column(
-            Text(safe_text.printable(name)),
+            Text("\n".join(heading.split()) if table.may_split else heading),
             justify="left" if is_name or not name else "right",
             overflow="fold" if name else "crop",  # A number must never be cut short.
         )
     for row in table.rows:
-        cells = _cells(table, row, safe_text.printable, lambda bar: _text_bar(bar, mark))
+        cells = drawn_cells(table, row, safe_text.printable, lambda bar: _text_bar(bar, mark))
         cells[0] = "  " * (row.style == "nested") + cells[0]
         style = "italic" if row.style == "section" else _TERMINAL_STYLES.get(row.style)
-        drawn.add_row(*map(Text, cells), style=style)
+        marks = ["bold" if isinstance(cell, Best) else "" for cell in row.cells]
+        drawn.add_row(*starmap(Text, zip_longest(cells, marks, fillvalue="")), style=style)
     console.print(Text(table.title, "bold"))
     console.print(drawn)
 
@@ -109,39 +136,12 @@ def to_markdown(blocks: Iterable[Block]) -> str:
         ]
         lines = [list(map(safe_text.markdown, block.header)), rules]
         for row in block.rows:
-            cells = _cells(block, row, safe_text.markdown, _text_bar)
+            cells = drawn_cells(block, row, safe_text.markdown, _text_bar, "**{}**")
             frame = {"section": "*{}*", "total": "**{}**", "nested": "&emsp;{}"}.get(
                 row.style, "{}"
             )
             lines.append([frame.format(cells[0]), *cells[1:]])
         parts += [f"### {block.title}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
-    return "\n\n".join(parts)
-
-
-def to_latex(blocks: Iterable[Block]) -> str:
-    parts = ["% Needs \\usepackage{booktabs}."]
-    for block in blocks:
-        if isinstance(block, Line):
-            parts.append(safe_text.latex(block.text))
-            continue
-        columns = "l" * block.names + "".join(
-            "r" if name else "l" for name in block.header[block.names :]
-        )
-        lines = [r"\begin{table}", r"\centering", rf"\caption{{{safe_text.latex(block.title)}}}"]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
-        lines += [" & ".join(map(safe_text.latex, block.header)) + r" \\", r"\midrule"]
-        previous = ""
-        for row in block.rows:
-            cells = _cells(
-                block, row, safe_text.latex, lambda bar: rf"\rule{{{bar.value * 4:.2f}em}}{{1ex}}"
-            )
-            if row.style == "section":
-                cells = [rf"\multicolumn{{{len(cells)}}}{{l}}{{\emph{{{cells[0]}}}}}"]
-            elif row.style == "total" != previous:
-                lines.append(r"\midrule")
-            lines.append(r"\quad " * (row.style == "nested") + " & ".join(cells) + r" \\")
-            previous = row.style
-        parts.append("\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}"]))
     return "\n\n".join(parts)
 
 
@@ -172,7 +172,7 @@ def _html_table(table: Table) -> str:
 
     rows = [f"<tr>{line('th', map(escape, table.header))}</tr>"]
     for row in table.rows:
-        cells = _cells(table, row, escape, _html_bar)
+        cells = drawn_cells(table, row, escape, _html_bar, "<strong>{}</strong>")
         spanning = f'<td class="name" colspan="{len(cells)}">{cells[0]}</td>'
         inside = spanning if row.style == "section" else line("td", cells)
         rows.append(f'<tr class="{row.style}">{inside}</tr>')

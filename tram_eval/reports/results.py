@@ -51,6 +51,18 @@ class TramScore:
 
 
 @dataclass(frozen=True)
+class Check:
+    """Our letters against those in another column."""
+
+    column: str
+    differ: int  # Both have a letter.
+    ours_right: int  # Of those that differ.
+    theirs_right: int
+    only_ours: int
+    only_theirs: int
+
+
+@dataclass(frozen=True)
 class Report(Result, Score):
     name: str
     signature: str
@@ -69,6 +81,18 @@ class Report(Result, Score):
     columns: dict[str, str]
     warnings: list[Message]
     show_categories: bool
+    rules: dict[str, int]
+    corrected: int
+    strict_answered: int
+    finished_accuracy: float | None
+    majority_accuracy: float | None
+    pass_at_k: dict[str, float] | None
+    check: Check | None
+
+    @property
+    def headline(self) -> Score | TramScore:
+        """The figure to publish."""
+        return self.tram or self
 
 
 @dataclass(frozen=True)
@@ -82,6 +106,21 @@ class Pair:
     first_better: int
     second_better: int
     from_unanswered: float  # The part of the difference made where the other run gave no answer.
+    # In the mean over TRAM's tasks, or else over the groups.
+    macro_difference: float | None
+    macro_confidence_interval: Interval | None
+    macro_p_value: float | None  # Holm-corrected too.
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A run's line on the leaderboard."""
+
+    name: str
+    title: str  # As it is printed.
+    marks: str  # Runs that share a letter cannot be told apart.
+    full_accuracy: float  # The headline figure on all of the run's own questions.
+    full_questions: int
 
 
 @dataclass(frozen=True)
@@ -92,3 +131,11 @@ class Comparison(Result):
     left_out: dict[str, int]  # For each run, its questions that are not compared.
     conflicts: int
     warnings: list[Message]
+    leaderboard: list[Standing]  # The best first.
+    all_questions: int  # Those that any run has.
+    reordered: int  # Shared questions whose right option stands in different places.
+    show_all_pairs: bool
+
+    def ranked(self) -> list[tuple[Standing, Report]]:
+        by_name = {run.name: run for run in self.runs}
+        return [(each, by_name[each.name]) for each in self.leaderboard]

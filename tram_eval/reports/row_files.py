@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval import safe_text
-from tram_eval.errors import UsageError
-from tram_eval.output import whole_file
+from tram_eval.output import suffix_among, whole_file
 from tram_eval.reading.records import where
 from tram_eval.scoring import Scored
 
@@ -40,6 +39,10 @@ _COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
     "source": lambda scored: map(where, repeat(scored.batch.file), scored.batch.places),
     "run": lambda scored: repeat(scored.run, len(scored.letters)),
     "doubt": lambda scored: (answer.doubt for answer in scored.answers),
+    "response": lambda scored: scored.batch.rows.responses,
+    "cut_off": lambda scored: scored.cut_off,
+    "checked_against": lambda scored: scored.batch.rows.checks,
+    "digest": lambda scored: map(str, map(scored.digest, range(len(scored.letters)))),
 }
 
 
@@ -50,8 +53,7 @@ def describe_rows(scored: Scored) -> list[Description]:
 
 @contextmanager
 def row_file(target: Path) -> Iterator[Callable[[Iterable[Description]], None]]:
-    if (suffix := target.suffix.lower()) not in (".csv", ".jsonl"):
-        raise UsageError(f"The rows file must end in .csv or .jsonl, and {target} does not.")
+    suffix = suffix_among(target, "rows", (".csv", ".jsonl"))
     with whole_file(target) as file:
         if suffix == ".jsonl":
             yield lambda rows: file.writelines(json.dumps(row) + "\n" for row in rows)

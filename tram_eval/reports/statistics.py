@@ -1,10 +1,13 @@
 """Intervals, tests and F1, from counts."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tram_eval.core.tally import Z_95, Interval
+
+_LEAST_P = sys.float_info.min  # No p-value is 0.
 
 
 def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Interval:
@@ -32,10 +35,35 @@ def paired_interval(difference: float, residuals: Mapping[float, int]) -> Interv
     return max(-1.0, difference - reach), min(1.0, difference + reach)
 
 
+def mean_of_differences(groups: Sequence[Mapping[float, int]]) -> tuple[float, Interval, float]:
+    """The mean over groups of a paired difference, its 95% interval and its p-value.
+
+    Each group counts its questions by their difference. As in Bonett and Price's interval, a win
+    and a loss are shared out among the groups. The degrees of freedom are Satterthwaite's, so a
+    small group among large ones still widens the interval.
+    """
+    from scipy.stats import t
+
+    k, means, centres, variances = len(groups), [], [], []
+    for gaps in groups:
+        n = sum(gaps.values())
+        total, squares = (math.fsum(gap**power * gaps[gap] for gap in gaps) for power in (1, 2))
+        size = n + 2 / k
+        means.append(total / n)
+        centres.append(total / size)
+        variances.append((((squares + 2 / k) / size - centres[-1] ** 2) / size / k**2, size - 1))
+    mean, centre = math.fsum(means) / k, math.fsum(centres) / k
+    error = math.sqrt(math.fsum(variance for variance, _ in variances))
+    freedom = error**4 / math.fsum(variance**2 / each for variance, each in variances)
+    reach = float(t.ppf(0.975, freedom)) * error
+    interval = max(-1.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
+    return mean, interval, max(_LEAST_P, 2 * float(t.sf(abs(centre) / error, freedom)))
+
+
 def mcnemar(wins: int, losses: int) -> float:
     from scipy.stats import binomtest
 
-    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    return max(_LEAST_P, float(binomtest(wins, wins + losses).pvalue)) if wins + losses else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -20,7 +20,7 @@ _LIST_REACH = 1500
 _PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
-class _Whose(Enum):
+class Whose(Enum):
     OWN = "own"
     OTHER = "other"
     UNKNOWN = "unknown"
@@ -66,7 +66,7 @@ def may_have_turns(text: str) -> bool:
     return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
 
 
-def _turns(text: str, lowered: str, question: Question) -> list[_Turn]:
+def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
     # The line end in front lets a heading open the text, and moves each place past its own.
     found = [
         _Turn(match.start(), True)
@@ -94,18 +94,18 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
                 return
 
 
-def _whose(lowered: str, start: int, end: int, question: Question) -> _Whose:
+def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     """Go by the options that a question lists."""
     listed = list(_listed(lowered, start, end, question))
     if len(listed) < 2 or not question.given:
-        return _Whose.UNKNOWN
+        return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
         if question.end_of_text(place, lowered, at + 1) or (
             len(opening) == 20 and opening in lowered[at : at + 30]
         ):
-            return _Whose.OWN
-    return _Whose.OTHER
+            return Whose.OWN
+    return Whose.OTHER
 
 
 def parts_of(text: str, question: Question) -> Iterator[Part]:
@@ -118,24 +118,24 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
         yield Part(0, len(text), needs_statement=False)
         return
     lowered = text.lower()
-    turns = _turns(text, lowered, question)
+    turns = turns_in(text, lowered, question)
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     start, is_sure = 0, True
     # What stands before the first heading usually settles it, whatever the questions are.
     is_passed_over = bool(turns) and turns[0].has_heading
     if is_passed_over:
         yield Part(0, turns[0].start, needs_statement=False)
-    owners = [_whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
-    shows_own, is_unknown, has_strayed = _Whose.OWN in owners, False, False
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
     for (at, has_heading), owner in zip(turns, owners, strict=True):
-        if owner == _Whose.OWN and not has_heading and not is_passed_over:
+        if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:
-            is_whole = has_heading or owner == _Whose.OTHER
+            is_whole = has_heading or owner == Whose.OTHER
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (owner == _Whose.OTHER and (has_heading or shows_own))
-        is_passed_over, is_unknown = has_strayed and owner != _Whose.OWN, owner == _Whose.UNKNOWN
+        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
+        is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < _PREAMBLE
-        start, is_sure = at, owner == _Whose.OWN or is_restated
+        start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)

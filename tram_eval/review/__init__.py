@@ -1,0 +1,1 @@
+"""Hand rows to a person, and take back their corrections."""

@@ -1,0 +1,25 @@
+"""Where a response leaves its own question for another."""
+
+from tram_eval.core.answer import Answer
+from tram_eval.core.robust.characters import plain_text
+from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.questions import Whose, turns_in, whose
+from tram_eval.core.robust.segment import segment
+
+_SOME_REPLY = 80  # Before this, with nothing chosen, a question is being restated.
+
+
+def run_on_start(response: str, question: Question, answer: Answer) -> int | None:
+    text = plain_text(response)
+    visible, _, is_unfinished = segment(text)
+    lowered = visible.lower()
+    for start, has_heading in turns_in(visible, lowered, question):
+        owner = whose(lowered, start, len(lowered), question)
+        if answer.span:
+            is_after = start >= answer.span[1]
+        else:
+            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else _SOME_REPLY)
+        if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
+            return start
+    # What else `segment` cuts short is the user's next turn.
+    return len(visible) if len(visible) < len(text) and not is_unfinished else None
