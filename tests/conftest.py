@@ -14,6 +14,7 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     GRADIO_ANALYTICS_ENABLED="False",
     HF_HOME=_CACHE.name,
+    TRAM_DATA_URL="none:",
     NO_PROXY="127.0.0.1,localhost",
 )
 

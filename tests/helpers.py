@@ -1,6 +1,9 @@
 import json
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from typer.testing import CliRunner
 
@@ -42,3 +45,29 @@ def cli(*args, stdin=None, exit_code=0):
 
 def counts(report):
     return report.correct, report.wrong, report.unanswered
+
+
+@contextmanager
+def on_loopback(answer):
+    """Serve `answer(handler)`, and give the address."""
+
+    class Handler(BaseHTTPRequestHandler):
+        do_GET = do_POST = answer
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def reply_with(handler, body, status=200, length=None):
+    handler.send_response(status)
+    handler.send_header("Content-Type", "application/json")
+    handler.send_header("Content-Length", str(length or len(body)))
+    handler.end_headers()
+    handler.wfile.write(body)

@@ -1,9 +1,13 @@
 import doctest
 import re
 from importlib import metadata
+from types import SimpleNamespace
 
 import yaml
+from datasets import Dataset
 from helpers import cli
+
+import tram_eval
 
 
 def pages(root):
@@ -51,3 +55,14 @@ def test_the_space_installs_what_the_package_needs(root):
 
     listed = (root / "requirements.txt").read_text().splitlines()
     assert names(listed) == names(metadata.requires("tram-accuracy"))
+
+
+def test_the_hub_recipe_scores_the_test_split(root):
+    names = ["nli", "causality_cause", "causality_effect"]
+    rows = {"input": ["(A)", "(B)", "(A) "], "answer": ["A", "B", "B"], "task": names}
+    hub = SimpleNamespace(load_dataset=lambda _, split: {"test": Dataset.from_dict(rows)}[split])
+    [recipe] = re.findall(r"```python\n(.*?)```", (root / "docs/tram.md").read_text("utf-8"), re.S)
+    exec(
+        recipe, scope := {"datasets": hub, "tram_eval": tram_eval, "your_model": "I pick {}".format}
+    )
+    assert scope["report"].tram.accuracy == 0.75

@@ -6,6 +6,7 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
+from inspect_ai.model import GenerateConfig
 from inspect_ai.scorer import (
     CORRECT,
     INCORRECT,
@@ -87,9 +88,10 @@ def tram(prompts: str) -> Task:
             choices=each["options"],
             target=each["reference"],
             id=each["id"],
-            metadata={"task": each["task"], "category": each["category"]},
+            metadata={name: each[name] for name in ("task", "category", "setting") if name in each},
         )
         for each in prompt_files.read(prompts)
     ]
     scorers = [tram_accuracy("robust"), tram_accuracy("strict")]
-    return Task(dataset=samples, solver=generate(), scorer=scorers)
+    greedy = GenerateConfig(temperature=0)
+    return Task(dataset=samples, solver=generate(), scorer=scorers, config=greedy)

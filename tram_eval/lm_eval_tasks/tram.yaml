@@ -7,7 +7,7 @@ doc_to_text: prompt
 doc_to_target: reference
 num_fewshot: 0 # The prompts hold their own shots.
 generation_kwargs:
-  until: []
+  until: ["<|endoftext|>"] # It stops nothing early, but the APIs refuse an empty list.
   max_gen_toks: 1024
   do_sample: false
 filter_list:

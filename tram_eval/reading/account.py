@@ -1,6 +1,7 @@
 """What was read from where, and what was passed over."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
@@ -12,6 +13,7 @@ class Account:
     skips_invalid: bool
     columns: dict[str, list[str]] = field(default_factory=dict)
     formats: list[str] = field(default_factory=list)
+    protocols: dict[Any, None] = field(default_factory=dict)  # An ordered set.
     skipped: int = 0
     first_skipped: Message | None = None
     no_response: int = 0

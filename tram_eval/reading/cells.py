@@ -31,6 +31,7 @@ from tram_eval.reading.json_files import parse
 from tram_eval.reading.logs import EPOCH, FAILED
 from tram_eval.reading.records import Broken, Record
 from tram_eval.settings import DATASETS, Dataset, Settings
+from tram_eval.tram.protocol import Protocol
 
 _LIST_OPENINGS = ("['", '["')
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -57,6 +58,7 @@ class Rows:
     failed: list[bool | None]
     samples: list[Any]
     prompts: list[Fingerprint | None]
+    protocols: list[Any]  # Plain tuples, each in the order of `Protocol`.
     checks: list[Any]  # Another extractor's cells, and then its letters.
 
     @classmethod
@@ -192,6 +194,13 @@ def _fingerprint(prompt: Any) -> Fingerprint | None:
     return (len(text), hash(text)) if text else None
 
 
+def _protocol(cell: Any) -> tuple[Any, ...] | None:
+    with suppress(ValueError):
+        protocol = Protocol.of(_unprinted(cell) if isinstance(cell, str) else cell)
+        return protocol and tuple(protocol)
+    return None
+
+
 def _response(value: Any) -> str | list[str]:
     if isinstance(value, str) and value.startswith(_LIST_OPENINGS):
         with suppress(ValueError):  # A table holds a list as text.
@@ -310,6 +319,7 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         failed=column(FAILED if FAILED in records[0] else None),
         samples=list(map(_sample, column(sample))) if sample else column(None),
         prompts=list(map(_fingerprint, column(columns.prompt))) if columns.prompt else column(None),
+        protocols=column(columns.protocol, _protocol),
         checks=column(columns.check),
     )
     rows.references = _references(records, columns, rows, settings.reference_as)

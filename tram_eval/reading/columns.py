@@ -28,6 +28,7 @@ USUAL_NAMES = {
     "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
     "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
     "check": ("pred",),
+    "protocol": ("setting",),
     # These change what a response means, so they are never guessed.
     "labels": (),
     "multiple": (),
@@ -92,6 +93,7 @@ class Columns:
     multiple: str | None = None
     sample: str | None = None
     prompt: str | None = None
+    protocol: str | None = None
     check: str | None = None  # Another extractor's letters.
     rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
     unused_options: tuple[str, ...] = ()
@@ -145,7 +147,7 @@ class _Finder:
         taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
-        if len(found) > 1 and role not in ("finish", "sample", "prompt", "check"):
+        if len(found) > 1 and role not in ("finish", "sample", "prompt", "check", "protocol"):
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
 
@@ -251,6 +253,7 @@ def find_columns(
         multiple=finder.find("multiple", is_join),
         sample=sample,
         prompt=finder.find("prompt", is_join),
+        protocol=finder.find("protocol"),
         check=check,
         rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
         unused_options=finder.unused_options(options),

@@ -7,6 +7,7 @@ from typing import Any
 from tram_eval.core.answer import LETTERS
 from tram_eval.errors import DataError
 from tram_eval.reading.records import Record, Records
+from tram_eval.tram.tasks import usual_id
 
 # Keys that no user's column can collide with.
 FAILED = "\0failed"
@@ -145,7 +146,7 @@ class BatchResults(Log):
         read = self.gemini if is_gemini else self.anthropic if "result" in record else self.openai
         samples = read(record)
         return {
-            "custom_id": record["key" if is_gemini else "custom_id"],
+            "custom_id": usual_id(record["key" if is_gemini else "custom_id"]),
             "response": [text for text, _ in samples] or None,
             "finish_reason": [reason for _, reason in samples],
             FAILED: not samples,

@@ -3,12 +3,15 @@
 import marshal
 from array import array
 from collections.abc import Container, Iterable
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from tram_eval.core.answer import Labels, Options
 from tram_eval.core.inputs import show
 from tram_eval.reading.account import Account
 from tram_eval.reading.cells import Fingerprint, Rows
+from tram_eval.reading.logs import BatchResults
+
+_ERROR_FILE = " OpenAI puts failed requests in a separate error file: score it with the results."
 
 
 class _Question(NamedTuple):
@@ -19,6 +22,7 @@ class _Question(NamedTuple):
     group: str | None
     subgroup: str | None
     prompt: Fingerprint | None
+    protocol: tuple[Any, ...] | None
 
 
 class References:
@@ -29,7 +33,7 @@ class References:
         for rows in batches:
             questions = zip(
                 *(rows.references, rows.options, rows.labels, rows.multiple),
-                *(rows.groups, rows.subgroups, rows.prompts),
+                *(rows.groups, rows.subgroups, rows.prompts, rows.protocols),
                 strict=True,
             )
             for key, question in zip(rows.ids, questions, strict=True):
@@ -52,6 +56,7 @@ class References:
             rows.labels[at] = rows.labels[at] or question.labels
             rows.multiple[at] = rows.multiple[at] or question.multiple
             rows.prompts[at] = rows.prompts[at] or question.prompt
+            rows.protocols[at] = rows.protocols[at] or question.protocol
             if question.group:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
 
@@ -62,4 +67,6 @@ class References:
             account.warn(
                 f"{len(absent):,} of {len(self._numbers):,} references have no response, and "
                 f"are not in the score. The first has the id {show(absent[0])}."
+                + _ERROR_FILE
+                * (BatchResults.kind in account.formats)
             )

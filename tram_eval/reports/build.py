@@ -10,9 +10,16 @@ from tram_eval.reading.account import Account
 from tram_eval.reports import sampling, statistics
 from tram_eval.reports.counts import Counts, count_rows, shares_of, split
 from tram_eval.reports.results import Check, Report, Score, TaskScore, TramScore
-from tram_eval.reports.warnings import about_check, about_groups, about_letters, about_score
+from tram_eval.reports.warnings import (
+    about_check,
+    about_groups,
+    about_letters,
+    about_protocols,
+    about_score,
+)
 from tram_eval.scoring import CORRECTED
 from tram_eval.settings import Settings
+from tram_eval.tram.protocol import Protocol
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 
@@ -106,6 +113,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
     columns = {role: " and ".join(names) for role, names in account.columns.items()}
     check = _check(counts, columns.pop("check")) if "check" in columns else None
+    protocols = list(map(Protocol._make, account.protocols))
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
     return Report(
@@ -130,6 +138,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         warnings=[
             *account.warnings,
             *about_groups(groups),
+            *about_protocols(protocols),
             *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
             *about_check(check, score.n),
             *about_letters(letters, score.questions),
@@ -142,4 +151,5 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         majority_accuracy=sampling.majority_accuracy(counts) if has_samples else None,
         pass_at_k=sampling.pass_at_k(counts) if has_samples else None,
         check=check,
+        prompt_settings=[each._asdict() for each in protocols],
     )

@@ -13,6 +13,8 @@ from tram_eval.reports.report_layout import (
     group_rows,
     has_table,
     missing_tasks,
+    papers_averages,
+    prompts_of,
     source,
 )
 from tram_eval.reports.results import Comparison, Report, Score
@@ -127,6 +129,7 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     yield from _shared_set(comparison)
     if has_table(first):
         yield _groups_across(runs) if is_board else _groups_down(runs)
+    yield from papers_averages(first)
     yield from f1_table(runs)
     if not for_paper or comparison.show_all_pairs:
         title = f"Differences in the {figure}, in points"
@@ -135,4 +138,5 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     if not for_paper:
         yield table_of("Reading", shown(columns.READING, comparison), ranked)
     for title, run in runs.items():
-        yield Line(f"{title}. {source(run)}. Signature: {run.signature}", "note")
+        prompts = f"Prompts: {prompts_of(run)}. " * bool(run.prompt_settings)
+        yield Line(f"{title}. {prompts}{source(run)}. Signature: {run.signature}", "note")

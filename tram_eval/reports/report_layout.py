@@ -8,7 +8,8 @@ from tram_eval.reports import columns
 from tram_eval.reports.blocks import Block, Line, Row, Table
 from tram_eval.reports.columns import Mean, has_strict, percent, percent_range, shown
 from tram_eval.reports.results import Report, Score, TramScore
-from tram_eval.tram.tasks import TASKS
+from tram_eval.tram.protocol import Protocol
+from tram_eval.tram.tasks import PAPER_AVERAGES, TASKS
 
 
 class GroupRow(NamedTuple):
@@ -25,6 +26,19 @@ def missing_tasks(tram: TramScore) -> Iterator[Line]:
     if tram.missing_tasks:
         titles = ", ".join(TASKS[name].title for name in tram.missing_tasks)
         yield Line(f"This is part of TRAM. The mean leaves out: {titles}.")
+
+
+def papers_averages(report: Report) -> Iterator[Line]:
+    if report.tram and not report.tram.missing_tasks:
+        averages = " and ".join(f"{value:.1%} for {who}" for who, value in PAPER_AVERAGES.items())
+        yield Line(
+            f"TRAM's paper has averages of {averages}. These are second-hand, from a review of it, "
+            "and come from other prompts."
+        )
+
+
+def prompts_of(report: Report) -> str:
+    return "; ".join(str(Protocol(**each)) for each in report.prompt_settings)
 
 
 def group_rows(report: Report) -> Iterator[GroupRow]:
@@ -156,7 +170,10 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         yield Line(". ".join(facts) + ".")
     if has_table(report) or for_paper:
         yield _group_table(report, for_paper)
+    yield from papers_averages(report)
     yield from f1_table({report.name: report})
+    if prompts := prompts_of(report):
+        yield Line(f"Prompts: {prompts}", "note")
     yield Line(source(report), "note")
     yield Line(f"Signature: {report.signature}", "note")
 

@@ -88,6 +88,7 @@ class Report(Result, Score):
     majority_accuracy: float | None
     pass_at_k: dict[str, float] | None
     check: Check | None
+    prompt_settings: list[dict[str, Any]]  # Those that the rows carry: none, or as a rule one.
 
     @property
     def headline(self) -> Score | TramScore:

@@ -3,11 +3,13 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tram_eval.core.advice import about_doubt, about_unanswered
 from tram_eval.core.problems import Cure, Message
 from tram_eval.reports.results import Check, Score
+from tram_eval.tram.protocol import Protocol
+from tram_eval.tram.tasks import task_of
 
 # The shares of rows that earn a warning.
 _MANY_UNANSWERED = 0.1
@@ -65,7 +67,17 @@ def about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> I
         )
 
 
-def about_groups(groups: Iterable[str]) -> Iterator[Message]:
+def about_protocols(protocols: Sequence[Protocol]) -> Iterator[Message]:
+    if protocols[1:]:
+        yield Message(
+            f"The rows mix prompts of different settings: {'; '.join(map(str, protocols))}."
+        )
+
+
+def about_groups(groups: Collection[str]) -> Iterator[Message]:
+    others = [name for name in groups if not task_of(name)]
+    if 0 < len(others) < len(groups) / 2:
+        yield Message(f"There is no TRAM table, as the group {others[0]!r} is none of its tasks.")
     first_spelling: dict[str, str] = {}
     for name in groups:
         plain = unicodedata.normalize("NFKC", name).casefold().strip(" .")

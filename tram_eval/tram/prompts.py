@@ -12,13 +12,17 @@ from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.files import text_blocks
 from tram_eval.reading.opening import open_files
 from tram_eval.settings import Limits
+from tram_eval.tram.protocol import Protocol
 from tram_eval.tram.questions import Question, TaskData
+from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 
-# It shows no sample letter, which small models copy. docs/tram.md has the trial behind it.
+# It shows no sample letter, which small models copy.
 DEFAULT_TEMPLATE = (
     'Answer the multiple-choice question. End your reply with "The final answer is" and the letter '
     "of your choice in parentheses.\n\n{shots}{question}\n{options}"
 )
+# After the question, since the shots before it show no reasoning.
+_REASON_FIRST = "\n\nThink step by step, and write out your reasoning before the final answer."
 _FIELDS = ("question", "options", "letters", "shots")
 # Braces round anything else, or after a macro as in \\boxed{letter}, are the template's own text.
 _FIELD = re.compile(r"\\[A-Za-z]+\{[^{}]*\}|\{([a-z_]{2,})\}")
@@ -85,32 +89,67 @@ def _content(question: Question) -> tuple[Any, ...]:
     return question.context, question.question, frozenset(question.options)
 
 
+def _unseen(
+    name: str, tests: list[Question], shots: list[Question], warn: Callable[[str], object]
+) -> list[Question]:
+    """A mirror has a shot's options under another premise, so the shot gives it away."""
+    if not shots:
+        return tests
+    shown, options = set(map(_content, shots)), {frozenset(shot.options) for shot in shots}
+    kept = [
+        each
+        for each in tests
+        if _content(each) not in shown
+        and not ("/mirrored-" in each.id and frozenset(each.options) in options)
+    ]
+    if left_out := len(tests) - len(kept):
+        warn(f"{left_out:,} question(s) of {name} repeat or mirror a shot, and were left out.")
+    return kept
+
+
+def _undivided(name: str, task: TaskData) -> TaskData:
+    tests, shots = (
+        [each._replace(category=TASKS[name].title) for each in questions]
+        for questions in (task.tests, task.shots)
+    )
+    return TaskData(tests, shots)
+
+
+def _plan(
+    name: str, task: TaskData, protocol: Protocol, warn: Callable[[str], object]
+) -> tuple[list[Question], dict[str, str]]:
+    """A task's questions, and the worked shots of each category."""
+    if protocol.paper and name in UNDIVIDED_TASKS:
+        task = _undivided(name, task)
+    shots, examples = protocol.shots, _by_category(task.shots)
+    for category in _by_category(task.tests):
+        if name in UNDIVIDED_TASKS and len(examples.get(category, ())) < shots:
+            examples[category] = task.shots
+        if (count := len(examples.get(category, ()))) < shots:
+            raise DataError(
+                f"{name} has {count} shots for the category {category!r}, not {shots}. "
+                f"Add {name}_shots_mcq.csv, or use --shots 0."
+            )
+    shown = [shot for each in examples.values() for shot in each[:shots]]
+    tests = _unseen(name, task.tests, shown, warn)
+    if protocol.per_category:
+        tests = sample(tests, protocol.per_category, protocol.seed)
+    return tests, {key: "".join(map(_worked, each[:shots])) for key, each in examples.items()}
+
+
+def wording(template: Path | None, cot: bool) -> str:
+    return read_template(template) + _REASON_FIRST * cot
+
+
+def digest_of(template: str) -> str:
+    return hashlib.sha256(template.encode("utf-8", "replace")).hexdigest()[:8]
+
+
 def make_prompts(
-    tasks: Mapping[str, TaskData],
-    template: str,
-    shots: int,
-    per_category: int | None,
-    seed: int,
-    warn: Callable[[str], object],
+    tasks: Mapping[str, TaskData], template: str, protocol: Protocol, warn: Callable[[str], object]
 ) -> Iterator[dict[str, Any]]:
     """Check every task's shots at once, so that no error comes after the first prompt."""
-    plan = []
-    for name, task in tasks.items():
-        examples = {key: each[:shots] for key, each in _by_category(task.shots).items()}
-        shown = {_content(shot) for each in examples.values() for shot in each}
-        tests = (
-            [each for each in task.tests if _content(each) not in shown] if shown else task.tests
-        )
-        if repeats := len(task.tests) - len(tests):
-            warn(f"{repeats:,} question(s) of {name} repeat a shot, and were left out.")
-        for category in dict.fromkeys(question.category for question in tests):
-            if (count := len(examples.get(category, ()))) < shots:
-                raise DataError(
-                    f"{name} has {count} shots for the category {category!r}, not {shots}. "
-                    f"Add {name}_shots_mcq.csv, or use --shots 0."
-                )
-        worked = {key: "".join(map(_worked, each)) for key, each in examples.items()}
-        plan.append((sample(tests, per_category, seed) if per_category else tests, worked))
+    plans = [_plan(name, task, protocol, warn) for name, task in tasks.items()]
     return (
         {
             "id": question.id,
@@ -119,7 +158,8 @@ def make_prompts(
             "prompt": word(question, worked.get(question.category, ""), template),
             "options": list(question.options),
             "reference": question.reference,
+            "setting": protocol._asdict(),
         }
-        for tests, worked in plan
+        for tests, worked in plans
         for question in tests
     )

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import string
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -86,10 +86,12 @@ def _parse(name: str, text: str, task: str, part: str) -> Iterator[Question]:
         raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
 
 
-def load(data: Path, wanted: Collection[str], warn: Callable[[str], object]) -> dict[str, TaskData]:
-    """The wanted tasks that `data` holds, in the published order."""
+def load(
+    files: Iterable[Path], wanted: Collection[str], warn: Callable[[str], object]
+) -> dict[str, TaskData]:
+    """The wanted tasks that the files hold, in the published order."""
     parts: dict[tuple[str, str], tuple[str, list[Question]]] = {}
-    for path in data_files(data):
+    for path in files:
         for file in open_files(path, str(path), Limits(), warn=lambda _: None):
             match = _FILE.fullmatch(PurePath(file.name).name.lower())
             if not match or match[1] not in wanted:

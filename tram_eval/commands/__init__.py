@@ -1,0 +1,1 @@
+"""The commands, which `tram_eval.cli` joins."""
