@@ -1,6 +1,8 @@
 """The Space's entry point."""
 
-from tram_eval.page import serve
+from tram_eval.page import build, serve
+
+demo = build()
 
 if __name__ == "__main__":
-    serve()
+    serve(demo)

@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "1df0d7c7e0e0f330653b5beb368dd8e8808d1a6b6ebcc9cf0a728156ef5cb295"
+_SOURCE_DIGEST = "cafe64a5a7546aef24f6c602d5935e02bb9e352c2651eb8696ce25259e6c3648"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -2225,7 +2225,7 @@ def refusals(lexicon: Lexicon) -> re.Pattern[str]:
 # The labels that the model saw, and the place that each stands for.
 
 # Labels in their script's usual order. With none declared, each is read by its place here.
-_USUAL_ORDERS = (
+USUAL_ORDERS = (
     *("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮", "❶❷❸❹❺❻❼❽❾❿", "➀➁➂➃➄", "⑴⑵⑶⑷⑸", "ⓐⓑⓒⓓⓔⓕⓖⓗⓘⓙ", "абвгд", "אבגדה"),
     *("কখগঘঙ", "कखगघङ", "अबसद", "กขคงจ", "가나다라마", "㉠㉡㉢㉣㉤", "アイウエオ", "ابجده"),
     ("الف", "ب", "ج", "د", "هـ"),
@@ -2233,7 +2233,7 @@ _USUAL_ORDERS = (
 _GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
 # Cyrillic and Greek capitals, and the Latin ones that they look like, all in lower case.
 _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
-_FOREIGN = "".join(each for order in _USUAL_ORDERS for each in order if len(each) == 1) + "се"
+_FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
 
 
@@ -2249,7 +2249,7 @@ class Labelling(NamedTuple):
 def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
     """`count` is the number of options."""
     places = {letter: place for place, letter in enumerate(string.ascii_lowercase)}
-    for order in (*_USUAL_ORDERS, _GREEK_ORDER * is_greek):
+    for order in (*USUAL_ORDERS, _GREEK_ORDER * is_greek):
         places |= {label: place for place, label in enumerate(order)}
     places |= {twin: places[_LOOKS_LIKE[twin]] for twin in "все"}
     declared = {plain_text(label).lower(): place for place, label in enumerate(labels or ())}
@@ -2259,7 +2259,7 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
             places[latin] = declared[foreign]
             uncertain.add(latin)
     if all(map(str.isdecimal, declared)) and declared:  # Numbers may come in circles.
-        places |= {each: declared.get(str(n), count) for n, each in enumerate(_USUAL_ORDERS[0], 1)}
+        places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
     shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
@@ -5019,6 +5019,12 @@ class Segments(NamedTuple):
     is_unfinished: bool
 
 
+class _Block(NamedTuple):
+    start: int
+    end: int
+    inside: tuple[int, int]  # Without its tags.
+
+
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
@@ -5031,25 +5037,34 @@ def is_wrapped(text: str) -> bool:
     return _BARE_CHANNEL in text or ("\\n" in text and bool(_JSON.search(text)))
 
 
-def segment(text: str) -> Segments:
-    if not is_wrapped(text):
-        return Segments(text, None, False)
+def reasoning_in(text: str) -> tuple[list[_Block], int | None]:
+    """The closed blocks, and the start of one that is left open."""
     marked = text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
-    pieces, done, opened, block = [], 0, None, None
+    blocks, done, opened = [], 0, None
     for tag in _REASONING.finditer(marked):
         if tag["open"]:
             opened = opened or tag
             continue
-        start = opened.start() if opened else done
-        pieces += [text[done:start], " " * (tag.end() - start)]
-        block = (opened.end() if opened else done, tag.start())
+        start, inner = opened.span() if opened else (done, done)
+        blocks.append(_Block(start, tag.end(), (inner, tag.start())))
         done, opened = tag.end(), None
-    visible = "".join([*pieces, text[done : opened.start() if opened else None]])
+    return blocks, opened.start() if opened else None
+
+
+def segment(text: str) -> Segments:
+    if not is_wrapped(text):
+        return Segments(text, None, False)
+    (blocks, left_open), pieces, done = reasoning_in(text), [], 0
+    for start, end, _ in blocks:
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+    visible = "".join([*pieces, text[done:left_open]])
     cleared = _SPECIAL.sub(_spaces, visible)
     if "\\n" in cleared and _JSON.search(cleared):
         cleared = _ESCAPED_LINE.sub(" \n", cleared)
     turn = _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip()))
-    return Segments(cleared[: turn.start() if turn else None], block, opened is not None)
+    last = blocks[-1].inside if blocks else None
+    return Segments(cleared[: turn.start() if turn else None], last, left_open is not None)
 
 
 @functools.cache

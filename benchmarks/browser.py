@@ -13,12 +13,12 @@ def start_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
 
 
-def upload(page: Page, box: str, path: Path) -> None:
-    """Put a file in the box "first", "second" or "references", in place of any that is there."""
+def upload(page: Page, box: str, *paths: Path) -> None:
+    """Put files in the box "runs", "references" or "corrections", in place of any there."""
     if (clear := page.locator(f"#{box}").get_by_label("Clear")).count():
         clear.click()
-    page.locator(f"#{box} input[type=file]").first.set_input_files(path)
-    page.locator(f"#{box} a[download]").wait_for()
+    page.locator(f"#{box} input[type=file]").first.set_input_files(paths)
+    page.locator(f"#{box} a[download]").first.wait_for()
 
 
 def press(page: Page, name: str) -> None:

@@ -25,7 +25,7 @@ def time_page(run: Path) -> float:
             page.get_by_role("tab", name="Score a file").click()
             page.get_by_role("button", name="Load an example").wait_for()
             start = time.perf_counter()
-            upload(page, "first", run)
+            upload(page, "runs", run)
             press(page, "Score")
             page.locator("#report .headline").wait_for(timeout=600_000)
             times.append(time.perf_counter() - start)

@@ -46,13 +46,3 @@ def metric():
     from tram_accuracy import TRAMAccuracy
 
     return TRAMAccuracy()
-
-
-@pytest.fixture(scope="session")
-def served():
-    """The page, on loopback."""
-    from tram_eval.page import launch
-
-    page = launch(prevent_thread_lock=True, quiet=True)
-    yield page
-    page.close()

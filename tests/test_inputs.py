@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from datasets import Dataset
@@ -37,8 +38,6 @@ def written(folder, name, text):
     ("name", "accuracy", "questions", "n"),
     [
         ("samples.csv", 4 / 6, 2, 6),
-        ("typed_cells.xlsx", 1, 7, 7),
-        ("words_num.xlsx", 1, 20, 20),
         ("labelled_options.jsonl", 1, 1, 1),
         ("text_reference.jsonl", 1, 1, 1),
         ("pandas_split.json", 0.5, 2, 2),
@@ -179,8 +178,23 @@ def test_a_retry_may_come_before_its_failure():
     assert counts(score(files, references=PROMPTS)) == (36, 0, 0)
 
 
-def test_merged_cells_fill_down():
-    assert score(INPUTS / "merged.xlsx").macro_accuracy == pytest.approx(5 / 6)
+def test_the_shared_workbooks(shared):
+    """They are not copied here, since a Space refuses binary files."""
+    assert counts(score(shared / "inputs/typed_cells.xlsx")) == (7, 0, 0)
+    assert counts(score(shared / "inputs/words_num.xlsx")) == (20, 0, 0)
+    assert score(shared / "inputs/merged.xlsx").macro_accuracy == pytest.approx(5 / 6)
+
+
+def test_a_workbooks_cells_are_merged_and_displayed(tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append(["task", "Option 1", "Option 2", "response", "answer"])
+    for task in ("x", None, "y"):
+        sheet.append([task, 0.1, 0.25, "It is 25%.", "B"])
+        sheet.cell(sheet.max_row, 3).number_format = "0%"
+    sheet.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    groups = score(tmp_path / "a.xlsx").groups
+    assert {name: group.correct for name, group in groups.items()} == {"x": 2, "y": 1}
 
 
 @pytest.mark.parametrize(

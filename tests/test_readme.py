@@ -54,7 +54,7 @@ def test_the_space_installs_what_the_package_needs(root):
         return {re.match(r"[\w.-]+", line)[0] for line in requirements if "extra ==" not in line}
 
     listed = (root / "requirements.txt").read_text().splitlines()
-    assert names(listed) == names(metadata.requires("tram-accuracy"))
+    assert names(listed) == names(metadata.requires("tram-accuracy")) | {"matplotlib"}
 
 
 def test_the_hub_recipe_scores_the_test_split(root):

@@ -29,12 +29,16 @@ app.command()(prompts)
 @app.command("app")
 def serve() -> None:
     """Serve the web page on this machine."""
-    if not importlib.util.find_spec("gradio"):
-        say("Error: ", 'The page needs Gradio. In the clone, run: pip install ".[app]"', "bold red")
+    if not all(map(importlib.util.find_spec, ("gradio", "matplotlib"))):
+        say(
+            "Error: ",
+            'The page needs Gradio and matplotlib. In the clone, run: pip install ".[app]"',
+            "bold red",
+        )
         raise typer.Exit(2)
     from tram_eval import page
 
-    page.serve()
+    page.serve(page.build())
 
 
 def main() -> None:

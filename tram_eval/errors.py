@@ -2,7 +2,7 @@
 
 from tram_eval.core.problems import Cure, Problem, UsageError
 
-__all__ = ["ColumnError", "DataError", "SystematicError", "UsageError"]
+__all__ = ["ColumnError", "DataError", "SheetError", "SystematicError", "UsageError"]
 
 
 class DataError(Problem):
@@ -16,12 +16,10 @@ class SystematicError(DataError):
 class ColumnError(DataError):
     """A column must be named, because none or several of the usual names are there."""
 
-    setting = ""
-    candidates: tuple[str, ...] = ()
-    run = 0  # Which of several runs it is about, from 0.
-
     @classmethod
-    def asking(cls, cause: str, setting: str, candidates: list[str], *more: Cure) -> "ColumnError":
-        error = cls(cause, Cure("Name one with {}.", setting), *more)
-        error.setting, error.candidates = setting, tuple(candidates)
-        return error
+    def asking(cls, cause: str, setting: str, *more: Cure) -> "ColumnError":
+        return cls(cause, Cure("Name one with {}.", setting), *more)
+
+
+class SheetError(DataError):
+    """Several sheets of a workbook could be the run."""

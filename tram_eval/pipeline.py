@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tram_eval.errors import ColumnError, UsageError
+from tram_eval.errors import UsageError
 from tram_eval.outcomes import Outcomes
 from tram_eval.output import refuse_inputs
 from tram_eval.reading.account import Account
@@ -68,34 +68,24 @@ def _writers(outputs: Outputs, is_comparison: bool) -> Iterator[list[Watcher]]:
         yield watchers
 
 
-def _corrections(settings: Settings, runs: Sequence[str]) -> Corrections | None:
-    if not (path := settings.corrections):
-        return None
-    return Corrections(path, settings.shown(path), settings.limits, runs)
-
-
 def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
     names, titles, is_comparison = names_of(sources), titles_of(sources), len(sources) > 1
-    corrections = _corrections(sources[0].settings, names)
+    corrections = Corrections(sources[0].settings, names)
     reports, runs = [], []
     for number, ((paths, settings, _), name) in enumerate(zip(sources, names, strict=True)):
         outcomes, account = Outcomes(is_comparison), Account(settings.skip_invalid)
-        if corrections is not None and not corrections and not number:
+        if settings.corrections and not corrections and not number:
             account.warn("The file of corrections holds none. Was it saved?")
-        try:
-            batches = read_run(paths, settings, account)
-            for scored in score_batches(batches, settings, name, corrections):
-                for watch in (outcomes.add, *watchers):
-                    watch(scored)
-        except ColumnError as error:
-            error.run = number
-            raise
+        for scored in score_batches(
+            read_run(paths, settings, account), settings, name, corrections
+        ):
+            for watch in (outcomes.add, *watchers):
+                watch(scored)
         reports.append(report := build_report(name, outcomes.counts(), account, settings))
         if is_comparison:
             questions = outcomes.by_question()
             runs.append(Run(name, titles[number], questions, outcomes.right_texts, account, report))
-    if corrections:
-        corrections.refuse_unused()
+    corrections.refuse_unused()
     return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
 
 

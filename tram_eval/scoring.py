@@ -16,7 +16,7 @@ from tram_eval.reading.finishes import CUT_OFF, FAILED_REQUEST, meaning_of
 from tram_eval.reading.records import where
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.identity import Digest
-from tram_eval.run_on import run_on_start
+from tram_eval.set_aside import run_on_start
 from tram_eval.settings import Settings
 from tram_eval.workers import read_batch, with_answers
 
@@ -84,6 +84,10 @@ class Scored:
         """Each row's id, or else its number in the run."""
         return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
 
+    def is_disputed(self, at: int) -> bool:
+        ours, theirs = self.letters[at], self.batch.rows.checks[at]
+        return bool(ours and theirs and ours != theirs)
+
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows
         return Digest.of(self.names[at], rows.samples[at], rows.responses[at], rows.options[at])
@@ -112,7 +116,7 @@ def _readable(batches: Iterable[Batch], extractor: str) -> Iterator[Batch]:
 
 
 def score_batches(
-    batches: Iterable[Batch], settings: Settings, run: str, corrections: Corrections | None
+    batches: Iterable[Batch], settings: Settings, run: str, corrections: Corrections
 ) -> Iterator[Scored]:
     extractor, earlier = settings.extractor, 0
     batches = _readable(batches, extractor)

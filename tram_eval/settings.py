@@ -1,8 +1,9 @@
 """How to read and score a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from tram_eval.core.answer import Labels
 from tram_eval.core.extractors import check_settings
@@ -77,6 +78,13 @@ class Settings:
     skip_invalid: bool = False
     categories: bool = False
     all_pairs: bool = False
+    # The rest have no flags.
+    sheet: str | None = None
+    question_column: str | None = None
+    keeps_questions: bool = False
+    without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
+    by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
+    edits: Sequence[dict[str, Any]] = ()  # Corrections that go before those in the file.
     limits: Limits = field(default_factory=Limits)
     hide_folders: bool = False  # A public page must not show the server's paths.
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.

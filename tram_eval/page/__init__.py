@@ -2,61 +2,74 @@
 
 import os
 import signal
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from tram_eval.page import explain, storage, widget
-from tram_eval.page.display import CSS
+from tram_eval.page import explain, guard, storage, widget
 from tram_eval.page.score_file import ScoreFile
 from tram_eval.reports.render import STYLE
 
 QUEUE_SIZE = 100
+_RELOADED = """<div class="tram"><p id="reloaded" class="question" role="status">The page was
+reloaded. What you typed is kept, but files must be uploaded again.</p></div>"""
+
+
+def _static(name: str) -> str:
+    return (Path(__file__).with_name("static") / name).read_text(encoding="utf-8")
+
+
+def _launch_options() -> dict[str, Any]:
+    # Gradio would rewrite the selectors in css=. Repeating the class outranks its own table styles.
+    style = (STYLE + _static("page.css")).replace(".tram ", ".tram.tram.tram.tram ")
+    return {
+        # A Space names its own address. Anywhere else, only this machine may connect.
+        "server_name": None if os.environ.get("SPACE_ID") else "127.0.0.1",
+        "share": False,
+        "max_file_size": storage.UPLOAD_LIMIT,
+        "enable_monitoring": False,
+        "run_history": False,
+        "ssr_mode": False,
+        "footer_links": ["api", "settings"],
+        # System fonts, so that a visit sends no request to a font service.
+        "theme": gr.themes.Default(
+            primary_hue="red",
+            font=["system-ui", "sans-serif"],
+            font_mono=["ui-monospace", "monospace"],
+        ),
+        "head": f"<style>{style}</style><script>{_static('page.js')}{_static('rows.js')}</script>",
+    }
 
 
 def build() -> gr.Blocks:
+    """Whoever launches it gets its limits and its style."""
     storage.use_own_folder()
     with gr.Blocks(title="TRAM Accuracy", analytics_enabled=False) as page:
         gr.Markdown(
             "# 🚊 TRAM Accuracy\nReads which option a language model chose in a free-text "
             "response, and scores it."
         )
+        gr.HTML(_RELOADED, js_on_load="tram.sayIfReloaded()", elem_id="notice")
         with gr.Tab("Widget"):
             widget.draw()
         with gr.Tab("Explain a response"):
-            explain.draw()
+            explain.draw(page)
         with gr.Tab("Score a file"):
-            ScoreFile()
-    storage.accept_only_uploads(page)
-    return page.queue(max_size=QUEUE_SIZE, default_concurrency_limit=4, api_open=False)
-
-
-def launch(**options: Any) -> gr.Blocks:
-    page = build()
-    # Gradio would rewrite the selectors in css=. Repeating the class outranks its own table styles.
-    style = (STYLE + CSS).replace(".tram ", ".tram.tram.tram.tram ")
-    page.launch(
-        # A Space names its own address. Anywhere else, only this machine may connect.
-        server_name=None if os.environ.get("SPACE_ID") else "127.0.0.1",
-        share=False,
-        max_file_size=storage.UPLOAD_LIMIT,
-        enable_monitoring=False,
-        run_history=False,
-        ssr_mode=False,
-        footer_links=["api", "settings"],
-        # System fonts, so that a visit sends no request to a font service.
-        theme=gr.themes.Default(
-            primary_hue="red",
-            font=["system-ui", "sans-serif"],
-            font_mono=["ui-monospace", "monospace"],
-        ),
-        head=f"<style>{style}</style>",
-        **options,
-    )
+            ScoreFile(page)
+    page.queue(max_size=QUEUE_SIZE, default_concurrency_limit=4, api_open=False)
+    guard.accept_only_uploads(page)
+    page.launch = partial(page.launch, **_launch_options())
     return page
 
 
-def serve() -> None:
+def launch(**options: Any) -> gr.Blocks:
+    (page := build()).launch(**options)
+    return page
+
+
+def serve(page: gr.Blocks) -> None:
     """Serve until stopped. A stop by signal must still delete visitors' files on the way out."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    launch()
+    page.launch()

@@ -1,10 +1,19 @@
 """The tab that explains one response."""
 
+import json
 from functools import partial
+from typing import Any
 
 import gradio as gr
 
-from tram_eval.page.display import TEXT_LIMIT, message, readings
+from tram_eval.core.answer import LETTERS
+from tram_eval.core.extractors import check_labels
+from tram_eval.core.inputs import as_labels
+from tram_eval.core.problems import message_of
+from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message
+from tram_eval.page.evidence import Asked, context_of, verdict_of
+from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
+from tram_eval.page.typed_options import understood
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
 # Written for this page.
@@ -22,42 +31,73 @@ EXAMPLES = {
 }
 
 
-def _without_labels(lines: list[str]) -> list[str]:
-    """People paste options as "A. Monday" or "(A) Monday"."""
-    for frame in ("{}. ", "({}) ", "{}) ", "{}: "):
-        labels = [frame.format(chr(ord("A") + at)) for at in range(len(lines))]
-        if all(map(str.startswith, lines, labels)):
-            return list(map(str.removeprefix, lines, labels))
-    return lines
-
-
-def explain(response: str | None, options: str | None) -> str:
-    response, options = response or "", options or ""
-    if len(response) + len(options) > TEXT_LIMIT:
+def explain(
+    response: str, typed_options: str, typed_labels: str = "", multiple: bool = False
+) -> str:
+    if len(response) + len(typed_options) + len(typed_labels) > TEXT_LIMIT:
         return message(f"This tab takes {TEXT_LIMIT:,} characters at most.")
+    options, labels = understood(typed_options)
+    if len(options or ()) > len(LETTERS):
+        return message(f"Give at most {len(LETTERS)} options, one for each letter.")
     try:
-        lines = [line.strip() for line in options.split("\n") if line.strip()]
-        return readings(response, _without_labels(lines[:27]))
-    except ValueError:
-        return message("Give at most 26 options, one for each letter.")
+        labels = as_labels(typed_labels.strip() or labels)
+        check_labels(options, labels)
+    except ValueError as error:
+        return message(message_of(error))
+    answer = (asked := Asked(response, options, labels, multiple)).read("robust")
+    notice = ""
+    if typed_options == _DAYS and response not in EXAMPLES.values():
+        notice = message("The options are still the example's. Clear or replace them.", "question")
+    return notice + verdict_of(asked, "robust", answer) + context_of(asked, "robust", answer)
 
 
-def _example(name: str) -> tuple[str, str, str]:
-    return EXAMPLES[name], _DAYS, explain(EXAMPLES[name], _DAYS)
+def _example(name: str) -> tuple[str, str, str, bool]:
+    return EXAMPLES[name], _DAYS, "", False
 
 
-def draw() -> None:
-    text, days, shown = _example("Self-correction")
-    gr.Markdown("Paste a response, or load an example, to see what each extractor reads, and why.")
+def draw(page: gr.Blocks) -> None:
+    gr.Markdown("Paste a response, or load an example, to see what is read in it, and why.")
     with gr.Row():
         examples = [gr.Button(name, size="sm", min_width=140) for name in EXAMPLES]
     with gr.Row():
-        response = gr.Textbox(text, label="Response", lines=4, scale=2, min_width=280)
-        options = gr.Textbox(days, label="Options, one a line (optional)", lines=4, min_width=220)
-    button = gr.Button("Explain", variant="primary")
-    result = gr.HTML(shown, elem_id="readings")
-    button.click(explain, [response, options], result, api_visibility="private")
-    for name, example in zip(EXAMPLES, examples, strict=True):
-        example.click(
-            partial(_example, name), None, [response, options, result], api_visibility="private"
+        response = gr.Textbox(
+            EXAMPLES["Self-correction"],
+            label="Response",
+            lines=7,
+            max_lines=7,
+            scale=2,
+            min_width=280,
+            elem_id="explained",
         )
+        with gr.Column(min_width=240), gr.Group():
+            options = gr.Textbox(
+                _DAYS,
+                label="Options (optional)",
+                placeholder='One a line, a) this b) that, or ["this", "that"]',
+                lines=4,
+                max_lines=4,
+                elem_id="explained-options",
+            )
+            with gr.Row():
+                labels = gr.Textbox(
+                    label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=100
+                )
+                multiple = gr.Checkbox(label=CONTROLS["multiple"], min_width=150)
+    button = gr.Button("Explain", variant="primary")
+    result = gr.HTML(elem_id="explain-result", js_on_load="tram.showEvidence(element, watch)")
+    fields: list[Any] = [response, options, labels, multiple]
+    inputs = Inputs("explain", "Explain", fields)
+
+    def explained(sent: Sent, response: str, options: str, labels: str, multiple: bool) -> str:
+        return inputs.stamp(sent) + explain(response or "", options or "", labels or "", multiple)
+
+    event = {"fn": explained, "outputs": result, "trigger_mode": "always_last", **inputs.request()}
+    button.click(**event).then(**reveal("#explain-result"))
+    for name, example in zip(EXAMPLES, examples, strict=True):
+        example.click(partial(_example, name), None, fields, **QUIET).then(**event)
+    keep = "(...values) => tram.keep('explain', values)"
+    gr.on([each.change for each in fields], None, fields, js=keep, **QUIET)
+    forget = f"(options) => [tram.wasPasted() && options === {json.dumps(_DAYS)} ? '' : options]"
+    response.input(None, options, options, js=forget, **QUIET)
+    recall = "(...values) => tram.recall('explain', values)"
+    page.load(None, fields, fields, js=recall, **QUIET).then(**event)

@@ -2,32 +2,29 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
-from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.answer import Answer
+from tram_eval.page.evidence import Asked
 from tram_eval.reading.json_files import parse
 from tram_eval.reports.row_files import Description, describe_rows
-from tram_eval.safe_text import printable
 from tram_eval.scoring import Scored
 
-FILTERS = {
-    "all": "1",
-    "wrong": "verdict = 'wrong'",
-    "unanswered": "verdict = 'unanswered'",
-    "extractors disagree": "disagree",
-}
+FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")
 PAGE_SIZE = 15
 
 
 class StoredRow(NamedTuple):
     number: int
     fields: Description
-    options: list[str] | None
+    asked: Asked
+    answer: Answer  # Before any correction.
+    question: str | None
 
 
 def _encode(value: Any) -> bytes:
@@ -37,27 +34,53 @@ def _encode(value: Any) -> bytes:
         return json.dumps(value).encode()
 
 
-def _disagreements(scored: Scored) -> Iterator[bool]:
+def _decode(number: int, content: bytes) -> StoredRow:
+    fields, options, labels, multiple, (letter, rule, span, doubt), question = parse(content)
+    asked = Asked(
+        fields["response"], options and tuple(options), labels and tuple(labels), multiple
+    )
+    return StoredRow(
+        number, fields, asked, Answer(letter, rule, span and tuple(span), doubt), question
+    )
+
+
+def _extractors_disagree(asked: Asked, extractor: str, own: Answer) -> bool:
     """Silence from strict is no disagreement, since it is silent on most real responses."""
-    rows = scored.batch.rows
-    question = (rows.options, rows.labels, rows.multiple)
-    letters = {
-        name: scored.letters
-        if name == scored.extractor
-        else [each.letter for each in map(extractor.read, rows.responses, *question)]
-        for name, extractor in EXTRACTORS.items()
-    }
-    for strict, *others in zip(letters.pop("strict"), *letters.values(), strict=True):
-        yield len({strict or others[0], *others}) > 1
+    robust, cascade, strict = (
+        (own if name == extractor else asked.read(name)).letter
+        for name in ("robust", "cascade", "strict")
+    )
+    return len({robust, cascade, strict or robust}) > 1
+
+
+def _mask(filters: Sequence[str]) -> int:
+    return sum(1 << at for at, name in enumerate(FILTERS) if name in filters)
+
+
+def _entries(scored: Scored, places: Sequence[int]) -> Iterator[tuple[int, bytes, int]]:
+    """For each row, the filters that it passes, its content and its number."""
+    rows, described = scored.batch.rows, describe_rows(scored)
+    for at in places:
+        fields, own = described[at], scored.uncorrected[at]
+        asked = Asked(rows.responses[at], rows.options[at], rows.labels[at], rows.multiple[at])
+        holds = {
+            fields["verdict"]: True,
+            "doubtful": fields["doubt"],
+            "disputed": scored.is_disputed(at),
+            "corrected": at in scored.corrected,
+            "extractors disagree": _extractors_disagree(asked, scored.extractor, own),
+        }
+        content = _encode([fields, *asked[1:], [*own, own.doubt], rows.questions[at]])
+        yield _mask([name for name in holds if holds[name]]), content, scored.earlier + at + 1
 
 
 class RowStore:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, runs: Sequence[str]) -> None:
+        self.path, self._runs = path, list(runs)
         with closing(sqlite3.connect(path)) as database:
-            database.execute("CREATE TABLE rows (run, number, verdict, disagree, content)")
-            database.execute("CREATE INDEX listed ON rows (run, number, verdict, disagree)")
-        self._sizes: dict[str, int] = {}
+            database.execute("CREATE TABLE rows (filters, content, number, run)")
+            database.execute("CREATE INDEX listed ON rows (run, number, filters)")
+        self._corrected: set[tuple[str, int]] = set()
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -68,34 +91,45 @@ class RowStore:
             with database:
                 yield database
 
+    def _write(self, statement: str, scored: Scored, places: Sequence[int]) -> None:
+        self._corrected.update((scored.run, scored.earlier + at) for at in scored.corrected)
+        if places:
+            run = self._runs.index(scored.run)
+            with self._database() as database:
+                database.executemany(statement, ((*each, run) for each in _entries(scored, places)))
+
     def add(self, scored: Scored) -> None:
-        described = describe_rows(scored)
-        rows, first = scored.batch.rows, self._sizes.get(scored.run, 0) + 1
-        self._sizes[scored.run] = first - 1 + len(described)
-        contents = zip(described, rows.options, strict=True)
-        values = (
-            (printable(scored.run), number, content[0]["verdict"], disagree, _encode(content))
-            for number, (content, disagree) in enumerate(
-                zip(contents, _disagreements(scored), strict=True), first
-            )
-        )
-        with self._database() as database:
-            database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", values)
+        self._write("INSERT INTO rows VALUES (?, ?, ?, ?)", scored, range(len(scored.letters)))
 
-    def page(self, run: str, shown: str, page: int) -> tuple[list[StoredRow], int, int]:
-        """The rows of a page, which page that is (from 1), and how many rows the filter keeps."""
-        matching, name = f"FROM rows WHERE run = ? AND {FILTERS[shown]}", printable(run)
-        with self._database() as database:
-            [total] = database.execute(f"SELECT count(*) {matching}", [name]).fetchone()
-            page = max(1, min(page, -(-total // PAGE_SIZE)))
-            found = database.execute(
-                f"SELECT number, content {matching} ORDER BY number LIMIT ? OFFSET ?",
-                [name, PAGE_SIZE, (page - 1) * PAGE_SIZE],
-            )
-            return [StoredRow(at, *parse(content)) for at, content in found], page, total
+    def amend(self, scored: Scored) -> None:
+        """Take the same rows again, under other corrections."""
+        places = [
+            at
+            for at in range(len(scored.letters))
+            if at in scored.corrected or (scored.run, scored.earlier + at) in self._corrected
+        ]
+        statement = "UPDATE rows SET filters = ?, content = ? WHERE number = ? AND run = ?"
+        self._write(statement, scored, places)
 
-    def row(self, run: str, number: int) -> StoredRow | None:
+    def _select(self, what: str, run: int, filters: Sequence[str], rest: str = "") -> Iterable[Any]:
+        """Rows that pass any of the filters, or with none, all rows."""
+        passing = f"AND filters & {_mask(filters)}" if filters else ""
         with self._database() as database:
-            query = "SELECT number, content FROM rows WHERE run = ? AND number = ?"
-            found = database.execute(query, [printable(run), number]).fetchone()
-        return StoredRow(found[0], *parse(found[1])) if found else None
+            yield from database.execute(
+                f"SELECT {what} FROM rows WHERE run = ? {passing} {rest}", [run]
+            )
+
+    def rows(self, run: int, filters: Sequence[str], limit: str = "") -> Iterator[StoredRow]:
+        found = self._select("number, content", run, filters, f"ORDER BY number {limit}")
+        return (_decode(*each) for each in found)
+
+    def page(self, run: int, filters: Sequence[str], page: int) -> tuple[list[StoredRow], int, int]:
+        """The rows of a page, which page that is (from 1), and how many rows the filters keep."""
+        [[total]] = self._select("count(*)", run, filters)
+        page = max(1, min(page, -(-total // PAGE_SIZE)))
+        limit = f"LIMIT {PAGE_SIZE} OFFSET {(page - 1) * PAGE_SIZE}"
+        return list(self.rows(run, filters, limit)), page, total
+
+    def row(self, run: int, number: int) -> StoredRow:
+        [found] = self._select("number, content", run, (), f"AND number = {int(number)}")
+        return _decode(*found)

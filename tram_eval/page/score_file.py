@@ -1,164 +1,212 @@
 """The tab that scores uploaded files."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
 
-from tram_eval.core.problems import Problem
-from tram_eval.errors import ColumnError, UsageError
+from tram_eval.core.problems import Message, Problem
+from tram_eval.errors import ColumnError, SheetError, UsageError
 from tram_eval.page import storage
-from tram_eval.page.display import BEST_FIRST, CONTROLS, message
-from tram_eval.page.explorer import Explorer
-from tram_eval.page.uploads import score_uploads
-from tram_eval.safe_text import printable
-from tram_eval.settings import DATASETS, MB, Settings
+from tram_eval.page.display import CONTROLS, choice_of_extractor, message
+from tram_eval.page.explorer import FILE_QUEUE, Explorer, Updates
+from tram_eval.page.pickers import Picks, previews, with_picks
+from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
+from tram_eval.page.uploads import Expired, Session, Superseded, refuse_expired, score_uploads
+from tram_eval.review.corrections import CorrectionError
+from tram_eval.settings import DATASETS, MB, Settings, labels_setting
 from tram_eval.sources import Source
 
 _ABOUT = f"""\
-Upload JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or Inspect log, or batch results,
-gzipped or zipped if you like. A file may be {storage.UPLOAD_LIMIT // MB} MB, and unpack to
-{(storage.LIMITS.unpacked_at_most or 0) // MB:,} MB. No other visitor sees it. Uploads and
-downloads are deleted after {storage.KEPT_MINUTES} minutes."""
-_NO_DATASET = "none"
-Chosen = dict[tuple[int, str], str]  # The columns that the visitor chose, by run and setting.
+Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or
+Inspect log, or batch results, gzipped or zipped if you like. A file may be
+{storage.UPLOAD_LIMIT // MB} MB. No other visitor sees it, and it is deleted after
+{storage.KEPT_MINUTES:g} minutes."""
+_KINDS = {
+    "found automatically": "",
+    **{"letters": "letter", "labels": "label", "options' texts": "text"},
+    **{"numbers from 0": "index0", "numbers from 1": "index1"},
+}
+_MOST_FILES = 100
+_DISCARD = "Discard the corrections made here"
 
 
-def _example_runs() -> list[Path]:
+class _Form(NamedTuple):
+    """The tab's controls, or their values."""
+
+    runs: Any
+    references: Any
+    corrections: Any
+    dataset: Any
+    is_one_run: Any
+    extractor: Any
+    reference_as: Any
+    labels: Any
+    multiple: Any
+    skip_invalid: Any
+    categories: Any
+    all_pairs: Any
+
+
+def _path(upload: str | None) -> Path | None:
+    return Path(upload) if upload else None
+
+
+def _settings(references: str | None, dataset: str, **more: Any) -> Settings:
+    fixed: dict[str, Any] = {
+        "limits": storage.LIMITS,
+        "hide_folders": True,
+        "keeps_questions": True,
+    }
+    return Settings(references=_path(references), dataset=dataset or None, **fixed, **more)
+
+
+def _paths(uploads: list[str] | None) -> list[Path]:
+    if len(uploads or ()) > _MOST_FILES:
+        raise UsageError(f"The page takes {_MOST_FILES} files at most. Zip those of one run.")
+    return list(map(Path, uploads or ()))
+
+
+def _sources(form: _Form, picks: Picks) -> list[Source]:
+    if not (paths := _paths(form.runs)):
+        raise UsageError("Upload a run first, or load an example.")
+    flags = ("extractor", "multiple", "skip_invalid", "categories", "all_pairs")
+    settings = _settings(
+        form.references,
+        form.dataset,
+        corrections=_path(form.corrections),
+        reference_as=form.reference_as or None,
+        labels=labels_setting((form.labels or "").strip() or None),
+        **{name: getattr(form, name) for name in flags},
+    )
+    runs = [paths] if form.is_one_run else [[path] for path in paths]
+    return [Source(each, with_picks(settings, each, picks)) for each in runs]
+
+
+def _preview(
+    picks: Picks | None, runs: list[str] | None, references: str | None, dataset: str
+) -> str:
+    try:
+        refuse_expired(*(paths := _paths(runs)), _path(references))
+        return previews(paths, picks or {}, _settings(references, dataset))
+    except Problem as error:
+        return message(error.message)
+
+
+def _example() -> tuple[list[str], None, None, str, bool]:
     package = Path(__file__).parent.parent
     # A wheel has the examples inside the package.
     folder = (
         package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
     )
     copies = storage.new_private_folder()
-    return [Path(shutil.copy(folder / f"model_{name}.jsonl", copies)) for name in "ab"]
+    return (
+        [str(shutil.copy(folder / f"model_{name}.jsonl", copies)) for name in "ab"],
+        None,
+        None,
+        "",
+        False,
+    )
+
+
+def _menu(setting: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
+    return gr.Dropdown(choices, value="", label=CONTROLS[setting], min_width=170)
+
+
+def _upload_box(label: str, name: str, **more: Any) -> gr.File:
+    return gr.File(label=label, height=150, min_width=250, elem_id=name, **more)
+
+
+def _draw_form() -> tuple[_Form, gr.HTML]:
+    """The controls, and the place for the previews among them."""
+    with gr.Row(equal_height=True):
+        runs = _upload_box("Runs", "runs", file_count="multiple", scale=2)
+        references, corrections = (_upload_box(CONTROLS[name], name) for name in _Form._fields[1:3])
+    is_one_run = gr.Checkbox(label="The files are parts of one run", container=False)
+    pickers = gr.HTML(elem_id="previews", js_on_load="tram.pickColumns(element, trigger, watch)")
+    with gr.Row():
+        extractor = choice_of_extractor("robust")
+        with gr.Column(min_width=280), gr.Group():
+            with gr.Row():
+                dataset = _menu("dataset", [("none", ""), *zip(DATASETS, DATASETS, strict=True)])
+                kind = _menu("reference_as", list(_KINDS.items()))
+                labels = gr.Textbox(
+                    label=CONTROLS["labels"], placeholder="such as 1234", max_lines=1, min_width=120
+                )
+            with gr.Row():
+                switches = [
+                    gr.Checkbox(label=CONTROLS[name], min_width=190) for name in _Form._fields[-4:]
+                ]
+    controls = (runs, references, corrections, dataset, is_one_run, extractor, kind, labels)
+    return _Form._make([*controls, *switches]), pickers
 
 
 class ScoreFile:
-    def __init__(self) -> None:
+    def __init__(self, page: gr.Blocks) -> None:
         gr.Markdown(_ABOUT)
-        with gr.Row(equal_height=True):
-            self.first = gr.File(
-                label="Run", file_count="multiple", height=150, min_width=250, elem_id="first"
-            )
-            self.second = gr.File(
-                label="Second run (optional)",
-                file_count="multiple",
-                height=150,
-                min_width=250,
-                elem_id="second",
-            )
-            self.references = gr.File(
-                label=CONTROLS["references"], height=150, min_width=250, elem_id="references"
-            )
-        with gr.Row(equal_height=True):
-            self.extractor = gr.Dropdown(BEST_FIRST, label=CONTROLS["extractor"], min_width=140)
-            self.dataset = gr.Dropdown(
-                [_NO_DATASET, *DATASETS], label=CONTROLS["dataset"], min_width=140
-            )
-            self.group_by = gr.Textbox(
-                label=CONTROLS["group_by"],
-                placeholder="task or category",
-                max_lines=1,
-                min_width=140,
-            )
-            with gr.Column(min_width=220), gr.Group():
-                self.skip_invalid = gr.Checkbox(label=CONTROLS["skip_invalid"])
-                self.categories = gr.Checkbox(label=CONTROLS["categories"])
+        form, pickers = _draw_form()
         with gr.Row():
             button = gr.Button("Score", variant="primary", scale=2, min_width=120)
             example = gr.Button("Load an example", min_width=200)
-        self.status = gr.HTML(min_height=50, elem_id="status")
-        self.column = gr.Radio([], visible=False, elem_id="column")
-        self.chosen, self.asked = gr.State({}), gr.State(None)
-        self.explorer = Explorer()
+            discard = gr.Button(_DISCARD, min_width=200, visible=False)
+        session, edits, picks = gr.State(Session()), gr.JSON(visible=False), gr.JSON(visible=False)
+        with gr.Column(elem_id="files-result"):
+            self.status = gr.HTML(min_height=50, elem_id="status")
+            self.explorer = Explorer(session, edits)
 
-        files = [self.first, self.second, self.references]
-        flags = [self.extractor, self.dataset, self.group_by, self.skip_invalid, self.categories]
-        outputs = [self.status, self.column, self.chosen, self.asked, *self.explorer.outputs]
-        quick: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+        self.inputs = Inputs("files", "Score", form)
         scoring: dict[str, Any] = {
             "fn": self.score,
-            "inputs": {*files, *flags, self.chosen},
-            "outputs": outputs,
+            "outputs": [self.status, *self.explorer.outputs],
             "show_progress_on": self.status,
-            "api_visibility": "private",
-            # Files wait only for each other, never the widget for them.
-            "concurrency_id": "files",
-            "concurrency_limit": 2,
+            "trigger_mode": "multiple",
+            **self.inputs.request(session, edits),
+            **FILE_QUEUE,
         }
-        button.click(self.explorer.hide, None, outputs, **quick).then(**scoring)
-        example.click(self.load_example, None, [*files, *flags, *outputs], **quick).then(**scoring)
-        self.column.input(
-            self.choose, [self.column, self.chosen, self.asked], self.chosen, **quick
-        ).then(**scoring)
-        changes = [event for file in files for event in (file.upload, file.clear, file.delete)]
-        gr.on(changes, self.reset, None, outputs, **quick)
-
-    def reset(self) -> dict[Any, Any]:
-        """Results and chosen columns belong to the files that they came from."""
-        blank = {self.status: "", self.column: gr.Radio(visible=False), self.chosen: {}}
-        return blank | self.explorer.hide()
-
-    def load_example(self) -> dict[Any, Any]:
-        first, second = ([str(path)] for path in _example_runs())
-        files = {self.first: first, self.second: second, self.references: None}
-        return self.reset() | files | {self.dataset: _NO_DATASET, self.group_by: ""}
-
-    @staticmethod
-    def choose(at: str | None, chosen: Chosen, asked: ColumnError | None) -> Chosen:
-        if at is None or asked is None:
-            return chosen
-        return chosen | {(asked.run, asked.setting): asked.candidates[int(at)]}
-
-    def runs(self, given: dict[Any, Any], progress: gr.Progress) -> list[Source]:
-        if not given[self.first]:
-            raise UsageError("Upload a run first, or load an example.")
-        done = 0
-
-        def advance(rows: int) -> None:
-            nonlocal done
-            done += rows
-            progress((done, None), desc="Scoring", unit="rows")
-
-        settings = Settings(
-            extractor=given[self.extractor],
-            references=Path(given[self.references]) if given[self.references] else None,
-            dataset=None if given[self.dataset] == _NO_DATASET else given[self.dataset],
-            group_by=(given[self.group_by] or "").strip() or None,
-            skip_invalid=given[self.skip_invalid],
-            categories=given[self.categories],
-            limits=storage.LIMITS,
-            hide_folders=True,
-            on_progress=advance,
+        loaded = example.click(_example, None, list(form[:5]), **QUIET)
+        discarded = discard.click(None, None, edits, js="() => ({})", **QUIET)
+        for start in (button.click, loaded.then, discarded.then):
+            start(**scoring).then(**reveal("#status"))
+        gr.on(
+            [form.runs.change, form.references.change, form.dataset.change, pickers.input],
+            _preview,
+            [picks, form.runs, form.references, form.dataset],
+            pickers,
+            js="(_, ...values) => [tram.uploaded(values[0]), ...values]",
+            trigger_mode="always_last",
+            api_visibility="private",
+            show_progress="minimal",
+            concurrency_limit=2,
         )
-        runs = []
-        for number, files in enumerate(filter(None, (given[self.first], given[self.second]))):
-            chosen = {key[1]: name for key, name in given[self.chosen].items() if key[0] == number}
-            runs.append(Source(list(map(Path, files)), replace(settings, **chosen)))
-        return runs
+        recalled = page.load(None, None, edits, js="() => tram.recall('edits', {})", **QUIET)
+        keep = "(edits) => [tram.keep('edits', edits)]"
+        for changed in (recalled, self.explorer.corrected, discarded):
+            changed.then(
+                lambda made: gr.Button(visible=bool(made)), edits, discard, js=keep, **QUIET
+            )
 
-    def score(self, given: dict[Any, Any], progress: gr.Progress = gr.Progress()) -> dict[Any, Any]:  # noqa: B008
-        no_question = {self.column: gr.Radio(visible=False)}
+    def score(self, progress: gr.Progress = gr.Progress(), *values: Any) -> Any:  # noqa: B008
+        sent, *given, session, edits = values
+        advance = session.begin(progress)
         try:
-            results = score_uploads(self.runs(given, progress))
-        except ColumnError as error:
-            choices = [(printable(name), str(at)) for at, name in enumerate(error.candidates[:50])]
-            label = f"Choose the {error.setting.replace('_', ' ').replace(' by', ' column')}"
-            ask = gr.Radio(choices, value=None, label=label, visible=True)
-            return self.explorer.hide() | {
-                self.status: message(error.message),
-                self.column: ask,
-                self.asked: error.with_traceback(None),
-            }
+            results = score_uploads(_sources(_Form(*given), sent["own"]), edits or {}, advance)
+            advance(0)
+        except Superseded:
+            return gr.skip()
         except Problem as error:
-            # The mistake may have been the visitor's choice of column, so ask afresh next time.
-            return self.reset() | {self.status: message(error.message)}
-        rows = sum(report.n for report in results.reports)
-        return (
-            no_question
-            | {self.status: message(f"Scored {rows:,} responses.", "note")}
-            | self.explorer.show(results)
-        )
+            return self._stopped(sent, error, bool(edits))
+        session.results = results
+        rows = sum(report.n for report in results.scores.reports)
+        said = message(f"Scored {rows:,} responses.", "note")
+        return {self.status: self.inputs.stamp(sent) + said} | self.explorer.show(session)
+
+    def _stopped(self, sent: Sent, error: Problem, has_edits: bool) -> Updates:
+        text = error.message
+        if isinstance(error, SheetError):
+            text = Message(f"{text} Or choose it under “{CONTROLS['sheet']}”.")
+        elif isinstance(error, CorrectionError) and has_edits:
+            text = Message(f"{text} Or press “{_DISCARD}”.")
+        is_question = isinstance(error, ColumnError | SheetError | Expired | UsageError)
+        said = message(text, "question" if is_question else "error")
+        return {self.status: self.inputs.stamp(sent) + said} | self.explorer.hide()

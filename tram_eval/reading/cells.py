@@ -58,6 +58,7 @@ class Rows:
     failed: list[bool | None]
     samples: list[Any]
     prompts: list[Fingerprint | None]
+    questions: list[str | None]
     protocols: list[Any]  # Plain tuples, each in the order of `Protocol`.
     checks: list[Any]  # Another extractor's cells, and then its letters.
 
@@ -319,6 +320,7 @@ def to_rows(records: list[Record], columns: Columns, settings: Settings) -> Rows
         failed=column(FAILED if FAILED in records[0] else None),
         samples=list(map(_sample, column(sample))) if sample else column(None),
         prompts=list(map(_fingerprint, column(columns.prompt))) if columns.prompt else column(None),
+        questions=column(columns.question, lambda cell: None if is_blank(cell) else str(cell)),
         protocols=column(columns.protocol, _protocol),
         checks=column(columns.check),
     )

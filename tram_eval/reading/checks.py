@@ -10,7 +10,6 @@ from tram_eval.reading.account import Account
 from tram_eval.reading.cells import Rows, to_rows
 from tram_eval.reading.flat import FlatBatch
 from tram_eval.reading.records import Place, Record
-from tram_eval.settings import Settings
 
 Step = Callable[[Rows], None]  # It completes or checks rows, and raises ValueError for a bad one.
 
@@ -31,9 +30,9 @@ def references_are_options(rows: Rows) -> None:
                 check_reference(letters, ("",) * count, labels, None)
 
 
-def checked(batch: FlatBatch, steps: Sequence[Step], settings: Settings, account: Account) -> Batch:
+def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
     def check(records: list[Record]) -> Rows:
-        rows = to_rows(records, batch.columns, settings)
+        rows = to_rows(records, batch.columns, batch.settings)
         for step in steps:
             step(rows)
         return rows

@@ -29,6 +29,7 @@ USUAL_NAMES = {
     "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
     "check": ("pred",),
     "protocol": ("setting",),
+    "question": ("question", "question_text"),
     # These change what a response means, so they are never guessed.
     "labels": (),
     "multiple": (),
@@ -44,6 +45,7 @@ SETTING_OF = {
     "labels": "labels_column",
     "multiple": "multiple_column",
     "check": "check_against",
+    "question": "question_column",
 }
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
@@ -94,12 +96,15 @@ class Columns:
     sample: str | None = None
     prompt: str | None = None
     protocol: str | None = None
+    question: str | None = None  # Only to show.
     check: str | None = None  # Another extractor's letters.
     rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
     unused_options: tuple[str, ...] = ()
 
     def used(self) -> dict[str, str]:
-        roles = {role: getattr(self, role) for role in (*SETTING_OF, "subgroup")}
+        roles = {
+            role: getattr(self, role) for role in (*SETTING_OF, "subgroup") if role != "question"
+        }
         roles["options"] = ", ".join(self.options)
         return {role: name for role, name in roles.items() if name}
 
@@ -116,7 +121,7 @@ class _Finder:
         if role == "reference" and not self.settings.references and "could be" not in problem:
             more.append(Cure("Or give the right answers in a file, with {}.", "references"))
             more.append(Cure("Or name the benchmark with {}.", "dataset"))
-        return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, candidates, *more)
+        return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, *more)
 
     def named(self, name: str) -> str | None:
         """A column by name, in any case. A dot reaches into a nested field."""
@@ -137,6 +142,8 @@ class _Finder:
 
     def find(self, role: str, elsewhere: bool = False) -> str | None:
         """With `elsewhere`, a column that was asked for may be in the other file of a join."""
+        if role in self.settings.without:
+            return None
         if (asked := self.asked(role)) and (self.named(asked) or not elsewhere):
             return self.require(role, asked)
         if asked and role != "id":
@@ -147,16 +154,25 @@ class _Finder:
         taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
-        if len(found) > 1 and role not in ("finish", "sample", "prompt", "check", "protocol"):
+        if len(found) > 1 and role not in (
+            "finish",
+            "sample",
+            "prompt",
+            "check",
+            "protocol",
+            "question",
+        ):
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
 
-    def needed(self, role: str, elsewhere: bool = False) -> str:
-        if not (column := self.find(role, elsewhere)):
+    def needed(self, role: str, elsewhere: bool = False) -> str | None:
+        if not (column := self.find(role, elsewhere)) and role not in self.settings.without:
             raise self.fail(role, f"has no {role} column under a usual name. It has", self.names)
         return column
 
     def options(self, elsewhere: bool) -> tuple[str, ...]:
+        if "options" in self.settings.without:
+            return ()
         column = self.find("options", elsewhere)
         if self.asked("options") and (not column or not self.lettered(column)):
             return (column,) if column else ()
@@ -190,7 +206,7 @@ class _Finder:
             after_gap = self.series(options[0])[len(options) : len(options) + 3]
             return tuple(filter(None, after_gap))
         likely = (name for name in self.names if _LIKELY_OPTIONS.fullmatch(_plain(name)))
-        return () if options else tuple(likely)
+        return () if options or "options" in self.settings.without else tuple(likely)
 
     def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
         """None, where the user or the log has said which column holds the right answers."""
@@ -227,32 +243,37 @@ def find_columns(
 
     dataset = DATASETS[settings.dataset] if settings.dataset and has_references else None
     reference = None
-    if dataset and not settings.reference_column:
+    if dataset and not settings.reference_column and "reference" not in settings.without:
         reference = finder.require("reference", dataset.reference)
     elif has_references:
         reference = finder.needed("reference")
-    if dataset and not settings.options_column:
+    if dataset and not settings.options_column and "options" not in settings.without:
         options = tuple(finder.require("options", name) for name in dataset.options)
     else:
         options = finder.options(is_join)
 
-    key = finder.find("id", is_join) or log.fallback_id or finder.named("custom_id")
+    key = finder.find("id", is_join)
+    if not key and "id" not in settings.without:
+        key = log.fallback_id or finder.named("custom_id")
     if is_join and not key:
         key = finder.needed("id", is_join)
     sample = None
     if not is_references and (key or settings.sample_column):
         sample, key = finder.find("sample"), key or finder.needed("id")
     group, subgroup = finder.find("group", is_join), None
-    if not settings.group_by:
+    if not settings.group_by and "group" not in settings.without:
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
+    prompt = finder.find("prompt", is_join)
+    shows_question = settings.keeps_questions and "question" not in settings.without
     check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
         labels=finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
         sample=sample,
-        prompt=finder.find("prompt", is_join),
+        prompt=prompt,
+        question=(finder.find("question") or prompt) if shows_question else None,
         protocol=finder.find("protocol"),
         check=check,
         rivals=tuple(name for name in finder.rivals(reference, response) if name != check),

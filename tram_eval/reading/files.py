@@ -52,6 +52,7 @@ class File:
     warn: Callable[[str], object]
     archive: Any = None
     has_siblings: bool = False  # In its archive or its run.
+    sheet: str | None = None
 
     @property
     def suffix(self) -> str:

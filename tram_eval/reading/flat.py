@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,19 +21,27 @@ class FlatBatch(NamedTuple):
     columns: Columns
     file: str
     places: Sequence[Place]
+    settings: Settings
+
+
+def flat_records(
+    file: File, settings: Settings, account: Account
+) -> Iterator[tuple[list[Record], Sequence[Place], Log]]:
+    log, file = None, replace(file, sheet=settings.sheet)
+    for batch in read_records(file, partial(is_column, settings=settings)):
+        if log is None and any(isinstance(item, dict) for item in batch.items):
+            log = recognise(batch, file.name, file.has_siblings)
+        records, places = _flatten(file.name, batch, log or Log(), account)
+        if records and log:
+            yield records, places, log
 
 
 def read_flat(
     file: File, settings: Settings, account: Account, is_references: bool
 ) -> Iterator[FlatBatch]:
-    log, columns = None, Columns()
+    columns = Columns()
     names: dict[str, Any] = {}
-    for batch in read_records(file, partial(is_column, settings=settings)):
-        if log is None and any(isinstance(item, dict) for item in batch.items):
-            log = recognise(batch, file.name, file.has_siblings)
-        records, places = _flatten(file.name, batch, log or Log(), account)
-        if not records or log is None:
-            continue
+    for records, places, log in flat_records(file, settings, account):
         # A JSON file may bring a column in only after many rows.
         if not names.keys() >= set().union(*records) or not names:
             names |= dict.fromkeys(itertools.chain.from_iterable(records))
@@ -41,7 +50,7 @@ def read_flat(
                 account.note_column(role, name + " (references file)" * is_references)
             if log.kind not in account.formats and not is_references:
                 account.formats.append(log.kind)
-        yield FlatBatch(records, columns, file.name, places)
+        yield FlatBatch(records, columns, file.name, places, settings)
 
 
 def _flatten(

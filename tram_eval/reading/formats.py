@@ -20,7 +20,7 @@ class Format(NamedTuple):
 
 # The first that fits is taken, so text comes last.
 FORMATS = (
-    Format("xlsx", (".xlsx",), workbooks.read_xlsx, members=("xl/workbook.xml",)),
+    Format("xlsx", (".xlsx",), workbooks.read_xlsx, members=(workbooks.MEMBER,)),
     Format("an Inspect log", (".eval",), json_files.read_eval, members=json_files.EVAL_HEADERS),
     Format("Parquet", (".parquet",), tables.read_parquet, looks_like=tables.is_parquet),
     Format(

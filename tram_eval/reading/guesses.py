@@ -32,7 +32,7 @@ def check_references(flat: FlatBatch, batch: Batch, account: Account) -> None:
             continue
         if chosen:
             cause = f"{difference} as in {chosen!r}, and either could be the reference."
-            raise ColumnError.asking(cause, "reference_column", [chosen, rival])
+            raise ColumnError.asking(cause, "reference_column")
         if not may_be_models_own(rival):
             raise DataError(
                 f"{difference} as in the references file, so the two conflict. Check that their "

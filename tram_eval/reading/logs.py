@@ -109,7 +109,9 @@ class InspectLog(Log):
         }
         if output.get("completion") and not texts[1:]:
             texts = [output["completion"]]  # What scorers read. An agent puts its submission here.
-        flat = {"task": self.task} | (record.get("metadata") or {})
+        given = record.get("input")
+        flat: Record = {"task": self.task, "question": given if isinstance(given, str) else None}
+        flat |= record.get("metadata") or {}
         if options := record.get("choices"):
             asked = (
                 _text(each["content"])

@@ -23,6 +23,7 @@ class _Question(NamedTuple):
     subgroup: str | None
     prompt: Fingerprint | None
     protocol: tuple[Any, ...] | None
+    text: str | None
 
 
 class References:
@@ -33,7 +34,7 @@ class References:
         for rows in batches:
             questions = zip(
                 *(rows.references, rows.options, rows.labels, rows.multiple),
-                *(rows.groups, rows.subgroups, rows.prompts, rows.protocols),
+                *(rows.groups, rows.subgroups, rows.prompts, rows.protocols, rows.questions),
                 strict=True,
             )
             for key, question in zip(rows.ids, questions, strict=True):
@@ -57,6 +58,7 @@ class References:
             rows.multiple[at] = rows.multiple[at] or question.multiple
             rows.prompts[at] = rows.prompts[at] or question.prompt
             rows.protocols[at] = rows.protocols[at] or question.protocol
+            rows.questions[at] = rows.questions[at] or question.text
             if question.group:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
 

@@ -62,10 +62,11 @@ def _flat_batches(
 ) -> Iterator[FlatBatch]:
     failures = Failures()
     for path in paths:
+        own = settings.by_file.get(path, settings)
         for opened in open_files(path, settings.shown(path), settings.limits, account.warn):
             file = replace(opened, has_siblings=opened.has_siblings or len(paths) > 1)
             is_empty = True
-            for flat in map(failures.hold, read_flat(file, settings, account, is_references)):
+            for flat in map(failures.hold, read_flat(file, own, account, is_references)):
                 is_empty = False
                 if flat.records:
                     yield flat
@@ -87,7 +88,7 @@ def _batches(
     count, limit, prompts = 0, settings.limits.rows, Prompts()
     others = OtherLetters(settings)
     for flat in _flat_batches(paths, seen, settings, account, is_references):
-        batch = checked(flat, steps, settings, account)
+        batch = checked(flat, steps, account)
         check_references(flat, batch, account)
         check_options(flat, batch, account)
         if not is_references:

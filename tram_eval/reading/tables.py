@@ -6,6 +6,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from statistics import median_low
 from typing import Any
 
 from tram_eval.errors import DataError
@@ -23,7 +24,10 @@ def find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]:
     known = [min(2, sum(map(is_column, cells))) for cells in lines]
     if any(known):
         return max(known), known.index(max(known))
-    return 0, next((at for at, cells in enumerate(lines) if "".join(cells).strip()), 0)
+    # A title has fewer cells than the table under it.
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in lines]
+    usual = median_low([*filter(None, filled)] or [0])
+    return 0, next((at for at, count in enumerate(filled) if count and 2 * count > usual), 0)
 
 
 def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Place, int]]:

@@ -4,9 +4,10 @@ import itertools
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from tram_eval.errors import DataError
+from tram_eval.errors import DataError, SheetError
 from tram_eval.reading.displayed import displayed
 from tram_eval.reading.files import File
 from tram_eval.reading.records import IsColumn, Records
@@ -14,6 +15,8 @@ from tram_eval.reading.tables import TITLE_LINES, Line, find_header, read_table
 from tram_eval.settings import MB
 
 _Merged = dict[int, dict[int, int]]  # By first row and column, the last row of a merged cell.
+_Sheet = tuple[Any, Any, _Merged]  # Its values, its formulas and its merged cells.
+MEMBER = "xl/workbook.xml"
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
@@ -57,7 +60,8 @@ def _sheet_lines(values: Any, formulas: Any, merged: _Merged) -> Iterator[Line]:
         yield cells, f"row {number}"
 
 
-def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
+@contextmanager
+def _sheets(file: File) -> Iterator[dict[str, _Sheet]]:
     import openpyxl
 
     try:
@@ -67,17 +71,37 @@ def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
                 openpyxl.load_workbook(file.stream, read_only=True, data_only=data_only).worksheets
                 for data_only in (True, False)
             ]
-        sheets = [(sheet, twin, _merged(sheet)) for sheet, twin in zip(*books, strict=True)]
-        heads = [itertools.islice(_sheet_lines(*sheet), TITLE_LINES) for sheet in sheets]
-        sureness = [find_header([cells for cells, _ in head], is_column)[0] for head in heads]
-        runs = [
-            sheet for sheet, sure in zip(sheets, sureness, strict=True) if sure == max(sureness)
-        ]
-        if len(runs) > 1 and max(sureness):
-            titles = ", ".join(repr(sheet[0].title) for sheet in runs)
-            raise DataError(f"{file.name} has a table on each of {titles}. Save one to a file.")
-        yield from read_table(file, _sheet_lines(*runs[0]), is_column)
+        yield {
+            sheet.title: (sheet, twin, _merged(sheet)) for sheet, twin in zip(*books, strict=True)
+        }
     except DataError:
         raise
     except Exception as error:  # openpyxl lets its parsers' errors through, of many types.
         raise DataError(f"{file.name} is a damaged workbook: {error}.") from None
+
+
+def _likely(sheets: dict[str, _Sheet], is_column: IsColumn) -> list[str]:
+    """The sheets with the surest header, or where none has a known name, the fullest."""
+    heads = {
+        title: [cells for cells, _ in itertools.islice(_sheet_lines(*sheet), TITLE_LINES)]
+        for title, sheet in sheets.items()
+    }
+    sureness = {title: find_header(head, is_column)[0] for title, head in heads.items()}
+    if best := max(sureness.values()):
+        return [title for title in sheets if sureness[title] == best]
+    return [max(heads, key=lambda title: sum(sum(map(bool, cells)) for cells in heads[title]))]
+
+
+def sheets_of(file: File, is_column: IsColumn) -> tuple[list[str], list[str]]:
+    """All of a workbook's sheets, and those that may be the run."""
+    with _sheets(file) as sheets:
+        return list(sheets), _likely(sheets, is_column)
+
+
+def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
+    with _sheets(file) as sheets:
+        first, *more = [file.sheet] if file.sheet in sheets else _likely(sheets, is_column)
+        if more:
+            titles = ", ".join(map(repr, [first, *more]))
+            raise SheetError(f"{file.name} has a table on each of {titles}. Save one to a file.")
+        yield from read_table(file, _sheet_lines(*sheets[str(first)]), is_column)

@@ -1,6 +1,7 @@
 """Draw scores with their intervals: by run for a comparison, and by group for a report."""
 
 import importlib.util
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from tram_eval.safe_text import printable
 
 _MOST_POINTS = 150
 _LONGEST_NAME = 48
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's style is global.
 _COLOUR = "#c62f35"
 _STYLE = {
     "font.size": 9,
@@ -101,7 +103,11 @@ def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[M
     if len(points := _points(result)) > _MOST_POINTS:
         lacks.append(f"The figure shows only {_MOST_POINTS} of its {len(points):,} lines.")
         points = sorted(points, key=lambda point: not point.is_total)[:_MOST_POINTS]
-    with style.context(["default", _STYLE]), warnings.catch_warnings(record=True) as caught:
+    with (
+        _ONE_AT_A_TIME,
+        style.context(["default", _STYLE]),
+        warnings.catch_warnings(record=True) as caught,
+    ):
         warnings.simplefilter("always")
         figure = _figure(points, _axis_title(result, points))
         figure.savefig(file, format=kind, dpi=200, bbox_inches="tight", metadata=_NO_DATE.get(kind))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from tram_eval.reading.formats import read_records
 from tram_eval.reading.opening import list_files, open_files
 from tram_eval.reading.records import Broken, Record, where
 from tram_eval.review.identity import Digest, row_key
-from tram_eval.settings import Limits
+from tram_eval.settings import Limits, Settings
 
 NO_ANSWER = "-"
 _DASHES = (NO_ANSWER, "'-", "–", "—", "−", "－")  # As spreadsheets and keyboards respell it.
@@ -26,6 +27,14 @@ _KEPT_AS_TYPED = re.compile(
     r"[a-z#][ -~]*",
     re.IGNORECASE,
 )
+
+
+class NoCorrectionColumn(DataError):
+    """The file is no review."""
+
+
+class CorrectionError(DataError):
+    """A correction does not fit the run."""
 
 
 class Correction(NamedTuple):
@@ -57,10 +66,6 @@ def filled_rows(path: Path, name: str, limits: Limits) -> Iterator[tuple[Record,
             raise NoCorrectionColumn(f"{file.name} has no column 'correction'.")
 
 
-class NoCorrectionColumn(DataError):
-    pass
-
-
 def _correction(record: Record, place: str) -> Correction:
     if not (digest := Digest.parse(str(record.get("digest")))):
         raise DataError(
@@ -69,6 +74,20 @@ def _correction(record: Record, place: str) -> Correction:
         )
     name, run = ("" if record.get(key) is None else str(record[key]) for key in ("id", "run"))
     return Correction(digest, record["correction"], name.strip(), run.strip(), place)
+
+
+def _given(settings: Settings, runs: Collection[str]) -> Iterator[Correction]:
+    """An edit replaces what the file says of its row. A blank one only withdraws that."""
+    edits = [_correction(each, f"Correction {at}") for at, each in enumerate(settings.edits, 1)]
+    yield from (each for each in edits if not is_blank(each.value))
+    if not (path := settings.corrections):
+        return
+    if list_files([path], warn=lambda _: None) != [path]:
+        raise DataError(f"{path} is a folder. Give one file of corrections.")
+    edited = {(each.digest[:2], run) for each in edits for run in (each.run, "")}
+    for each in starmap(_correction, filled_rows(path, settings.shown(path), settings.limits)):
+        if (each.digest[:2], each.run if each.run in runs else "") not in edited:
+            yield each
 
 
 def _may_be(written: str, name: str) -> bool:
@@ -104,15 +123,13 @@ def chosen_letters(value: Any, options: Options, labels: Labels, multiple: bool)
 class Corrections:
     """Each must be used by the end, so that none is lost in silence."""
 
-    def __init__(self, path: Path, name: str, limits: Limits, runs: Collection[str]) -> None:
+    def __init__(self, settings: Settings, runs: Collection[str]) -> None:
         self._runs = runs
         self._by_row: dict[str, list[Correction]] = {}
         self._unused: dict[str, Correction] = {}
         self._met: set[str] = set()
-        if list_files([path], warn=lambda _: None) != [path]:
-            raise DataError(f"{name} is a folder. Give one file of corrections.")
-        for record, place in filled_rows(path, name, limits):
-            self._unused[place] = correction = _correction(record, place)
+        for correction in _given(settings, runs):
+            self._unused[correction.place] = correction
             self._by_row.setdefault(correction.digest.row, []).append(correction)
 
     def __bool__(self) -> bool:
@@ -133,7 +150,7 @@ class Corrections:
                     question = rows.options[at], rows.labels[at], rows.multiple[at]
                     letters = chosen_letters(each.value, *question)
                 except ValueError as error:
-                    raise DataError(f"{each.place}: {error}") from None
+                    raise CorrectionError(f"{each.place}: {error}") from None
                 if corrected.setdefault(at, letters) != letters:
                     raise DataError(
                         f"{each.place}: the id {show(names[at])} has two corrections that differ."
@@ -152,4 +169,4 @@ class Corrections:
             "corrections are for this run"
         )
         more = f" {len(self._unused):,} corrections fit no row." if len(self._unused) > 1 else ""
-        raise DataError(f"{first.place}: {cause}.{more}")
+        raise CorrectionError(f"{first.place}: {cause}.{more}")

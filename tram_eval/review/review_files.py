@@ -45,9 +45,8 @@ def refuse_corrections(target: Path) -> None:
 def review_rows(scored: Scored) -> Iterator[Record]:
     """Corrections are carried over, so that one file holds those of every round."""
     rows = scored.batch.rows
-    for at, (answer, theirs) in enumerate(zip(scored.answers, rows.checks, strict=True)):
-        is_corrected = at in scored.corrected
-        is_disputed = bool(theirs and answer.letter and theirs != answer.letter)
+    for at, answer in enumerate(scored.answers):
+        is_corrected, is_disputed = at in scored.corrected, scored.is_disputed(at)
         if is_corrected or is_disputed or answer.doubt or not answer.letter:
             read = scored.uncorrected[at]
             yield {

@@ -10,7 +10,7 @@ from tram_eval.core.answer import Labels
 from tram_eval.core.robust.characters import plain_text
 
 # Labels in their script's usual order. With none declared, each is read by its place here.
-_USUAL_ORDERS = (
+USUAL_ORDERS = (
     *("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮", "❶❷❸❹❺❻❼❽❾❿", "➀➁➂➃➄", "⑴⑵⑶⑷⑸", "ⓐⓑⓒⓓⓔⓕⓖⓗⓘⓙ", "абвгд", "אבגדה"),
     *("কখগঘঙ", "कखगघङ", "अबसद", "กขคงจ", "가나다라마", "㉠㉡㉢㉣㉤", "アイウエオ", "ابجده"),
     ("الف", "ب", "ج", "د", "هـ"),
@@ -18,7 +18,7 @@ _USUAL_ORDERS = (
 _GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
 # Cyrillic and Greek capitals, and the Latin ones that they look like, all in lower case.
 _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
-_FOREIGN = "".join(each for order in _USUAL_ORDERS for each in order if len(each) == 1) + "се"
+_FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
 
 
@@ -34,7 +34,7 @@ class Labelling(NamedTuple):
 def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
     """`count` is the number of options."""
     places = {letter: place for place, letter in enumerate(string.ascii_lowercase)}
-    for order in (*_USUAL_ORDERS, _GREEK_ORDER * is_greek):
+    for order in (*USUAL_ORDERS, _GREEK_ORDER * is_greek):
         places |= {label: place for place, label in enumerate(order)}
     places |= {twin: places[_LOOKS_LIKE[twin]] for twin in "все"}
     declared = {plain_text(label).lower(): place for place, label in enumerate(labels or ())}
@@ -44,7 +44,7 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
             places[latin] = declared[foreign]
             uncertain.add(latin)
     if all(map(str.isdecimal, declared)) and declared:  # Numbers may come in circles.
-        places |= {each: declared.get(str(n), count) for n, each in enumerate(_USUAL_ORDERS[0], 1)}
+        places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
     shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")

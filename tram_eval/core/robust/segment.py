@@ -42,6 +42,12 @@ class Segments(NamedTuple):
     is_unfinished: bool
 
 
+class _Block(NamedTuple):
+    start: int
+    end: int
+    inside: tuple[int, int]  # Without its tags.
+
+
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
@@ -54,25 +60,34 @@ def is_wrapped(text: str) -> bool:
     return _BARE_CHANNEL in text or ("\\n" in text and bool(_JSON.search(text)))
 
 
-def segment(text: str) -> Segments:
-    if not is_wrapped(text):
-        return Segments(text, None, False)
+def reasoning_in(text: str) -> tuple[list[_Block], int | None]:
+    """The closed blocks, and the start of one that is left open."""
     marked = text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
-    pieces, done, opened, block = [], 0, None, None
+    blocks, done, opened = [], 0, None
     for tag in _REASONING.finditer(marked):
         if tag["open"]:
             opened = opened or tag
             continue
-        start = opened.start() if opened else done
-        pieces += [text[done:start], " " * (tag.end() - start)]
-        block = (opened.end() if opened else done, tag.start())
+        start, inner = opened.span() if opened else (done, done)
+        blocks.append(_Block(start, tag.end(), (inner, tag.start())))
         done, opened = tag.end(), None
-    visible = "".join([*pieces, text[done : opened.start() if opened else None]])
+    return blocks, opened.start() if opened else None
+
+
+def segment(text: str) -> Segments:
+    if not is_wrapped(text):
+        return Segments(text, None, False)
+    (blocks, left_open), pieces, done = reasoning_in(text), [], 0
+    for start, end, _ in blocks:
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+    visible = "".join([*pieces, text[done:left_open]])
     cleared = _SPECIAL.sub(_spaces, visible)
     if "\\n" in cleared and _JSON.search(cleared):
         cleared = _ESCAPED_LINE.sub(" \n", cleared)
     turn = _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip()))
-    return Segments(cleared[: turn.start() if turn else None], block, opened is not None)
+    last = blocks[-1].inside if blocks else None
+    return Segments(cleared[: turn.start() if turn else None], last, left_open is not None)
 
 
 @functools.cache

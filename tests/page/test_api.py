@@ -1,5 +1,6 @@
 import gzip
 import json
+import runpy
 import threading
 import time
 import uuid
@@ -7,14 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import gradio as gr
 import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 from helpers import says
 
-from tram_eval.page import QUEUE_SIZE, score_file, storage
-from tram_eval.page.explain import explain
+from tram_eval.page import QUEUE_SIZE, build, score_file, storage
+from tram_eval.page.card import metric_card
+from tram_eval.page.downloads import DOWNLOADS
 from tram_eval.page.widget import EXAMPLE
 
 RUN = b'{"id": 1, "response": "my secret: B", "reference": "B"}\n'
@@ -49,8 +52,8 @@ def test_the_choices(client):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([[*says("A"), ""]], r"Row 0 .* is missing"),
-        ([["A", "<b>"]], "&lt;b&gt;.* is not a letter"),
+        ([["", ""], [*says("A"), ""]], r"Row 1 .* is missing"),
+        ([["A", "<b>"]], "'<b>' is not a letter"),
         ([["A", "A"]] * 5001, "at most"),
     ],
 )
@@ -73,10 +76,31 @@ def test_eight_clients_at_once(served):
         assert list(pool.map(visit, range(8))) == [[right / 8] * 3 for right in range(8)]
 
 
-def test_explain_takes_labelled_options_and_has_limits():
-    assert "<mark>Friday</mark>" in explain("Friday", "A. Monday\n\nB. Friday")
-    assert "at most 26" in explain("A", "x\n" * 27)
-    assert "characters at most" in explain("A" * 600_000, "")
+def test_a_plain_list_and_a_limit_that_counts_characters(client):
+    rows = [["\n\\é" * 160_000 + says("A")[0], "A"]]
+    assert client.predict(rows, api_name="/compute") == {"accuracy": 1}
+    for table in ("A", ["A", "A"], {"rows": []}):
+        with pytest.raises(AppError, match="must be a list of rows"):
+            client.predict(table, api_name="/compute")
+
+
+def test_the_cards_example_is_the_widgets():
+    responses, references = map(list, zip(*EXAMPLE, strict=True))
+    assert f"responses = {json.dumps(responses)}" in metric_card()
+    assert f"references={json.dumps(references)}" in metric_card()
+
+
+def test_the_page_does_not_start_without_its_guard(monkeypatch):
+    async def unguarded(self, index, inputs):
+        await gr.Blocks.preprocess_data(self, self.fns[index], inputs, None)
+
+    monkeypatch.setattr(gr.Blocks, "process_api", unguarded)
+    with pytest.raises(RuntimeError, match="guard on uploads is not in force"):
+        build()
+
+
+def test_spaces_finds_a_demo(root):
+    assert isinstance(runpy.run_path(str(root / "app.py"))["demo"], gr.Blocks)
 
 
 class Visitor:
@@ -90,20 +114,24 @@ class Visitor:
         return self.http.post("/upload", files={"files": (name, content)})
 
     def call(self, name, **by_label):
-        index, event = next(item for item in self.page.fns.items() if item[1].name == name)
+        index, event = next(
+            item for item in self.page.fns.items() if name in (item[0], item[1].name)
+        )
         data = [
             None if each.stateful else by_label.get(each.label, each.value) for each in event.inputs
         ]
+        if name in ("score", "explained"):
+            data[0] = {"own": {}, "stamp": ""}
         self.http.post(
             "/queue/join", json={"data": data, "fn_index": index, "session_hash": self.session}
         )
         lines = self.http.get(
             "/queue/data", params={"session_hash": self.session}
         ).text.splitlines()
-        return next(line for line in lines if "process_completed" in line)
+        return "".join(line for line in lines if "process_completed" in line or '"log"' in line)
 
     def score(self, path):
-        return self.call("score", Run=[as_file(path)])
+        return self.call("score", Runs=[as_file(path)])
 
 
 def as_file(path):
@@ -114,13 +142,13 @@ def test_visitors_do_not_see_each_others_rows(served):
     first, second = Visitor(served), Visitor(served)
     [path] = first.upload("run.jsonl", RUN).json()
     assert "my secret" in first.score(path)
-    assert "my secret" in first.call("list_rows")
-    assert "my secret" not in second.call("list_rows")
+    assert "my secret" in first.call("show_run")
+    assert "my secret" not in second.call("show_run")
     rows = max(
         storage.served_folder().parent.glob("private/*/rows.sqlite"),
         key=lambda p: p.stat().st_mtime,
     )
-    for private in (rows, rows.with_name("rows.csv"), storage.served_folder()):
+    for private in (rows, *rows.parent.glob("*.csv"), storage.served_folder()):
         assert second.http.get(f"/file={private}").status_code == 403
 
 
@@ -139,7 +167,7 @@ def test_no_input_names_a_path_or_a_url(served, root):
         url = f"http://127.0.0.1:{server.server_port}/run.jsonl"
         paths = [root / "examples/model_a.jsonl", storage.served_folder(), Path(uploaded).parent]
         replies = [visitor.score(path) for path in (*paths, "-", url)]
-        replies.append(visitor.call("explain", Response=as_file(url)))
+        replies.append(visitor.call("explained", Response=as_file(url)))
         server.shutdown()
     assert all("Only an uploaded file" in reply for reply in replies)
     assert requests == []
@@ -150,12 +178,15 @@ def test_messages_and_downloads_hide_the_servers_folders(served):
     reply = visitor.score(*visitor.upload("bad.jsonl", RUN + b"{").json())
     assert "bad.jsonl, line 2: this is not valid JSON" in reply
     assert str(storage.served_folder()) not in reply
-    outputs = json.loads(visitor.score(*visitor.upload("run.jsonl", RUN).json())[6:])["output"][
-        "data"
+    visitor.score(*visitor.upload("run.jsonl", RUN).json())
+    downloads = [
+        index
+        for index, event in served.fns.items()
+        if getattr(event.fn, "args", [0])[0] in DOWNLOADS
     ]
-    downloads = [each["path"] for each in outputs if isinstance(each, dict) and "path" in each]
-    contents = [visitor.http.get(f"/file={path}").text for path in downloads]
-    assert len(contents) == 2
+    outputs = (json.loads(visitor.call(index)[6:])["output"]["data"][0] for index in downloads)
+    contents = [visitor.http.get(f"/file={each['path']}").text for each in outputs]
+    assert len(contents) == 6
     assert not any("tram-accuracy-" in content for content in contents)
 
 
@@ -164,11 +195,11 @@ def test_files_are_deleted_after_the_stated_time(served):
     [path] = visitor.upload("run.jsonl", RUN).json()
     visitor.score(path)
     storage.sweep(time.time() + 600)
-    assert "my secret" in visitor.call("list_rows")
+    assert "my secret" in visitor.call("show_run")
     storage.sweep(time.time() + storage.KEPT_MINUTES * 60)
     assert list(storage.served_folder().parent.glob("*/*")) == []
-    assert "were deleted" in visitor.call("list_rows")
-    assert "Upload it again" in visitor.score(path)
+    assert "have expired" in visitor.call("show_run")
+    assert "Upload them again" in visitor.score(path)
 
 
 def test_limits(served, monkeypatch):
@@ -183,10 +214,10 @@ def test_limits(served, monkeypatch):
 def test_slow_files_do_not_block_the_widget(served, client, monkeypatch):
     started, finish, real = threading.Semaphore(0), threading.Event(), score_file.score_uploads
 
-    def slow(runs):
+    def slow(*arguments):
         started.release()
         assert finish.wait(60)
-        return real(runs)
+        return real(*arguments)
 
     monkeypatch.setattr(score_file, "score_uploads", slow)
     [path] = Visitor(served).upload("run.jsonl", RUN).json()

@@ -1,0 +1,271 @@
+"""The tab that scores files, in a browser."""
+
+import csv
+import io
+import json
+import threading
+
+import openpyxl
+import pytest
+from browsing import PAYLOAD, PHONE, download, field, pick_row, score_upload, tab, type_over
+from helpers import write_lines, write_run
+from playwright.sync_api import expect
+
+from benchmarks.browser import press, upload
+from tram_eval import compare, score
+from tram_eval.page import score_file
+
+ODD = {"Response": "Model said", "Reference": "Key"}
+
+
+@pytest.fixture
+def files(page):
+    return tab(page, "Score a file")
+
+
+@pytest.fixture
+def inputs(shared):
+    return shared / "inputs"
+
+
+def pick(page, file, **columns):
+    card = page.locator(".upload", has=page.get_by_text(file, exact=True))
+    for role, name in columns.items():
+        field(card, role).select_option(label=name)
+
+
+def headline(page):
+    return page.locator("#report .headline")
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def test_the_example_and_its_downloads(files, root):
+    press(files, "Load an example")
+    expect(files.locator("#comparison")).to_contain_text("a is 41.7 points ahead of b")
+    expect(files.locator("#comparison img.figure")).to_be_visible()
+    expect(headline(files)).to_contain_text("3 of 10 tasks: 83.3%")
+    expect(files.locator("#status .stale")).to_be_hidden()
+    runs = sorted(root.glob("examples/*.jsonl"))
+    assert json.loads(download(files, "the comparison")) == compare(runs).to_dict()
+    assert "\\toprule" in download(files, "the tables")
+    assert "<svg" in download(files, "the figure")
+    files.get_by_role("radio", name="b", exact=True).check()
+    expect(headline(files)).to_contain_text("41.7%")
+    assert json.loads(download(files, "this report")) == score(runs[1]).to_dict()
+    files.set_viewport_size(PHONE)
+    files.wait_for_function("document.documentElement.scrollWidth <= 390")
+
+
+def test_filters_pages_rows_and_their_download(files, tmp_path):
+    responses = [f"Take {n}. Answer: {'AB'[n % 2]}" for n in range(40)] + ["Hm.", "I pick A."]
+    responses[33] = "Let us see.\n" * 300 + responses[33]
+    columns = {"question": [f"Asked {n}?" for n in range(42)], "pred": ["B", *[None] * 41]}
+    score_upload(files, write_run(tmp_path / "run.jsonl", responses, **columns))
+    position = files.locator("#position")
+    expect(position).to_have_text("1–15 of 42")
+    for name, shown in (("unanswered", "1–1 of 1"), ("wrong", "1–15 of 21")):
+        files.get_by_role("checkbox", name=name).check()
+        expect(position).to_have_text(shown)
+    assert [row["response"] for row in table(download(files, "these rows"))] == [
+        *responses[1:40:2],
+        "Hm.",
+    ]
+    press(files, "Next")
+    expect(position).to_have_text("16–21 of 21")
+    pick_row(files, "Take 33.")
+    expect(files.locator("#details")).to_contain_text("Row 34: wrong")
+    expect(files.locator("#details .asked")).to_have_text("Asked 33?")
+    expect(files.locator("#details .response mark")).to_be_in_viewport()
+    for name in ("wrong", "unanswered", "disputed", "extractors disagree"):
+        files.get_by_role("checkbox", name=name).click()
+    expect(files.locator("#rows button")).to_contain_text(["Take 0.", "I pick A."])
+    expect(position).to_have_text("1–2 of 2")
+
+
+@pytest.mark.parametrize("name", ["odd.xlsx", "odd_title.xlsx", "odd_notes.xlsx"])
+def test_columns_are_picked(files, inputs, name):
+    score_upload(files, inputs / name)
+    expect(files.locator("#status .question")).to_contain_text("Name one with “Response”.")
+    expect(files.locator(".upload td").first).to_have_text("1")
+    pick(files, name, **ODD)
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("65.0%")
+
+
+def test_a_title_and_a_sheet_of_notes(files, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["About this workbook"])
+    sheet = book.create_sheet("Results")
+    for cells in (["An evaluation"], [], ["No", "Model said", "Key"], [1, "A", "A"], [2, "A", "B"]):
+        sheet.append(cells)
+    book.save(tmp_path / "run.xlsx")
+    upload(files, "runs", tmp_path / "run.xlsx")
+    for reference, accuracy in (("Model said", "100.0%"), ("Key", "50.0%")):
+        pick(files, "run.xlsx", Response="Model said", Reference=reference)
+        press(files, "Score")
+        expect(headline(files)).to_contain_text(accuracy)
+
+
+def test_a_pick_can_be_changed_and_undone(files, inputs):
+    upload(files, "runs", inputs / "flan_odd.xlsx")
+    pick(files, "flan_odd.xlsx", **ODD)
+    for options, accuracy in (("Alternatives", "42.2%"), ("none found", "37.5%")):
+        pick(files, "flan_odd.xlsx", Options=options)
+        press(files, "Score")
+        expect(headline(files)).to_contain_text(accuracy)
+    pick(files, "flan_odd.xlsx", Group="Topic")
+    expect(files.locator("#status .stale")).to_be_visible()
+
+
+def test_two_workbooks_are_paired_by_a_picked_id(files, inputs):
+    upload(files, "runs", inputs / "odd.xlsx", inputs / "odd_b.xlsx")
+    for name in ("odd.xlsx", "odd_b.xlsx"):
+        pick(files, name, Id="Item No", **ODD)
+    press(files, "Score")
+    expect(files.locator("#comparison")).to_contain_text("45.0 points ahead")
+    expect(files.locator("#comparison")).to_contain_text("p = 0.00391")
+
+
+def test_sheets_many_columns_and_ids_that_differ(files, tmp_path):
+    book = openpyxl.Workbook()
+    for title, said in (("First", "1"), ("Second", "2")):
+        sheet = book.create_sheet(title)
+        sheet.append([*map("c{}".format, range(70)), "response", "Item", "Topic"])
+        sheet.append([*range(70), said, "q", "mine"])
+    book.save(tmp_path / "run.xlsx")
+    upload(
+        files,
+        "references",
+        write_lines(tmp_path / "key.jsonl", [{"No": "q", "answer": 1, "task": "t"}]),
+    )
+    score_upload(files, tmp_path / "run.xlsx")
+    pick(files, "key.jsonl (references)", Id="No")
+    files.get_by_role("combobox", name="References are").click()
+    files.get_by_role("option", name="numbers from 0").click()
+    type_over(files.get_by_role("textbox", name="Labels"), "12")
+    press(files, "Score")
+    expect(files.locator("#status .question")).to_contain_text("choose it under “Sheet”")
+    pick(files, "run.xlsx", Sheet="Second", Id="Item", Group="Topic")
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("100.0%")
+    assert list(json.loads(download(files, "this report"))["groups"]) == ["mine"]
+
+
+def test_a_bad_file_names_the_control_that_helps(files, tmp_path):
+    press(files, "Score")
+    expect(files.locator("#status .question")).to_contain_text("Upload a run first")
+    (tmp_path / "bad.csv").write_text("response,answer\nA,A\nB,\n")
+    score_upload(files, tmp_path / "bad.csv")
+    expect(files.locator("#status .error")).to_contain_text("use “Skip invalid records”.")
+    files.get_by_label("Skip invalid records").check()
+    press(files, "Score")
+    expect(files.locator("#report")).to_contain_text("Invalid records skipped: 1")
+
+
+def test_several_runs_or_parts_of_one(files, tmp_path):
+    runs = [write_run(tmp_path / f"r_{name}.jsonl", name * 9) for name in "BAC"]
+    score_upload(files, *runs)
+    expect(files.locator("#comparison table").first.locator("td.name")).to_have_text([*"ABC"])
+    files.get_by_label("The files are parts of one run").check()
+    score_upload(files, runs[0], write_run(tmp_path / "more.jsonl", ["A\ud800"], id=[9]))
+    expect(headline(files)).to_contain_text("10.0%")
+    expect(files.locator("#comparison")).to_be_hidden()
+
+
+@pytest.mark.parametrize("scores_again", [False, True])
+def test_a_file_that_is_replaced_while_it_is_scored(files, tmp_path, monkeypatch, scores_again):
+    started, finish, ended, real = *(threading.Event() for _ in range(3)), score_file.score_uploads
+
+    def slow(sources, *rest):
+        if sources[0].paths[0].name != "old.jsonl":
+            return real(sources, *rest)
+        started.set()
+        assert finish.wait(60)
+        try:
+            return real(sources, *rest)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(score_file, "score_uploads", slow)
+    score_upload(files, write_run(tmp_path / "old.jsonl", "A"))
+    while not started.is_set():
+        files.wait_for_timeout(50)
+    upload(files, "runs", write_run(tmp_path / "new.jsonl", "AB"))
+    if scores_again:
+        press(files, "Score")
+        expect(headline(files)).to_contain_text("50.0%")
+    finish.set()
+    assert ended.wait(60)
+    files.wait_for_timeout(500)
+    expect(headline(files)).to_contain_text("50.0%" if scores_again else "100.0%")
+    expect(files.locator("#status .stale")).to_be_visible(visible=not scores_again)
+
+
+def test_corrections_go_to_the_command_line_and_back(files, tmp_path):
+    run = write_run(tmp_path / "run.jsonl", ["Hm.", "Take B.", "A", "Who knows?"])
+    score_upload(files, run)
+    for text, choice, accuracy in (
+        ("Hm.", "A", "50.0%"),
+        ("Take B.", "A", "75.0%"),
+        (None, "Undo", "50.0%"),
+    ):
+        if text:
+            pick_row(files, text)
+            expect(files.locator("#details .response")).to_have_text(text)
+        press(files, choice)
+        expect(headline(files)).to_contain_text(accuracy)
+    expect(files.locator("#report")).to_contain_text("corrected:1")
+    (review := tmp_path / "review.csv").write_text(download(files, "the review"))
+    assert score(run, corrections=review).accuracy == 0.5
+
+    files.reload()
+    expect(files.locator("#reloaded")).to_contain_text("must be uploaded again")
+    score_upload(tab(files, "Score a file"), run)
+    expect(headline(files)).to_contain_text("50.0%")
+    press(files, "Discard the corrections made here")
+    expect(headline(files)).to_contain_text("25.0%")
+    upload(files, "corrections", review)
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("50.0%")
+    pick_row(files, "Hm.")
+    press(files, "Undo")
+    expect(headline(files)).to_contain_text("25.0%")
+
+
+def test_correcting_a_set(files, tmp_path):
+    files.get_by_role("checkbox", name="Several answers").check()
+    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm."], ["AC"]))
+    pick_row(files, "Hm.")
+    type_over(field(files, "Letters"), "Z\n")
+    expect(files.locator("#details .error")).to_contain_text("'Z' is impossible")
+    type_over(field(files, "Letters"), "c, a\n")
+    expect(headline(files)).to_contain_text("100.0%")
+
+
+def test_text_stays_text(files, tmp_path):
+    columns = {name: [PAYLOAD, "x"] for name in ("id", "task", "question", PAYLOAD)}
+    name = "<img src=x onerror=ran=1>**b**.jsonl"
+    path = write_run(tmp_path / name, [PAYLOAD, "B"], options=[[PAYLOAD, "y"]] * 2, **columns)
+    score_upload(files, path, write_run(tmp_path / "b.jsonl", "AB", **columns))
+    for part in ("#comparison", "#report", "#rows"):
+        expect(files.locator(part)).to_contain_text(PAYLOAD)
+    pick_row(files, "onerror")
+    expect(files.locator("#details .response")).to_contain_text(PAYLOAD)
+    expect(files.locator("#previews")).to_contain_text(PAYLOAD[:40])
+    assert (
+        files.locator("#explorer, #previews")
+        .locator("img:not(.figure), i, .katex, a[href=x]")
+        .count()
+        == 0
+    )
+    assert files.evaluate("window.ran") is None
+
+
+def test_a_real_run(files, shared):
+    [llama] = shared.glob("runs/*Llama*")
+    score_upload(files, llama)
+    expect(headline(files)).to_contain_text(f"{score(llama).accuracy:.1%}")
+    expect(files.locator("#position")).to_have_text("1–15 of 12,032")

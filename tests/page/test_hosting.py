@@ -1,0 +1,66 @@
+"""The page behind a proxy, under a path, with files that live for seconds."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+
+import httpx
+import pytest
+from browsing import download, tab
+from helpers import on_loopback
+from playwright.sync_api import expect
+
+from benchmarks.browser import press
+
+
+@pytest.fixture
+def proxied(root, tmp_path):
+    env = {"GRADIO_ROOT_PATH": "/tram", "TRAM_KEPT_MINUTES": "0.2", "TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-u", "app.py"]
+    with subprocess.Popen(
+        command, cwd=root, env=os.environ | env, stdout=subprocess.PIPE
+    ) as server:
+        [address] = re.findall(r"http://[\d.:]+", server.stdout.readline().decode())
+
+        def forward(handler):
+            if not handler.path.startswith("/tram/"):
+                return handler.send_error(404)
+            body = handler.rfile.read(int(handler.headers["Content-Length"] or 0))
+            headers = {**handler.headers, "X-Forwarded-Host": handler.headers["Host"]}
+            url = address + handler.path.removeprefix("/tram")
+            request = httpx.stream(
+                handler.command, url, headers=headers, content=body, timeout=None
+            )
+            with suppress(OSError, httpx.HTTPError), request as reply:
+                handler.send_response(reply.status_code)
+                for name, value in reply.headers.items():
+                    if name != "transfer-encoding":
+                        handler.send_header(name, value)
+                handler.end_headers()
+                for block in reply.iter_raw():
+                    handler.wfile.write(block)
+
+        try:
+            with on_loopback(forward) as outside:
+                yield f"{outside}/tram/"
+        finally:
+            server.terminate()
+
+
+def test_scoring_downloading_and_expiry(proxied, visit, tmp_path):
+    page = visit(proxied)
+    press(page, "Compute")
+    expect(page.locator("#widget-result")).to_contain_text("66.7%")
+    press(tab(page, "Score a file"), "Load an example")
+    assert "model_a" in download(page, "this report")
+    for _ in range(120):
+        if not (kept := list(tmp_path.glob("tram-accuracy-*/*/*"))):
+            break
+        page.wait_for_timeout(500)
+    assert kept == []
+    page.get_by_role("button", name="Download these rows").click()
+    expect(page.get_by_text("these have expired")).to_be_visible()
+    press(page, "Score")
+    expect(page.locator("#status")).to_contain_text("Upload them again")

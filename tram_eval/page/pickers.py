@@ -1,0 +1,108 @@
+"""A preview of each uploaded file with a picker for every role, and the settings that result."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tram_eval.core.problems import Problem
+from tram_eval.page.display import CONTROLS, framed, message, shortened
+from tram_eval.reading.columns import SETTING_OF
+from tram_eval.reading.preview import Preview, preview
+from tram_eval.reports.render import escape
+from tram_eval.settings import Settings
+
+# By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
+Picks = Mapping[str, Mapping[str, str]]
+_SETTING_OF = SETTING_OF | {"sheet": "sheet"}
+_MAIN = ("sheet", "response", "reference", "options", "id", "group")
+_MORE = ("question", "sample", "prompt", "labels", "multiple", "check")
+_SHOWN_COLUMNS = 60
+
+
+def token_of(path: Path) -> str:
+    """An upload's path comes from its content, so picks stay with a file and not with its name."""
+    return hashlib.sha256(bytes(path)).hexdigest()[:16]
+
+
+def _roles(settings: Settings, is_references: bool) -> set[str]:
+    unused = {"response", "sample", "check"} if is_references else set()
+    if settings.references and not is_references:
+        unused.add("reference")
+    return set(_SETTING_OF) - unused
+
+
+def _picked(path: Path, picks: Picks, settings: Settings) -> dict[str, Any]:
+    roles = _roles(settings, path == settings.references)
+    own = picks.get(token_of(path), {})
+    return {role: json.loads(name) for role, name in own.items() if role in roles and name}
+
+
+def with_picks(settings: Settings, paths: Sequence[Path], picks: Picks) -> Settings:
+    """One run's settings, with each of its files' own."""
+    picked = {path: _picked(path, picks, settings) for path in paths}
+    if references := settings.references:
+        # The references' groups would go before those that were picked in the run.
+        grouping = {"group": None} if any("group" in each for each in picked.values()) else {}
+        picked[references] = grouping | _picked(references, picks, settings)
+    by_file = {}
+    for path, own in picked.items():
+        named: dict[str, Any] = {_SETTING_OF[role]: str(name) for role, name in own.items() if name}
+        without = frozenset(role for role, name in own.items() if name is None)
+        by_file[path] = replace(settings, without=without, **named)
+    return replace(settings, by_file=by_file)
+
+
+def _picker(role: str, seen: Preview, is_needed: bool) -> str:
+    guess = seen.guesses.get(role)
+    unpicked = (
+        "Choose…" if role in seen.questions else f"{guess} (guessed)" if guess else "none found"
+    )
+    names = seen.sheets if role == "sheet" else seen.names
+    choices = [("", unpicked), *[("null", "none")] * (not is_needed)]
+    choices += [(json.dumps(name), name) for name in names]
+    options = "".join(
+        f'<option value="{escape(value)}">{shortened(text, 60)}</option>' for value, text in choices
+    )
+    label = CONTROLS[_SETTING_OF[role]]
+    attributes = f'name="{role}" aria-label="{escape(label)}"' + " required" * (
+        role in seen.questions
+    )
+    return f"<label>{escape(label)}<select {attributes}>{options}</select></label>"
+
+
+def _sample(seen: Preview) -> str:
+    names = seen.names[:_SHOWN_COLUMNS]
+    lines = ["".join(f'<th class="name">{shortened(name, 40)}</th>' for name in names)]
+    for record in seen.records:
+        cells = ("" if record.get(name) is None else str(record[name]) for name in names)
+        lines.append("".join(f'<td class="name">{shortened(cell, 50)}</td>' for cell in cells))
+    return f'<div class="scroll"><table><tr>{"</tr><tr>".join(lines)}</tr></table></div>'
+
+
+def _card(path: Path, picks: Picks, settings: Settings) -> str:
+    is_references = path == settings.references
+    title = f'<p class="title">{escape(path.name)}{" (references)" * is_references}</p>'
+    try:
+        sheet = _picked(path, picks, settings).get("sheet")
+        seen = preview(path, replace(settings, sheet=sheet), is_references)
+    except Problem as error:
+        return f'<section class="upload">{title}{message(error.message)}</section>'
+    roles = _roles(settings, is_references) - (set() if seen.sheets[1:] else {"sheet"})
+    needed = {"sheet", "response", "reference", *["id"] * bool(settings.references)}
+    main, more = (
+        "".join(_picker(role, seen, role in needed) for role in each if role in roles)
+        for each in (_MAIN, _MORE)
+    )
+    return (
+        f'<section class="upload" data-file="{token_of(path)}">{title}{_sample(seen)}'
+        f'<div class="pickers">{main}</div><details><summary>More columns</summary>'
+        f'<div class="pickers">{more}</div></details></section>'
+    )
+
+
+def previews(paths: Sequence[Path], picks: Picks, settings: Settings) -> str:
+    files = dict.fromkeys(filter(None, [*paths, settings.references]))
+    return framed("".join(_card(path, picks, settings) for path in files))
