@@ -140,8 +140,8 @@ def test_letters_beyond_the_extractor_are_never_skipped(tmp_path):
     assert score(path).strict_accuracy is None
 
 
-def test_a_question_about_a_column_knows_its_run(tmp_path):
+def test_a_question_about_a_column_names_its_file(tmp_path):
     paths = [write_run(tmp_path / "a.jsonl", "A"), write_run(tmp_path / "b.jsonl", "A", gold="B")]
     with pytest.raises(ColumnError) as caught:
         compare(paths)
-    assert (caught.value.run, caught.value.candidates) == (1, ("gold", "reference"))
+    assert "b.jsonl has several columns that could be the reference: 'gold'" in str(caught.value)

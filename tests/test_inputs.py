@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -73,7 +74,7 @@ def test_a_second_reference_column(tmp_path, name):
     differs = write_run(tmp_path / "a.jsonl", "AB", "AB", **{name: "AC"})
     with pytest.raises(ColumnError) as caught:
         score(differs)
-    assert caught.value.candidates == ("reference", name)
+    assert re.search(f"{name!r} is .* as in 'reference'", str(caught.value))
     assert score(differs, reference_column=name).correct == 1
     for harmless in (["(a)", "B"], ["Add the two hours.", None]):
         assert score(write_run(tmp_path / "b.jsonl", "AB", "AB", **{name: harmless})).correct == 2

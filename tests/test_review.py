@@ -71,6 +71,12 @@ def test_a_column_that_cannot_be_checked_against(tmp_path):
     assert score(write_run(path, "AB", pred=[0.3, 0.9])).check is None
 
 
+def test_the_checked_column_is_not_guessed_for_another_role():
+    rows = [{"response": "A", "prediction": "B", "answer": "B", "gold": "A"}]
+    assert score(rows, check_against="prediction", reference_column="gold").check.ours_right == 1
+    assert score(rows, check_against="answer", response_column="response").accuracy == 1
+
+
 def test_the_harnesses_own_letters_are_checked(tmp_path):
     def logged(number, resps, filtered):
         return {

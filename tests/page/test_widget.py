@@ -111,6 +111,9 @@ def test_evidence_in_a_long_response_is_in_view(page):
     expect(result.locator(".response mark")).to_be_in_viewport()
     expect(result.locator(".response")).to_contain_text(PAYLOAD)
     assert page.evaluate("window.ran") is None
+    expect(result.locator(".stale")).to_be_hidden()
+    paste_over(page.locator("#explained textarea"), "B")
+    expect(result.locator(".stale")).to_be_visible()
 
 
 def test_options_labels_and_several_answers(page):

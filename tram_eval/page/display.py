@@ -71,5 +71,9 @@ def shortened(text: str, length: int, keep_end: bool = False) -> str:
 
 def choice_of_extractor(first: str) -> gr.Radio:
     names = sorted(EXTRACTORS, key=lambda name: name != first)
-    about = "<br>".join(f"**{name}** {EXTRACTORS[name]}" for name in names)
-    return gr.Radio(names, value=first, label=CONTROLS["extractor"], info=about, min_width=300)
+    choice = gr.Radio(names, value=first, label=CONTROLS["extractor"])
+    gr.HTML(
+        framed("".join(f"<p><b>{name}</b> {EXTRACTORS[name]}</p>" for name in names)),
+        elem_classes="about",
+    )
+    return choice

@@ -84,7 +84,8 @@ def draw(page: gr.Blocks) -> None:
                 )
                 multiple = gr.Checkbox(label=CONTROLS["multiple"], min_width=150)
     button = gr.Button("Explain", variant="primary")
-    result = gr.HTML(elem_id="explain-result", js_on_load="tram.showEvidence(element, watch)")
+    script = f"tram.showEvidence(element, watch); tram.dropOptionsOnPaste({json.dumps(_DAYS)})"
+    result = gr.HTML(elem_id="explain-result", js_on_load=script)
     fields: list[Any] = [response, options, labels, multiple]
     inputs = Inputs("explain", "Explain", fields)
 
@@ -97,7 +98,5 @@ def draw(page: gr.Blocks) -> None:
         example.click(partial(_example, name), None, fields, **QUIET).then(**event)
     keep = "(...values) => tram.keep('explain', values)"
     gr.on([each.change for each in fields], None, fields, js=keep, **QUIET)
-    forget = f"(options) => [tram.wasPasted() && options === {json.dumps(_DAYS)} ? '' : options]"
-    response.input(None, options, options, js=forget, **QUIET)
     recall = "(...values) => tram.recall('explain', values)"
     page.load(None, fields, fields, js=recall, **QUIET).then(**event)

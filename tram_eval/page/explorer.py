@@ -31,7 +31,7 @@ Updates = dict[Any, Any]
 def _leaderboard(comparison: Comparison) -> str:
     """The scores and their figure come first, and the warnings right after."""
     blocks = lay_out(comparison)
-    cut = 1 + next(at for at, block in enumerate(blocks) if isinstance(block, Table))
+    cut = [at for at, block in enumerate(blocks) if isinstance(block, Table)][1]
     warnings = map(for_visitors, comparison.warnings)
     return to_html(blocks[:cut]) + framed(figure(comparison)) + to_html(blocks[cut:], warnings)
 

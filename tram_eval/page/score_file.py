@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import gradio as gr
 
 from tram_eval.core.problems import Message, Problem
-from tram_eval.errors import ColumnError, SheetError, UsageError
+from tram_eval.errors import SheetError, UsageError
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, choice_of_extractor, message
 from tram_eval.page.explorer import FILE_QUEUE, Explorer, Updates
@@ -24,7 +24,7 @@ Inspect log, or batch results, gzipped or zipped if you like. A file may be
 {storage.UPLOAD_LIMIT // MB} MB. No other visitor sees it, and it is deleted after
 {storage.KEPT_MINUTES:g} minutes."""
 _KINDS = {
-    "found automatically": "",
+    "guessed": "",
     **{"letters": "letter", "labels": "label", "options' texts": "text"},
     **{"numbers from 0": "index0", "numbers from 1": "index1"},
 }
@@ -53,7 +53,9 @@ def _path(upload: str | None) -> Path | None:
     return Path(upload) if upload else None
 
 
-def _settings(references: str | None, dataset: str, **more: Any) -> Settings:
+def _settings(runs: list[Path], references: str | None, dataset: str, **more: Any) -> Settings:
+    if _path(references) in runs:
+        raise UsageError("One file is both a run and the references. Upload it only as a run.")
     fixed: dict[str, Any] = {
         "limits": storage.LIMITS,
         "hide_folders": True,
@@ -73,6 +75,7 @@ def _sources(form: _Form, picks: Picks) -> list[Source]:
         raise UsageError("Upload a run first, or load an example.")
     flags = ("extractor", "multiple", "skip_invalid", "categories", "all_pairs")
     settings = _settings(
+        paths,
         form.references,
         form.dataset,
         corrections=_path(form.corrections),
@@ -89,7 +92,7 @@ def _preview(
 ) -> str:
     try:
         refuse_expired(*(paths := _paths(runs)), _path(references))
-        return previews(paths, picks or {}, _settings(references, dataset))
+        return previews(paths, picks or {}, _settings(paths, references, dataset))
     except Problem as error:
         return message(error.message)
 
@@ -126,18 +129,19 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
     is_one_run = gr.Checkbox(label="The files are parts of one run", container=False)
     pickers = gr.HTML(elem_id="previews", js_on_load="tram.pickColumns(element, trigger, watch)")
     with gr.Row():
-        extractor = choice_of_extractor("robust")
+        with gr.Column(min_width=280):
+            extractor = choice_of_extractor("robust")
         with gr.Column(min_width=280), gr.Group():
             with gr.Row():
                 dataset = _menu("dataset", [("none", ""), *zip(DATASETS, DATASETS, strict=True)])
                 kind = _menu("reference_as", list(_KINDS.items()))
                 labels = gr.Textbox(
-                    label=CONTROLS["labels"], placeholder="such as 1234", max_lines=1, min_width=120
+                    label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=120
                 )
-            with gr.Row():
-                switches = [
-                    gr.Checkbox(label=CONTROLS[name], min_width=190) for name in _Form._fields[-4:]
-                ]
+            switches = []
+            for pair in (_Form._fields[-4:-2], _Form._fields[-2:]):
+                with gr.Row():
+                    switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
     controls = (runs, references, corrections, dataset, is_one_run, extractor, kind, labels)
     return _Form._make([*controls, *switches]), pickers
 
@@ -207,6 +211,7 @@ class ScoreFile:
             text = Message(f"{text} Or choose it under “{CONTROLS['sheet']}”.")
         elif isinstance(error, CorrectionError) and has_edits:
             text = Message(f"{text} Or press “{_DISCARD}”.")
-        is_question = isinstance(error, ColumnError | SheetError | Expired | UsageError)
+        asks = any(cure.setting != "skip_invalid" for cure in text.cures)
+        is_question = asks or isinstance(error, SheetError | Expired | UsageError)
         said = message(text, "question" if is_question else "error")
         return {self.status: self.inputs.stamp(sent) + said} | self.explorer.hide()

@@ -21,7 +21,7 @@ EXAMPLE = [
     ["The final answer is (B).", "B"],
     ["**C**, I think.", "C"],
 ]
-_ROWS = """<div class="typed-head"><span>Row</span><span>Response</span><span>Reference</span></div>
+_ROWS = """<div class="typed-head"><span></span><span>Response</span><span>Reference</span></div>
 <div class="typed"></div>
 <p class="typed-buttons"><button type="button" class="add">Add a row</button>
 <button type="button" class="clear">Clear all rows</button></p>
@@ -48,7 +48,7 @@ def _result(rows: list[TypedRow], extractor: str, scores: str) -> Iterator[Block
             f"{len(missed):,} of {len(rows):,} responses are unanswered, and count as wrong.",
             "warning",
         )
-    header = ["Row", "Read", "Reference", "Verdict", *["robust reads"] * (extractor != "robust")]
+    header = ["Row", "Read", "Reference", "Verdict", *["robust"] * (extractor != "robust")]
     lines = []
     for row, own, other in zip(rows, answers, robust, strict=True):
         said = verdict(own.letter, row.reference) + f" (doubt: {own.doubt})" * bool(own.doubt)

@@ -150,8 +150,8 @@ class _Finder:
             return None
         if role in self.log.columns:
             return self.log.columns[role]
-        # A column that was named for the response or the reference is not the other.
-        taken = [self.asked(other) for other in ("response", "reference") if role != "group"]
+        # A column that was named for one of these is none of the others.
+        taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
         if len(found) > 1 and role not in (

@@ -15,9 +15,9 @@ class Protocol(NamedTuple):
     @classmethod
     def of(cls, cell: Any) -> "Protocol | None":
         """None for anything else that a column of this name may hold."""
-        if not isinstance(cell, Mapping) or not cell.keys() >= set(cls._fields):
+        if not isinstance(cell, Mapping) or not cell.keys() >= {"shots", "cot", "template"}:
             return None
-        values = [cell[name] for name in cls._fields]
+        values = list(map(cell.get, cls._fields))  # Some writers leave out a null.
         return (
             cls(*values)
             if all(isinstance(each, int | float | str | None) for each in values)

@@ -91,7 +91,8 @@ window.tram = (() => {
   function correctRows(element, trigger) {
     const send = (control, correction) =>
       trigger("submit", { row: Number(control.closest("[data-row]").dataset.row), correction });
-    element.addEventListener("click", ({ target }) => {
+    element.addEventListener("click", ({ target, detail }) => {
+      if (detail > 1) return; // The rest of a double click on a row, after the page has scrolled.
       if (target.matches("[data-correction]")) send(target, target.dataset.correction);
       if (target.matches("[data-typed]")) send(target, target.previousElementSibling.value);
     });
@@ -115,15 +116,20 @@ window.tram = (() => {
     keep("uploaded", false);
   }
 
-  let wasPasted = false;
-  const notePaste = (event) => (wasPasted = event.inputType === "insertFromPaste");
-  document.addEventListener("input", notePaste, true);
+  function dropOptionsOnPaste(example) {
+    document.addEventListener("paste", ({ target }) => {
+      const options = document.querySelector("#explained-options textarea");
+      if (target.closest("#explained") && options.value === example) {
+        options.value = "";
+        options.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    });
+  }
 
   return {
     ...{ keep, recall, own, reveal, save, uploaded, sayIfReloaded },
-    ...{ showEvidence, pickColumns, pickRows, correctRows },
+    ...{ showEvidence, pickColumns, pickRows, correctRows, dropOptionsOnPaste },
     look: (tab, values) => void stamp(tab, values),
     send: (tab, values) => ({ stamp: stamp(tab, values), own: own[tab]() }),
-    wasPasted: () => wasPasted,
   };
 })();
