@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import openpyxl
@@ -20,8 +21,9 @@ from hypothesis import strategies as st
 
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
-from tram_eval.pipeline import score_run
+from tram_eval.pipeline import Outputs, score_run
 from tram_eval.reading.displayed import displayed
+from tram_eval.reading.preview import preview
 from tram_eval.settings import Limits, Settings
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -313,7 +315,8 @@ def test_being_stopped_leaves_no_file(tmp_path):
 
 
 WORDS = """id sample response reference key options option1 option2 prompt columns data index role
-content custom_id candidates finish_reason doc doc_id resps ground_truth"""
+content custom_id candidates finish_reason doc doc_id resps ground_truth
+pred setting question digest correction"""
 NAMES = st.sampled_from(WORDS.split())
 LEAVES = st.sampled_from([None, True, 0, 1.5, "", "A", "assistant", "['A b c', 1]", '"', "a\n1,B"])
 VALUES = st.recursive(
@@ -327,8 +330,12 @@ CSV = st.text("AB1,,\"\n\n\r\t[' ", max_size=30).map("id,reference,response\n"._
 @given((VALUES | RECORDS).map(json.dumps) | CSV)
 def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):
     path = written(tmp_path_factory.getbasetemp(), "fuzzed", text)
+    review = path.with_name("review.csv")
+    with suppress(DataError):
+        score(ROWS, corrections=path)
     try:
-        outcome = score_run([path], Settings()).accuracy
+        preview(path, Settings(keeps_questions=True), is_references=False)
+        outcome = score_run([path], Settings(), Outputs(review=review)).accuracy
     except DataError as error:
         outcome = str(error)
     assert "fuzzed" in outcome if isinstance(outcome, str) else 0 <= outcome <= 1

@@ -49,7 +49,7 @@ def test_a_pool_gives_the_same_rows_in_the_same_order(run, pools, monkeypatch, t
 
 def test_a_worker_that_dies_loses_nothing(run, pools, monkeypatch):
     monkeypatch.setattr(workers, "WORTH_A_POOL", 0)
-    monkeypatch.setattr(workers, "_leave_interrupts_to_the_parent", lambda: os._exit(1))
+    monkeypatch.setattr(workers, "_follow", lambda _: os._exit(1))
     assert counts(score(run)) == (1000, 2000, 1000)
     assert len(pools) == 1
 
@@ -62,6 +62,21 @@ def test_a_script_needs_no_main_guard(run, tmp_path, root):
     )
     environment = os.environ | {"PYTHONPATH": str(root)}
     assert subprocess.check_output([sys.executable, script], env=environment).split() == [b"1000"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_no_worker_outlives_a_parent_that_was_killed(run, root):
+    program = (
+        "import multiprocessing, os, loky\nfrom tram_eval import pipeline, settings, workers\n"
+        "workers.WORTH_A_POOL, loky.cpu_count = 0, lambda: 2\n"
+        "die = lambda _: multiprocessing.active_children() and os.kill(os.getpid(), 9)\n"
+        f"pipeline.score_run([pipeline.Path({str(run)!r})], settings.Settings(on_progress=die))"
+    )
+    # Workers hold the pipe open, so this returns only once they have gone.
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=root, capture_output=True, timeout=60
+    )
+    assert done.returncode == -9
 
 
 @pytest.mark.parametrize("repeated", [0, 1700, 3999])

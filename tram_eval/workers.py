@@ -1,7 +1,10 @@
 """Read responses on all cores, once a run has shown that it is large enough to repay a pool."""
 
 import multiprocessing
+import os
 import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -17,7 +20,6 @@ from tram_eval.reading.checks import Batch
 WORTH_A_POOL = 5_000_000
 _ROW_COST = 100  # In characters.
 _MOST_WORKERS = 16  # More would wait for the one process that parses the file.
-_IDLE_SECONDS = 20  # So that no worker outlives a parent that was killed.
 Answered = tuple[Batch, list[Answer]]
 _Started = tuple[Batch, Future[list[Any]] | None]
 
@@ -46,8 +48,16 @@ def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]
         yield batch, read_batch(batch, extractor)
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _follow(parent: int) -> None:
+    """A worker leaves interrupts to its parent, and does not outlive one that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Pool:
@@ -62,7 +72,7 @@ class _Pool:
         if self.size > 1 and not multiprocessing.current_process().daemon:
             with suppress(OSError, NotImplementedError):  # Some sandboxes have no semaphores.
                 self.executor = loky.ProcessPoolExecutor(
-                    self.size, timeout=_IDLE_SECONDS, initializer=_leave_interrupts_to_the_parent
+                    self.size, initializer=_follow, initargs=[os.getpid()]
                 )
 
     def start(self, batch: Batch) -> _Started:

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from statistics import fmean
 
 import gradio as gr
 
+from tram_eval.core.answer import Answer
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.problems import message_of
 from tram_eval.page.card import metric_card
@@ -30,17 +32,21 @@ placeholder="Paste rows from a spreadsheet here"></textarea>
 <p class="note said" role="status"></p>"""
 
 
+def _share_right(rows: list[TypedRow], answers: list[Answer]) -> float:
+    return fmean(each.letter == row.reference for row, each in zip(rows, answers, strict=True))
+
+
 def _result(rows: list[TypedRow], extractor: str, scores: str) -> Iterator[Block]:
     answers = [extract_answer(row.response, extractor) for row in rows]
     robust = [extract_answer(row.response, "robust") for row in rows]
-    yield Line(f"Accuracy: {accuracy(rows, extractor)['accuracy']:.1%}", "headline")
+    yield Line(f"Accuracy: {_share_right(rows, answers):.1%}", "headline")
     yield Line(json.dumps(accuracy(rows, extractor, scores)), "code")
     missed = [other for own, other in zip(answers, robust, strict=True) if not own.letter]
     if readable := sum(bool(each.letter) for each in missed):
         yield Line(
             f"{len(missed):,} of {len(rows):,} responses are unanswered under {extractor}, and "
             f"count as wrong. The robust extractor reads a letter in {readable:,} of them, and "
-            f"scores {accuracy(rows, 'robust')['accuracy']:.1%}. To use it, choose robust.",
+            f"scores {_share_right(rows, robust):.1%}. To use it, choose robust.",
             "warning",
         )
     elif missed:

@@ -17,7 +17,7 @@ class Protocol(NamedTuple):
         """None for anything else that a column of this name may hold."""
         if not isinstance(cell, Mapping) or not cell.keys() >= {"shots", "cot", "template"}:
             return None
-        values = list(map(cell.get, cls._fields))  # Some writers leave out a null.
+        values: list[Any] = list(map(cell.get, cls._fields))  # Some writers leave out a null.
         return (
             cls(*values)
             if all(isinstance(each, int | float | str | None) for each in values)
