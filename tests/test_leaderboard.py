@@ -252,3 +252,23 @@ def test_the_published_runs(shared):
     assert [each.split(":")[0] for each in result.warnings if "'pred'" in each] == [
         "Qwen1.5-72B-Chat"
     ]
+
+
+def test_macro_p_values_are_corrected_over_all_pairs(board):
+    alone = [compare(*two).pairs[0].macro_p_value for two in itertools.combinations(board, 2)]
+    assert [pair.macro_p_value for pair in compare(board).pairs] == statistics.holm(alone) != alone
+
+
+def test_a_pair_is_turned_with_its_interval(board):
+    assert re.search(r"top less mid +\+5.0 +\+0.7 to \+9.3", repr(compare(board)))
+
+
+def test_trams_strict_column_is_the_mean_over_tasks(tmp_path):
+    responses = ["The final answer is (A).", "A", "A", "A"]
+    path = write_run(tmp_path / "a.jsonl", responses, task=["nli", *["duration"] * 3])
+    assert re.search(r"Strict +Micro\n.*\n.* 50.0% +100.0%\n", repr(compare(path, path)))
+
+
+def test_a_failed_request_does_not_limit_k(root):
+    batch = root / "tests/inputs/batch"
+    assert score(batch / "n4.jsonl", references=batch / "prompts.jsonl").pass_at_k["4"] == 0.5

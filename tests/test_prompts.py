@@ -290,3 +290,9 @@ def test_anthropics_results_join_the_prompts(zips, tmp_path):
     assert (
         "separate error file" in score(write_lines(path, results[1:]), references=other).warnings[0]
     )
+
+
+def test_nlis_shots_serve_both_of_its_sources(folder):
+    (folder / "nli/nli_shots.csv").write_bytes(table("nli", "shot", 3))
+    rows = prompts(folder, "--task", "nli", "--shots", 5)
+    assert {row["prompt"].count("The final answer is (") for row in rows} == {5}

@@ -10,6 +10,8 @@ from helpers import cli, counts, read_lines, write_lines, write_run
 
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
+from tram_eval.pipeline import Outputs, score_run
+from tram_eval.settings import Settings
 
 DAYS = ["Monday", "Tuesday", "Friday"]
 CONFLICT = "The answer is (B).\n\nFinal Answer: The answer is (C)."
@@ -271,3 +273,21 @@ def test_one_review_for_several_runs(run, tmp_path):
     result = compare(run, twin, corrections=write_lines(path, rows))
     assert [(each.corrected, each.correct) for each in result.runs] == [(0, 1), (3, 4)]
     assert not any("read alike" in each for each in result.warnings)
+
+
+def test_corrections_saved_during_a_run_are_kept(run):
+    path = reviewed(run, "")
+    filled = path.read_text().replace('"correction": ""', '"correction": "B"')
+    saves = Settings(on_progress=lambda _: path.write_text(filled))
+    with pytest.raises(UsageError, match="holds corrections"):
+        score_run([run], saves, Outputs(review=path))
+    assert path.read_text() == filled
+
+
+def test_rows_with_no_id_are_numbered_through_the_run(tmp_path):
+    parts = [
+        write_lines(tmp_path / f"{name}.jsonl", [{"response": "?", "answer": "A"}]) for name in "ab"
+    ]
+    score(parts, review=(path := tmp_path / "review.jsonl"))
+    last = read_lines(path)[1] | {"correction": "A"}
+    assert (last["id"], score(parts, corrections=[last]).correct) == ("#2", 1)
