@@ -53,9 +53,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         whole = ("response", "options", "reference")
         run = write(Path(folder, "run.jsonl"), records, n, whole)
-        alone, base, report = measure(run, cores=1)
+        turns = [(measure(run, cores=1), measure(run)) for _ in range(3)]
+        (alone, base, report), (seconds, memory, same) = map(min, zip(*turns, strict=True))
         print(f"one core        {alone:6.1f} s {base:5.0f} MB")
-        seconds, memory, same = measure(run)
         if same != report:
             sys.exit("The reports differ.")
         print(

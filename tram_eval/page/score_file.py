@@ -97,20 +97,19 @@ def _preview(
         return message(error.message)
 
 
-def _example() -> tuple[list[str], None, None, str, bool]:
+def _example_runs() -> list[str]:
     package = Path(__file__).parent.parent
     # A wheel has the examples inside the package.
     folder = (
         package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
     )
     copies = storage.new_private_folder()
-    return (
-        [str(shutil.copy(folder / f"model_{name}.jsonl", copies)) for name in "ab"],
-        None,
-        None,
-        "",
-        False,
-    )
+    return [str(shutil.copy(folder / f"model_{name}.jsonl", copies)) for name in "ab"]
+
+
+def _example() -> tuple[list[str], None, None, str, bool]:
+    """The first five values of the form."""
+    return _example_runs(), None, None, "", False
 
 
 def _menu(setting: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
