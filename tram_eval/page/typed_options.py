@@ -27,11 +27,12 @@ def _label(label: str) -> re.Pattern[str]:
 
 def _labelled(text: str) -> tuple[Options, Labels]:
     """On several lines a label opens its line, so an option may itself hold "b)"."""
+    is_one_line = "\n" not in text
     for series in _SERIES:
         found: list[re.Match[str]] = []
         for label in series:
             matches = _label(label).finditer(text, found[-1].end() if found else 0)
-            opening = (each for each in matches if "\n" not in text or "\n" in each[0] or not found)
+            opening = (each for each in matches if is_one_line or "\n" in each[0] or not found)
             if not (match := next(opening, None)):
                 break
             found.append(match)
