@@ -269,6 +269,10 @@ def test_trams_strict_column_is_the_mean_over_tasks(tmp_path):
     assert re.search(r"Strict +Micro\n.*\n.* 50.0% +100.0%\n", repr(compare(path, path)))
 
 
+def test_the_test_of_a_mean_is_not_called_exact(root):
+    assert compare(root / "examples").warnings[-1].endswith("their test is rough.")
+
+
 def test_a_failed_request_does_not_limit_k(root):
     batch = root / "tests/inputs/batch"
     assert score(batch / "n4.jsonl", references=batch / "prompts.jsonl").pass_at_k["4"] == 0.5

@@ -96,10 +96,12 @@ def _card(path: Path, picks: Picks, settings: Settings) -> str:
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)
         for each in (_MAIN, _MORE)
     )
+    # Gradio reuses elements of one tag, so an open picker could turn into another file's.
+    tag = f"file-{token_of(path)}"
     return (
-        f'<section class="upload" data-file="{token_of(path)}">{title}{_sample(seen)}'
+        f'<{tag} class="upload" data-file="{token_of(path)}">{title}{_sample(seen)}'
         f'<div class="pickers">{main}</div><details><summary>More columns</summary>'
-        f'<div class="pickers">{more}</div></details></section>'
+        f'<div class="pickers">{more}</div></details></{tag}>'
     )
 
 

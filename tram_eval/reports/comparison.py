@@ -110,7 +110,9 @@ def _about_runs(
         cause = f", as {least} has only {sizes[least]:,}" if sizes[least] < most else ""
         yield Message(f"The runs are compared on {shared:,} of up to {most:,} questions{cause}.")
     if any(0 < pair.first_better + pair.second_better < _FEW_DISAGREEMENTS for pair in pairs):
-        yield Message("Two runs differ on so few questions that only the p-value is exact.")
+        is_mean = reports[0].tram and len(reports[0].tram.tasks) > 1
+        verdict = "their test is rough" if is_mean else "only the p-value is exact"
+        yield Message(f"Two runs differ on so few questions that {verdict}.")
 
 
 def _leaderboard(
