@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "cafe64a5a7546aef24f6c602d5935e02bb9e352c2651eb8696ce25259e6c3648"
+_SOURCE_DIGEST = "47efd5a5f12e3237a6e86ca27ad7350a425531f245ba5fd6e69e8138cf022817"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -4655,7 +4655,7 @@ _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
 _ASKS = re.compile(r"\?[^\w\n]*\n")
 _IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
 _LIST_REACH = 1500
-_PREAMBLE = 80  # After no more than this, a question is being restated.
+PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
 class Whose(Enum):
@@ -4773,7 +4773,7 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
         has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
-        is_restated = not has_heading or len(lowered[start:at].strip()) < _PREAMBLE
+        is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -110,12 +111,14 @@ class Outcomes:
             texts = map(_right_text, rows.references, rows.options, rows.labels)
             self.right_texts.update(zip(scored.questions(), texts, strict=True))
 
+    @cached_property
     def by_question(self) -> dict[Hashable, Samples]:
+        """For when all rows have been added."""
         named = {plain: Outcome(*plain) for plain in self._known}
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
 
     def counts(self) -> Counter[Samples]:
         counts: Counter[Samples] = Counter()
         counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
-        counts.update(self.by_question().values())
+        counts.update(self.by_question.values())
         return counts

@@ -83,7 +83,7 @@ def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
                 watch(scored)
         reports.append(report := build_report(name, outcomes.counts(), account, settings))
         if is_comparison:
-            questions = outcomes.by_question()
+            questions = outcomes.by_question
             runs.append(Run(name, titles[number], questions, outcomes.right_texts, account, report))
     corrections.refuse_unused()
     return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)

@@ -23,6 +23,11 @@ from tram_eval.workers import read_batch, with_answers
 CORRECTED = "corrected"
 
 
+def are_at_odds(ours: str | None, theirs: str | None) -> bool:
+    """A row is disputed only where both sides have a letter."""
+    return bool(ours and theirs and ours != theirs)
+
+
 @dataclass
 class Scored:
     batch: Batch
@@ -85,8 +90,7 @@ class Scored:
         return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
 
     def is_disputed(self, at: int) -> bool:
-        ours, theirs = self.letters[at], self.batch.rows.checks[at]
-        return bool(ours and theirs and ours != theirs)
+        return are_at_odds(self.letters[at], self.batch.rows.checks[at])
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from tram_eval.core.answer import Answer
 from tram_eval.core.robust.characters import plain_text
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.questions import Whose, parts_of, turns_in, whose
+from tram_eval.core.robust.questions import PREAMBLE, Whose, parts_of, turns_in, whose
 from tram_eval.core.robust.segment import reasoning_in, segment
-
-_SOME_REPLY = 80  # Before this, with nothing chosen, a question is being restated.
 
 
 def run_on_start(response: str, question: Question, answer: Answer) -> int | None:
@@ -20,7 +18,7 @@ def run_on_start(response: str, question: Question, answer: Answer) -> int | Non
         if answer.span:
             is_after = start >= answer.span[1]
         else:
-            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else _SOME_REPLY)
+            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else PREAMBLE)
         if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
             return start
     # What else `segment` cuts short is the user's next turn.

@@ -1,6 +1,5 @@
 """Read responses on all cores, once a run has shown that it is large enough to repay a pool."""
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -64,6 +63,8 @@ class _Pool:
     """Where a pool cannot start, or a worker dies, this process does the reading."""
 
     def __init__(self, extractor: str) -> None:
+        import multiprocessing
+
         # Unlike multiprocessing, loky neither forks a caller's threads nor runs its script again.
         import loky
 

@@ -43,6 +43,10 @@ def _text(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
+def _json(path: Path, result: Report | Comparison) -> None:
+    _text(path, json.dumps(result.to_dict(), indent=2))
+
+
 def _latex(view: View, path: Path) -> None:
     _text(
         path, to_latex(lay_out(view.whole, for_paper=True), map(for_visitors, view.whole.warnings))
@@ -62,7 +66,7 @@ class Download(NamedTuple):
 DOWNLOADS = {
     "comparison.json": Download(
         "Download the comparison (JSON)",
-        lambda view, path: _text(path, json.dumps(view.whole.to_dict(), indent=2)),
+        lambda view, path: _json(path, view.whole),
     ),
     "comparison.tex": Download("Download the tables (LaTeX)", _latex),
     "figure.svg": Download(
@@ -70,7 +74,7 @@ DOWNLOADS = {
     ),
     "report.json": Download(
         "Download this report (JSON)",
-        lambda view, path: _text(path, json.dumps(view.report.to_dict(), indent=2)),
+        lambda view, path: _json(path, view.report),
     ),
     "rows.csv": Download("Download these rows (CSV)", _rows),
     "review.csv": Download(

@@ -89,13 +89,14 @@ def _options(asked: Asked, chosen: str) -> str:
 def _others(asked: Asked, extractor: str) -> str:
     rows = []
     for name, about in display.EXTRACTORS.items():
+        if name == extractor:
+            continue
         letter, _, span = asked.read(name)
         quoted = f" from “{shortened(asked.response[slice(*span)], 60)}”" if span else ""
-        if name != extractor:
-            rows.append(
-                f'<p><b>{name}</b> reads <b class="read">{letter or "no answer"}</b>{quoted}. '
-                f'<span class="note">It {about}</span></p>'
-            )
+        rows.append(
+            f'<p><b>{name}</b> reads <b class="read">{letter or "no answer"}</b>{quoted}. '
+            f'<span class="note">It {about}</span></p>'
+        )
     return f'<p class="caption">Other extractors</p>{"".join(rows)}'
 
 

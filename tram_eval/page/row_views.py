@@ -8,7 +8,7 @@ from tram_eval.page.display import framed, shortened
 from tram_eval.page.evidence import context_of, verdict_of
 from tram_eval.page.row_store import StoredRow
 from tram_eval.review.corrections import NO_ANSWER
-from tram_eval.scoring import CORRECTED
+from tram_eval.scoring import CORRECTED, are_at_odds
 
 _ENDING = 95
 
@@ -17,7 +17,7 @@ def _listed(row: StoredRow) -> str:
     fields = row.fields
     marks = {
         "doubtful": fields["doubt"],
-        "disputed": fields["answer"] and fields["checked_against"] not in (None, fields["answer"]),
+        "disputed": are_at_odds(fields["answer"], fields["checked_against"]),
         "corrected": fields["rule"] == CORRECTED,
     }
     said = ", ".join([fields["verdict"], *filter(marks.get, marks)])

@@ -1,11 +1,13 @@
 """What was read from where, and what was passed over."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
 from tram_eval.reading.records import Place, where
+from tram_eval.tram.protocol import Protocol
 
 
 @dataclass
@@ -13,7 +15,7 @@ class Account:
     skips_invalid: bool
     columns: dict[str, list[str]] = field(default_factory=dict)
     formats: list[str] = field(default_factory=list)
-    protocols: dict[Any, None] = field(default_factory=dict)  # An ordered set.
+    protocols: dict[Protocol, None] = field(default_factory=dict)  # An ordered set.
     skipped: int = 0
     first_skipped: Message | None = None
     no_response: int = 0
@@ -26,6 +28,10 @@ class Account:
     def note_column(self, role: str, name: str) -> None:
         if name not in (names := self.columns.setdefault(role, [])):
             names.append(name)
+
+    def note_protocols(self, cells: Iterable[tuple[Any, ...] | None]) -> None:
+        for cell in filter(None, dict.fromkeys(cells)):
+            self.protocols[Protocol._make(cell)] = None
 
     def reject(self, file: str, place: Place, problem: str, is_chance: bool = True) -> None:
         """Stop at an invalid record, or count it. Skipping is advised only for a chance fault."""

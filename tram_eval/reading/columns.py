@@ -47,6 +47,7 @@ SETTING_OF = {
     "check": "check_against",
     "question": "question_column",
 }
+_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "protocol", "question")
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
 _LIKELY_FIRST_OPTION = re.compile(
@@ -154,14 +155,7 @@ class _Finder:
         taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
-        if len(found) > 1 and role not in (
-            "finish",
-            "sample",
-            "prompt",
-            "check",
-            "protocol",
-            "question",
-        ):
+        if len(found) > 1 and role not in _FIRST_WILL_DO:
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
 

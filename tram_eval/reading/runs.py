@@ -96,7 +96,7 @@ def _batches(
             batch = one_response_a_row(batch)
             prompts.remove_echoes(batch)
             others.read(batch)
-            account.protocols |= dict.fromkeys(filter(None, batch.rows.protocols))
+            account.note_protocols(batch.rows.protocols)
         count += len(batch.places)
         if limit and count > limit:
             raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")

@@ -17,9 +17,8 @@ from tram_eval.reports.warnings import (
     about_protocols,
     about_score,
 )
-from tram_eval.scoring import CORRECTED
+from tram_eval.scoring import CORRECTED, are_at_odds
 from tram_eval.settings import Settings
-from tram_eval.tram.protocol import Protocol
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 
@@ -84,7 +83,7 @@ def _check(counts: Counts, column: str) -> Check:
     cases = count_rows(counts, lambda row: (row.answer, row.other_answer, row.reference))
     totals = dict.fromkeys(("differ", "ours_right", "theirs_right", "only_ours", "only_theirs"), 0)
     for (ours, theirs, reference), times in cases.items():
-        if ours and theirs and ours != theirs:
+        if are_at_odds(ours, theirs):
             totals["differ"] += times
             totals["ours_right"] += times * (ours == reference)
             totals["theirs_right"] += times * (theirs == reference)
@@ -113,7 +112,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
     columns = {role: " and ".join(names) for role, names in account.columns.items()}
     check = _check(counts, columns.pop("check")) if "check" in columns else None
-    protocols = list(map(Protocol._make, account.protocols))
+    protocols = list(account.protocols)
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
     return Report(

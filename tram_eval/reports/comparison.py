@@ -14,7 +14,6 @@ from tram_eval.reports.build import build_report
 from tram_eval.reports.pairs import Contrast, build_pairs, tie_marks
 from tram_eval.reports.results import Comparison, Pair, Report, Standing
 from tram_eval.settings import Settings
-from tram_eval.tram.protocol import Protocol
 
 _FEW_DISAGREEMENTS = 10
 _MOST_QUESTIONS = 0.95
@@ -100,7 +99,7 @@ def _about_runs(
     if len({re.sub(r"\|corrected:\d+", "", report.signature) for report in reports}) > 1:
         signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
-    asked = {run.title: tuple(map(Protocol._make, run.account.protocols)) for run in runs}
+    asked = {run.title: tuple(run.account.protocols) for run in runs}
     if len(set(filter(None, asked.values()))) > 1:
         told = "; ".join(f"{title} with {each}" for title, own in asked.items() for each in own)
         yield Message(f"The runs' prompts differ: {told}.")

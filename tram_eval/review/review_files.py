@@ -111,11 +111,8 @@ def _workbook(target: Path, columns: Sequence[str]) -> Iterator[Write]:
     from openpyxl.styles import Alignment, Font
 
     book = Workbook(write_only=True)
-    sheet, wrapped, count = (
-        book.create_sheet("Review"),
-        Alignment(vertical="top", wrap_text=True),
-        0,
-    )
+    sheet, count = book.create_sheet("Review"), 0
+    wrapped = Alignment(vertical="top", wrap_text=True)
     sheet.freeze_panes = "A2"
     for letter, name in zip(LETTERS, columns, strict=False):
         sheet.column_dimensions[letter].width = _COLUMNS[name]

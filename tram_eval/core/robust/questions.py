@@ -17,7 +17,7 @@ _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
 _ASKS = re.compile(r"\?[^\w\n]*\n")
 _IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
 _LIST_REACH = 1500
-_PREAMBLE = 80  # After no more than this, a question is being restated.
+PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
 class Whose(Enum):
@@ -135,7 +135,7 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
         has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
-        is_restated = not has_heading or len(lowered[start:at].strip()) < _PREAMBLE
+        is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)
