@@ -61,6 +61,15 @@ def test_pasting(page):
     assert typed(page) == [("B", "B")]
 
 
+def test_a_refused_paste_leaves_the_example(page):
+    paste_over(field(page, "Paste rows here"), "1\tSeven\tA")
+    expect(page.locator(".said")).to_contain_text("Nothing was pasted")
+    press(page, "Compute")
+    expect(page.locator("#widget-result")).to_contain_text("66.7%")
+    paste_over(field(page, "Paste rows here"), "Seven\tA")
+    assert typed(page) == [("Seven", "A")]
+
+
 def test_a_phone(visit, served):
     page = visit(served.local_url, viewport=PHONE, has_touch=True, is_mobile=True)
     paste_over(field(page, "Response 1"), LONG)

@@ -61,13 +61,14 @@ tram.typedRows = (element, example) => {
     return (filled.length && filled.every(isPair)) || (table.flat().length > 1 && isOnlyATable(html));
   }
 
-  function fill(table, first, column) {
+  function fill(table, first, column, kept = rows.length) {
     if (table.some((cells) => cells.slice(2 - column).join("").trim())) {
       return changed("Nothing was pasted. Copy only the responses and their references.");
     }
     if (first + table.length > MOST_ROWS) {
       return changed(`Nothing was pasted. For over ${MOST_ROWS} rows, use the tab Score a file.`);
     }
+    rows.length = kept;
     table.forEach((cells, down) => {
       const row = (rows[first + down] ??= ["", ""]);
       cells.slice(0, 2 - column).forEach((text, across) => (row[column + across] = text));
@@ -77,8 +78,8 @@ tram.typedRows = (element, example) => {
   }
 
   function append(text) {
-    if (JSON.stringify(rows) === untouched) rows.length = 0;
-    fill(parse(text), rows.findLastIndex((row) => row.join("").trim()) + 1, 0);
+    if (JSON.stringify(rows) === untouched) fill(parse(text), 0, 0, 0); // In the example's place.
+    else fill(parse(text), rows.findLastIndex((row) => row.join("").trim()) + 1, 0);
     box.value = "";
   }
 
