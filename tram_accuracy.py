@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "47efd5a5f12e3237a6e86ca27ad7350a425531f245ba5fd6e69e8138cf022817"
+_SOURCE_DIGEST = "ba271ecaab63b35c6221d40ad25dbc1b249968901da0286d169bdb7dd08a5b8b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -363,7 +363,7 @@ def read_cascade(response: str, *_: object) -> Answer:
     return no_answer(response)
 
 
-# --- tram_eval/core/robust/characters.py ----------------------------------------------------------
+# --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
 # Even out the ways in which one character is written, without moving any.
 
 _SAME_AS = {
@@ -407,7 +407,167 @@ def plain_text(text: str) -> str:
     return _BENGALI_COLON.sub(":", text) if "ঃ" in text else text
 
 
-# --- tram_eval/core/robust/languages/language.py --------------------------------------------------
+# --- tram_eval/core/robust/mentions/labelling.py --------------------------------------------------
+# The labels that the model saw, and the place that each stands for.
+
+# Labels in their script's usual order. With none declared, each is read by its place here.
+USUAL_ORDERS = (
+    *("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮", "❶❷❸❹❺❻❼❽❾❿", "➀➁➂➃➄", "⑴⑵⑶⑷⑸", "ⓐⓑⓒⓓⓔⓕⓖⓗⓘⓙ", "абвгд", "אבגדה"),
+    *("কখগঘঙ", "कखगघङ", "अबसद", "กขคงจ", "가나다라마", "㉠㉡㉢㉣㉤", "アイウエオ", "ابجده"),
+    ("الف", "ب", "ج", "د", "هـ"),
+)
+_GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
+# Cyrillic and Greek capitals, and the Latin ones that they look like, all in lower case.
+_LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
+_FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
+FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
+
+
+class Labelling(NamedTuple):
+    places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
+    declared: frozenset[str]
+    uncertain: frozenset[str]  # These look like a label of another place.
+    shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
+    sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
+
+
+@functools.lru_cache(maxsize=256)
+def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
+    """`count` is the number of options."""
+    places = {letter: place for place, letter in enumerate(string.ascii_lowercase)}
+    for order in (*USUAL_ORDERS, _GREEK_ORDER * is_greek):
+        places |= {label: place for place, label in enumerate(order)}
+    places |= {twin: places[_LOOKS_LIKE[twin]] for twin in "все"}
+    declared = {plain_text(label).lower(): place for place, label in enumerate(labels or ())}
+    uncertain = set() if "в" in declared else {"в"}
+    for foreign, latin in _LOOKS_LIKE.items():
+        if foreign in declared and latin not in declared and places[latin] != declared[foreign]:
+            places[latin] = declared[foreign]
+            uncertain.add(latin)
+    if all(map(str.isdecimal, declared)) and declared:  # Numbers may come in circles.
+        places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
+    places |= declared
+    inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
+    shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
+    return Labelling(
+        places, frozenset(declared), frozenset(uncertain), shape, _sign(places, declared, count)
+    )
+
+
+def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.Pattern[str]:
+    small = f"a-{string.ascii_lowercase[count - 1]}"
+    foreign = "".join(each + each.upper() for each in places if not each[1:] and not each.isascii())
+    # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
+    capital = (
+        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
+        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z)| because| ?[^\0-\u036f\u2000-\u2bff])"
+        r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
+    )
+    bracketed = rf"(?:(?<=[\s*][{small}]\))|(?<=\W\([{small}]\)))(?! [\w$\\])"
+    item = (
+        rf"(?<=\n)[ *#(-]{{0,6}}(?:[{small}](?:[.:*)]| ?[^\0-\u036f]|\s*\n)"
+        rf"|[{small.upper()}]\b(?! [a-z=]))"
+    )
+    other_script = rf"(?<=[{foreign}])(?<![^\W\d].)(?![^\W\d]{{4}})"
+    signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
+    own = "|".join(map(re.escape, declared))
+    return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
+
+
+# --- tram_eval/core/robust/question.py ------------------------------------------------------------
+# What is known of the question: its options' texts, their labels, and how many may be chosen.
+
+_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
+_OWN_LABEL = re.compile(
+    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
+)
+_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
+_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
+_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
+_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
+
+
+def has_own_labels(options: Options) -> bool:
+    """A first look, at the second option."""
+    second = options[1][:9] if options and len(options) > 1 else ""
+    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
+
+
+def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
+    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
+    if not has_own_labels(options):
+        return options, labels
+    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
+    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
+    places = labelling_for(labels, len(options), True).places
+    in_order = [places.get(label) for label in own] == list(range(len(options)))
+    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
+        return options, labels
+    texts = tuple(
+        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
+    )
+    is_latin = own[1] == "b"
+    return texts, labels or (None if is_latin else own)
+
+
+def count_of(options: Options, labels: Labels) -> int:
+    return len(options or labels or ()) or _UNKNOWN_COUNT
+
+
+class Question:
+    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
+        self.given, labels = without_own_labels(options or (), labels)
+        self.count = count_of(options, labels)
+        self.labels = labels and labels[: self.count]
+        self.letters = LETTERS[: self.count]
+        self.multiple = multiple
+
+    def option(self, place: int) -> str:
+        """An option's text as it would stand in a reply in lower case; empty if not known."""
+        if place >= len(self.given):
+            return ""
+        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+    @functools.cached_property
+    def options(self) -> list[str]:
+        return list(map(self.option, range(len(self.given))))
+
+    @functools.cached_property
+    def all_text(self) -> str:
+        """For a cheap look that spares most replies any work on each option."""
+        return plain_text("\n".join(self.given)).lower()
+
+    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
+        """Where an option's text ends, if it follows the label that ends at `at`."""
+        lead = _BEFORE_TEXT.match(lowered, at)
+        start = lead.end() if lead else at
+        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
+            return None
+        if (found := lowered.find(option, at, start + len(option))) >= 0:
+            end = found + len(option)
+            return None if _WORD_GOES_ON.match(lowered, end) else end
+        if exactly or (
+            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
+        ):
+            return None
+        rest = lowered[start : start + len(option)]
+        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
+        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
+
+
+def _end_of_words(option: str, lowered: str, start: int) -> int | None:
+    """Compare the letters and digits alone, since spacing and markup differ."""
+    rest = "".join(_WORD_OR_LAYOUT.findall(option))
+    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
+        word = match[1] or ""
+        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
+            return None
+        if not (rest := rest[len(word) :]):
+            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
+    return None
+
+
+# --- tram_eval/core/robust/words/languages/language.py --------------------------------------------
 # The form of a language's table.
 
 @dataclass(frozen=True, eq=False)
@@ -441,7 +601,7 @@ class Language:
         return {spelling: place for place, spellings in enumerate(listed) for spelling in spellings}
 
 
-# --- tram_eval/core/robust/languages/english.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/english.py ---------------------------------------------
 #
 
 ENGLISH = Language(
@@ -544,7 +704,7 @@ ENGLISH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/arabic.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
 #
 
 ARABIC = Language(
@@ -596,7 +756,7 @@ ARABIC = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/bengali.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/bengali.py ---------------------------------------------
 #
 
 BENGALI = Language(
@@ -645,7 +805,7 @@ BENGALI = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/chinese.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/chinese.py ---------------------------------------------
 #
 
 CHINESE = Language(
@@ -702,7 +862,7 @@ CHINESE = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/dutch.py -----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/dutch.py -----------------------------------------------
 #
 
 DUTCH = Language(
@@ -752,7 +912,7 @@ DUTCH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/french.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/french.py ----------------------------------------------
 #
 
 FRENCH = Language(
@@ -805,7 +965,7 @@ FRENCH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/german.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/german.py ----------------------------------------------
 #
 
 GERMAN = Language(
@@ -859,7 +1019,7 @@ GERMAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/greek.py -----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/greek.py -----------------------------------------------
 #
 
 GREEK = Language(
@@ -908,7 +1068,7 @@ GREEK = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/hebrew.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/hebrew.py ----------------------------------------------
 #
 
 HEBREW = Language(
@@ -957,7 +1117,7 @@ HEBREW = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/hindi.py -----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/hindi.py -----------------------------------------------
 #
 
 HINDI = Language(
@@ -1006,7 +1166,7 @@ HINDI = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/indonesian.py ------------------------------------------------
+# --- tram_eval/core/robust/words/languages/indonesian.py ------------------------------------------
 #
 
 INDONESIAN = Language(
@@ -1058,7 +1218,7 @@ INDONESIAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/italian.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/italian.py ---------------------------------------------
 #
 
 ITALIAN = Language(
@@ -1112,7 +1272,7 @@ ITALIAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/japanese.py --------------------------------------------------
+# --- tram_eval/core/robust/words/languages/japanese.py --------------------------------------------
 #
 
 JAPANESE = Language(
@@ -1165,7 +1325,7 @@ JAPANESE = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/korean.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/korean.py ----------------------------------------------
 #
 
 KOREAN = Language(
@@ -1217,7 +1377,7 @@ KOREAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/persian.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/persian.py ---------------------------------------------
 #
 
 PERSIAN = Language(
@@ -1268,7 +1428,7 @@ PERSIAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/polish.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/polish.py ----------------------------------------------
 #
 
 POLISH = Language(
@@ -1320,7 +1480,7 @@ POLISH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/portuguese.py ------------------------------------------------
+# --- tram_eval/core/robust/words/languages/portuguese.py ------------------------------------------
 #
 
 PORTUGUESE = Language(
@@ -1373,7 +1533,7 @@ PORTUGUESE = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/russian.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/russian.py ---------------------------------------------
 #
 
 RUSSIAN = Language(
@@ -1426,7 +1586,7 @@ RUSSIAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/spanish.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/spanish.py ---------------------------------------------
 #
 
 SPANISH = Language(
@@ -1480,7 +1640,7 @@ SPANISH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/swahili.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/swahili.py ---------------------------------------------
 #
 
 SWAHILI = Language(
@@ -1530,7 +1690,7 @@ SWAHILI = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/thai.py ------------------------------------------------------
+# --- tram_eval/core/robust/words/languages/thai.py ------------------------------------------------
 #
 
 THAI = Language(
@@ -1581,7 +1741,7 @@ THAI = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/turkish.py ---------------------------------------------------
+# --- tram_eval/core/robust/words/languages/turkish.py ---------------------------------------------
 #
 
 TURKISH = Language(
@@ -1632,7 +1792,7 @@ TURKISH = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/ukrainian.py -------------------------------------------------
+# --- tram_eval/core/robust/words/languages/ukrainian.py -------------------------------------------
 #
 
 UKRAINIAN = Language(
@@ -1684,7 +1844,7 @@ UKRAINIAN = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/vietnamese.py ------------------------------------------------
+# --- tram_eval/core/robust/words/languages/vietnamese.py ------------------------------------------
 #
 
 VIETNAMESE = Language(
@@ -1734,7 +1894,7 @@ VIETNAMESE = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/yoruba.py ----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/yoruba.py ----------------------------------------------
 #
 
 YORUBA = Language(
@@ -1785,7 +1945,7 @@ YORUBA = Language(
 )
 
 
-# --- tram_eval/core/robust/languages/known.py -----------------------------------------------------
+# --- tram_eval/core/robust/words/languages/known.py -----------------------------------------------
 # The languages whose words are known. English is read in every response.
 
 LANGUAGES = (
@@ -1817,7 +1977,7 @@ LANGUAGES = (
 )
 
 
-# --- tram_eval/core/robust/roles.py ---------------------------------------------------------------
+# --- tram_eval/core/robust/words/roles.py ---------------------------------------------------------
 # The part that a word or a mark plays. A reply is read as a string of these, one for each token.
 #
 # So a rule is one pattern over roles, and holds in every language that has a table.
@@ -1915,7 +2075,7 @@ def grammar(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))
 
 
-# --- tram_eval/core/robust/lexicon.py -------------------------------------------------------------
+# --- tram_eval/core/robust/words/lexicon.py -------------------------------------------------------
 # Cut a reply into tokens, and give each its role in the languages at hand.
 
 _TOKENS_KEPT = 50_000
@@ -2081,7 +2241,7 @@ class Lexicon:
 lexicon_of = functools.cache(Lexicon)
 
 
-# --- tram_eval/core/robust/cues.py ----------------------------------------------------------------
+# --- tram_eval/core/robust/words/cues.py ----------------------------------------------------------
 # Tell which languages a reply is in, and where its cues stand, from one pass over its words.
 
 # A sentence with none of these, and no label that is set off, says nothing of any option.
@@ -2221,166 +2381,6 @@ def refusals(lexicon: Lexicon) -> re.Pattern[str]:
     return re.compile(f"(?<![a-z]){lexicon.words(Role.REFUSE, Role.NONE)}")
 
 
-# --- tram_eval/core/robust/labels.py --------------------------------------------------------------
-# The labels that the model saw, and the place that each stands for.
-
-# Labels in their script's usual order. With none declared, each is read by its place here.
-USUAL_ORDERS = (
-    *("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮", "❶❷❸❹❺❻❼❽❾❿", "➀➁➂➃➄", "⑴⑵⑶⑷⑸", "ⓐⓑⓒⓓⓔⓕⓖⓗⓘⓙ", "абвгд", "אבגדה"),
-    *("কখগঘঙ", "कखगघङ", "अबसद", "กขคงจ", "가나다라마", "㉠㉡㉢㉣㉤", "アイウエオ", "ابجده"),
-    ("الف", "ب", "ج", "د", "هـ"),
-)
-_GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
-# Cyrillic and Greek capitals, and the Latin ones that they look like, all in lower case.
-_LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
-_FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
-FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
-
-
-class Labelling(NamedTuple):
-    places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
-    declared: frozenset[str]
-    uncertain: frozenset[str]  # These look like a label of another place.
-    shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
-    sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
-
-
-@functools.lru_cache(maxsize=256)
-def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
-    """`count` is the number of options."""
-    places = {letter: place for place, letter in enumerate(string.ascii_lowercase)}
-    for order in (*USUAL_ORDERS, _GREEK_ORDER * is_greek):
-        places |= {label: place for place, label in enumerate(order)}
-    places |= {twin: places[_LOOKS_LIKE[twin]] for twin in "все"}
-    declared = {plain_text(label).lower(): place for place, label in enumerate(labels or ())}
-    uncertain = set() if "в" in declared else {"в"}
-    for foreign, latin in _LOOKS_LIKE.items():
-        if foreign in declared and latin not in declared and places[latin] != declared[foreign]:
-            places[latin] = declared[foreign]
-            uncertain.add(latin)
-    if all(map(str.isdecimal, declared)) and declared:  # Numbers may come in circles.
-        places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
-    places |= declared
-    inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
-    shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
-    return Labelling(
-        places, frozenset(declared), frozenset(uncertain), shape, _sign(places, declared, count)
-    )
-
-
-def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.Pattern[str]:
-    small = f"a-{string.ascii_lowercase[count - 1]}"
-    foreign = "".join(each + each.upper() for each in places if not each[1:] and not each.isascii())
-    # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
-    capital = (
-        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
-        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z)| because| ?[^\0-\u036f\u2000-\u2bff])"
-        r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
-    )
-    bracketed = rf"(?:(?<=[\s*][{small}]\))|(?<=\W\([{small}]\)))(?! [\w$\\])"
-    item = (
-        rf"(?<=\n)[ *#(-]{{0,6}}(?:[{small}](?:[.:*)]| ?[^\0-\u036f]|\s*\n)"
-        rf"|[{small.upper()}]\b(?! [a-z=]))"
-    )
-    other_script = rf"(?<=[{foreign}])(?<![^\W\d].)(?![^\W\d]{{4}})"
-    signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
-    own = "|".join(map(re.escape, declared))
-    return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
-
-
-# --- tram_eval/core/robust/question.py ------------------------------------------------------------
-# What is known of the question: its options' texts, their labels, and how many may be chosen.
-
-_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
-_OWN_LABEL = re.compile(
-    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
-)
-_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
-_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
-_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
-_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
-
-
-def has_own_labels(options: Options) -> bool:
-    """A first look, at the second option."""
-    second = options[1][:9] if options and len(options) > 1 else ""
-    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
-
-
-def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
-    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
-    if not has_own_labels(options):
-        return options, labels
-    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
-    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
-    places = labelling_for(labels, len(options), True).places
-    in_order = [places.get(label) for label in own] == list(range(len(options)))
-    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
-        return options, labels
-    texts = tuple(
-        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
-    )
-    is_latin = own[1] == "b"
-    return texts, labels or (None if is_latin else own)
-
-
-def count_of(options: Options, labels: Labels) -> int:
-    return len(options or labels or ()) or _UNKNOWN_COUNT
-
-
-class Question:
-    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
-        self.given, labels = without_own_labels(options or (), labels)
-        self.count = count_of(options, labels)
-        self.labels = labels and labels[: self.count]
-        self.letters = LETTERS[: self.count]
-        self.multiple = multiple
-
-    def option(self, place: int) -> str:
-        """An option's text as it would stand in a reply in lower case; empty if not known."""
-        if place >= len(self.given):
-            return ""
-        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
-
-    @functools.cached_property
-    def options(self) -> list[str]:
-        return list(map(self.option, range(len(self.given))))
-
-    @functools.cached_property
-    def all_text(self) -> str:
-        """For a cheap look that spares most replies any work on each option."""
-        return plain_text("\n".join(self.given)).lower()
-
-    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
-        """Where an option's text ends, if it follows the label that ends at `at`."""
-        lead = _BEFORE_TEXT.match(lowered, at)
-        start = lead.end() if lead else at
-        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
-            return None
-        if (found := lowered.find(option, at, start + len(option))) >= 0:
-            end = found + len(option)
-            return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly or (
-            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
-        ):
-            return None
-        rest = lowered[start : start + len(option)]
-        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
-        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
-
-
-def _end_of_words(option: str, lowered: str, start: int) -> int | None:
-    """Compare the letters and digits alone, since spacing and markup differ."""
-    rest = "".join(_WORD_OR_LAYOUT.findall(option))
-    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
-        word = match[1] or ""
-        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
-            return None
-        if not (rest := rest[len(word) :]):
-            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
-    return None
-
-
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
 # The text that is read, with its language, its labels and its sentences.
 
@@ -2474,7 +2474,7 @@ class Reply:
         return spans
 
 
-# --- tram_eval/core/robust/mentions.py ------------------------------------------------------------
+# --- tram_eval/core/robust/mentions/labels.py -----------------------------------------------------
 # Tell a label from a word, a variable or a value that is spelled like one.
 
 class Mention(NamedTuple):
@@ -2747,7 +2747,7 @@ def may_name(cased: str, start: int, end: int, label: re.Pattern[str], ignored: 
     )
 
 
-# --- tram_eval/core/robust/passage.py -------------------------------------------------------------
+# --- tram_eval/core/robust/mentions/passage.py ----------------------------------------------------
 # Stretches of a reply as a string of roles, in which a list of options is one role.
 
 class Choice(NamedTuple):
@@ -3020,7 +3020,7 @@ def _split(reply: Reply, roles: str, tokens: list[Token], members: list[int]) ->
     return groups
 
 
-# --- tram_eval/core/robust/candidates.py ----------------------------------------------------------
+# --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
 # What a rule finds, and the finder that most rules use.
 
 class Candidate(NamedTuple):
@@ -3109,7 +3109,7 @@ def with_listed(found: Candidate) -> Candidate:
     return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
 
 
-# --- tram_eval/core/robust/paraphrase.py ----------------------------------------------------------
+# --- tram_eval/core/robust/mentions/paraphrase.py -------------------------------------------------
 # The option that a sentence puts nearly word for word. No value is ever matched roughly.
 
 # A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
@@ -3163,7 +3163,7 @@ def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
         yield Mention(reply.question.letters[place], *span, is_text=True)
 
 
-# --- tram_eval/core/robust/times.py ---------------------------------------------------------------
+# --- tram_eval/core/robust/mentions/times.py ------------------------------------------------------
 # Read dates and times of day as values, however they are spelled.
 
 # A value that could be several, such as "9:30" or "03/04", is the set of them.
@@ -3277,7 +3277,7 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
     return _date(dict.fromkeys((_MONTH_FIRST, _DAY_FIRST), (month, day)), year)
 
 
-# --- tram_eval/core/robust/values.py --------------------------------------------------------------
+# --- tram_eval/core/robust/mentions/values.py -----------------------------------------------------
 # Find options' texts in a reply, across trivial respellings. No unit is ever converted.
 
 _NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
@@ -3506,7 +3506,7 @@ def _whole(
         )
 
 
-# --- tram_eval/core/robust/index.py ---------------------------------------------------------------
+# --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
 # A reply's passages, each made once and only when a rule asks for it.
 
 _FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
@@ -3660,7 +3660,7 @@ class Index:
         return Passage(reply, spans, texts) if texts else None
 
 
-# --- tram_eval/core/robust/vetoes.py --------------------------------------------------------------
+# --- tram_eval/core/robust/rules/vetoes.py --------------------------------------------------------
 # The reasons for which a candidate is no commitment. Each rule names those that apply to it.
 
 Veto = Callable[[Candidate], object]
@@ -3873,7 +3873,7 @@ def names_a_party(found: Candidate) -> bool:
     )
 
 
-# --- tram_eval/core/robust/conclusions.py ---------------------------------------------------------
+# --- tram_eval/core/robust/rules/conclusions.py ---------------------------------------------------
 # With no statement to go by: the one option that the opening or the conclusion puts forward.
 
 # A sentence runs on past a colon at the end of a line.
@@ -4037,7 +4037,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
 
 
-# --- tram_eval/core/robust/structure.py -----------------------------------------------------------
+# --- tram_eval/core/robust/rules/structure.py -----------------------------------------------------
 # Finders that go by where a label stands, and so need no word of the reply's language.
 
 _OPENS = grammar("line (?: open [^close label]+ close (?= label line))? [noun open]{0,2} (label)")
@@ -4159,7 +4159,7 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
             yield Candidate(passage, at, at, at, passage.choice(at))
 
 
-# --- tram_eval/core/robust/verdicts.py ------------------------------------------------------------
+# --- tram_eval/core/robust/rules/verdicts.py ------------------------------------------------------
 # Gather what a reply says of each option: that it is right, or that it is wrong.
 
 _JUDGEMENT = "(?: (not [is final]* [right answer] | right is? not_after | wrong) | right)"
@@ -4281,7 +4281,7 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
         )
 
 
-# --- tram_eval/core/robust/rules.py ---------------------------------------------------------------
+# --- tram_eval/core/robust/rules/table.py ---------------------------------------------------------
 # The table of rules. A pattern is written over the roles in roles.py.
 
 class Tier(IntEnum):
@@ -4513,7 +4513,7 @@ RULES = (
 )
 
 
-# --- tram_eval/core/robust/commitments.py ---------------------------------------------------------
+# --- tram_eval/core/robust/rules/search.py --------------------------------------------------------
 # Apply the rules of a tier, each with its vetoes.
 
 _BY_TIER = {tier: [rule for rule in RULES if rule.tier == tier] for tier in Tier}
@@ -4647,139 +4647,7 @@ def doubt_about(last: Commitment) -> str | None:
     return next((reason for reason, holds in _DOUBTS.items() if holds(last)), None)
 
 
-# --- tram_eval/core/robust/questions.py -----------------------------------------------------------
-# Part a reply where it takes up a question, and tell the row's own question from others.
-
-_LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
-_ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
-_ASKS = re.compile(r"\?[^\w\n]*\n")
-_IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
-_LIST_REACH = 1500
-PREAMBLE = 80  # After no more than this, a question is being restated.
-
-
-class Whose(Enum):
-    OWN = "own"
-    OTHER = "other"
-    UNKNOWN = "unknown"
-
-
-class _Turn(NamedTuple):
-    """Where a question begins. One with no heading is known by its list of options alone."""
-
-    start: int
-    has_heading: bool
-
-
-class Part(NamedTuple):
-    start: int
-    end: int
-    needs_statement: bool  # It may be cut from its end, or be about another question.
-    is_one_of_several: bool = False  # Nothing shows which of the questions was asked.
-
-
-@functools.cache
-def _heading() -> re.Pattern[str]:
-    words = any_of(
-        form
-        for each in LANGUAGES
-        for _, entry in each.entries("question")
-        for form in spellings(entry)
-    )
-    return re.compile(
-        rf"\n[ \t#*>\[]{{0,9}}(?:{words}|(?P<list>options|choices))"
-        r"(?: ?#?\d{1,4})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
-    )
-
-
-@functools.lru_cache(maxsize=64)
-def _first_item(label: str) -> re.Pattern[str]:
-    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{re.escape(label)}[.)\]]")
-
-
-def may_have_turns(text: str) -> bool:
-    """A first look for a heading, or for a question with a line under it."""
-    if ". Q" in text or "\n" not in text:
-        return ". Q" in text
-    return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
-
-
-def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
-    # The line end in front lets a heading open the text, and moves each place past its own.
-    found = [
-        _Turn(match.start(), True)
-        for match in _heading().finditer("\n" + lowered)
-        if not match["list"]
-    ]
-    found += [_Turn(match.start() + 1, True) for match in _IN_MID_LINE.finditer(text)]
-    for item in _first_item(question.labels[0].lower() if question.labels else "a").finditer(
-        lowered
-    ):
-        at = item.start()
-        is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
-        if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            found.append(_Turn(at, False))
-    return sorted(found)
-
-
-def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
-    """The place and the end of the first two labels of a list."""
-    places, wanted = labelling_for(question.labels, question.count, False).places, 0
-    for match in _LISTED.finditer(lowered, start, min(end, start + _LIST_REACH)):
-        if places.get(match[1]) == wanted:
-            yield wanted, match.end(1)
-            if (wanted := wanted + 1) == 2:
-                return
-
-
-def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
-    """Go by the options that a question lists."""
-    listed = list(_listed(lowered, start, end, question))
-    if len(listed) < 2 or not question.given:
-        return Whose.UNKNOWN
-    for place, at in listed:
-        opening = question.option(place)[:20]
-        if question.end_of_text(place, lowered, at + 1) or (
-            len(opening) == 20 and opening in lowered[at : at + 30]
-        ):
-            return Whose.OWN
-    return Whose.OTHER
-
-
-def parts_of(text: str, question: Question) -> Iterator[Part]:
-    """The stretches that may answer the row's own question, in the order in which to try them.
-
-    With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
-    such a question, only one that lists the row's own options counts.
-    """
-    if not may_have_turns(text):
-        yield Part(0, len(text), needs_statement=False)
-        return
-    lowered = text.lower()
-    turns = turns_in(text, lowered, question)
-    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    start, is_sure = 0, True
-    # What stands before the first heading usually settles it, whatever the questions are.
-    is_passed_over = bool(turns) and turns[0].has_heading
-    if is_passed_over:
-        yield Part(0, turns[0].start, needs_statement=False)
-    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
-    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
-    for (at, has_heading), owner in zip(turns, owners, strict=True):
-        if owner == Whose.OWN and not has_heading and not is_passed_over:
-            continue
-        if not is_passed_over:
-            is_whole = has_heading or owner == Whose.OTHER
-            yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
-        is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
-        is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
-        start, is_sure = at, owner == Whose.OWN or is_restated
-    if not is_passed_over:
-        yield Part(start, len(lowered), not is_sure)
-
-
-# --- tram_eval/core/robust/other_answers.py -------------------------------------------------------
+# --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
 # Answers to other questions that no heading sets apart: a recap, or one for each part.
 
 _STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
@@ -4846,7 +4714,7 @@ def are_for_parts(statements: Sequence[Candidate]) -> bool:
     )
 
 
-# --- tram_eval/core/robust/resolve.py -------------------------------------------------------------
+# --- tram_eval/core/robust/decide.py --------------------------------------------------------------
 # Choose among what the rules find: by tier, by recency and by revision.
 
 _ALL_TIERS = tuple(Tier)
@@ -4983,7 +4851,237 @@ def _none_of_these(refusal: Candidate) -> str | None:
     return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
 
 
-# --- tram_eval/core/robust/segment.py -------------------------------------------------------------
+# --- tram_eval/core/robust/shortcut.py ------------------------------------------------------------
+# Settle the commonest case without indexing the reply: one short statement at its end.
+#
+# Nothing here knows a wording. The rules read the last sentence alone, once for each distinct one.
+# Their answer stands where it could not depend on the options, and nothing before it could count.
+
+_LONGEST_ENDING = 60
+_CAPITALS = re.compile("[A-Z]{2}")
+_NEXT_LINE = 24  # A cue at the end of a line has its label this near.
+_ENDS_ON_ITS_LABEL = grammar("line (?: [^label]* [link box field line option])? label stop? line $")
+# Read backwards, a lone letter or digit. It keeps other endings out of the cache.
+_LAST_TOKEN = re.compile(r"\W*[A-Za-z\d](?![A-Za-z\d.^/])")
+
+
+class _Ending(NamedTuple):
+    answer: Answer
+    label: str
+    is_statement: bool
+    lexicon: Lexicon
+    label_like: re.Pattern[str]
+    harmless: str  # The letters that name no other option.
+    prose: re.Pattern[str]  # It matches a start that no label opens.
+
+    def may_differ(self, text: str, start: int, end: int) -> bool:
+        return may_name(text, start, end, self.label_like, self.harmless)
+
+
+@functools.cache
+def _prose_start(lexicon: Lexicon) -> re.Pattern[str]:
+    nouns = lexicon.words(Role.FILLER, Role.THING, Role.OPTION, Role.ONE, Role.ORDINALS)
+    return re.compile(rf"(?:{lexicon.words(Role.FILLER)} )*(?!{nouns})[^\W\d]{{2}}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _alone(sentence: str, count: int, labels: Labels, multiple: bool) -> _Ending | None:
+    index = Index(Reply(sentence, Question(("",) * count, labels, multiple)))
+    if not index.labels or not _ENDS_ON_ITS_LABEL.match(index.labels.roles):
+        return None
+    commitments, answer = firmest(index, (Tier.FIELD, Tier.STATED, Tier.OPENING)), resolve(index)
+    if len(commitments) != 1 or not answer or not answer.letter or answer.doubt:
+        return None
+    (found, rule, _), reply = commitments[0], index.reply
+    label = sentence[found.passage.start(found.at) : found.passage.end(found.at)].rstrip("*)]}$")
+    if len(label) > 2 or len(answer.letter) > 1 or not label.isascii():
+        return None
+    harmless = (answer.letter + LETTERS[reply.question.count :]) * (not labels)
+    is_statement = rule.tier <= Tier.STATED and found.first < found.at and not multiple
+    return _Ending(
+        answer,
+        label,
+        is_statement,
+        reply.lexicon,
+        possible_label(reply.lexicon, labels),
+        harmless,
+        _prose_start(reply.lexicon),
+    )
+
+
+def plain_ending(
+    text: str, options: tuple[str, ...], labels: Labels, multiple: bool
+) -> Answer | None:
+    start = last_sentence_start(text)
+    sentence = text[start:].lstrip()
+    if len(sentence) > _LONGEST_ENDING or not _LAST_TOKEN.match(sentence[::-1]):
+        return None
+    ending = _alone(sentence, len(options), labels, multiple)
+    if not ending or ending.label in options:
+        return None
+    earlier = text[:start].lstrip()
+    if earlier and (not ending.is_statement or _could_count(earlier, ending)):
+        return None
+    (letter, rule, span), shift = ending.answer, len(text) - len(sentence)
+    return Answer(letter, rule, span and (shift + span[0], shift + span[1]))
+
+
+def _could_count(earlier: str, ending: _Ending) -> bool:
+    """Whether earlier text could hold another choice, or change how the ending reads."""
+    lowered = earlier.lower()
+    is_prose = ending.prose.match(lowered) and not _CAPITALS.search(earlier, 0, _NEXT_LINE)
+    if not is_prose and ending.may_differ(earlier, 0, sentence_end(lowered, 0) + 2):
+        return True
+    words = telling_words(lowered)
+    if not words and "answer" not in lowered and lowered.isascii():
+        return False
+    lexicon, done = lexicon_for(lowered, words), 0
+    if lexicon.languages and lexicon is not ending.lexicon:
+        return True
+    for at, role in sorted(cues_in(lowered, words, lexicon)):
+        if role == Role.RECAP:
+            return True
+        if at >= done and could_state(lexicon, lowered, at, role):
+            done = sentence_end(lowered, at)
+            end = done + _NEXT_LINE * (lowered[done - 1] == "\n")
+            if ending.may_differ(earlier, sentence_start(lowered, at), end):
+                return True
+    return False
+
+
+# --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
+# Part a reply where it takes up a question, and tell the row's own question from others.
+
+_LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
+_ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
+_ASKS = re.compile(r"\?[^\w\n]*\n")
+_IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
+_LIST_REACH = 1500
+PREAMBLE = 80  # After no more than this, a question is being restated.
+
+
+class Whose(Enum):
+    OWN = "own"
+    OTHER = "other"
+    UNKNOWN = "unknown"
+
+
+class _Turn(NamedTuple):
+    """Where a question begins. One with no heading is known by its list of options alone."""
+
+    start: int
+    has_heading: bool
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    needs_statement: bool  # It may be cut from its end, or be about another question.
+    is_one_of_several: bool = False  # Nothing shows which of the questions was asked.
+
+
+@functools.cache
+def _heading() -> re.Pattern[str]:
+    words = any_of(
+        form
+        for each in LANGUAGES
+        for _, entry in each.entries("question")
+        for form in spellings(entry)
+    )
+    return re.compile(
+        rf"\n[ \t#*>\[]{{0,9}}(?:{words}|(?P<list>options|choices))"
+        r"(?: ?#?\d{1,4})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def _first_item(label: str) -> re.Pattern[str]:
+    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{re.escape(label)}[.)\]]")
+
+
+def may_have_turns(text: str) -> bool:
+    """A first look for a heading, or for a question with a line under it."""
+    if ". Q" in text or "\n" not in text:
+        return ". Q" in text
+    return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
+
+
+def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
+    # The line end in front lets a heading open the text, and moves each place past its own.
+    found = [
+        _Turn(match.start(), True)
+        for match in _heading().finditer("\n" + lowered)
+        if not match["list"]
+    ]
+    found += [_Turn(match.start() + 1, True) for match in _IN_MID_LINE.finditer(text)]
+    for item in _first_item(question.labels[0].lower() if question.labels else "a").finditer(
+        lowered
+    ):
+        at = item.start()
+        is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
+        if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+            found.append(_Turn(at, False))
+    return sorted(found)
+
+
+def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
+    """The place and the end of the first two labels of a list."""
+    places, wanted = labelling_for(question.labels, question.count, False).places, 0
+    for match in _LISTED.finditer(lowered, start, min(end, start + _LIST_REACH)):
+        if places.get(match[1]) == wanted:
+            yield wanted, match.end(1)
+            if (wanted := wanted + 1) == 2:
+                return
+
+
+def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
+    """Go by the options that a question lists."""
+    listed = list(_listed(lowered, start, end, question))
+    if len(listed) < 2 or not question.given:
+        return Whose.UNKNOWN
+    for place, at in listed:
+        opening = question.option(place)[:20]
+        if question.end_of_text(place, lowered, at + 1) or (
+            len(opening) == 20 and opening in lowered[at : at + 30]
+        ):
+            return Whose.OWN
+    return Whose.OTHER
+
+
+def parts_of(text: str, question: Question) -> Iterator[Part]:
+    """The stretches that may answer the row's own question, in the order in which to try them.
+
+    With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
+    such a question, only one that lists the row's own options counts.
+    """
+    if not may_have_turns(text):
+        yield Part(0, len(text), needs_statement=False)
+        return
+    lowered = text.lower()
+    turns = turns_in(text, lowered, question)
+    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
+    start, is_sure = 0, True
+    # What stands before the first heading usually settles it, whatever the questions are.
+    is_passed_over = bool(turns) and turns[0].has_heading
+    if is_passed_over:
+        yield Part(0, turns[0].start, needs_statement=False)
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
+    for (at, has_heading), owner in zip(turns, owners, strict=True):
+        if owner == Whose.OWN and not has_heading and not is_passed_over:
+            continue
+        if not is_passed_over:
+            is_whole = has_heading or owner == Whose.OTHER
+            yield Part(start, at, not (is_sure and is_whole), is_unknown)
+        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
+        is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
+        is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
+        start, is_sure = at, owner == Whose.OWN or is_restated
+    if not is_passed_over:
+        yield Part(start, len(lowered), not is_sure)
+
+
+# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
 # Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
 #
 # What is set aside inside the text becomes spaces, so that every position stays where it was.
@@ -5109,104 +5207,6 @@ def reply_span(text: str, start: int, end: int, question: Question) -> tuple[int
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     stretch = text[start:end]
     return end - len(stretch.lstrip()), start + len(stretch.rstrip())
-
-
-# --- tram_eval/core/robust/shortcut.py ------------------------------------------------------------
-# Settle the commonest case without indexing the reply: one short statement at its end.
-#
-# Nothing here knows a wording. The rules read the last sentence alone, once for each distinct one.
-# Their answer stands where it could not depend on the options, and nothing before it could count.
-
-_LONGEST_ENDING = 60
-_CAPITALS = re.compile("[A-Z]{2}")
-_NEXT_LINE = 24  # A cue at the end of a line has its label this near.
-_ENDS_ON_ITS_LABEL = grammar("line (?: [^label]* [link box field line option])? label stop? line $")
-# Read backwards, a lone letter or digit. It keeps other endings out of the cache.
-_LAST_TOKEN = re.compile(r"\W*[A-Za-z\d](?![A-Za-z\d.^/])")
-
-
-class _Ending(NamedTuple):
-    answer: Answer
-    label: str
-    is_statement: bool
-    lexicon: Lexicon
-    label_like: re.Pattern[str]
-    harmless: str  # The letters that name no other option.
-    prose: re.Pattern[str]  # It matches a start that no label opens.
-
-    def may_differ(self, text: str, start: int, end: int) -> bool:
-        return may_name(text, start, end, self.label_like, self.harmless)
-
-
-@functools.cache
-def _prose_start(lexicon: Lexicon) -> re.Pattern[str]:
-    nouns = lexicon.words(Role.FILLER, Role.THING, Role.OPTION, Role.ONE, Role.ORDINALS)
-    return re.compile(rf"(?:{lexicon.words(Role.FILLER)} )*(?!{nouns})[^\W\d]{{2}}")
-
-
-@functools.lru_cache(maxsize=4096)
-def _alone(sentence: str, count: int, labels: Labels, multiple: bool) -> _Ending | None:
-    index = Index(Reply(sentence, Question(("",) * count, labels, multiple)))
-    if not index.labels or not _ENDS_ON_ITS_LABEL.match(index.labels.roles):
-        return None
-    commitments, answer = firmest(index, (Tier.FIELD, Tier.STATED, Tier.OPENING)), resolve(index)
-    if len(commitments) != 1 or not answer or not answer.letter or answer.doubt:
-        return None
-    (found, rule, _), reply = commitments[0], index.reply
-    label = sentence[found.passage.start(found.at) : found.passage.end(found.at)].rstrip("*)]}$")
-    if len(label) > 2 or len(answer.letter) > 1 or not label.isascii():
-        return None
-    harmless = (answer.letter + LETTERS[reply.question.count :]) * (not labels)
-    is_statement = rule.tier <= Tier.STATED and found.first < found.at and not multiple
-    return _Ending(
-        answer,
-        label,
-        is_statement,
-        reply.lexicon,
-        possible_label(reply.lexicon, labels),
-        harmless,
-        _prose_start(reply.lexicon),
-    )
-
-
-def plain_ending(
-    text: str, options: tuple[str, ...], labels: Labels, multiple: bool
-) -> Answer | None:
-    start = last_sentence_start(text)
-    sentence = text[start:].lstrip()
-    if len(sentence) > _LONGEST_ENDING or not _LAST_TOKEN.match(sentence[::-1]):
-        return None
-    ending = _alone(sentence, len(options), labels, multiple)
-    if not ending or ending.label in options:
-        return None
-    earlier = text[:start].lstrip()
-    if earlier and (not ending.is_statement or _could_count(earlier, ending)):
-        return None
-    (letter, rule, span), shift = ending.answer, len(text) - len(sentence)
-    return Answer(letter, rule, span and (shift + span[0], shift + span[1]))
-
-
-def _could_count(earlier: str, ending: _Ending) -> bool:
-    """Whether earlier text could hold another choice, or change how the ending reads."""
-    lowered = earlier.lower()
-    is_prose = ending.prose.match(lowered) and not _CAPITALS.search(earlier, 0, _NEXT_LINE)
-    if not is_prose and ending.may_differ(earlier, 0, sentence_end(lowered, 0) + 2):
-        return True
-    words = telling_words(lowered)
-    if not words and "answer" not in lowered and lowered.isascii():
-        return False
-    lexicon, done = lexicon_for(lowered, words), 0
-    if lexicon.languages and lexicon is not ending.lexicon:
-        return True
-    for at, role in sorted(cues_in(lowered, words, lexicon)):
-        if role == Role.RECAP:
-            return True
-        if at >= done and could_state(lexicon, lowered, at, role):
-            done = sentence_end(lowered, at)
-            end = done + _NEXT_LINE * (lowered[done - 1] == "\n")
-            if ending.may_differ(earlier, sentence_start(lowered, at), end):
-                return True
-    return False
 
 
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tram_eval.core.robust.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages.known import LANGUAGES
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 TEN = [f"{n} weeks" for n in range(1, 11)]

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from robust_cases import CASES, DAYS
 
 from tram_eval.core.extractors import extract_answer
-from tram_eval.core.robust import commitments, reader
-from tram_eval.core.robust.characters import plain_text
-from tram_eval.core.robust.languages.known import LANGUAGES
-from tram_eval.core.robust.roles import role_named
-from tram_eval.core.robust.rules import RULES, Tier
+from tram_eval.core.robust import reader
+from tram_eval.core.robust.rules import search
+from tram_eval.core.robust.rules.table import RULES, Tier
+from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.roles import role_named
 
 
 def read(response, options=None, **more):
@@ -73,7 +74,7 @@ def is_needed(monkeypatch, rules):
     """Whether some case gets another letter or another doubt under these rules."""
     usual_readings()
     by_tier = {tier: [rule for rule in rules if rule.tier == tier] for tier in Tier}
-    monkeypatch.setattr(commitments, "_BY_TIER", by_tier)
+    monkeypatch.setattr(search, "_BY_TIER", by_tier)
     monkeypatch.setattr(reader, "plain_ending", lambda *_: None)
     return any(reading(asked) != usual for asked, usual in usual_readings())
 

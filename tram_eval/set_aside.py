@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from tram_eval.core.answer import Answer
-from tram_eval.core.robust.characters import plain_text
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.questions import PREAMBLE, Whose, parts_of, turns_in, whose
-from tram_eval.core.robust.segment import reasoning_in, segment
+from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.text.other_questions import PREAMBLE, Whose, parts_of, turns_in, whose
+from tram_eval.core.robust.text.wrappings import reasoning_in, segment
 
 
 def run_on_start(response: str, question: Question, answer: Answer) -> int | None:

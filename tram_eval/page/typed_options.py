@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.robust.labels import USUAL_ORDERS
+from tram_eval.core.robust.mentions.labelling import USUAL_ORDERS
 from tram_eval.reading.json_files import parse
 from tram_eval.reading.records import Broken
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tram_eval.core.robust.commitments import Commitment
-from tram_eval.core.robust.roles import Role, grammar
-from tram_eval.core.robust.rules import Tier
+from tram_eval.core.robust.rules.search import Commitment
+from tram_eval.core.robust.rules.table import Tier
+from tram_eval.core.robust.words.roles import Role, grammar
 
 CUT_OFF = "cut off"
 FROM_WORDS = "inferred from words"

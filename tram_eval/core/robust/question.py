@@ -4,8 +4,8 @@ import functools
 import re
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.robust.characters import LAYOUT, plain_text
-from tram_eval.core.robust.labels import labelling_for
+from tram_eval.core.robust.mentions.labelling import labelling_for
+from tram_eval.core.robust.text.characters import LAYOUT, plain_text
 
 _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(

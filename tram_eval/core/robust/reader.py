@@ -3,22 +3,22 @@
 import re
 
 from tram_eval.core.answer import NUMBER, UNFINISHED, Answer, Labels, Options, no_answer
-from tram_eval.core.robust.characters import plain_text
-from tram_eval.core.robust.cues import refusals
+from tram_eval.core.robust.decide import resolve
 from tram_eval.core.robust.doubts import CUT_OFF
-from tram_eval.core.robust.index import Index
 from tram_eval.core.robust.question import Question, has_own_labels
-from tram_eval.core.robust.questions import may_have_turns, parts_of
 from tram_eval.core.robust.reply import Reply
-from tram_eval.core.robust.resolve import resolve
-from tram_eval.core.robust.rules import Tier
-from tram_eval.core.robust.segment import (
+from tram_eval.core.robust.rules.scopes import Index
+from tram_eval.core.robust.rules.table import Tier
+from tram_eval.core.robust.shortcut import plain_ending
+from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.text.other_questions import may_have_turns, parts_of
+from tram_eval.core.robust.text.wrappings import (
     is_wrapped,
     may_open_with_a_greeting,
     reply_span,
     segment,
 )
-from tram_eval.core.robust.shortcut import plain_ending
+from tram_eval.core.robust.words.cues import refusals
 
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(

@@ -3,10 +3,10 @@
 import functools
 import re
 
-from tram_eval.core.robust.cues import lexicon_for, telling_words
-from tram_eval.core.robust.labels import labelling_for
-from tram_eval.core.robust.languages.greek import GREEK
+from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.words.cues import lexicon_for, telling_words
+from tram_eval.core.robust.words.languages.greek import GREEK
 
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.

@@ -9,16 +9,16 @@ import re
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS, Answer, Labels
-from tram_eval.core.robust.commitments import firmest
-from tram_eval.core.robust.cues import could_state, cues_in, lexicon_for, telling_words
-from tram_eval.core.robust.index import Index
-from tram_eval.core.robust.lexicon import Lexicon
-from tram_eval.core.robust.mentions import may_name, possible_label
+from tram_eval.core.robust.decide import resolve
+from tram_eval.core.robust.mentions.labels import may_name, possible_label
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Reply, last_sentence_start, sentence_end, sentence_start
-from tram_eval.core.robust.resolve import resolve
-from tram_eval.core.robust.roles import Role, grammar
-from tram_eval.core.robust.rules import Tier
+from tram_eval.core.robust.rules.scopes import Index
+from tram_eval.core.robust.rules.search import firmest
+from tram_eval.core.robust.rules.table import Tier
+from tram_eval.core.robust.words.cues import could_state, cues_in, lexicon_for, telling_words
+from tram_eval.core.robust.words.lexicon import Lexicon
+from tram_eval.core.robust.words.roles import Role, grammar
 
 _LONGEST_ENDING = 60
 _CAPITALS = re.compile("[A-Z]{2}")

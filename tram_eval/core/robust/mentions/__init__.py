@@ -1,0 +1,1 @@
+"""Where an option is named: by its label, its position or its text."""

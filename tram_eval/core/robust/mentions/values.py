@@ -1,0 +1,238 @@
+"""Find options' texts in a reply, across trivial respellings. No unit is ever converted."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tram_eval.core.answer import LETTERS
+from tram_eval.core.robust.mentions.labels import CLOSING, Mention, skip
+from tram_eval.core.robust.mentions.times import Value, may_be_a_time, order_of, times_in
+from tram_eval.core.robust.reply import Reply, Span
+from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED
+
+_NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
+_PIECE = re.compile(
+    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|[{SPACED}]+|[{UNSPACED}]|\\[a-z]+|[+=<>^×①-⑮]"
+    r"|(?<![\w)])(?<!\d )[-−](?=\\?\$?[\d\\])"
+)
+_SMALL_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+_RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
+_RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
+_RESPELLED |= {"−": "-", "\\times": "×", "the": "", "percent": "", "dollars": ""}
+_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ)")
+_UNITS = {
+    "second": "sec secs",
+    "minute": "min mins",
+    "hour": "h hr hrs",
+    "day": "d",
+    "week": "wk wks",
+    "month": "mo mos",
+    "year": "y yr yrs",
+}
+_UNIT_OF = {short: unit for unit, shorts in _UNITS.items() for short in shorts.split()}
+_SMALLER_UNIT = {("hour", "m"): "minute", ("minute", "s"): "second"}
+_BETWEEN_VALUES = {"to", "until", "till", "through", "on", "at"}
+_FIRST_NUMBER = re.compile(_NUMBER)
+_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED}]+|[{UNSPACED}]")
+# Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
+_VALUE_GOES_ON = re.compile(
+    r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
+    r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
+    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
+)
+_VALUE_BEGAN = re.compile(
+    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
+    r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
+)
+_NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
+
+
+class Piece(NamedTuple):
+    value: Value
+    start: int
+    end: int
+
+
+@functools.lru_cache(maxsize=8192)
+def _respelled(word: str) -> str:
+    if word[-1].isdecimal():
+        number = word.replace(",", "")
+        return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
+            "0"
+        ) or "0"
+    if word[0] == "\\" and _SILENT_MACRO.match(word):
+        return ""
+    if word in _RESPELLED:
+        return _RESPELLED[word]
+    return word.lstrip("\\").removesuffix("'s").removesuffix("s") if len(word) > 3 else word
+
+
+def _is_value(value: Value) -> bool:
+    return not isinstance(value, str) or value[0] in "@.0123456789"
+
+
+def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator[Piece]:
+    times = times_in(text, start, end, orders) if orders is not None else ()
+    for values, first, last in itertools.chain(times, [([], end, end)]):
+        for match in _PIECE.finditer(text, start, first):
+            if value := _respelled(match[0]):
+                yield Piece(value, *match.span())
+        yield from (Piece(value, first, last) for value in values)
+        start = last
+
+
+def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
+    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM".
+
+    `orders` are those of day and month that a date may have, or None where no option is a time.
+    """
+    raw = list(_raw_pieces(text, start, end, orders))
+    pieces: list[Piece] = []
+    opened, is_span = None, False
+    for piece, following in zip(raw, [*(each.value for each in raw[1:]), "."], strict=False):
+        value = piece.value
+        earlier = pieces[-1].value if pieces else "-"
+        value_follows = following != "." and _is_value(following)
+        if value in ("a", "an"):
+            if following in _UNITS:
+                pieces.append(piece._replace(value="1"))
+            elif following in (".", "and", "or"):
+                pieces.append(piece)
+        elif value in ("between", "from") and value_follows:
+            opened, is_span = piece.start, True
+        elif value == "and" and value_follows and (is_span or earlier in _UNITS):
+            is_span = False
+        elif not (value in _BETWEEN_VALUES and value_follows and _is_value(earlier)):
+            if isinstance(value, str) and _is_value(earlier):
+                unit = pieces[-2].value if pieces[1:] else ""
+                value = _UNIT_OF.get(value) or _SMALLER_UNIT.get((str(unit), value), value)
+            is_whole_span = following in ("and", "to", "until", "till")
+            first = opened if is_whole_span and opened is not None else piece.start
+            pieces.append(Piece(value, first, piece.end))
+            opened = None
+    return pieces if orders is None else _date_before_time(pieces)
+
+
+def _date_before_time(pieces: list[Piece]) -> list[Piece]:
+    for at in range(len(pieces) - 1):
+        time, day = pieces[at : at + 2]
+        if isinstance(day.value, frozenset) and ":" in str(time.value) and "-" in str(day.value):
+            date = [each for each in pieces[at + 1 : at + 3] if each.start == day.start]
+            pieces[at : at + 1 + len(date)] = [
+                Piece(each.value, time.start, day.end) for each in (*date, time)
+            ]
+    return pieces
+
+
+@functools.lru_cache(maxsize=2048)
+def _key(option: str, orders: str | None) -> tuple[Value, ...]:
+    values = [piece.value for piece in _pieces(option, 0, len(option), orders)] if option else []
+    has_preposition = values[1:] and values[0] in ("at", "on") and _is_value(values[1])
+    return tuple(values[1:] if has_preposition else values)
+
+
+def _are_equal(first: Value, second: Value) -> bool:
+    if isinstance(first, str):
+        return first == second if isinstance(second, str) else first in second
+    return second in first if isinstance(second, str) else not first.isdisjoint(second)
+
+
+def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> dict[int, Value]:
+    """The number that alone sets an option apart, as in "15 km" and "Week 34"."""
+    frames = {_FIRST_NUMBER.sub("", option) for option in options}
+    numbers = {}
+    for place, key in enumerate(keys):
+        values = [value for value in key if _is_value(value)]
+        has_unit = len(key) <= 3 and _is_value(key[0]) if key else False
+        if len(values) == 1 < len(key) and (has_unit or len(frames) == 1) and "-" not in key:
+            numbers[place] = values[0]
+    return numbers
+
+
+@functools.lru_cache(maxsize=2048)
+def _clue(option: str) -> str | None:
+    """A piece that any spelling of an option has, found without respelling all of it."""
+    if may_be_a_time(option):
+        return None
+    match = _FIRST_NUMBER.search(option) or _STEADY_WORD.search(option)
+    clue = _respelled(match[0]) if match else None
+    return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
+
+
+def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
+    """Each place where one option's text stands whole, in order. Twins give both their letters."""
+    text, options = reply.lowered, reply.question.options
+    words = {_respelled(word) for span in spans for word in _PIECE.findall(text, *span)}
+    likely = [clue is None or clue in words for clue in map(_clue, options)]
+    if not any(likely):
+        return []
+    orders = order_of(options) if any(map(may_be_a_time, options)) else None
+    keys = [
+        _key(option, orders) if is_likely else ()
+        for option, is_likely in zip(options, likely, strict=True)
+    ]
+    found: dict[Span, list[int]] = {}
+    for span in spans:
+        pieces = _pieces(text, *span, orders)
+        for place, key in enumerate(keys):
+            for where in _places_of(key, pieces):
+                found.setdefault(where, []).append(place)
+        for place, number in _bare_numbers(keys, options).items():
+            for where in _places_of((number,), pieces):
+                is_bare = _NO_UNIT_FOLLOWS.match(text, skip(CLOSING, text, where[1]))
+                if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
+                    found.setdefault(where, []).append(place)
+    return list(_whole(reply, found, keys))
+
+
+def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
+    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1] if key else ()):
+        if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
+            stretch = pieces[at : at + len(key)]
+            if len(stretch) == len(key) and all(
+                map(_are_equal, key, (each.value for each in stretch))
+            ):
+                yield start, stretch[-1].end
+
+
+def _whole(
+    reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
+) -> Iterator[Mention]:
+    """Leave out what is part of a longer value or option. Of twins, take one that is exact."""
+    text, question, done = reply.lowered, reply.question, 0
+    for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
+        is_value = any(map(_is_value, keys[places[0]]))
+        if end <= done or (
+            is_value
+            and (
+                _VALUE_GOES_ON.match(text, end)
+                or _VALUE_BEGAN.search(text, max(0, start - 24), start)
+            )
+        ):
+            continue
+        done, near = end, slice(max(0, start - 4), end + 3)
+        exactness = {
+            place: (
+                len(question.options[place]) * (question.options[place] in text[near]),
+                question.given[place] in reply.cased[near],
+            )
+            for place in places
+        }
+        best = [place for place in exactness if exactness[place] == max(exactness.values())]
+        letters = "".join(LETTERS[place] for place in best)
+        is_exact = bool(exactness[best[0]][0])
+        yield Mention(
+            letters,
+            start,
+            skip(CLOSING, text, end),
+            is_marked=is_exact,
+            is_slight=is_value,
+            is_text=True,
+            is_uncertain=len(best) > 1,
+        )

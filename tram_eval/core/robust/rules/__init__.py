@@ -1,0 +1,1 @@
+"""What counts as a commitment, and where one is looked for."""

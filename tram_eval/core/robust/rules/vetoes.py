@@ -1,0 +1,217 @@
+"""The reasons for which a candidate is no commitment. Each rule names those that apply to it."""
+
+import re
+from collections.abc import Callable
+
+from tram_eval.core.robust.mentions.passage import Passage
+from tram_eval.core.robust.rules.candidates import Candidate
+from tram_eval.core.robust.words.roles import Role, grammar
+
+Veto = Callable[[Candidate], object]
+
+_NOT_BEFORE = grammar(
+    "[not none] [is choose think this right final noun about answer]{0,6} $"
+    "| none [prose label]{0,12} $"
+)
+_NOT_AFTER = grammar("[noun counter right answer is]{0,3} not_after")
+_WRONG_BEFORE = grammar("wrong [right final answer noun]{0,2} $ | wrong answer link $")
+_IS_WRONG = "(?:wrong | not [is final]* [right answer noun this])"
+_CALLED_WRONG = grammar(f"noun? (?: [is maybe]+ {_IS_WRONG} | not is? [right answer])")
+_REJECTED = grammar(
+    f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
+    "| noun? wrong (?! choice)"
+)
+_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
+_MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
+_DISCUSSES = grammar(
+    "noun? (?: [is not maybe]+ [^edge comma because] | [word undecided think] | not)"
+)
+_CLAUSE_END = grammar(
+    "[noun counter is close]{0,3}"
+    "[edge comma colon open because but not and this about box explanation if choose_after]"
+)
+_NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
+_EARLIER_ITEM = grammar(
+    "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
+)
+_STARTS_ITEM = grammar("[line] noun? $")
+_LIST_GOES_ON = grammar("[edge comma and or]")
+_VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
+_CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
+_EQUALS = re.compile("[=≈]")
+_ANY_SIGN = re.compile("[=≈→]|- ")
+_OTHERS_WEIGHED = 50
+_ALONE = grammar("stop? line")
+
+
+def negated(found: Candidate) -> object:
+    """As in "I don't think the answer is A" and "答えはAではない"."""
+    passage = found.passage
+    return (
+        passage.before(_NOT_BEFORE, found.first)
+        or passage.before(_NOT_BEFORE, found.at)
+        or passage.after(_NOT_AFTER, found.at)
+    )
+
+
+def of_a_wrong_answer(found: Candidate) -> object:
+    """As in "a wrong answer is A"."""
+    return found.passage.before(_WRONG_BEFORE, found.first)
+
+
+def called_wrong(found: Candidate) -> object:
+    """As in "A is incorrect". Of an option's own text, that may be what is asked."""
+    return not found.choice.mentions[0].has_text and found.passage.after(_CALLED_WRONG, found.at)
+
+
+def rejected(found: Candidate) -> object:
+    """As in "A. Monday: incorrect"."""
+    return found.passage.after(_REJECTED, found.at)
+
+
+def hypothetical(found: Candidate) -> object:
+    """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
+    passage = found.passage
+    return (
+        Role.MAYBE in passage.roles[found.first : found.last]
+        or Role.OTHER in passage.roles[found.first : found.at][:2]
+        or passage.before(_IF_BEFORE, found.first)
+        or passage.before(_MAYBE_BEFORE, found.first)
+        or passage.after(_IF_AFTER, found.at)
+    )
+
+
+def discussed(found: Candidate) -> object:
+    """As in "A is a day early": the option is the subject of a sentence."""
+    return found.passage.after(_DISCUSSES, found.at)
+
+
+def runs_on(found: Candidate) -> object:
+    """As in "no longer clear" and "C cells": words follow that make it something else."""
+    mention = found.choice.mentions[-1]
+    if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
+        return False
+    return not found.passage.after(_CLAUSE_END, found.at)
+
+
+def unmarked(found: Candidate) -> bool:
+    """A letter that is not set off as a label is as often a variable or a name."""
+    return not found.choice.mentions[0].is_marked
+
+
+def slight(found: Candidate) -> bool:
+    """A bare small letter or number is as often a variable or a value."""
+    mention = found.choice.mentions[0]
+    return mention.is_slight and not mention.is_marked
+
+
+def _next_item(passage: Passage, at: int) -> int | None:
+    match = passage.after(_NEXT_ITEM, at)
+    return match.start(1) if match else None
+
+
+def listed(found: Candidate) -> bool:
+    """The label heads a list of the options or a walk through them, or it ends such a list."""
+    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    question = passage.reply.question
+    if (inline := passage.choice(at)).mentions[1:] or mention.letters[1:]:
+        return found.first == at and mention.has_text and inline.letters == question.letters
+    if not passage.before(_STARTS_ITEM, at) or mention.is_text:
+        return False
+    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
+    if earlier and (previous := passage.mention(earlier.start(1))).letters < mention.letters:
+        is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+        if is_next or (previous.has_text and mention.has_text and found.first == at):
+            return True
+    if (following := _next_item(passage, at)) is None:
+        return False
+    if question.multiple and found.last > at:
+        # The whole list was taken in. Only lines that say no more than the options choose them.
+        return found.first == at and found.choice.letters == question.letters
+    is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
+    is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
+    if is_alone and not next_is_alone and (is_explained or mention.letters != "A"):
+        return False
+    later = passage.choice(following).letters
+    is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
+    if is_next_line and question.given and not mention.has_text and not is_alone:
+        return later != mention.letters
+    return later > mention.letters and (is_next_line or mention.letters + later == "AB")
+
+
+def opens_a_part(found: Candidate) -> object:
+    """As in "the answers are (a) 4 hours and (b) 6 hours"."""
+    mention, text = found.choice.mentions[0], found.passage.reply.cased
+    if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
+        return False
+    return (
+        not found.passage.after(_LIST_GOES_ON, found.at)
+        and "b)" in text[mention.end : mention.end + 200]
+    )
+
+
+def minor(found: Candidate) -> bool:
+    """Even in brackets, a small letter or a number is as often a part, a step or a state."""
+    return found.choice.mentions[0].is_slight
+
+
+def subject_of_a_verb(found: Candidate) -> object:
+    """Like `discussed`, but words that may be the option's text can follow."""
+    return found.passage.after(_VERB_FOLLOWS, found.at)
+
+
+def left_open(found: Candidate) -> object:
+    """A letter that is not set off as a label must end its sentence, or be given a reason."""
+    return unmarked(found) and not found.passage.after(_CLOSES, found.at)
+
+
+def in_an_equation(found: Candidate) -> object:
+    """As in "x = B" and "x = [B]"."""
+    text, mention = found.passage.reply.lowered, found.choice.mentions[0]
+    signs = _EQUALS if mention.is_marked else _ANY_SIGN
+    return not mention.has_text and signs.search(text, found.start, mention.start)
+
+
+def starts_a_walk(found: Candidate) -> object:
+    """As in "consider each option: (A) ...", where the first label has more said of it."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if mention.letters != "A" or Role.COLON not in passage.roles[found.first : found.at]:
+        return False
+    if len(found.choice.mentions) > 2 and found.last > found.at:
+        return True
+    return passage.reply.question.given and not passage.after(_ALONE, found.at)
+
+
+def names_a_thing(found: Candidate) -> bool:
+    """As in "Sides: 3". In English, the heading of an answer would have a known word."""
+    passage = found.passage
+    return slight(found) and passage.reply.is_english and passage.roles[found.first] == Role.WORD
+
+
+def in_mid_line(found: Candidate) -> bool:
+    """A bare small letter or number needs a line of its own."""
+    return slight(found) and found.passage.roles[found.first - 1] != Role.LINE
+
+
+def where_several_count(found: Candidate) -> bool:
+    """There, the wrong options are named beside the right ones."""
+    return found.passage.reply.question.multiple
+
+
+def in_english(found: Candidate) -> bool:
+    """There, a heading that announced an answer would have a known word."""
+    return found.passage.reply.is_english
+
+
+def names_a_party(found: Candidate) -> bool:
+    """As in "B公司向A公司": the word after it follows another letter too."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if mention.is_marked or passage.roles[found.at + 1] != Role.WORD:
+        return False
+    text = passage.reply.lowered
+    noun = text[mention.end : mention.end + 2 + (text[mention.end] == " ")]
+    others = (passage.mention(at) for at in passage.labels()[:_OTHERS_WEIGHED])
+    return not noun.isascii() and any(
+        each.letters != mention.letters and text.startswith(noun, each.end) for each in others
+    )

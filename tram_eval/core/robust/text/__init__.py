@@ -1,0 +1,1 @@
+"""What is not the reply, and where its sentences end."""
