@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "ba271ecaab63b35c6221d40ad25dbc1b249968901da0286d169bdb7dd08a5b8b"
+_SOURCE_DIGEST = "b8e5d79b7754088a6e8e1e5c15e0e240aba3c2ac96a048dce8f373eb28fad7b5"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -578,14 +578,11 @@ class Language:
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
     between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
     last sentence.
-
-    Each line of `examples` is the answer, or `-` for none, and a response. They run as tests.
     """
 
     name: str
     script: str
     words: str
-    examples: str
 
     def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
         """Each kind and entry, of the given kinds or else of all."""
@@ -690,17 +687,6 @@ ENGLISH = Language(
     pleasantry: glad_to thank_you thanks have_a_great have_a_nice have_a_good best_regards cheers
     pleasantry: does_that_help happy_studying
     """,
-    examples=r"""
-    B  The answer is B, which follows from the dates.
-    C  The answer is not B, it is C.
-    -  The answer is not B.
-    C  The answer is C. A wrong answer is A.
-    -  The answer is A or C.
-    AC The answers are A and C.
-    B  The second option is the right one.
-    C  The answer is A. Wait, it is C.
-    B  Answer: B\nQuestion: And a day later?\nAnswer: D
-    """,
 )
 
 
@@ -742,17 +728,6 @@ ARABIC = Language(
     greeting: بالتأكيد مرحبا حسنا
     pleasantry: آمل أتمنى
     """,
-    examples=r"""
-    B  الإجابة الصحيحة هي (ب) لأن البريد بطيء.
-    C  الإجابة ليست B بل C.
-    -  الإجابة ليست B.
-    C  الإجابة هي C. الإجابة الخاطئة هي A.
-    -  الإجابة هي A أو C.
-    AC الإجابات الصحيحة هي أ و ج.
-    B  الخيار الثاني هو الصحيح.
-    C  الإجابة هي A. انتظر، الخيار C صحيح.
-    B  الإجابة: B\nالسؤال: وبعد يوم؟\nالإجابة: D
-    """,
 )
 
 
@@ -790,17 +765,6 @@ BENGALI = Language(
     ordinals: প্রথম দ্বিতীয় তৃতীয় চতুর্থ পঞ্চম
     greeting: অবশ্যই নমস্কার
     pleasantry: আশা_করি ধন্যবাদ
-    """,
-    examples=r"""
-    B  সঠিক উত্তর হল খ, কারণ ডাক ধীর।
-    C  উত্তর B নয়, বরং C।
-    -  সঠিক উত্তর খ নয়।
-    C  উত্তর হল গ। ভুল উত্তর হল ক।
-    -  উত্তর হল ক অথবা গ।
-    AC সঠিক উত্তর হল ক এবং গ।
-    B  দ্বিতীয় বিকল্পটি সঠিক।
-    C  উত্তর হল A। দাঁড়ান, বিকল্প C সঠিক।
-    B  উত্তরঃ খ\nপ্রশ্ন: পরের দিন?\nউত্তর: ঘ
     """,
 )
 
@@ -848,17 +812,6 @@ CHINESE = Language(
     greeting: 好的 当然 當然 你好 您好
     pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果您还有 如果你还有 谢谢
     """,
-    examples=r"""
-    B  所以正确答案是B，因为邮件很慢。
-    C  答案不是B，而是C。
-    -  答案不是B。
-    C  答案是C。错误答案是A。
-    -  答案是A或C。
-    AC 故选A、C，B、D错误。
-    B  第二个选项是正确的。
-    C  答案是A。等等，应该是C。
-    B  答案：B\n问题：再过一天呢？\n答案：D
-    """,
 )
 
 
@@ -897,17 +850,6 @@ DUTCH = Language(
     months: januari februari maart april mei juni juli augustus september oktober november december
     greeting: natuurlijk zeker hallo
     pleasantry: ik_hoop hopelijk laat_het_me_weten
-    """,
-    examples=r"""
-    B  Het juiste antwoord is B, want de post is traag.
-    C  Het antwoord is niet B, maar C.
-    -  Het antwoord is niet B.
-    C  Het antwoord is C. Een fout antwoord is A.
-    -  Het antwoord is A of C.
-    AC De juiste antwoorden zijn A en C.
-    B  De tweede optie is juist.
-    C  Het antwoord is A. Wacht, het is C.
-    B  Antwoord: B\nVraag: En een dag later?\nAntwoord: D
     """,
 )
 
@@ -950,17 +892,6 @@ FRENCH = Language(
     months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
     greeting: bien_sûr bonjour d'accord
     pleasantry: j'espère n'hésitez_pas n'hésite_pas
-    """,
-    examples=r"""
-    B  La bonne réponse est la B, car la poste est lente.
-    C  La réponse n'est pas B, mais C.
-    -  La réponse n'est pas B.
-    C  La réponse est C. Une mauvaise réponse est A.
-    -  La réponse est A ou C.
-    AC Les bonnes réponses sont A et C.
-    B  La deuxième option est correcte.
-    C  La réponse est A. Attendez, c'est C.
-    B  Réponse : B\nQuestion : Et le lendemain ?\nRéponse : D
     """,
 )
 
@@ -1005,17 +936,6 @@ GERMAN = Language(
     greeting: natürlich gerne klar
     pleasantry: ich_hoffe lass_mich_wissen
     """,
-    examples=r"""
-    B  Die richtige Antwort lautet B, weil die Post langsam ist.
-    C  Die Antwort ist nicht B, sondern C.
-    -  Die Antwort ist nicht B.
-    C  Die Antwort ist C. Eine falsche Antwort ist A.
-    -  Die Antwort ist A oder C.
-    AC Richtig sind A und C.
-    B  Die zweite Option ist richtig.
-    C  Die Antwort ist A. Moment, es ist C.
-    B  Antwort: B\nFrage: Und einen Tag später?\nAntwort: D
-    """,
 )
 
 
@@ -1053,17 +973,6 @@ GREEK = Language(
     ordinals: πρώτη δεύτερη τρίτη τέταρτη πέμπτη
     greeting: φυσικά βεβαίως
     pleasantry: ελπίζω
-    """,
-    examples=r"""
-    B  Η σωστή απάντηση είναι η Β, γιατί το ταχυδρομείο αργεί.
-    C  Η απάντηση δεν είναι η Β, αλλά η Γ.
-    -  Η απάντηση δεν είναι η Β.
-    C  Η απάντηση είναι Γ. Μια λάθος απάντηση είναι η Α.
-    -  Η απάντηση είναι Α ή Γ.
-    AC Οι σωστές απαντήσεις είναι Α και Γ.
-    B  Η δεύτερη επιλογή είναι σωστή.
-    C  Η απάντηση είναι A. Περίμενε, είναι C.
-    B  Απάντηση: B\nΕρώτηση: Και μετά;\nΑπάντηση: D
     """,
 )
 
@@ -1103,17 +1012,6 @@ HEBREW = Language(
     greeting: בוודאי שלום
     pleasantry: מקווה אני_מקווה
     """,
-    examples=r"""
-    B  התשובה הנכונה היא ב', כי הדואר איטי.
-    C  התשובה היא לא B אלא C.
-    -  התשובה היא לא B.
-    C  התשובה היא C. תשובה שגויה היא A.
-    -  התשובה היא A או C.
-    AC התשובות הנכונות הן A ו-C.
-    B  האפשרות השנייה נכונה.
-    C  התשובה היא A. רגע, אפשרות C נכונה.
-    B  תשובה: B\nשאלה: ויום אחרי?\nתשובה: D
-    """,
 )
 
 
@@ -1151,17 +1049,6 @@ HINDI = Language(
     ordinals: पहला,पहले दूसरा,दूसरे तीसरा,तीसरे चौथा,चौथे पांचवां,पाँचवाँ
     greeting: ज़रूर जरूर नमस्ते बिल्कुल
     pleasantry: आशा_है मुझे_आशा उम्मीद_है धन्यवाद
-    """,
-    examples=r"""
-    B  सही उत्तर B है, क्योंकि डाक धीमी है।
-    C  उत्तर B नहीं है, बल्कि C है।
-    -  सही उत्तर B नहीं है।
-    C  उत्तर C है। गलत उत्तर A है।
-    -  उत्तर A या C है।
-    AC सही उत्तर (क) और (ग) हैं।
-    B  दूसरा विकल्प सही है।
-    C  उत्तर A है। रुकिए, विकल्प C सही है।
-    B  उत्तर: B\nप्रश्न: और अगले दिन?\nउत्तर: D
     """,
 )
 
@@ -1203,17 +1090,6 @@ INDONESIAN = Language(
     months: januari februari maret april mei juni juli agustus september oktober november desember
     greeting: tentu baik halo
     pleasantry: semoga terima_kasih
-    """,
-    examples=r"""
-    B  Jawaban yang benar adalah B karena pos lambat.
-    C  Jawabannya bukan B, melainkan C.
-    -  Jawabannya bukan B.
-    C  Jawabannya adalah C. Jawaban yang salah adalah A.
-    -  Jawabannya adalah A atau C.
-    AC Jawaban yang benar adalah A dan C.
-    B  Pilihan kedua benar.
-    C  Jawabannya adalah A. Tunggu, seharusnya adalah C.
-    B  Jawaban: B\nPertanyaan: Dan sehari kemudian?\nJawaban: D
     """,
 )
 
@@ -1258,17 +1134,6 @@ ITALIAN = Language(
     greeting: certo certamente ciao
     pleasantry: spero fammi_sapere
     """,
-    examples=r"""
-    B  La risposta corretta è la B, perché la posta è lenta.
-    C  La risposta non è B, ma C.
-    -  La risposta non è B.
-    C  La risposta è C. Una risposta sbagliata è A.
-    -  La risposta è A oppure C.
-    AC Le risposte corrette sono A e C.
-    B  La seconda opzione è corretta.
-    C  La risposta è A. Aspetta, è C.
-    B  Risposta: B\nDomanda: E il giorno dopo?\nRisposta: D
-    """,
 )
 
 
@@ -1311,17 +1176,6 @@ JAPANESE = Language(
     greeting: はい、 承知しました もちろん こんにちは
     pleasantry: お役に立て ご参考に 参考になれば 他にご質問
     """,
-    examples=r"""
-    B  したがって、正解はBです。郵便は遅いです。
-    C  答えはBではなく、Cです。
-    -  答えはBではありません。
-    C  答えはCです。間違った答えはAです。
-    -  答えはAまたはCです。
-    AC 正解はaとcです。
-    B  2番目の選択肢が正しいです。
-    C  答えはAです。いや、Cが正しいです。
-    B  回答：B\n問題：その翌日は？\n回答：D
-    """,
 )
 
 
@@ -1363,17 +1217,6 @@ KOREAN = Language(
     greeting: 네, 물론입니다 안녕하세요
     pleasantry: 도움이_되 감사합니다 궁금한_점
     """,
-    examples=r"""
-    B  따라서 정답은 2번입니다. 우편이 느립니다.
-    C  정답은 B가 아니라 C입니다.
-    -  정답은 B가 아닙니다.
-    C  정답은 C입니다. 틀린 답은 A입니다.
-    -  정답은 A 또는 C입니다.
-    AC 정답은 ①과 ③입니다.
-    B  두 번째 선택지가 맞습니다.
-    C  정답은 A입니다. 잠깐, C가 맞습니다.
-    B  정답: B\n문제: 그 다음 날은?\n정답: D
-    """,
 )
 
 
@@ -1413,17 +1256,6 @@ PERSIAN = Language(
     cardinals: یک دو سه چهار پنج
     greeting: حتما البته سلام
     pleasantry: امیدوارم
-    """,
-    examples=r"""
-    B  پاسخ صحیح گزینه ۲ است، زیرا پست کند است.
-    C  پاسخ B نیست، بلکه C است.
-    -  پاسخ صحیح B نیست.
-    C  پاسخ C است. پاسخ نادرست A است.
-    -  پاسخ A یا C است.
-    AC پاسخ صحیح الف و ج است.
-    B  گزینه دوم صحیح است.
-    C  پاسخ A است. صبر کنید، گزینه C درست است.
-    B  پاسخ: B\nسوال: و روز بعد؟\nپاسخ: D
     """,
 )
 
@@ -1465,17 +1297,6 @@ POLISH = Language(
     months: listopada grudnia
     greeting: oczywiście jasne cześć
     pleasantry: mam_nadzieję daj_znać
-    """,
-    examples=r"""
-    B  Poprawna odpowiedź to B, bo poczta jest wolna.
-    C  Odpowiedź to nie B, ale C.
-    -  Odpowiedź to nie B.
-    C  Odpowiedź to C. Błędna odpowiedź to A.
-    -  Odpowiedź to A lub C.
-    AC Poprawne odpowiedzi to A i C.
-    B  Druga opcja jest poprawna.
-    C  Odpowiedź to A. Chwila, to jest C.
-    B  Odpowiedź: B\nPytanie: A dzień później?\nOdpowiedź: D
     """,
 )
 
@@ -1519,17 +1340,6 @@ PORTUGUESE = Language(
     greeting: claro olá com_certeza
     pleasantry: espero_ter espero_que
     """,
-    examples=r"""
-    B  A resposta correta é a letra B, pois o correio é lento.
-    C  A resposta não é B, mas C.
-    -  A resposta não é B.
-    C  A resposta é C. Uma resposta errada é A.
-    -  A resposta é A ou C.
-    AC As respostas corretas são A e C.
-    B  A segunda opção está correta.
-    C  A resposta é A. Espere, é a C.
-    B  Resposta: B\nPergunta: E um dia depois?\nResposta: D
-    """,
 )
 
 
@@ -1571,17 +1381,6 @@ RUSSIAN = Language(
     months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
     greeting: конечно здравствуйте привет хорошо
     pleasantry: надеюсь если_у_вас_есть
-    """,
-    examples=r"""
-    B  Правильный ответ — Б, потому что почта идёт медленно.
-    C  Ответ не B, а C.
-    -  Ответ не B.
-    C  Ответ: C. Неверный ответ: A.
-    -  Ответ: A или C.
-    AC Правильные ответы: A и C.
-    B  Второй вариант верный.
-    C  Ответ: A. Подождите, верно C.
-    B  Ответ: B\nВопрос: А днём позже?\nОтвет: D
     """,
 )
 
@@ -1626,17 +1425,6 @@ SPANISH = Language(
     greeting: claro por_supuesto hola
     pleasantry: espero_que espero_haber si_tienes_alguna
     """,
-    examples=r"""
-    B  La respuesta correcta es la B, porque el correo es lento.
-    C  La respuesta no es B, sino C.
-    -  La respuesta no es B.
-    C  La respuesta es C. Una respuesta incorrecta es A.
-    -  La respuesta es A o C.
-    AC Las respuestas correctas son A y C.
-    B  La segunda opción es correcta.
-    C  La respuesta es A. Espera, es la C.
-    B  Respuesta: B\nPregunta: ¿Y un día después?\nRespuesta: D
-    """,
 )
 
 
@@ -1675,17 +1463,6 @@ SWAHILI = Language(
     ordinals: kwanza pili tatu nne tano
     greeting: hakika sawa habari
     pleasantry: natumaini natumai asante
-    """,
-    examples=r"""
-    B  Jibu sahihi ni B kwa sababu posta ni ya polepole.
-    C  Jibu si B, bali ni C.
-    -  Jibu si B.
-    C  Jibu ni C. Jibu lisilo sahihi ni A.
-    -  Jibu ni A au C.
-    AC Majibu sahihi ni A na C.
-    B  Chaguo la pili ni sahihi.
-    C  Jibu ni A. Subiri, ni C.
-    B  Jibu: B\nSwali: Na siku inayofuata?\nJibu: D
     """,
 )
 
@@ -1727,17 +1504,6 @@ THAI = Language(
     greeting: แน่นอน สวัสดี
     pleasantry: หวังว่า
     """,
-    examples=r"""
-    B  คำตอบที่ถูกต้องคือ ข เพราะไปรษณีย์ช้า
-    C  คำตอบไม่ใช่ B แต่เป็น C
-    -  คำตอบไม่ใช่ B
-    C  คำตอบคือ C\nคำตอบที่ผิดคือ A
-    -  คำตอบคือ A หรือ C
-    AC คำตอบคือ ก และ ค
-    B  ตัวเลือกที่สองถูกต้อง
-    C  คำตอบคือ A เดี๋ยว ข้อ C ถูกต้อง
-    B  คำตอบ: B\nคำถาม: แล้ววันถัดไป?\nคำตอบ: D
-    """,
 )
 
 
@@ -1777,17 +1543,6 @@ TURKISH = Language(
     months: ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
     greeting: elbette tabii merhaba
     pleasantry: umarım
-    """,
-    examples=r"""
-    B  Doğru cevap B'dir, çünkü posta yavaştır.
-    C  Cevap B değil, C'dir.
-    -  Doğru cevap B değildir.
-    C  Cevap C. Yanlış cevap A.
-    -  Cevap A veya C.
-    AC Doğru cevaplar A ve C.
-    B  İkinci seçenek doğrudur.
-    C  Cevap A. Bir dakika, C seçeneği doğrudur.
-    B  Cevap: B\nSoru: Ya bir gün sonra?\nCevap: D
     """,
 )
 
@@ -1830,17 +1585,6 @@ UKRAINIAN = Language(
     greeting: звичайно звісно привіт
     pleasantry: сподіваюся сподіваюсь
     """,
-    examples=r"""
-    B  Правильна відповідь — Б, бо пошта повільна.
-    C  Відповідь не B, а C.
-    -  Відповідь не B.
-    C  Відповідь: C. Неправильна відповідь: A.
-    -  Відповідь: A або C.
-    AC Правильні відповіді: A та C.
-    B  Другий варіант правильний.
-    C  Відповідь: A. Зачекайте, це C.
-    B  Відповідь: B\nПитання: А днем пізніше?\nВідповідь: D
-    """,
 )
 
 
@@ -1879,17 +1623,6 @@ VIETNAMESE = Language(
     ordinals: thứ_nhất,đầu_tiên thứ_hai thứ_ba thứ_tư thứ_năm
     greeting: chắc_chắn_rồi xin_chào
     pleasantry: hy_vọng hi_vọng
-    """,
-    examples=r"""
-    B  Đáp án đúng là B vì thư đến chậm.
-    C  Đáp án không phải là B mà là C.
-    -  Đáp án không phải là B.
-    C  Đáp án là C. Đáp án sai là A.
-    -  Đáp án là A hoặc C.
-    AC Các đáp án đúng là A và C.
-    B  Phương án thứ hai đúng.
-    C  Đáp án là A. Khoan, phải là C.
-    B  Đáp án: B\nCâu hỏi: Còn hôm sau?\nĐáp án: D
     """,
 )
 
@@ -1930,17 +1663,6 @@ YORUBA = Language(
     ordinals: àkọ́kọ́,kìíní kejì kẹta kẹrin karùn-ún
     greeting: ẹ_n_lẹ́ dájúdájú
     pleasantry: mo_nírètí ẹ_ṣé
-    """,
-    examples=r"""
-    B  Ìdáhùn tí ó tọ́ ni B, nítorí ìfìwéránṣẹ́ lọ́ra.
-    C  Ìdáhùn kì í ṣe B, ṣùgbọ́n C.
-    -  Ìdáhùn kì í ṣe B.
-    C  Ìdáhùn ni C. Ìdáhùn tí kò tọ́ ni A.
-    -  Idahun ni A tabi C.
-    AC Àwọn ìdáhùn ni A àti C.
-    B  Àṣàyàn kejì ni ó tọ́.
-    C  Ìdáhùn ni A. Dúró, C ni ó tọ́.
-    B  Ìdáhùn: B\nÌbéèrè: Ọjọ́ kejì ńkọ́?\nÌdáhùn: D
     """,
 )
 

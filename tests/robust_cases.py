@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-from tram_eval.core.robust.words.languages.known import LANGUAGES
-
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 TEN = [f"{n} weeks" for n in range(1, 11)]
 LIST = "A. Monday\nB. Tuesday\nC. Wednesday\nD. Thursday"
@@ -419,6 +417,13 @@ def _lines(name):
     return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
 
 
+BY_LANGUAGE = {
+    heading.strip("[]"): [line.replace("\\n", "\n").split(None, 1) for line in lines]
+    for section in "\n".join(_lines("languages.txt")).split("\n\n")[1:]
+    for heading, *lines in [section.split("\n")]
+}
+
+
 def _case(letter, response, options, labels=None, multiple=False):
     asked = {"response": response, "options": options}
     asked |= {"labels": labels} if labels else {}
@@ -435,9 +440,8 @@ def _cases():
     for line in _lines("cases.txt")[2:]:
         letter, setting, response = line.replace("\\n", "\n").split("|", 2)
         yield _case(letter, response, DAYS, setting.removeprefix("M"), setting[:1] == "M")
-    for language in LANGUAGES:
-        for line in language.examples.strip().splitlines():
-            letter, response = line.replace("\\n", "\n").split(None, 1)
+    for examples in BY_LANGUAGE.values():
+        for letter, response in examples:
             yield _case(letter, response, DAYS, multiple=len(letter) > 1)
 
 

@@ -45,12 +45,7 @@ def test_no_language_has_cues_without_their_vetoes(language):
     assert all(
         role_named(kind) is not None for kind in kinds - {"months", "greeting", "pleasantry"}
     )
-    assert {line.split()[0] for line in language.examples.strip().splitlines()} >= {
-        "B",
-        "C",
-        "AC",
-        "-",
-    }
+    assert {letter for letter, _ in cases.BY_LANGUAGE[language.name]} >= {"B", "C", "AC", "-"}
 
 
 def test_the_languages():

@@ -33,15 +33,4 @@ DUTCH = Language(
     greeting: natuurlijk zeker hallo
     pleasantry: ik_hoop hopelijk laat_het_me_weten
     """,
-    examples=r"""
-    B  Het juiste antwoord is B, want de post is traag.
-    C  Het antwoord is niet B, maar C.
-    -  Het antwoord is niet B.
-    C  Het antwoord is C. Een fout antwoord is A.
-    -  Het antwoord is A of C.
-    AC De juiste antwoorden zijn A en C.
-    B  De tweede optie is juist.
-    C  Het antwoord is A. Wacht, het is C.
-    B  Antwoord: B\nVraag: En een dag later?\nAntwoord: D
-    """,
 )

@@ -86,15 +86,4 @@ ENGLISH = Language(
     pleasantry: glad_to thank_you thanks have_a_great have_a_nice have_a_good best_regards cheers
     pleasantry: does_that_help happy_studying
     """,
-    examples=r"""
-    B  The answer is B, which follows from the dates.
-    C  The answer is not B, it is C.
-    -  The answer is not B.
-    C  The answer is C. A wrong answer is A.
-    -  The answer is A or C.
-    AC The answers are A and C.
-    B  The second option is the right one.
-    C  The answer is A. Wait, it is C.
-    B  Answer: B\nQuestion: And a day later?\nAnswer: D
-    """,
 )

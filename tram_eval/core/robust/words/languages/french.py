@@ -36,15 +36,4 @@ FRENCH = Language(
     greeting: bien_sûr bonjour d'accord
     pleasantry: j'espère n'hésitez_pas n'hésite_pas
     """,
-    examples=r"""
-    B  La bonne réponse est la B, car la poste est lente.
-    C  La réponse n'est pas B, mais C.
-    -  La réponse n'est pas B.
-    C  La réponse est C. Une mauvaise réponse est A.
-    -  La réponse est A ou C.
-    AC Les bonnes réponses sont A et C.
-    B  La deuxième option est correcte.
-    C  La réponse est A. Attendez, c'est C.
-    B  Réponse : B\nQuestion : Et le lendemain ?\nRéponse : D
-    """,
 )

@@ -37,15 +37,4 @@ GERMAN = Language(
     greeting: natürlich gerne klar
     pleasantry: ich_hoffe lass_mich_wissen
     """,
-    examples=r"""
-    B  Die richtige Antwort lautet B, weil die Post langsam ist.
-    C  Die Antwort ist nicht B, sondern C.
-    -  Die Antwort ist nicht B.
-    C  Die Antwort ist C. Eine falsche Antwort ist A.
-    -  Die Antwort ist A oder C.
-    AC Richtig sind A und C.
-    B  Die zweite Option ist richtig.
-    C  Die Antwort ist A. Moment, es ist C.
-    B  Antwort: B\nFrage: Und einen Tag später?\nAntwort: D
-    """,
 )

@@ -35,15 +35,4 @@ INDONESIAN = Language(
     greeting: tentu baik halo
     pleasantry: semoga terima_kasih
     """,
-    examples=r"""
-    B  Jawaban yang benar adalah B karena pos lambat.
-    C  Jawabannya bukan B, melainkan C.
-    -  Jawabannya bukan B.
-    C  Jawabannya adalah C. Jawaban yang salah adalah A.
-    -  Jawabannya adalah A atau C.
-    AC Jawaban yang benar adalah A dan C.
-    B  Pilihan kedua benar.
-    C  Jawabannya adalah A. Tunggu, seharusnya adalah C.
-    B  Jawaban: B\nPertanyaan: Dan sehari kemudian?\nJawaban: D
-    """,
 )

@@ -37,15 +37,4 @@ ITALIAN = Language(
     greeting: certo certamente ciao
     pleasantry: spero fammi_sapere
     """,
-    examples=r"""
-    B  La risposta corretta è la B, perché la posta è lenta.
-    C  La risposta non è B, ma C.
-    -  La risposta non è B.
-    C  La risposta è C. Una risposta sbagliata è A.
-    -  La risposta è A oppure C.
-    AC Le risposte corrette sono A e C.
-    B  La seconda opzione è corretta.
-    C  La risposta è A. Aspetta, è C.
-    B  Risposta: B\nDomanda: E il giorno dopo?\nRisposta: D
-    """,
 )

@@ -12,14 +12,11 @@ class Language:
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
     between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
     last sentence.
-
-    Each line of `examples` is the answer, or `-` for none, and a response. They run as tests.
     """
 
     name: str
     script: str
     words: str
-    examples: str
 
     def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
         """Each kind and entry, of the given kinds or else of all."""

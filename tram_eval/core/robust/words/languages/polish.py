@@ -35,15 +35,4 @@ POLISH = Language(
     greeting: oczywiście jasne cześć
     pleasantry: mam_nadzieję daj_znać
     """,
-    examples=r"""
-    B  Poprawna odpowiedź to B, bo poczta jest wolna.
-    C  Odpowiedź to nie B, ale C.
-    -  Odpowiedź to nie B.
-    C  Odpowiedź to C. Błędna odpowiedź to A.
-    -  Odpowiedź to A lub C.
-    AC Poprawne odpowiedzi to A i C.
-    B  Druga opcja jest poprawna.
-    C  Odpowiedź to A. Chwila, to jest C.
-    B  Odpowiedź: B\nPytanie: A dzień później?\nOdpowiedź: D
-    """,
 )

@@ -36,15 +36,4 @@ PORTUGUESE = Language(
     greeting: claro olá com_certeza
     pleasantry: espero_ter espero_que
     """,
-    examples=r"""
-    B  A resposta correta é a letra B, pois o correio é lento.
-    C  A resposta não é B, mas C.
-    -  A resposta não é B.
-    C  A resposta é C. Uma resposta errada é A.
-    -  A resposta é A ou C.
-    AC As respostas corretas são A e C.
-    B  A segunda opção está correta.
-    C  A resposta é A. Espere, é a C.
-    B  Resposta: B\nPergunta: E um dia depois?\nResposta: D
-    """,
 )

@@ -37,15 +37,4 @@ SPANISH = Language(
     greeting: claro por_supuesto hola
     pleasantry: espero_que espero_haber si_tienes_alguna
     """,
-    examples=r"""
-    B  La respuesta correcta es la B, porque el correo es lento.
-    C  La respuesta no es B, sino C.
-    -  La respuesta no es B.
-    C  La respuesta es C. Una respuesta incorrecta es A.
-    -  La respuesta es A o C.
-    AC Las respuestas correctas son A y C.
-    B  La segunda opción es correcta.
-    C  La respuesta es A. Espera, es la C.
-    B  Respuesta: B\nPregunta: ¿Y un día después?\nRespuesta: D
-    """,
 )

@@ -33,15 +33,4 @@ SWAHILI = Language(
     greeting: hakika sawa habari
     pleasantry: natumaini natumai asante
     """,
-    examples=r"""
-    B  Jibu sahihi ni B kwa sababu posta ni ya polepole.
-    C  Jibu si B, bali ni C.
-    -  Jibu si B.
-    C  Jibu ni C. Jibu lisilo sahihi ni A.
-    -  Jibu ni A au C.
-    AC Majibu sahihi ni A na C.
-    B  Chaguo la pili ni sahihi.
-    C  Jibu ni A. Subiri, ni C.
-    B  Jibu: B\nSwali: Na siku inayofuata?\nJibu: D
-    """,
 )

@@ -34,15 +34,4 @@ TURKISH = Language(
     greeting: elbette tabii merhaba
     pleasantry: umarım
     """,
-    examples=r"""
-    B  Doğru cevap B'dir, çünkü posta yavaştır.
-    C  Cevap B değil, C'dir.
-    -  Doğru cevap B değildir.
-    C  Cevap C. Yanlış cevap A.
-    -  Cevap A veya C.
-    AC Doğru cevaplar A ve C.
-    B  İkinci seçenek doğrudur.
-    C  Cevap A. Bir dakika, C seçeneği doğrudur.
-    B  Cevap: B\nSoru: Ya bir gün sonra?\nCevap: D
-    """,
 )

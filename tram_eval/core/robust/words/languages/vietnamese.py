@@ -33,15 +33,4 @@ VIETNAMESE = Language(
     greeting: chắc_chắn_rồi xin_chào
     pleasantry: hy_vọng hi_vọng
     """,
-    examples=r"""
-    B  Đáp án đúng là B vì thư đến chậm.
-    C  Đáp án không phải là B mà là C.
-    -  Đáp án không phải là B.
-    C  Đáp án là C. Đáp án sai là A.
-    -  Đáp án là A hoặc C.
-    AC Các đáp án đúng là A và C.
-    B  Phương án thứ hai đúng.
-    C  Đáp án là A. Khoan, phải là C.
-    B  Đáp án: B\nCâu hỏi: Còn hôm sau?\nĐáp án: D
-    """,
 )

@@ -34,15 +34,4 @@ YORUBA = Language(
     greeting: ẹ_n_lẹ́ dájúdájú
     pleasantry: mo_nírètí ẹ_ṣé
     """,
-    examples=r"""
-    B  Ìdáhùn tí ó tọ́ ni B, nítorí ìfìwéránṣẹ́ lọ́ra.
-    C  Ìdáhùn kì í ṣe B, ṣùgbọ́n C.
-    -  Ìdáhùn kì í ṣe B.
-    C  Ìdáhùn ni C. Ìdáhùn tí kò tọ́ ni A.
-    -  Idahun ni A tabi C.
-    AC Àwọn ìdáhùn ni A àti C.
-    B  Àṣàyàn kejì ni ó tọ́.
-    C  Ìdáhùn ni A. Dúró, C ni ó tọ́.
-    B  Ìdáhùn: B\nÌbéèrè: Ọjọ́ kejì ńkọ́?\nÌdáhùn: D
-    """,
 )
