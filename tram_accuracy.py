@@ -39,7 +39,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import field
 from enum import Enum
-from enum import IntEnum
 from fractions import Fraction
 from itertools import repeat
 from operator import attrgetter
@@ -51,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "b8e5d79b7754088a6e8e1e5c15e0e240aba3c2ac96a048dce8f373eb28fad7b5"
+_SOURCE_DIGEST = "9ef7403a80fd95a5dd3eef2f2b783e2eb209fc1b35f14a28bc381bab6dc337a4"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -363,6 +362,33 @@ def read_cascade(response: str, *_: object) -> Answer:
     return no_answer(response)
 
 
+# --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
+# One place where an option is named.
+
+_CLOSING = re.compile(
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+)
+
+
+class Mention(NamedTuple):
+    letters: str  # Several where they are run together, and none past the last option.
+    start: int
+    end: int  # Past its closing markup, and past its option's text if that follows.
+    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
+    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
+    has_text: bool = False
+    is_text: bool = False  # Named by its text alone.
+    is_uncertain: bool = False  # The label could stand for another place.
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_marked and not self.is_slight
+
+
+def past_markup(text: str, at: int) -> int:
+    return match.end() if (match := _CLOSING.match(text, at)) else at
+
+
 # --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
 # Even out the ways in which one character is written, without moving any.
 
@@ -421,14 +447,36 @@ _GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
 _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
 _FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
+FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
+_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 
 
 class Labelling(NamedTuple):
+    size: int
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
     declared: frozenset[str]
     uncertain: frozenset[str]  # These look like a label of another place.
     shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
+
+    def set_off(
+        self, cased: str, start: int, multiple: bool = False, end: int = sys.maxsize
+    ) -> list[int]:
+        """Where labels stand that need no cue: marked, or at either end of the reply."""
+        found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
+        ends = (
+            [first.span(1)] if not start and (first := FIRST_WORD.match(cased[:80].lower())) else []
+        )
+        if end >= len(cased) and (last := _LAST_WORD.match(cased[:-25:-1])):
+            ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
+        return found + [
+            at for at, to in ends if at >= start and self._is_label(cased[at:to], multiple)
+        ]
+
+    def _is_label(self, word: str, multiple: bool) -> bool:
+        if (lowered := word.lower()) in self.places:
+            return self.places[lowered] < self.size
+        return (multiple or word.isupper()) and all(map(self.places.__contains__, lowered))
 
 
 @functools.lru_cache(maxsize=256)
@@ -450,7 +498,12 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
     shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
     return Labelling(
-        places, frozenset(declared), frozenset(uncertain), shape, _sign(places, declared, count)
+        count,
+        places,
+        frozenset(declared),
+        frozenset(uncertain),
+        shape,
+        _sign(places, declared, count),
     )
 
 
@@ -516,11 +569,18 @@ def count_of(options: Options, labels: Labels) -> int:
 
 class Question:
     def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
-        self.given, labels = without_own_labels(options or (), labels)
-        self.count = count_of(options, labels)
-        self.labels = labels and labels[: self.count]
-        self.letters = LETTERS[: self.count]
-        self.multiple = multiple
+        self._given, labels = without_own_labels(options or (), labels)
+        self.count = count = count_of(options, labels)
+        self.labels, self.letters = labels and labels[:count], LETTERS[:count]
+        self.multiple, self.has_texts = multiple, bool(options)
+        self.form = (count, self.labels, multiple, self.has_texts)  # All but the texts.
+        self.were_texts_read = False
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The only way to the texts. A reading that has not asked for them holds for any."""
+        self.were_texts_read = True
+        return self._given
 
     def option(self, place: int) -> str:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
@@ -554,6 +614,10 @@ class Question:
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
         return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
 
+    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
+        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
+        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
+
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:
     """Compare the letters and digits alone, since spacing and markup differ."""
@@ -565,6 +629,118 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
         if not (rest := rest[len(word) :]):
             return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
     return None
+
+
+# --- tram_eval/core/robust/text/sentences.py ------------------------------------------------------
+# Where sentences start and end.
+
+Span = tuple[int, int]
+_REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
+_SENTENCE_END = re.compile(
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
+)
+# The greedy start makes `re` go backwards from the end.
+_EARLIER_SENTENCES = re.compile(
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. )"""
+    r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
+)
+_NOT_WORDS = re.compile(r"\W*")
+_CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
+_FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
+_SHORT_REPLY = 160
+_SHORT_GAP = 24  # A line this short between two sentences may be a heading.
+
+
+def sentence_start(text: str, at: int) -> int:
+    floor = at - _REACH if at > _REACH else 0
+    return match.end() if (match := _EARLIER_SENTENCES.match(text, floor, at)) else floor
+
+
+def sentence_end(text: str, at: int) -> int:
+    match = _SENTENCE_END.search(text, at, at + _REACH)
+    return match.end() if match else min(len(text), at + _REACH)
+
+
+def last_sentence_start(text: str) -> int:
+    tail = text[-20:]
+    return sentence_start(text, len(text) - len(tail) + len(tail.rstrip(_CLOSING_MARKS)))
+
+
+def next_words(text: str, at: int) -> int:
+    return gap.end() if (gap := _NOT_WORDS.match(text, at, at + _REACH)) else at
+
+
+def is_finished(text: str) -> bool:
+    """Whether it surely ends where it meant to. One short sentence needs no full stop."""
+    tail = text[-_SHORT_REPLY:]
+    if _FINISHED.search(tail[-9:]) and tail.rfind("{") <= tail.rfind("}"):
+        return True
+    return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
+
+
+def _end_of_point(text: str, at: int) -> int:
+    """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
+    end = sentence_end(text, at)
+    if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
+        end = sentence_end(text, next_words(text, end))
+        end = sentence_end(text, end) if text[end - 3 : end - 2] in "\n (*" else end
+    return end
+
+
+def _start_of_point(text: str, at: int) -> int:
+    """What starts a sentence may finish one that ended in a colon."""
+    start = sentence_start(text, at)
+    if at - start < 12 and ":" in text[start - 9 : start]:
+        lead = text[start - 9 : start].rstrip(" *\r\n")
+        return sentence_start(text, start - 10 + len(lead)) if lead.endswith(":") else start
+    return start
+
+
+def sentences_at(text: str, places: list[int]) -> list[Span]:
+    """The stretches that hold the sentences at these places, which are in order."""
+    spans: list[Span] = []
+    done = read = 0
+    for at in places:
+        if at >= read:
+            start = _start_of_point(text, at) if at > done else at
+            if start <= done + _SHORT_GAP:
+                start = spans.pop()[0] if spans else 0
+            spans.append((start, done := _end_of_point(text, at)))
+            read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
+    return spans
+
+
+# --- tram_eval/core/robust/trace.py ---------------------------------------------------------------
+# What a reading set aside, found, vetoed and chose. A plain reading keeps none.
+
+class Aside(NamedTuple):
+    start: int
+    end: int
+    what: str
+
+
+class Sighting(NamedTuple):
+    """What one rule found in one place."""
+
+    start: int
+    end: int
+    tier: str
+    rule: str
+    letters: str  # Empty for a refusal.
+    veto: str | None
+
+
+@dataclass
+class Trace:
+    asides: list[Aside] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
+    tier: str = ""  # The one whose rules are being tried.
+
+    def set_aside(self, start: int, end: int, what: str) -> None:
+        if start < end:
+            self.asides.append(Aside(start, end, what))
 
 
 # --- tram_eval/core/robust/words/languages/language.py --------------------------------------------
@@ -604,8 +780,9 @@ class Language:
 ENGLISH = Language(
     "English",
     script="latin",
-    words="""
+    words=r"""
     answer: answer//s ans verdict
+    box: \boxed \fbox
     option: option//s choice//s alternative//s selection//s
     thing: letter//s
     thing: statement//s solution response conclusion result output prediction assertion//s item//s
@@ -1781,6 +1958,10 @@ def role_named(name: str) -> str | None:
     return _NAMED.get(name)
 
 
+def roles_named(names: str) -> str:
+    return "".join(dict.fromkeys("".join(_NAMED[name].strip("[]") for name in names.split())))
+
+
 def grammar(pattern: str) -> re.Pattern[str]:
     """Compile a regular expression that is written with the names of roles and their groups.
 
@@ -1791,8 +1972,7 @@ def grammar(pattern: str) -> re.Pattern[str]:
     def spelled(match: re.Match[str]) -> str:
         if not match[0].startswith("["):
             return _NAMED[match[0]]
-        members = "".join(_NAMED[name].strip("[]") for name in match[0].strip("[^]").split())
-        return f"[{'^' * match[0].startswith('[^')}{''.join(dict.fromkeys(members))}]"
+        return f"[{'^' * match[0].startswith('[^')}{roles_named(match[0].strip('[^]'))}]"
 
     return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))
 
@@ -1801,7 +1981,6 @@ def grammar(pattern: str) -> re.Pattern[str]:
 # Cut a reply into tokens, and give each its role in the languages at hand.
 
 _TOKENS_KEPT = 50_000
-BOX_MACROS = ("boxed", "fbox")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").search
 _PLAIN_WORD = re.compile(f"[{LATIN}]+(?:'t)?|[{SPACED}]+")
 # Short classes, since `re` compiles each afresh, and long ones slowly.
@@ -1821,17 +2000,17 @@ _MARKS = {
     Role.WRONG: "❌✗✘✕",
     Role.NUMBER: "+^×<",
 }
-_ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
-_ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
+ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
+ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
+KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
+TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
-    r"""(?:[{,\n]\s*|^)\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
-    r"|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ "
-    r"""|<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"""
+    rf"(?:[{{,\n]\s*|^ {{0,20}})\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
@@ -1895,6 +2074,7 @@ class Lexicon:
 
     def __init__(self, languages: tuple[Language, ...]) -> None:
         self.languages = languages
+        self.is_greek = any(each.script == "greek" for each in languages)
         self.roles: dict[str, str] = {}
         self.places: dict[str, int] = {}  # The words for a position.
         for language in (ENGLISH, *languages):
@@ -1923,7 +2103,7 @@ class Lexicon:
         return any_of(word for word, role in self.roles.items() if role in roles)
 
     def _role_of(self, token: str) -> str:
-        if (role := self.roles.get(token, _ROLE_OF_MARK.get(token))) is not None:
+        if (role := self.roles.get(token, ROLE_OF_MARK.get(token))) is not None:
             return role
         if token[0].isdigit():
             return Role.NUMBER
@@ -1937,8 +2117,6 @@ class Lexicon:
 
     def _role_of_markup(self, token: str) -> str:
         if token[0] == "\\" and token[1:]:
-            if token[1:] in BOX_MACROS:
-                return Role.BOX
             return Role.FILLER if re.fullmatch(rf"{LAYOUT}|\\[dt]?frac", token) else Role.NUMBER
         if token[-1] == ":":
             return Role.LINE + (Role.FIELD if self._names_answer(token) else Role.WORD + Role.COLON)
@@ -1960,45 +2138,43 @@ class Lexicon:
         return is_named and not _NOT_AN_ANSWER.search(name)
 
 
-lexicon_of = functools.cache(Lexicon)
+lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)
 
 
-# --- tram_eval/core/robust/words/cues.py ----------------------------------------------------------
-# Tell which languages a reply is in, and where its cues stand, from one pass over its words.
+# --- tram_eval/core/robust/words/detection.py -----------------------------------------------------
+# Tell which languages a reply is in.
 
-# A sentence with none of these, and no label that is set off, says nothing of any option.
-_CUE_ROLES = Role.ANSWER + Role.BOX + Role.OPTION + Role.COUNTER + Role.CHOOSE + Role.CHOOSE_AFTER
-_CUE_ROLES += Role.RIGHT + Role.WRONG + Role.REVISE + Role.RECAP
-STATING = frozenset((Role.ANSWER, Role.BOX, Role.CHOOSE, Role.CHOOSE_AFTER))
+# Each script's letters, and how many in a row show a language. Fewer are symbols.
 _SCRIPTS = {
-    "greek": re.compile("[\u0386-\u03ce]{4}"),  # Fewer are symbols.
-    "cyrillic": re.compile("[\u0400-\u04ff]{2}"),
-    "hebrew": re.compile("[\u05d0-\u05ea]"),
-    "arabic": re.compile("[\u0620-\u06d3]"),
-    "devanagari": re.compile("[\u0900-\u097f]"),
-    "bengali": re.compile("[\u0980-\u09ff]"),
-    "thai": re.compile("[\u0e00-\u0e7f]"),
-    "kana": re.compile("[\u3040-\u30ff]"),
-    "han": re.compile("[\u4e00-\u9fff]"),
-    "hangul": re.compile("[\uac00-\ud7af]"),
+    "greek": ("\u0386-\u03ce", 4),
+    "cyrillic": ("\u0400-\u04ff", 2),
+    "hebrew": ("\u05d0-\u05ea", 1),
+    "arabic": ("\u0620-\u06d3", 1),
+    "devanagari": ("\u0900-\u097f", 1),
+    "bengali": ("\u0980-\u09ff", 1),
+    "thai": ("\u0e00-\u0e7f", 1),
+    "kana": ("\u3040-\u30ff", 1),
+    "han": ("\u4e00-\u9fff", 1),
+    "hangul": ("\uac00-\ud7af", 1),
 }
-_OTHER_SCRIPT = re.compile("[\u0400-\u0e7f\u3040-\ud7af]|[\u0386-\u03ce]{4}")
-_TICK = re.compile("[✓✔✅❌✗]")
-_LETTERS_ONLY = bytes(code if chr(code).isalpha() or code > 127 else 32 for code in range(256))
+_ASCII_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+_ANY_LETTERS = _ASCII_LETTERS[:128] + bytes(range(128, 256))
+_ACCENTED = re.compile("[ß-öø-ɏ\u1e00-\u1eff]")
 # Words of other tables that English has too, and short ones that it has not.
 _ALSO_ENGLISH = (
     "exact moment proposition propositions affirmation affirmations finale premier prima "
     "definitive falls premiere primer anterior pardon rectification attends corrects"
 )
-_COMMON = (
-    b"a above all answer answers for high i in large likely long low me my of on out possible "
-    b"short small the to was we will with would"
-)
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
 
 
-def _words(lowered: str) -> list[bytes]:
-    return lowered.encode("utf-8", "replace").translate(_LETTERS_ONLY).split()
+def words_in(lowered: str) -> set[bytes]:
+    """Bytes are split many times as fast as a pattern finds words."""
+    words = set(lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split())
+    if not lowered.isascii() and _ACCENTED.search(lowered):
+        accented = set(lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split())
+        return accented | (words - _marking_words())  # A piece of a word shows no language.
+    return words
 
 
 @functools.cache
@@ -2016,138 +2192,130 @@ def _markers() -> dict[bytes, list[Language]]:
 
 
 @functools.cache
-def _english_cues() -> dict[bytes, list[tuple[str, str]]]:
-    """Each cue and its role, under the cue's rarest word."""
-    roles = vocabulary(ENGLISH) | dict.fromkeys((*BOX_MACROS, "box"), Role.BOX)
-    cues: dict[bytes, list[tuple[str, str]]] = {}
-    for cue, role in roles.items():
-        if role and role in _CUE_ROLES and not cue.startswith("answer"):
-            rarest = min(_words(cue), key=lambda word: (word in _COMMON.split(), -len(word)))
-            cues.setdefault(rarest, []).append((cue, role))
-    return cues
+def _marking_words() -> frozenset[bytes]:
+    return frozenset(_markers())
 
 
-@functools.cache
-def _watched() -> frozenset[bytes]:
-    return frozenset([*_english_cues(), *_markers()])
+@functools.lru_cache(maxsize=64)
+def _other_script(seen: tuple[str, ...]) -> re.Pattern[str]:
+    unseen = {name: each for name, each in _SCRIPTS.items() if name not in seen}
+    runs = (
+        f"(?P<{name}>(?<=[{chars}])[{chars}]{{{n - 1}}})" for name, (chars, n) in unseen.items()
+    )
+    return re.compile(
+        f"[\uffff{''.join(chars for chars, _ in unseen.values())}](?:{'|'.join(runs)})"
+    )
 
 
-def telling_words(lowered: str) -> frozenset[bytes]:
-    """The words that belong to a cue, or that show a language."""
-    return _watched().intersection(_words(lowered))
+def _scripts_in(lowered: str) -> set[str]:
+    seen: tuple[str, ...] = ()
+    at = 0
+    while (match := _other_script(seen).search(lowered, at)) and match.lastgroup:
+        seen, at = (*seen, match.lastgroup), match.end()
+    return {*seen} - {"han"} if "kana" in seen else {*seen}
 
 
-def lexicon_for(lowered: str, words: Set[bytes]) -> Lexicon:
-    """Take the language of each other script, and the Latin one that most words show."""
-    markers, languages = _markers(), []
-    if shown := markers.keys() & words:
-        votes = Counter(language for word in shown for language in markers[word])
-        languages = [each for each in LANGUAGES if votes[each] == max(votes.values())]
-    if not lowered.isascii() and _OTHER_SCRIPT.search(lowered):
-        scripts = {name for name, pattern in _SCRIPTS.items() if pattern.search(lowered)}
-        scripts -= {"han"} if "kana" in scripts else set()
-        languages += [each for each in LANGUAGES if each.script in scripts]
-    return lexicon_of(tuple(languages))
+def lexicon_for(lowered: str, words: set[bytes]) -> Lexicon:
+    """Take the Latin language that most words show, and the language of each other script."""
+    languages: tuple[Language, ...] = ()
+    if shown := _marking_words() & words:
+        votes = Counter(language for word in shown for language in _markers()[word])
+        most = max(votes.values())
+        languages = tuple(each for each in LANGUAGES if votes.get(each) == most)
+    if not lowered.isascii() and (scripts := _scripts_in(lowered)):
+        languages += tuple(each for each in LANGUAGES if each.script in scripts)
+    return lexicon_of(languages)
 
 
-@functools.cache
-def _foreign_cues(languages: tuple[Language, ...]) -> re.Pattern[str]:
-    roles = (item for language in languages for item in vocabulary(language).items())
-    return re.compile(any_of(cue for cue, role in roles if role and role in _CUE_ROLES))
+# --- tram_eval/core/robust/words/cues.py ----------------------------------------------------------
+# Find the words of a few roles, without cutting a reply into tokens.
+
+_LETTERS = frozenset(string.ascii_lowercase)
+_IN_A_WORD = _LETTERS | {"\\"}
+_MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG))}
 
 
-def cues_in(lowered: str, words: Collection[bytes], lexicon: Lexicon) -> Iterator[tuple[int, str]]:
-    """The place and role of each cue. It may find one too many, inside a longer word."""
-    english = _english_cues()
-    # "answer" may be part of a longer name, as in "finalAnswer".
-    for cue, role in (
-        ("answer", Role.ANSWER),
-        *(each for word in words for each in english.get(word, ())),
-    ):
-        at = -1
-        while (at := lowered.find(cue, at + 1)) >= 0:
-            before = lowered[at - 1 : at]
-            if cue == "answer" or role == Role.BOX or not (before.isalpha() or before == "\\"):
-                yield at, role
-    if lexicon.languages:
-        for match in _foreign_cues(lexicon.languages).finditer(lowered):
-            yield match.start(), lexicon.role_of(match[0])
-    if not lowered.isascii():
-        yield from ((match.start(), Role.RIGHT) for match in _TICK.finditer(lowered))
+class Cues:
+    def __init__(self, lexicon: Lexicon, roles: str) -> None:
+        self.role_of, english = lexicon.role_of, vocabulary(ENGLISH)
+        wanted = [word for word, role in lexicon.roles.items() if role and role in roles]
+        # An English cue is looked for only in a reply that has its rarest word.
+        uses = Counter(word for entry in english for word in words_in(entry))
+        self.english: dict[bytes, list[str]] = {}
+        for cue in filter(english.__contains__, wanted):
+            rarest = min(sorted(words_in(cue)), key=lambda word: (-min(len(word), 4), uses[word]))
+            self.english.setdefault(rarest, []).append(cue)
+        self.rarest = frozenset(self.english)
+        others = [cue for cue in wanted if cue not in english]
+        others += [mark for mark, role in ROLE_OF_MARK.items() if role and role in roles]
+        self.others = re.compile(any_of(others)) if others else None
+        self.has_ascii_others = any(map(str.isascii, others))
+        self.markup = [(role, *each) for role, each in _MARKUP_OF.items() if role in roles]
+
+    def places(self, lowered: str, words: set[bytes], after: int) -> list[int]:
+        """It may find one too many, inside a longer entry."""
+        found = []
+        for word in self.rarest & words:
+            for cue in self.english[word]:
+                at = after - 1
+                while (at := lowered.find(cue, at + 1)) >= 0:
+                    end = at + len(cue)
+                    is_inside = lowered[at - 1 : at] in _IN_A_WORD and cue[0] != "\\"
+                    if not is_inside and lowered[end : end + 1] not in _LETTERS:
+                        found.append(at)
+        if self.others and (self.has_ascii_others or not lowered.isascii()):
+            found += map(re.Match.start, self.others.finditer(lowered, after))
+        for role, sign, pattern in self.markup:
+            if sign in lowered:
+                matches = pattern.finditer(lowered, after)
+                found += (each.start() for each in matches if role in self.role_of(each[0]))
+        return found
 
 
-@functools.cache
-def _only_a_verdict(lexicon: Lexicon) -> re.Pattern[str]:
-    """A word such as "correct" that ends its clause, as it never does in a statement."""
-    right, filler = (lexicon.words(role) for role in (Role.RIGHT, Role.FILLER))
-    return re.compile(rf"{right} ?{filler}?[*_)]*(?:[.。!;,]|\Z)")
-
-
-@functools.cache
-def _own_option(lexicon: Lexicon) -> re.Pattern[str]:
-    """As in "my choice is" and the key of {"choice": "B"}."""
-    return re.compile(rf"""{lexicon.words(Role.FINAL)}|\w["'] ?:|\w>""")
-
-
-def could_state(lexicon: Lexicon, lowered: str, at: int, role: str) -> bool:
-    """Whether a cue could be part of a statement, such as "the best option is"."""
-    if role == Role.RIGHT:
-        return not _only_a_verdict(lexicon).match(lowered, at)
-    if role == Role.OPTION:
-        return bool(_own_option(lexicon).search(lowered, max(0, at - 16), at + 16))
-    return role in STATING
-
-
-@functools.cache
-def refusals(lexicon: Lexicon) -> re.Pattern[str]:
-    return re.compile(f"(?<![a-z]){lexicon.words(Role.REFUSE, Role.NONE)}")
+cues_for = functools.lru_cache(maxsize=512)(Cues)
 
 
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
-# The text that is read, with its language, its labels and its sentences.
+# The text that is read, with its language and its labels.
 
-Span = tuple[int, int]
-_REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
-_SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
-    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?=")"""
-)
-_SENTENCE_MARKS = (". ", "\n", "。", "? ", "! ", '",', ".$$ ", ".\\] ")
-_NOT_WORDS = re.compile(r"\W*")
-_CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
-_FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
-_SHORT_REPLY = 160
-_SHORT_GAP = 24  # A line this short between two sentences may be a heading.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
 
 
-def sentence_start(text: str, at: int) -> int:
-    floor = max(0, at - _REACH)
-    for mark in _SENTENCE_MARKS:
-        if (found := text.rfind(mark, floor, at)) >= 0:
-            floor = found + len(mark) - (mark == '",')
-    return floor
-
-
-def sentence_end(text: str, at: int) -> int:
-    match = _SENTENCE_END.search(text, at, at + _REACH)
-    return match.end() if match else min(len(text), at + _REACH)
-
-
-def last_sentence_start(text: str) -> int:
-    tail = text[-20:]
-    return sentence_start(text, len(text) - len(tail) + len(tail.rstrip(_CLOSING_MARKS)))
-
-
 class Reply:
-    def __init__(self, cased: str, question: Question) -> None:
-        self.cased, self.lowered, self.question = cased, cased.lower(), question
-        self.telling = telling_words(self.lowered)
-        self.lexicon = lexicon_for(self.lowered, self.telling)
-        is_greek = GREEK in self.lexicon.languages
-        self.labelling = labelling_for(question.labels, question.count, is_greek)
+    """`offset` is where it starts in the response. A part of a reply keeps the whole's lexicon."""
+
+    def __init__(
+        self,
+        cased: str,
+        question: Question,
+        offset: int = 0,
+        trace: Trace | None = None,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
+        self.lowered = lowered = cased.lower()
+        self.words = set() if lexicon else words_in(lowered)
+        self.lexicon = lexicon = lexicon or lexicon_for(lowered, self.words)
+        self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
+        self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
+
+    def part(self, start: int, end: int) -> "Reply":
+        cased = self.cased[start:end]
+        return Reply(cased, self.question, self.offset + start, self.trace, self.lexicon)
+
+    def places(self, roles: str, after: int = 0) -> list[int]:
+        """Where these roles stand, in order. Of labels, it finds those that are set off."""
+        found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
+        if Role.LABEL in roles:
+            found += self.labelling.set_off(self.cased, after, self.question.multiple)
+        found.sort()
+        return found
+
+    def note(self, reason: str) -> None:
+        if self.trace:
+            self.trace.reasons.append(reason)
 
     @functools.cached_property
     def is_english(self) -> bool:
@@ -2160,57 +2328,109 @@ class Reply:
 
     @functools.cached_property
     def is_finished(self) -> bool:
-        """False where it seems cut off. One short sentence needs no full stop."""
-        text = self.lowered
-        is_short = len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
-        tail = text[-_SHORT_REPLY:]
-        is_open = tail.rfind("{") > tail.rfind("}")
-        return is_short or (bool(_FINISHED.search(tail[-9:])) and not is_open)
+        return is_finished(self.lowered)
 
-    def sentence_end(self, at: int) -> int:
-        return sentence_end(self.lowered, at)
 
-    def next_words(self, at: int) -> int:
-        gap = _NOT_WORDS.match(self.lowered, at, at + _REACH)
-        return gap.end() if gap else at
+# --- tram_eval/core/robust/mentions/choices.py ----------------------------------------------------
+# Make one token of each list of options, such as "A, C or D".
 
-    def sentences_at(self, places: list[int]) -> list[Span]:
-        """The stretches that hold the sentences at these places, in order."""
-        text, spans = self.lowered, [(0, 0)]
-        for at in sorted(places):
-            if at < spans[-1][1] - 8:
-                continue
-            end = self.sentence_end(at)
-            # After a heading, a colon or a label's own dot, the point comes next.
-            if text[end - 1 : end] == "\n" or end - at < 5:
-                end = self.sentence_end(self.next_words(end))
-                end = self.sentence_end(end) if text[end - 3 : end - 2] in "\n (*" else end
-            start = sentence_start(text, at) if at > spans[-1][1] else at
-            if at - start < 12 and (
-                lead := text[max(0, start - 9) : start].rstrip(" *\r\n")
-            ).endswith(":"):
-                start = sentence_start(text, max(0, start - 9) + len(lead) - 1)
-            if start <= spans[-1][1] + _SHORT_GAP:
-                start = spans.pop()[0]
-            spans.append((start, end))
-        return spans
+class Choice(NamedTuple):
+    """The options that are named together, and whether "or" joins them."""
+
+    mentions: tuple[Mention, ...]
+    is_either: bool = False
+
+    @property
+    def letters(self) -> str:
+        if len(self.mentions) == 1:
+            return "".join(sorted(self.mentions[0].letters))
+        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
+
+
+# A role, a start, an end and any options named. A plain tuple is built five times as fast.
+Token = tuple[str, int, int, Choice | None]
+
+_ASIDE = "(?: open prose{1,5} close)?"
+_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
+_LISTS = grammar(
+    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
+    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
+    "| text (?: [comma and or about]{0,3} text)+"
+)
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_IS_DENIED = grammar("noun? is? [not wrong]")
+_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
+_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
+
+
+def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
+    joined, done = [], 0
+    for match in _LISTS.finditer(roles):
+        members = [at for at in range(*match.span()) if tokens[at][3]]
+        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
+            first, last = group[0], group[-1]
+            mentions = tuple(
+                each for at in group if (one := tokens[at][3]) for each in one.mentions
+            )
+            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            choice = Choice(mentions, is_either)
+            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
+            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
+                token = (Role.WORD, token[1], token[2], None)
+            joined += [*tokens[done:first], token]
+            done = last + 1
+    return joined + tokens[done:] if done else tokens
+
+
+def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
+    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+
+
+def _are_all(reply: Reply, letters: str) -> bool:
+    question = reply.question
+    is_whole = letters == question.letters or not (question.has_texts or question.labels)
+    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _lists_in(
+    reply: Reply, roles: str, tokens: list[Token], members: list[int]
+) -> tuple[list[list[int]], list[int]]:
+    """Part a run of options where a new list begins. The last one's commas come too."""
+    groups, has_word, has_joint = [members[:1]], False, False
+    commas: list[int] = []
+    for earlier, at in itertools.pairwise(members):
+        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
+        has_comma = "," in gap or ";" in gap
+        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
+        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
+            groups.append([])
+            has_word, has_joint, commas = False, False, []
+        else:
+            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
+            commas += [len(groups[-1])] * has_comma
+        groups[-1].append(at)
+    return groups, commas
+
+
+def _without_a_new_clause(
+    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
+) -> list[list[int]]:
+    """As in "The answer is B, and C is too late"."""
+    members = groups[0]
+    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
+        return groups
+    goes_on = commas and len(members) == 2 and not reply.question.multiple
+    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
+    cut = commas[0] if commas else 1
+    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups
 
 
 # --- tram_eval/core/robust/mentions/labels.py -----------------------------------------------------
 # Tell a label from a word, a variable or a value that is spelled like one.
-
-class Mention(NamedTuple):
-    """One place where an option is named. It has several letters where they are run together."""
-
-    letters: str
-    start: int
-    end: int  # Past its closing markup, and past its option's text if that follows.
-    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
-    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
-    has_text: bool = False
-    is_text: bool = False  # Named by its text alone.
-    is_uncertain: bool = False  # The label could stand for another place.
-
 
 class _Spot(NamedTuple):
     """A token that may be a label, and what stands round it."""
@@ -2232,9 +2452,6 @@ class _Spot(NamedTuple):
         return self.before == Role.OPTION or self.after == Role.COUNTER or is_called_option
 
 
-CLOSING = re.compile(
-    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
-)
 _FORMULA_BEFORE = re.compile(
     rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
@@ -2250,20 +2467,14 @@ _SUM_AFTER = re.compile(r"[-/:]\d| [-*/x] \d")
 _SET_OFF = re.compile(rf"""[ \t]*(?:[^\w \t"$\\{SPACED}]|\Z)|  """)
 _SAME_WORD = re.compile(f"[{SPACED}{UNSPACED}]")
 _CIRCLED = re.compile("[①-⓿❶-➓㉠-㉻]")
-_MAY_FOLLOW = Role.IS + Role.BECAUSE + Role.AND + Role.OR + Role.BUT + Role.IF + Role.OPTION
-_MAY_FOLLOW += Role.NOT_AFTER + Role.COUNTER + Role.CHOOSE_AFTER
-_BEFORE_A_RUN = Role.IS + Role.COLON + Role.BOX + Role.FIELD + Role.ANSWER + Role.CHOOSE + Role.LINE
-_BEFORE_A_RUN += Role.OPTION + Role.RIGHT + Role.STOP + Role.COMMA
-_BEFORE_A_RUN += Role.SO + Role.AND + Role.BUT + Role.FINAL + Role.THING
-_BEFORE_UNSPACED = Role.IS + Role.ANSWER + Role.OPTION + Role.AND + Role.OR + Role.CHOOSE
+MAY_FOLLOW = roles_named("is because and or but if option not_after counter choose_after")
+_BEFORE_A_RUN = roles_named(
+    "link box field answer choose line option right stop comma so and but final thing"
+)
+_BEFORE_UNSPACED = roles_named("is answer option and or choose")
+_BEFORE_A_CHOICE = roles_named("option link box field")
 _MARKED_CAPITAL = re.compile(r" [(*\[]{1,3}[A-Z]\b")
-_BEFORE_A_POSITION = (Role.OPTION, Role.COLON, Role.IS)
-_BEFORE_A_CHOICE = (*_BEFORE_A_POSITION, Role.BOX, Role.FIELD)
 _PLACEHOLDERS = "xyz"
-
-
-def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    return match.end() if (match := pattern.match(text, at)) else at
 
 
 def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
@@ -2276,61 +2487,80 @@ def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
 
 def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Read a token as a label. `before` is the role before it, or before its bracket."""
-    text, question = reply.lowered, reply.question
-    token = text[start:end]
-    place = reply.labelling.places.get(token)
-    # Where the labels are not numbers, a number may still be a position, as in "option 2".
-    is_position = place is None and token.isdecimal() and len(token) < 3 and int(token) > 0
-    is_position = is_position and "1" not in reply.labelling.declared
-    if place is None and not is_position:
-        return _run_at(reply, start, end, before)
-    place = int(token) - 1 if place is None else place
-    is_small = token.isdecimal() or reply.cased[start].islower()
-    if place >= question.count and (is_small or token in _PLACEHOLDERS or not question.given):
+    text = reply.lowered
+    if (place := reply.labelling.places.get(token := text[start:end])) is None:
+        return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
+    if _ends_a_formula(text, start, before) or text.startswith("^", end):
         return None
-    if is_position and before not in _BEFORE_A_POSITION and not _SAME_WORD.match(text, end):
-        return None
-    if text[end : end + 1] == "^" or _ends_a_formula(text, start, before):
-        return None
-    closed = skip(CLOSING, text, end)
-    if place >= question.count:
-        return Mention("", start, closed) if _SET_OFF.match(text, closed) else None
+    closed, is_small = past_markup(text, end), token.isdecimal() or reply.cased[start].islower()
+    if place >= reply.question.count:
+        is_meant = reply.question.has_texts and not is_small and token not in _PLACEHOLDERS
+        return Mention("", start, closed) if is_meant and _SET_OFF.match(text, closed) else None
+    # In "a dog", the option's text follows an article.
+    is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
+    if not is_article and (mention := _with_its_text(reply, place, start, closed)):
+        return mention
+    return _bare(
+        reply,
+        place,
+        _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed)),
+    )
 
-    is_punctuated = closed > end or text[end : end + 1] in ".:、"
-    if is_position:
-        may_have_text = is_punctuated and before in (Role.COLON, Role.IS)
-    else:  # In "a dog", the option's text follows an article.
-        may_have_text = is_punctuated or not (is_small and token in reply.lexicon.roles)
-    if may_have_text and (text_end := question.end_of_text(place, text, closed)):
-        return Mention(LETTERS[place], start, skip(CLOSING, text, text_end), True, has_text=True)
-    is_uncertain = token in reply.labelling.uncertain
-    if token == "i" and before not in _BEFORE_A_CHOICE and reply.has_numerals:
+
+def _number_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
+    """Where the labels are not numbers, one may still be a position: "option 2", "2. Tuesday"."""
+    text, token = reply.lowered, reply.lowered[start:end]
+    if before not in _BEFORE_A_CHOICE and not _SAME_WORD.match(text, end):
         return None
-    # The commonest form leaves little to ask.
-    bracketed = text[start - 1 : end + 1]
-    if (
-        bracketed == f"({token})"
-        and token.isascii()
-        and not is_small
-        and bracketed not in question.all_text
+    is_position = token.isdecimal() and len(token) < 3 and 0 < int(token) <= reply.question.count
+    if not is_position or "1" in reply.labelling.declared or _ends_a_formula(text, start, before):
+        return None
+    place, closed = int(token) - 1, past_markup(text, end)
+    may_have_text = before in (Role.COLON, Role.IS) and _is_punctuated(text, end, closed)
+    if may_have_text and (mention := _with_its_text(reply, place, start, closed)):
+        return mention
+    spot = _Spot(token, start, end, closed, True, before, *_next_token(reply, closed))
+    return _bare(reply, place, spot) if spot.is_named and text[end : end + 1] != "^" else None
+
+
+def _is_punctuated(text: str, end: int, closed: int) -> bool:
+    return closed > end or text[end : end + 1] in ".:、"
+
+
+def _with_its_text(reply: Reply, place: int, start: int, closed: int) -> Mention | None:
+    if not (end := reply.question.end_of_text(place, reply.lowered, closed)):
+        return None
+    return Mention(LETTERS[place], start, past_markup(reply.lowered, end), True, has_text=True)
+
+
+def _bare(reply: Reply, place: int, spot: _Spot) -> Mention | None:
+    """A label with no text of its own, unless it is something else."""
+    text, (token, start, end, closed, is_small, *_) = reply.lowered, spot
+    is_usual = text[start - 1 : end + 1] == f"({token})" and token.isascii() and not is_small
+    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, spot):
+        return None
+    if not is_usual and (
+        _starts_a_formula(text, spot) or _is_in_a_word(reply, spot) or _is_a_word(reply, spot)
     ):
-        return Mention(LETTERS[place], start, closed, is_marked=True, is_uncertain=is_uncertain)
-    if _FORMULA_AFTER.match(text, end) or (token.isdecimal() and _SUM_AFTER.match(text, end)):
-        return None
-    spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
-    if is_position and not spot.is_named:
-        return None
-    if not _stands_alone(reply, spot) or _is_a_word(reply, spot) or _is_in_an_option(reply, spot):
         return None
     is_marked = spot.is_named or _is_bracketed(text, start, end, closed) or _CIRCLED.match(token)
     return Mention(
         LETTERS[place],
         start,
-        spot.next_end if spot.after == Role.COUNTER else closed,
+        spot.next_end if spot.after == Role.COUNTER and not is_usual else closed,
         is_marked=bool(is_marked) or text.endswith("**", 0, start),
         is_slight=is_small and not spot.is_named,
-        is_uncertain=is_uncertain,
+        is_uncertain=token in reply.labelling.uncertain,
     )
+
+
+def _is_a_numeral(reply: Reply, spot: _Spot) -> bool:
+    return spot.token == "i" and spot.before not in _BEFORE_A_CHOICE and reply.has_numerals
+
+
+def _starts_a_formula(text: str, spot: _Spot) -> bool:
+    is_sum = spot.token.isdecimal() and _SUM_AFTER.match(text, spot.end)
+    return bool(is_sum or _FORMULA_AFTER.match(text, spot.end))
 
 
 def _ends_a_formula(text: str, start: int, before: str) -> bool:
@@ -2349,17 +2579,14 @@ def _ends_a_formula(text: str, start: int, before: str) -> bool:
 def _is_a_word(reply: Reply, spot: _Spot) -> bool:
     """As in "A calendar", "I think", "a letra B", "b e c", and "3 days" under numbered labels."""
     own_role = reply.lexicon.roles.get(spot.token)
-    is_known = spot.token.isascii() or spot.token in reply.labelling.declared
-    if (
-        spot.token in reply.lexicon.articles
-        and spot.after == Role.OPTION
-        and spot.closed == spot.end
-    ):
+    is_closed = spot.closed > spot.end
+    if spot.token in reply.lexicon.articles and spot.after == Role.OPTION and not is_closed:
         return True
     if own_role is not None and spot.is_small and _MARKED_CAPITAL.match(reply.cased, spot.end):
         return True
-    if spot.closed > spot.end or _SET_OFF.match(reply.lowered, spot.end):
+    if is_closed or _SET_OFF.match(reply.lowered, spot.end):
         return False
+    is_known = spot.token.isascii() or spot.token in reply.labelling.declared
     if own_role is None and (spot.is_named or (is_known and not spot.is_small)):
         return False
     is_next_label = spot.next in reply.labelling.places and len(spot.next) == len(spot.token)
@@ -2368,16 +2595,21 @@ def _is_a_word(reply: Reply, spot: _Spot) -> bool:
         is_joint = own_role in (Role.AND, Role.OR) and spot.before == Role.LABEL
         if is_joint or spot.after == Role.OPTION or (is_next_label and is_next_capital):
             return True
-    if spot.after and spot.after in _MAY_FOLLOW + Role.ABOUT * (not spot.is_small):
-        return False
+    is_listed = is_next_label and is_next_capital != spot.is_small
+    return not is_listed and not _stands_as_a_label_does(reply, spot)
+
+
+def _stands_as_a_label_does(reply: Reply, spot: _Spot) -> bool:
+    """Whether what is round a letter is unusual for a word: "A is", "A选项", "and A then"."""
+    if spot.after and spot.after in MAY_FOLLOW + Role.ABOUT * (not spot.is_small):
+        return True
     if spot.token.isalpha() and spot.token.isascii() and _SAME_WORD.match(spot.next):
-        return False
+        return True
     if spot.after == Role.ANSWER and spot.before == Role.COLON and not reply.lexicon.languages:
-        return False
+        return True
     # In mid-sentence, the article would not be a capital.
-    if spot.token != "i" and not spot.is_small and spot.before in (Role.IS, Role.OPTION, Role.AND):
-        return False
-    return not (is_next_label and is_next_capital != spot.is_small)
+    is_capital = spot.token != "i" and not spot.is_small
+    return is_capital and spot.before in (Role.IS, Role.OPTION, Role.AND)
 
 
 def _is_bracketed(text: str, start: int, end: int, closed: int) -> bool:
@@ -2389,28 +2621,28 @@ def _is_bracketed(text: str, start: int, end: int, closed: int) -> bool:
     return not is_inside or earlier.rstrip(' *"$').endswith(("(", "["))
 
 
-def _stands_alone(reply: Reply, spot: _Spot) -> bool:
-    """Whether a label of another script is neither part of a word nor a name in the options."""
+def _is_in_a_word(reply: Reply, spot: _Spot) -> bool:
+    """Whether a label of another script is part of a word, or a name in the options."""
     text, token = reply.lowered, spot.token
     if token.isascii():
-        return True
+        return False
     options = "" if token in reply.labelling.declared else reply.question.all_text
     if token in options and (not token.isalpha() or token in re.findall(r"\w+", options)):
-        return False
-    if not _SAME_WORD.match(token):
         return True
+    if not _SAME_WORD.match(token):
+        return False
     # Korean is spaced, and its third label ends most sentences.
     may_touch = spot.before in _BEFORE_UNSPACED and not "가" <= token <= "힣"
     if spot.start and _SAME_WORD.match(text, spot.start - 1) and not may_touch:
-        return False
-    return not _SAME_WORD.match(text, spot.end) or bool(spot.after and spot.after in _MAY_FOLLOW)
+        return True
+    return bool(_SAME_WORD.match(text, spot.end)) and not (spot.after and spot.after in MAY_FOLLOW)
 
 
 def _is_in_an_option(reply: Reply, spot: _Spot) -> bool:
     """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
     text, question, start, end = reply.lowered, reply.question, spot.start, spot.end
     ends_statement = _LINE_ENDS.match(text, spot.closed) and spot.before != Role.WORD
-    if not question.given or (ends_statement and spot.before != Role.AND):
+    if not question.has_texts or (ends_statement and spot.before != Role.AND):
         return False
     if all(
         near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])
@@ -2430,63 +2662,71 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     if before not in _BEFORE_A_RUN or len(set(token)) < len(token):
         return None
     places = [reply.labelling.places.get(each, question.count) for each in token]
-    if max(places) >= question.count or token in question.options:
+    if len(token) < 2 or max(places) >= question.count or token in question.options:
         return None
-    in_order, closed = places == sorted(places), skip(CLOSING, text, end)
+    in_order, closed = places == sorted(places), past_markup(text, end)
     if not reply.cased[start:end].isupper() and not (question.multiple and in_order):
         return None
     is_set_off = (
         _SET_OFF.match(text, closed)
-        or _next_token(reply, closed)[1] in _MAY_FOLLOW + Role.RIGHT + Role.WRONG
+        or _next_token(reply, closed)[1] in MAY_FOLLOW + Role.RIGHT + Role.WRONG
     )
     if not is_set_off or _FORMULA_AFTER.match(text, end):
         return None
     return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)
 
 
-@functools.lru_cache(maxsize=256)
-def possible_label(lexicon: Lexicon, labels: Labels) -> re.Pattern[str]:
-    """Find, in text that keeps its case, all that could be read as a label or a position.
+# --- tram_eval/core/robust/mentions/positions.py --------------------------------------------------
+# Read "the second option", "opción segunda", and the 3 of "options 2 and 3".
 
-    It finds more, but where it finds nothing the text need not be cut into tokens.
-    """
-    follows = lexicon.words(*_MAY_FOLLOW, Role.ABOUT)
-    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION, Role.ONE)
-    own = "".join(f"|{re.escape(label)}" for label in labels or ())
-    return re.compile(
-        rf"(?<![A-Za-z\d\\^])(?<![a-z]')"
-        rf"(?:(?![aI] (?!{follows})[a-z]{{2}})(?:[A-Z]+|[a-z{FOREIGN_LABELS}])"
-        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|(?<=[:s] )\d\d?[.):] \w|\d[번番]"
-        rf"|(?i:{place}.{{0,20}}{option}|{option}\W*(?:\w+\W+)?(?:\d|{place}){own}))"
-    )
+_JOINTS = roles_named("and or comma")
+_OPTION_IS = grammar("option [right final]? link+ $")
+_VALUES = re.compile(r"^\W*\d", re.MULTILINE)
+_ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 
 
-def may_name(cased: str, start: int, end: int, label: re.Pattern[str], ignored: str) -> bool:
-    """Whether a stretch could name an option, other than by one of the `ignored` Latin letters."""
-    return any(
-        len(match[0]) > 1 or match[0].upper() not in ignored
-        for match in label.finditer(cased, start, end)
-    )
+def numbered_at(reply: Reply, tokens: list[Token], start: int, end: int) -> Mention | None:
+    """A number after "the right option is", unless that is a value, or after "options 2 and"."""
+    question, text = reply.question, reply.lowered
+    if tokens[-1][0] in _JOINTS:
+        follows_one = tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
+        is_position = follows_one and not question.labels
+    else:
+        is_named = bool(_OPTION_IS.search("".join([token[0] for token in tokens[-4:]])))
+        is_position = is_named and question.has_texts and not _VALUES.search(question.all_text)
+    if is_position and _ANOTHER_NUMBER.match(text, start):
+        return label_at(reply, start, end, Role.OPTION)
+    return None
+
+
+def ordinal_at(
+    reply: Reply, tokens: list[Token], role: str, start: int, end: int
+) -> Mention | None:
+    """The token before, which is an ordinal or the word for an option, becomes part of it."""
+    (before, first, last, _), text = tokens[-1], reply.lowered
+    if before == Role.ORDINALS and role not in (Role.OPTION, Role.ONE):
+        return None
+    word = text[first:last] if before == Role.ORDINALS else text[start:end]
+    if mention := _at_place(reply, word, first, end):
+        tokens.pop()
+        if tokens[-1][0] in _JOINTS and tokens[-2][0] == Role.ORDINALS:  # "Second or third option".
+            _, first, last, _ = tokens[-2]
+            if earlier := _at_place(reply, text[first:last], first, last):
+                tokens[-2] = (Role.LABEL, first, last, Choice((earlier,)))
+    return mention
+
+
+def _at_place(reply: Reply, word: str, start: int, end: int) -> Mention | None:
+    question = reply.question
+    place = reply.lexicon.places.get(word, question.count)
+    if place >= question.count or (place < 0 and not question.has_texts):
+        return None
+    return Mention(question.letters[place], start, end, is_marked=True)
 
 
 # --- tram_eval/core/robust/mentions/passage.py ----------------------------------------------------
 # Stretches of a reply as a string of roles, in which a list of options is one role.
 
-class Choice(NamedTuple):
-    """The options that are named together, and whether "or" joins them."""
-
-    mentions: tuple[Mention, ...]
-    is_either: bool = False
-
-    @property
-    def letters(self) -> str:
-        if len(self.mentions) == 1:
-            return "".join(sorted(self.mentions[0].letters))
-        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
-
-
-# A role, a start, an end and any options named. A plain tuple is built five times as fast.
-Token = tuple[str, int, int, Choice | None]
 _role = itemgetter(0)
 
 
@@ -2495,11 +2735,10 @@ class Passage:
 
     def __init__(self, reply: Reply, spans: Iterable[Span], texts: Sequence[Mention] = ()) -> None:
         self.reply = reply
-        self.tokens = _tokens(reply, spans, texts)
-        self.roles = "".join(map(_role, self.tokens))
-        if _LISTS.search(self.roles):
-            self.tokens = _joined(reply, self.tokens, self.roles)
-            self.roles = "".join(map(_role, self.tokens))
+        tokens = _tokens(reply, spans, list(reversed(texts)))
+        roles = "".join(map(_role, tokens))
+        self.tokens = with_lists_joined(reply, tokens, roles)
+        self.roles = roles if self.tokens is tokens else "".join(map(_role, self.tokens))
 
     def choice(self, at: int) -> Choice:
         choice = self.tokens[at][3]
@@ -2526,76 +2765,20 @@ class Passage:
         return pattern.match(self.roles, at + 1)
 
 
-_BULLETS = (Role.COLON, Role.COMMA, Role.STOP, Role.LINE)
-_JOINTS = (Role.AND, Role.OR, Role.COMMA)
-_MAY_LEAD_TO_A_POSITION = frozenset((Role.OPTION, Role.ORDINALS, *_JOINTS))
-_FILLS_A_SENTENCE = (Role.WORD, Role.NUMBER)
-_LINKS = (Role.IS, Role.COLON)
-_OPTION_IS = grammar("option [right final]? link+ $")
-_VALUES = re.compile(r"^\W*\d", re.MULTILINE)
+_BULLETS = set(roles_named("colon comma stop line"))
+_RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
+_BEFORE_A_NUMBER = set(roles_named("link and or comma"))
 _NUMBERING = re.compile(r"\d\d?[.)] ")
-_ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 
 
-def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> list[Token]:
-    text, places = reply.lowered, reply.labelling.places
-    find_tokens, role_of = reply.lexicon.token.finditer, reply.lexicon.role_of
+def _tokens(reply: Reply, spans: Iterable[Span], texts: list[Mention]) -> list[Token]:
+    text, at = reply.lowered, 0
     tokens: list[Token] = [(Role.LINE, 0, 0, None)]
-    could_be_labels = reply.labelling.shape.fullmatch
-    waiting = list(reversed(texts))
-    at, before = 0, Role.LINE
     for first, last in spans:
         if first > at:  # What lies between says nothing of any option.
-            before = Role.LINE if text[first - 1] == "\n" else Role.STOP
-            tokens += [(Role.WORD, at, first, None), (before, first, first, None)]
-            at = first
-        for match in find_tokens(text, at, last):
-            role = role_of(token := match[0])
-            # Most tokens are plain words and sums, of which a run is one token.
-            if (
-                (not role or (role == before and role in _FILLS_A_SENTENCE))
-                and token not in places
-                and not waiting
-            ):
-                continue
-            start, end = match.span()
-            if start < at:  # It lies in what was read as a mention.
-                continue
-            at, mention = end, None
-            if before in _MAY_LEAD_TO_A_POSITION or (role == Role.NUMBER and before in _LINKS):
-                mention = _position(reply, tokens, role, start, at)
-            if not mention and (
-                token in places or (role in _FILLS_A_SENTENCE and could_be_labels(token))
-            ):
-                mention = label_at(
-                    reply, start, at, tokens[-2][0] if before == Role.OPEN else before
-                )
-            while waiting and waiting[-1].start < at:
-                named = waiting.pop()
-                if not (mention and mention.letters) and named.start >= tokens[-1][2]:
-                    mention = named
-            if mention:
-                before, at = _add_mention(tokens, mention), mention.end
-                if end > at and token[-1] == ",":  # "No," is one token.
-                    tokens.append((before := Role.COMMA, at, end, None))
-            elif not role or (role == before and role in _FILLS_A_SENTENCE):
-                continue
-            elif before == Role.LINE and (role in _BULLETS or _NUMBERING.match(text, start)):
-                at += role == Role.NUMBER
-            else:
-                if role == Role.STOP and before == Role.LABEL:
-                    role = (
-                        Role.COMMA
-                        if token == ";"
-                        else Role.COLON
-                        if _heads_an_item(text, tokens, at)
-                        else role
-                    )
-                if role[1:]:  # A key in JSON starts at its quote.
-                    start = at - len(token.lstrip("{, \r\n\t"))
-                for before in role:
-                    tokens.append((before, start, at, None))
-        at = max(at, last)
+            edge = Role.LINE if text[first - 1] == "\n" else Role.STOP
+            tokens += [(Role.WORD, at, first, None), (edge, first, first, None)]
+        at = max(last, _add_stretch(reply, tokens, max(at, first), last, texts))
     if at < len(text):
         tokens.append((Role.WORD, at, len(text), None))
     if tokens[-1][0] != Role.LINE:
@@ -2603,12 +2786,74 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: Sequence[Mention]) -> li
     return tokens
 
 
-def _add_mention(tokens: list[Token], mention: Mention) -> str:
+def _add_stretch(
+    reply: Reply, tokens: list[Token], at: int, last: int, texts: list[Mention]
+) -> int:
+    """Give where its last token ends. `texts` are those still to come, from the last."""
+    role_of, places, before = reply.lexicon.role_of, reply.labelling.places, tokens[-1][0]
+    for match in reply.lexicon.token.finditer(reply.lowered, at, last):
+        role = role_of(token := match[0])
+        is_idle = not role or (role == before and role in _RUNS)
+        if (is_idle and token not in places and not texts) or match.start() < at:
+            continue
+        start, at = match.span()
+        mention = _label(reply, tokens, role, token, start, at)
+        while texts and texts[-1].start < at:
+            named = texts.pop()
+            if not (mention and mention.letters) and named.start >= tokens[-1][2]:
+                mention = named
+        if mention:
+            _add_mention(tokens, mention)
+            if at > mention.end and token[-1] == ",":  # "No," is one token.
+                tokens.append((Role.COMMA, mention.end, at, None))
+            at = mention.end
+        elif not is_idle:
+            at = _add_word(reply.lowered, tokens, role, start, at)
+        before = tokens[-1][0]
+    return at
+
+
+def _label(
+    reply: Reply, tokens: list[Token], role: str, token: str, start: int, end: int
+) -> Mention | None:
+    before, mention = tokens[-1][0], None
+    if before in (Role.OPTION, Role.ORDINALS):
+        mention = ordinal_at(reply, tokens, role, start, end)
+    elif role == Role.NUMBER and before in _BEFORE_A_NUMBER:
+        mention = numbered_at(reply, tokens, start, end)
+    labelling = reply.labelling
+    if not mention and (
+        token in labelling.places or (role in _RUNS and labelling.shape.fullmatch(token))
+    ):
+        return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
+    return mention
+
+
+def _add_mention(tokens: list[Token], mention: Mention) -> None:
     if tokens[-1][0] == Role.OPEN and tokens[-1][2] >= mention.start - 3:
         tokens.pop()
     role = Role.TEXT if mention.is_text else Role.LABEL if mention.letters else Role.BEYOND
     tokens.append((role, mention.start, mention.end, Choice((mention,))))
-    return role
+
+
+def _add_word(text: str, tokens: list[Token], role: str, start: int, end: int) -> int:
+    before = tokens[-1][0]
+    if before == Role.LINE and (role in _BULLETS or _NUMBERING.match(text, start)):
+        return end + (role == Role.NUMBER)
+    if role == Role.STOP and before == Role.LABEL:
+        role = (
+            Role.COMMA
+            if text[start] == ";"
+            else Role.COLON
+            if _heads_an_item(text, tokens, end)
+            else role
+        )
+    if role[1:]:  # A key in JSON has several roles, and starts at its quote.
+        start = end - len(text[start:end].lstrip("{, \r\n\t"))
+        tokens += [(each, start, end, None) for each in role]
+    else:
+        tokens.append((role, start, end, None))
+    return end
 
 
 def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
@@ -2620,126 +2865,6 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
         tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
     )
     return starts_line and bool(text[end : end + 40].partition("\n")[0].strip(" *\r"))
-
-
-def _position(reply: Reply, tokens: list[Token], role: str, start: int, end: int) -> Mention | None:
-    """Read "the second option", "opción segunda", and the 3 of "options 2 and 3"."""
-    before, first, last, _ = tokens[-1]
-    text = reply.lowered
-    if before in _LINKS:  # "The right option is 2", unless that is a value.
-        is_named = _OPTION_IS.search("".join(map(_role, tokens[-4:])))
-        is_position = (
-            is_named
-            and _ANOTHER_NUMBER.match(text, start)
-            and not _VALUES.search(reply.question.all_text)
-        )
-        return (
-            label_at(reply, start, end, Role.OPTION)
-            if is_position and reply.question.given
-            else None
-        )
-    if before in _JOINTS:
-        follows_number = (
-            role == Role.NUMBER and tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
-        )
-        is_next = (
-            follows_number and not reply.question.labels and _ANOTHER_NUMBER.match(text, start)
-        )
-        return label_at(reply, start, end, Role.OPTION) if is_next else None
-    if before == Role.ORDINALS and role in (Role.OPTION, Role.ONE):
-        mention = _at_place(reply, text[first:last], first, end)
-    else:
-        mention = _at_place(reply, text[start:end], first, end) if before == Role.OPTION else None
-    if mention:
-        tokens.pop()
-        # "The second or third option".
-        if tokens[-1][0] in _JOINTS and tokens[-2][0] == Role.ORDINALS:
-            _, first, last, _ = tokens[-2]
-            if earlier := _at_place(reply, text[first:last], first, last):
-                tokens[-2] = (Role.LABEL, first, last, Choice((earlier,)))
-    return mention
-
-
-def _at_place(reply: Reply, word: str, start: int, end: int) -> Mention | None:
-    question = reply.question
-    place = reply.lexicon.places.get(word, question.count)
-    if place >= question.count or (place < 0 and not question.given):
-        return None
-    return Mention(question.letters[place], start, end, is_marked=True)
-
-
-_JOINT = (
-    "(?: open prose{1,5} close)?"
-    "(?: [comma and or noun]{0,4} | [comma and or line]{0,2} box | answer colon)"
-)
-_LISTS = grammar(
-    f"label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
-    "| text (?: [comma and or about]{0,3} text)+"
-)
-_FILLER_WORD = re.compile(r"\s[a-z]{2}")
-_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
-_IS_DENIED = grammar("noun? is? [not wrong]")
-_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
-_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
-
-
-def _joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
-    """Make one token of each list, such as "A, C or D"."""
-    joined, done = [], 0
-    for match in _LISTS.finditer(roles):
-        members = [at for at in range(*match.span()) if tokens[at][3]]
-        for group in _split(reply, roles, tokens, members):
-            first, last = group[0], group[-1]
-            mentions = tuple(
-                each for at in group if (one := tokens[at][3]) for each in one.mentions
-            )
-            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
-            choice = Choice(mentions, is_either)
-            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
-            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
-                token = (Role.WORD, token[1], token[2], None)
-            joined += [*tokens[done:first], token]
-            done = last + 1
-    return joined + tokens[done:]
-
-
-def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
-    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
-
-
-def _are_all(reply: Reply, letters: str) -> bool:
-    question = reply.question
-    is_whole = letters == question.letters or not (question.given or question.labels)
-    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
-
-
-def _split(reply: Reply, roles: str, tokens: list[Token], members: list[int]) -> list[list[int]]:
-    """Part a run of options where a new clause begins."""
-    groups, has_word, has_joint = [members[:1]], False, False
-    commas: list[int] = []
-    for earlier, at in itertools.pairwise(members):
-        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
-        has_comma = "," in gap or ";" in gap
-        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
-        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        is_apart = not joint and _FILLER_WORD.search(gap)
-        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
-        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
-            groups.append([])
-            has_word, has_joint, commas = False, False, []
-        else:
-            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
-            commas += [len(groups[-1])] * has_comma
-        groups[-1].append(at)
-    last = groups[-1]
-    # "The answer is B, and C is too late".
-    if len(groups) == 1 and _CHOSEN_BEFORE.search(roles, max(0, last[0] - 2), last[0]):
-        goes_on = commas and len(last) == 2 and not reply.question.multiple
-        clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
-        if clause.match(roles, last[-1] + 1):
-            cut = commas[0] if commas else 1
-            return [last[:cut], last[cut:]]
-    return groups
 
 
 # --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
@@ -2764,16 +2889,34 @@ class Candidate(NamedTuple):
 
 
 Finder = Callable[[Passage], Iterable[Candidate]]
+Veto = Callable[[Candidate], object]
 NO_OPTION = Choice(())
 
 # Words of the option that are not quite its text may lie between the labels of a list.
 _NEXT_IN_SENTENCE = grammar("[prose colon comma is]{0,24}? ([comma and or]{1,2}) noun? (label)")
 _NEXT_DOTTED = grammar("[stop colon] prose{1,24}? ([comma and or]{1,2}) (label) (?= stop [^line])")
 _NEXT_IN_ROW = grammar("word () (label)")
-_NEXT_IN_LINES = grammar("[^line label]{0,80} line (?:right | noun)? (label)")
+_NEXT_IN_LINES = grammar("[^line label]{0,80} (line) (?:right | noun)? (label)")
 _STARTS_LINE = grammar("line (?:right | noun)? $")
 _IS_DISCUSSED = grammar("noun? (?: is? [not wrong not_after] | is [word undecided maybe] | maybe)")
 _ENDS_WRONG = grammar("[^line label]{0,60} [wrong not_after] [is stop close]{0,3} line")
+
+
+def one_token(passage: Passage, at: int) -> Candidate:
+    return Candidate(passage, at, at, at, passage.choice(at))
+
+
+def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
+    """Whether no veto stops it. Every candidate passes here, and so into the trace."""
+    stopped_by = None
+    for veto in vetoes:
+        if veto(found):
+            stopped_by = veto.__name__
+            break
+    if trace := (reply := found.passage.reply).trace:
+        span = reply.offset + found.start, reply.offset + found.end
+        trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
+    return not stopped_by
 
 
 def matching(pattern: str) -> Finder:
@@ -2799,36 +2942,37 @@ def _candidate(passage: Passage, match: re.Match[str]) -> Candidate:
 
 
 def with_listed(found: Candidate) -> Candidate:
+    """Take in the options that are listed after it, in its sentence or on the next lines."""
     passage, at, choice = found.passage, found.at, found.choice
     if passage.roles.find(Role.LABEL, at + 1) < 0:
         return found
-    multiple = passage.reply.question.multiple
-    in_lines = passage.before(_STARTS_LINE, at) or (multiple and choice.mentions[0].has_text)
-    in_lines = in_lines and not passage.after(_ENDS_WRONG, at)
-    while True:
-        joint = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
-        joint = joint if choice.mentions[-1].is_marked else None
-        if is_dotted := multiple and not joint and passage.roles[at + 1] in Role.STOP + Role.COLON:
-            joint = passage.after(_NEXT_DOTTED, at)
-        if not (match := joint or (passage.after(_NEXT_IN_LINES, at) if in_lines else None)):
-            break
-        following = match.end() - 1
-        later = passage.choice(following)
+    while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
+        later = passage.choice(following := step.end() - 1)
         if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
             break
-        if joint and not (is_dotted or later.mentions[0].is_marked):
-            break
-        is_unlike = later.mentions[0].has_text != choice.mentions[0].has_text
-        is_announced = (
-            multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
-        )
-        if not joint and (
-            passage.after(_ENDS_WRONG, following) or (is_unlike and not is_announced)
-        ):
-            break
-        is_either = choice.is_either or later.is_either or bool(joint and Role.OR in joint[1])
+        is_either = choice.is_either or later.is_either or Role.OR in step[1]
         at, choice = following, Choice(choice.mentions + later.mentions, is_either)
     return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
+
+
+def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str] | None:
+    step = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
+    if step and choice.mentions[-1].is_marked:
+        return step if passage.mention(step.end() - 1).is_marked else None
+    return passage.after(_NEXT_DOTTED, at) if passage.reply.question.multiple else None
+
+
+def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
+    """The next line's label, if it is written alike and neither line ends on "wrong"."""
+    passage, has_text = found.passage, found.choice.mentions[0].has_text
+    multiple = passage.reply.question.multiple
+    is_an_item = passage.before(_STARTS_LINE, found.at) or (multiple and has_text)
+    if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
+        return None
+    if passage.after(_ENDS_WRONG, found.at) or passage.after(_ENDS_WRONG, step.end() - 1):
+        return None
+    is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
+    return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
 
 
 # --- tram_eval/core/robust/mentions/paraphrase.py -------------------------------------------------
@@ -3155,6 +3299,14 @@ def _clue(option: str) -> str | None:
     return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
 
 
+def may_open_with_a_text(reply: Reply) -> bool:
+    word = match[1] if (match := FIRST_WORD.match(reply.lowered)) else " "
+    if word[0].isdecimal() or word in months():
+        return True
+    options = reply.question.options if word[:4] in reply.question.all_text else ()
+    return any(match[1].startswith(word[:4]) for match in map(FIRST_WORD.match, options) if match)
+
+
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
@@ -3175,7 +3327,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
                 found.setdefault(where, []).append(place)
         for place, number in _bare_numbers(keys, options).items():
             for where in _places_of((number,), pieces):
-                is_bare = _NO_UNIT_FOLLOWS.match(text, skip(CLOSING, text, where[1]))
+                is_bare = _NO_UNIT_FOLLOWS.match(text, past_markup(text, where[1]))
                 if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
                     found.setdefault(where, []).append(place)
     return list(_whole(reply, found, keys))
@@ -3220,7 +3372,7 @@ def _whole(
         yield Mention(
             letters,
             start,
-            skip(CLOSING, text, end),
+            past_markup(text, end),
             is_marked=is_exact,
             is_slight=is_value,
             is_text=True,
@@ -3229,163 +3381,166 @@ def _whole(
 
 
 # --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
-# A reply's passages, each made once and only when a rule asks for it.
+# The stretches of a reply on which a tier's rules are tried.
 
-_FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
-_FIRST_WORDS = re.compile(f"^{_FIRST_WORD.pattern}", re.MULTILINE)
-_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
+# A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
+_OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
+_DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop"))
+_LIST = 600  # How far after its cue a list may reach.
 _NEAR = 60
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
-_LIST = 600  # How far after its cue a list may reach.
-_BEFORE_AN_OPENING = ("", Role.OPTION, Role.THING, Role.ONE, Role.LINE, Role.COLON, Role.STOP)
-_LEADING_MARKS = 4
-_AWAITS_TEXT = grammar(
-    "(?: [answer box field choose] | right [noun link] | option [this is]* right)"
-    "(?! [right final]? [link option open line]{0,8} label)"
-    "(?= [^stop]{0,12} [word number not beyond])"
-)
 
 
-class Index:
-    def __init__(self, reply: Reply) -> None:
-        self.reply = reply
-        self._cues = list(cues_in(reply.lowered, reply.telling, reply.lexicon))
-        self._signs = self._find_signs()
-        roles = {role for _, role in self._cues}
-        can_state = not roles.isdisjoint(STATING) or {Role.OPTION, Role.RIGHT} <= roles
-        cues = [at for at, _ in self._cues]
-        is_telling = self._signs or can_state or any(map(self._has_label_near, cues))
-        self.places = self._signs + cues if is_telling else []  # Of all cues and labels.
+@functools.lru_cache(maxsize=64)
+def _namings(lexicon: Lexicon, labels: Labels) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """All that could be a label, in text that keeps its case; and a position or a refusal."""
+    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
+    own = rf"|(?<![A-Za-z\d])(?i:{'|'.join(map(re.escape, labels))})" if labels else ""
+    label = (
+        rf"[A-Za-z\d{FOREIGN_LABELS}](?<![A-Za-z\d\\^].)(?<![a-z]'.)"
+        rf"(?:(?<=\d)(?:[번番]|(?<=[:s] \d)\d?[.):] \w)"
+        rf"|(?<!\d)(?!(?<=[aI]) (?!{follows})[a-z]{{2}})"
+        rf"(?:(?<=[A-Z])[A-Z]*)?(?![A-Za-z^]|_[a-z\d{{]| ?[=+])){own}"
+    )
+    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
+    words = (
+        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
+        rf"|{option}\W*(?:\w+\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+    )
+    return re.compile(label), re.compile(words)
 
-    def _find_signs(self) -> list[int]:
-        """Where labels stand that need no cue: set off, or at either end of the reply."""
-        reply, text = self.reply, self.reply.lowered
-        signs = [match.end() - 1 for match in reply.labelling.sign.finditer(reply.cased)]
-        ends = [first.span(1)] if (first := _FIRST_WORD.match(text)) else []
-        if last := _LAST_WORD.match(text[:-25:-1]):
-            ends.append((len(text) - last.end(1), len(text) - last.start(1)))
-        return signs + [start for start, end in ends if self._could_be_labels(start, end)]
 
-    def _has_label_near(self, at: int) -> bool:
-        reply = self.reply
-        label = possible_label(reply.lexicon, reply.question.labels)
-        beyond = LETTERS[reply.question.count :] * (not reply.question.labels)
-        return may_name(reply.cased, max(0, at - _NEAR), at + _NEAR, label, beyond)
+def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
+    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
+    if (question := reply.question).multiple:  # There, any word may be letters run together.
+        return True
+    label, words = _namings(reply.lexicon, question.labels)
+    harmless = "" if question.labels else other_than + LETTERS[question.count :] * bool(other_than)
+    for match in label.finditer(reply.cased, start, end):
+        if len(match[0]) > 1 or match[0].upper() not in harmless or other_than[1:]:
+            return True
+    return bool(words.search(reply.lowered, start, end))
 
-    def _could_be_labels(self, start: int, end: int) -> bool:
-        reply = self.reply
-        word, places = reply.lowered[start:end], reply.labelling.places
-        if word in places:
-            return places[word] < reply.question.count
-        is_run = reply.question.multiple or reply.cased[start:end].isupper()
-        return is_run and all(map(places.__contains__, word))
 
-    @functools.cached_property
-    def labels(self) -> Passage | None:
-        """The sentences with a cue or a label."""
-        return Passage(self.reply, self.reply.sentences_at(self.places)) if self.places else None
+def statements(reply: Reply, cues: list[int]) -> list[Span]:
+    """The sentences at these cues, each with any text of its label or list that follows."""
+    spans: list[Span] = []
+    for start, end in sentences_at(reply.lowered, cues):
+        if end < len(reply.lowered):
+            end = _end_of_list(reply, start, _end_of_text(reply, end))
+        if spans and start < spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return spans
 
-    @functools.cached_property
-    def statements(self) -> Passage | None:
-        """Of those, the ones that could state a choice, and any list that follows them."""
-        reply = self.reply
-        if reply.question.multiple:  # There, a statement is weighed with the verdicts.
-            return self.labels
-        cues = [
-            at for at, role in self._cues if could_state(reply.lexicon, reply.lowered, at, role)
-        ]
-        if not cues or not self.places:
-            return None
-        cues.sort()
-        near = [at for at in self._signs if 0 <= at - cues[bisect.bisect(cues, at) - 1] < _LIST]
-        near += [at for at, role in self._cues if role in (Role.REVISE, Role.RECAP)]
-        if len(cues) + len(near) == len(self.places):
-            return self.labels
-        return Passage(reply, reply.sentences_at(cues + near))
 
-    @functools.cached_property
-    def stated_texts(self) -> Passage | None:
-        """The sentences with a cue that no label follows, if an option's text is in them."""
-        if not self.reply.question.given or not (passage := self.statements):
-            return None
-        cues = _AWAITS_TEXT.finditer(passage.roles)
-        return self._with_texts([passage.start(cue.start()) for cue in cues])
+def _end_of_text(reply: Reply, end: int) -> int:
+    """The dot of "B. Tuesday" or of "E. coli" ends no statement."""
+    text, question = reply.lowered, reply.question
+    if not question.has_texts or not (match := _DOTTED.search(text, max(0, end - 9), end + 20)):
+        return end
+    number = int(match[1]) if match[1].isdecimal() else 0
+    place = reply.labelling.places.get(match[1], number - 1 if number else question.count)
+    text_end = question.end_of_text(place, text, match.end(1))
+    if text_end or match[0] in question.all_text:
+        return max(end, sentence_end(text, (text_end or match.end()) - 1))
+    return end
 
-    @property
-    def opening(self) -> Passage | None:
-        reply = self.reply
-        for token in reply.lexicon.token.findall(reply.lowered, 0, _NEAR) if self.places else ():
-            role = reply.lexicon.role_of(token)
-            is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
-            if (is_label and role) or role in (Role.ORDINALS, Role.OPEN):
-                return self.labels
-            if role not in _BEFORE_AN_OPENING:
-                break
-        return self.labels if self._signs and min(self._signs) < _LEADING_MARKS else None
 
-    @functools.cached_property
-    def ends(self) -> Passage | None:
-        """The first sentences and the last two, if an option's text or a label is in them."""
-        reply, text = self.reply, self.reply.lowered
-        if reply.is_finished:
-            last = last_sentence_start(text)
-            places = [0, sentence_start(text, max(0, last - 3)), last]
-            named = [
-                at
-                for option in reply.question.options
-                if option[:1].isalpha() and (at := text.find(option)) >= 0
-            ]
-            places += named if len(named) == 1 else []
-        else:  # It was cut off before any conclusion, so only its opening words can count.
-            word = match[1] if (match := _FIRST_WORD.match(text)) else " "
-            is_value = word[0].isdecimal() or word in months()
-            is_text = word[:4] in reply.question.all_text and any(
-                start.startswith(word[:4])
-                for start in _FIRST_WORDS.findall(reply.question.all_text)
-            )
-            places = [0] if is_value or is_text else []
-        return self._with_texts(list(map(reply.next_words, places)), reply.is_finished)
+def _end_of_list(reply: Reply, start: int, end: int) -> int:
+    """A label that starts a line may be the first item of a list, which the next one shows."""
+    multiple = reply.question.multiple
+    if not multiple and "\n" not in reply.lowered[start : end - 1]:
+        return end
+    items = reply.labelling.set_off(reply.cased, end, end=end + _LIST * (1 + 3 * multiple))
+    return (
+        sentences_at(reply.lowered, sorted(items) if multiple else items[:3])[-1][1]
+        if items
+        else end
+    )
 
-    @property
-    def lead(self) -> Passage | None:
-        """The first sentence, if its bold words, or it alone, are nearly an option's text."""
-        reply = self.reply
-        if not reply.question.given:
-            return None
-        first = reply.next_words(0)
-        if reply.lowered[(end := reply.sentence_end(first)) - 1] in ":\n" and end < _HEADING:
-            end = reply.sentence_end(first := reply.next_words(end))
-        bold = [
-            match.span(1)
-            for match in _BOLD.finditer(reply.lowered, max(0, first - 2), end + 200)
-            if match.start() < end
-        ]
-        found: list[Mention] = []
-        for span in bold:
-            found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
-        if not bold and end >= len(reply.lowered):
-            found += nearly_in(reply, (first, end), is_bold=False)
-        return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
 
-    def _with_texts(self, places: list[int], or_labels: bool = False) -> Passage | None:
-        if not places:
-            return None
-        reply, labels = self.reply, self.labels
-        spans = reply.sentences_at(places)
-        texts = texts_in(reply, spans) if reply.question.given else []
-        marked = (labels.mention(at) for at in labels.labels()) if labels and or_labels else ()
-        starts = [each.start for each in marked if each.is_marked and not each.is_slight]
-        if any(first <= at < last for first, last in spans for at in starts):
+def discussion(reply: Reply, cues: str, after: int = 0) -> Passage | None:
+    """The sentences with a cue or a label that is set off."""
+    roles = frozenset(_OF_OPTIONS + cues) - {Role.LABEL}
+    if roles not in reply.passages:
+        words, labels = reply.places("".join(sorted(roles))), reply.places(Role.LABEL)
+        spans = sentences_at(reply.lowered, sorted(words + labels))
+        is_telling = labels or any(may_name(reply, *each) for each in spans)
+        reply.passages[roles] = Passage(reply, spans) if is_telling else None
+    return reply.passages[roles]
+
+
+def outside_english(reply: Reply, cues: str, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, cues)
+
+
+def first_words(reply: Reply, cues: str, after: int) -> Passage | None:
+    return discussion(reply, cues) if may_open_with_a_label(reply) else None
+
+
+def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
+    for match in reply.lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        role = reply.lexicon.role_of(token := match[0])
+        is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+        if is_label or role in (Role.ORDINALS, Role.OPEN):
+            return role == Role.OPEN or may_name(reply, 0, match.end() + 24, other_than)
+        if role not in _BEFORE_AN_OPENING:
+            break
+    return False
+
+
+def texts_at_cues(reply: Reply, cues: str, after: int) -> Passage | None:
+    """The sentences with a cue, if an option's text is in them."""
+    if not reply.question.has_texts or not (places := reply.places(cues, after)):
+        return None
+    texts = texts_in(reply, spans := sentences_at(reply.lowered, places))
+    return Passage(reply, spans, texts) if texts else None
+
+
+def ends(reply: Reply, cues: str, after: int) -> Passage | None:
+    """The first sentence and the last two, if an option's text or a label is in them."""
+    text = reply.lowered
+    if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
+        places = [0] if may_open_with_a_text(reply) else []
+    else:
+        last = last_sentence_start(text)
+        named = [text.find(option) for option in reply.question.options if option[:1].isalpha()]
+        named = [at for at in named if at >= 0]
+        places = [0, sentence_start(text, max(0, last - 3)), last, *named * (len(named) == 1)]
+    spans = sentences_at(text, places := sorted(next_words(text, at) for at in places))
+    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    labels = discussion(reply, cues) if reply.is_finished else None
+    for mention in map(labels.mention, labels.labels()) if labels else ():
+        if mention.is_plain and any(first <= mention.start < last for first, last in spans):
             # The other labels show whether one at an end is part of a list.
-            return Passage(reply, reply.sentences_at(places + self.places), texts)
-        return Passage(reply, spans, texts) if texts else None
+            places += reply.places(_OF_OPTIONS + Role.LABEL)
+            return Passage(reply, sentences_at(text, sorted(places)), texts)
+    return Passage(reply, spans, texts) if texts else None
+
+
+def lead(reply: Reply, cues: str, after: int) -> Passage | None:
+    """The first sentence, if its bold words, or it alone, are nearly an option's text."""
+    if not reply.question.has_texts:
+        return None
+    text = reply.lowered
+    end = sentence_end(text, first := next_words(text, 0))
+    if text[end - 1] in ":\n" and end < _HEADING:
+        end = sentence_end(text, first := next_words(text, end))
+    matches = _BOLD.finditer(text, max(0, first - 2), end + 200)
+    bold = [match.span(1) for match in matches if match.start() < end]
+    found: list[Mention] = []
+    for span in bold:
+        found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
+    if not bold and end >= len(text):
+        found += nearly_in(reply, (first, end), is_bold=False)
+    return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
 
 
 # --- tram_eval/core/robust/rules/vetoes.py --------------------------------------------------------
 # The reasons for which a candidate is no commitment. Each rule names those that apply to it.
-
-Veto = Callable[[Candidate], object]
 
 _NOT_BEFORE = grammar(
     "[not none] [is choose think this right final noun about answer]{0,6} $"
@@ -3484,36 +3639,45 @@ def slight(found: Candidate) -> bool:
     return mention.is_slight and not mention.is_marked
 
 
-def _next_item(passage: Passage, at: int) -> int | None:
-    match = passage.after(_NEXT_ITEM, at)
-    return match.start(1) if match else None
-
-
 def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
+        is_whole = inline.letters == passage.reply.question.letters
+        return is_whole and found.first == found.at and mention.has_text
+    if mention.is_text or not passage.before(_STARTS_ITEM, found.at):
+        return False
+    return _follows_an_item(found) or _leads_to_an_item(found)
+
+
+def _follows_an_item(found: Candidate) -> bool:
+    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
+    if not earlier or (previous := passage.mention(earlier.start(1))).letters >= mention.letters:
+        return False
+    is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+    return is_next or (previous.has_text and mention.has_text and found.first == at)
+
+
+def _leads_to_an_item(found: Candidate) -> bool:
     passage, at, mention = found.passage, found.at, found.choice.mentions[0]
     question = passage.reply.question
-    if (inline := passage.choice(at)).mentions[1:] or mention.letters[1:]:
-        return found.first == at and mention.has_text and inline.letters == question.letters
-    if not passage.before(_STARTS_ITEM, at) or mention.is_text:
-        return False
-    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if earlier and (previous := passage.mention(earlier.start(1))).letters < mention.letters:
-        is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
-        if is_next or (previous.has_text and mention.has_text and found.first == at):
-            return True
-    if (following := _next_item(passage, at)) is None:
+    if not (item := passage.after(_NEXT_ITEM, at)):
         return False
     if question.multiple and found.last > at:
         # The whole list was taken in. Only lines that say no more than the options choose them.
         return found.first == at and found.choice.letters == question.letters
-    is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
+    following, is_alone = item.start(1), passage.after(_ALONE, at)
     is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    if is_alone and not next_is_alone and (is_explained or mention.letters != "A"):
-        return False
+    if (
+        is_alone
+        and not passage.after(_ALONE, following)
+        and (is_explained or mention.letters != "A")
+    ):
+        return False  # A choice, and then a walk through the options.
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
-    if is_next_line and question.given and not mention.has_text and not is_alone:
+    if is_next_line and question.has_texts and not mention.has_text and not is_alone:
         return later != mention.letters
     return later > mention.letters and (is_next_line or mention.letters + later == "AB")
 
@@ -3558,13 +3722,15 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.given and not passage.after(_ALONE, found.at)
+    return passage.reply.question.has_texts and not passage.after(_ALONE, found.at)
 
 
-def names_a_thing(found: Candidate) -> bool:
-    """As in "Sides: 3". In English, the heading of an answer would have a known word."""
-    passage = found.passage
-    return slight(found) and passage.reply.is_english and passage.roles[found.first] == Role.WORD
+def names_a_thing(found: Candidate) -> object:
+    """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
+    passage, is_english = found.passage, found.passage.reply.is_english
+    if passage.after(_ALONE, found.at):
+        return is_english and slight(found) and passage.roles[found.first] == Role.WORD
+    return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 
 
 def in_mid_line(found: Candidate) -> bool:
@@ -3575,11 +3741,6 @@ def in_mid_line(found: Candidate) -> bool:
 def where_several_count(found: Candidate) -> bool:
     """There, the wrong options are named beside the right ones."""
     return found.passage.reply.question.multiple
-
-
-def in_english(found: Candidate) -> bool:
-    """There, a heading that announced an answer would have a known word."""
-    return found.passage.reply.is_english
 
 
 def names_a_party(found: Candidate) -> bool:
@@ -3598,10 +3759,13 @@ def names_a_party(found: Candidate) -> bool:
 # --- tram_eval/core/robust/rules/conclusions.py ---------------------------------------------------
 # With no statement to go by: the one option that the opening or the conclusion puts forward.
 
+CONCLUDING = "concluding text"
 # A sentence runs on past a colon at the end of a line.
 _SENTENCE = grammar("(?: [^edge] | (?<= link) line)+ asks?")
+_EARLIER = grammar(".* (?: [stop asks] | (?<! link) line)")
+_LONGEST = 400  # Roles.
 _UNDECIDED = grammar("[asks undecided refuse none]")
-_CONCLUDING = grammar("[so answer right]")
+_SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
 _IN_PASSING = grammar("passing $")
@@ -3611,27 +3775,55 @@ _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
 _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
-_NOT_PUT_FORWARD = (negated, rejected, of_a_wrong_answer)
+_NAMES = grammar("choice")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
 
-def _stands_out(found: Candidate, first: int, last: int) -> bool:
-    """Whether an option's text is put forward, and not met in passing or in a calculation."""
-    passage, mention = found.passage, found.choice.mentions[0]
-    if passage.before(_IN_PASSING, found.at):
+def _sentence_of(found: Candidate) -> tuple[int, int]:
+    roles = found.passage.roles
+    earlier = _EARLIER.match(roles, max(0, found.at - _LONGEST), found.at)
+    rest = _SENTENCE.match(roles, found.at, found.at + _LONGEST)
+    return earlier.end() if earlier else 0, rest.end() if rest else found.at + 1
+
+
+def undecided(found: Candidate) -> object:
+    """As in "I cannot tell whether it is Monday"."""
+    return _UNDECIDED.search(found.passage.roles, *_sentence_of(found))
+
+
+def denied(found: Candidate) -> object:
+    """But "so (C) is not a prime" answers a question that asks which is not."""
+    passage, (first, _) = found.passage, _sentence_of(found)
+    if _SUMS_UP.search(passage.roles, first, found.at):
         return False
+    is_linked = passage.before(_LINKED, found.at)
+    is_denied = not is_linked and _DENIED_BEFORE.search(passage.roles, first, found.at)
+    return is_denied or passage.after(_DENIED_AFTER, found.at)
+
+
+def in_passing(found: Candidate) -> object:
+    """An option's text follows a word such as "after", or is too short to tell."""
+    passage, mention = found.passage, found.choice.mentions[0]
     size = mention.end - mention.start
-    if not mention.is_slight or size > 24:
-        return size > 3 or (size > 1 and bool(passage.after(_SET_APART, found.at)))
-    text = passage.reply.lowered
-    start, end = passage.start(first), passage.end(last - 1)
-    is_value = bool(passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at))
-    is_last_number = not _DIGIT.search(text, found.end, end)
+    is_short = size <= 3 and not mention.is_slight
+    is_lost = is_short and not (size > 1 and passage.after(_SET_APART, found.at))
+    return mention.is_text and (is_lost or passage.before(_IN_PASSING, found.at))
+
+
+def in_a_calculation(found: Candidate) -> bool:
+    """A value counts where it is the sentence's point, or its last number."""
+    passage, mention, (first, last) = found.passage, found.choice.mentions[0], _sentence_of(found)
+    size = mention.end - mention.start
+    if not (mention.is_text and mention.is_slight) or size > 24:
+        return False
+    text, start, end = passage.reply.lowered, passage.start(first), passage.end(last - 1)
+    is_point = passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at)
+    is_last = not _DIGIT.search(text, found.end, end)
     if "=" in text[start:end]:
-        return is_last_number and (is_value or bool(passage.before(_SO_CLAUSE, found.at)))
-    is_telling = size > 2 or _CONCLUDING.search(passage.roles, first, last)
-    return is_value or bool(is_last_number and is_telling and not _SUMS.search(text, start, end))
+        return not (is_last and (is_point or passage.before(_SO_CLAUSE, found.at)))
+    is_telling = size > 2 or _SUMS_UP.search(passage.roles, first, last)
+    return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
 
 def _is_symbol(found: Candidate) -> bool:
@@ -3643,39 +3835,21 @@ def _is_symbol(found: Candidate) -> bool:
     return is_initial and passage.roles[found.at - 1] in Role.WORD + Role.NUMBER
 
 
+_OF_THE_SENTENCE = (undecided, hypothetical, listed)
+_OF_ONE_MENTION = (negated, rejected, of_a_wrong_answer, denied, in_passing, in_a_calculation)
+
+
 def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     """The one option that a sentence puts forward, by label or else by text."""
-    roles = passage.roles
-    if _UNDECIDED.search(roles, first, last):
-        return None
     named = [
-        Candidate(passage, at, at, at, choice)
-        for at in range(first, last)
-        if (choice := passage.tokens[at][3]) and choice.letters
+        one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
     ]
-    labels = [
-        each
-        for each in named
-        if roles[each.at] == Role.LABEL
-        and each.choice.mentions[0].is_marked
-        and not each.choice.mentions[0].is_slight
-    ]
-    labels = [each for each in labels if not _is_symbol(each)]
-    kept = labels or [each for each in named if roles[each.at] == Role.TEXT]
-    if not kept or hypothetical(kept[0]) or hypothetical(kept[-1]) or any(map(listed, labels)):
+    texts = [each for each in named if each.choice.mentions[0].is_text]
+    labels = [each for each in named if each not in texts and each.choice.mentions[0].is_plain]
+    named = [each for each in labels if not _is_symbol(each)] or texts
+    if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
-    kept = [each for each in kept if not any(veto(each) for veto in _NOT_PUT_FORWARD)]
-    # "So (C) is not a prime" answers a question that asks which is not.
-    if kept and not _CONCLUDING.search(roles, first, kept[0].at):
-        kept = [
-            each
-            for each in kept
-            if not passage.after(_DENIED_AFTER, each.at)
-            and (
-                passage.before(_LINKED, each.at) or not _DENIED_BEFORE.search(roles, first, each.at)
-            )
-        ]
-    kept = [each for each in kept if labels or _stands_out(each, first, last)]
+    kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if passage.before(_LINKED, each.at)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
@@ -3701,7 +3875,7 @@ def _opening_text(passage: Passage) -> Candidate | None:
     if not (match := _OPENING.match(passage.roles)):
         return None
     at = match.start(1)
-    found = Candidate(passage, at, at, at, passage.choice(at))
+    found = one_token(passage, at)
     second = passage.after(_NEXT_IS_LISTED, at)
     if second and passage.choice(second.start(1)).letters != found.choice.letters:
         return None
@@ -3710,10 +3884,8 @@ def _opening_text(passage: Passage) -> Candidate | None:
 
 def only_text(passage: Passage) -> Iterator[Candidate]:
     texts = [at for at, role in enumerate(passage.roles) if role == Role.TEXT]
-    if len({passage.choice(at).letters for at in texts}) == 1 and not _UNDECIDED.search(
-        passage.roles
-    ):
-        yield Candidate(passage, texts[0], texts[0], texts[0], passage.choice(texts[0]))
+    if len({passage.choice(at).letters for at in texts}) == 1:
+        yield one_token(passage, texts[0])
 
 
 def concluded(passage: Passage) -> Iterator[Candidate]:
@@ -3729,7 +3901,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     closing = _put_forward(passage, *sentences[-1])
     if len(sentences) == 1:
         return closing or opening
-    concludes = _CONCLUDING.search(roles, *sentences[-1])
+    concludes = _SUMS_UP.search(roles, *sentences[-1])
     if closing and concludes:
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
@@ -3737,9 +3909,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     # A conclusion that gives a value of its own leaves no room for an earlier one.
     if concludes and Role.NUMBER in roles[slice(*sentences[-1])]:
         return None
-    if _CONCLUDING.search(roles, *sentences[-2]) and (
-        found := _put_forward(passage, *sentences[-2])
-    ):
+    if _SUMS_UP.search(roles, *sentences[-2]) and (found := _put_forward(passage, *sentences[-2])):
         return found
     if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.
@@ -3759,6 +3929,49 @@ def _conclusion(passage: Passage) -> Candidate | None:
     return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
 
 
+# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
+# Work out from a pattern which words to look for, so that no rule can be passed over.
+
+# The roles that can be looked for, from the commonest.
+_BY_FREQUENCY = roles_named(
+    "is about this and not passing or so because but if maybe all one thing other final option"
+    " ordinals counter explanation question think undecided wrong right not_after revise none"
+    " refuse recap choose choose_after answer box field"
+)
+_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
+_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
+_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+
+
+def _can_match_without(pattern: str, absent: str) -> bool:
+    """Reduce each part of the pattern to y, where it could match, or else to n."""
+
+    def role(match: re.Match[str]) -> str:
+        if match[0][0] == "{":
+            return match[0]
+        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
+
+    def group(match: re.Match[str]) -> str:
+        ways = _OPTIONAL.sub("y", match[2]).split("|")
+        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
+
+    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
+    while len(reduced) > 1:
+        reduced = _INNERMOST.sub(group, reduced)
+    return reduced == "y"
+
+
+def cues_of(pattern: re.Pattern[str]) -> str:
+    """The rarest roles of which each match has one. With no word, only a label is left to find."""
+    cues = _BY_FREQUENCY
+    if _can_match_without(pattern.pattern, cues):
+        return Role.LABEL
+    for role in _BY_FREQUENCY:
+        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
+            cues = fewer
+    return cues
+
+
 # --- tram_eval/core/robust/rules/structure.py -----------------------------------------------------
 # Finders that go by where a label stands, and so need no word of the reply's language.
 
@@ -3775,58 +3988,63 @@ _HAS_WORDS = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
-    if not (match := _OPENS.match(passage.roles)):
-        return
-    at, reply = match.start(1), passage.reply
+    if match := _OPENS.match(passage.roles):
+        at = match.start(1)
+        is_reply_mark = _is_a_prompts_mark(passage, at) and passage.roles[at + 2] == Role.LABEL
+        yield with_listed(one_token(passage, at + 2 * is_reply_mark))
+
+
+def _is_a_prompts_mark(passage: Passage, at: int) -> bool:
+    """The "A:" of a prompt that goes by "Q:" and "A:"."""
     mention = passage.mention(at)
-    # The "A:" of a prompt that goes by "Q:" and "A:".
-    if not mention.is_marked and reply.lowered.startswith("a: ", mention.start):
-        if passage.roles[at + 2] == Role.LABEL:
-            at += 2
-        elif reply.question.given:
-            return
-    found = Candidate(passage, at, at, at, passage.choice(at))
-    is_first = found.choice.letters == "A"  # A walk through the options would start from it.
+    return not mention.is_marked and passage.reply.lowered.startswith("a: ", mention.start)
+
+
+def marks_the_reply(found: Candidate) -> bool:
+    return found.passage.reply.question.has_texts and _is_a_prompts_mark(found.passage, found.at)
+
+
+def opens_a_walk(found: Candidate) -> object:
+    """It is only judged or discussed, as A is in a walk through the options."""
+    passage, at = found.passage, found.at
+    is_first = passage.choice(at).letters == "A"
     if rejected(found) if is_first else called_wrong(found):
-        return
+        return True
     if not passage.mention(at).has_text:
-        if not _is_set_off(found) or _opens_a_step(found):
-            return
-    elif discussed(found):  # "(B) Gravity is the cause" chooses.
+        return False
+    if discussed(found):  # But "(B) Gravity is the cause" chooses.
         walks = is_first and any(passage.choice(each).letters != "A" for each in passage.labels())
         if walks or passage.after(_NOT_NEXT, at):
-            return
-    found = with_listed(found)
-    if not (reply.question.multiple and is_first and _walks_on(found)):
-        yield found
+            return True
+    later = is_first and _LINE_LABEL.search(passage.roles, found.last + 1)
+    return (
+        later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
+    )
 
 
-def _walks_on(found: Candidate) -> bool:
-    """Whether the options that open the reply are the first items of a walk through them."""
-    passage = found.passage
-    later = _LINE_LABEL.finditer(passage.roles, found.last + 1)
-    letters = [passage.choice(match.start(1)).letters for match in later]
-    return found.choice.mentions[0].has_text and bool(letters) and letters[0] != "A"
-
-
-def _is_set_off(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[-1]
-    if mention.letters[1:]:  # Otherwise it is as often an abbreviation.
-        return passage.roles[at + 1] in (Role.STOP, Role.LINE, Role.COMMA, Role.COLON)
-    if passage.after(_SET_OFF_AFTER, at):
-        return True
+def not_set_off(found: Candidate) -> bool:
+    passage, at = found.passage, found.at
+    mention = passage.choice(at).mentions[-1]
+    if mention.letters[1:]:  # It is as often an abbreviation.
+        return passage.roles[at + 1] not in (Role.STOP, Role.LINE, Role.COMMA, Role.COLON)
+    if passage.mention(at).has_text or passage.after(_SET_OFF_AFTER, at):
+        return False
     following = passage.reply.cased[mention.end : mention.end + 9].lstrip()[:1]
     is_bracketed = mention.is_marked and passage.roles[at - 1] == Role.LINE
     is_subject = passage.roles[at + 1] in (Role.IS, Role.NOT, Role.MAYBE, Role.OPTION)
-    return not is_subject and (is_bracketed or following.isupper() or following.isdecimal())
+    return is_subject or not (is_bracketed or following.isupper() or following.isdecimal())
 
 
-def _opens_a_step(found: Candidate) -> bool:
+def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
     reply, mention = found.passage.reply, found.choice.mentions[0]
-    if reply.cased[mention.start] not in "aiI1" or found.passage.after(_ENDS_LINE, found.at):
+    if (
+        mention.has_text
+        or reply.cased[mention.start] not in "aiI1"
+        or found.passage.after(_ENDS_LINE, found.at)
+    ):
         return False
-    is_long = reply.sentence_end(mention.end + 2) - mention.end > _SHORT_TEXT
+    is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT
     # Steps come in twos, so a finished reply with no second is not one of steps.
     is_long = is_long and not (reply.cased[mention.start] == "1" and reply.is_finished)
     return is_long or bool(_LATER_PART.search(reply.lowered, mention.end))
@@ -3843,14 +4061,14 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
         mention = passage.mention(at)
         is_plain = passage.after(_ENDS_LINE, at) and (mention.is_marked or not mention.is_slight)
         is_headed = (
-            not passage.reply.question.given
+            not passage.reply.question.has_texts
             and not mention.is_slight
             and mention.letters not in "AI"
         )
         if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
             return
         if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
-            yield Candidate(passage, at, at, at, passage.choice(at))
+            yield one_token(passage, at)
 
 
 _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
@@ -3872,13 +4090,13 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
         at = labels[-1]
         if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
             return
-        is_last = reply.sentence_end(passage.end(at)) >= len(reply.lowered)
+        is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
         if (
             is_last
             or passage.mention(at).is_marked
             or passage.roles[at + 1] in Role.STOP + Role.LINE
         ):
-            yield Candidate(passage, at, at, at, passage.choice(at))
+            yield one_token(passage, at)
 
 
 # --- tram_eval/core/robust/rules/verdicts.py ------------------------------------------------------
@@ -3916,9 +4134,8 @@ def _said(passage: Passage) -> Iterator[Verdict]:
         found = Candidate(passage, at, at, last, passage.choice(at))
         mention, has_aside, is_right = found.choice.mentions[0], bool(match[2]), not match[3]
         # The less a label is set off, the plainer the verdict must be.
-        is_sure = mention.is_marked and not mention.is_slight
         is_plain = bool(passage.after(_AFTER_VERDICT, last))
-        if not (is_plain and mention.is_marked if has_aside else is_plain or is_sure):
+        if not (is_plain and mention.is_marked if has_aside else is_plain or mention.is_plain):
             continue
         if not mention.is_marked and not passage.reply.is_finished and passage.reply.is_english:
             continue
@@ -3933,7 +4150,7 @@ def _in_items(passage: Passage) -> Iterator[Verdict]:
     items = list(_ITEM.finditer(roles))
     for item, following in zip(items, [*items[1:], None], strict=False):
         at = item.end() - 1
-        found = Candidate(passage, at, at, at, passage.choice(at))
+        found = one_token(passage, at)
         end = min(
             following.start() if following else len(roles) - (not passage.reply.is_finished) * 2,
             at + 200,
@@ -3957,7 +4174,7 @@ def judged_right(passage: Passage, since: int = 0) -> Iterator[Candidate]:
     """The options whose last verdict is that they are right, or a conclusion that sums those up."""
     if Role.RIGHT not in passage.roles:
         return
-    verdicts = [each for each in _verdicts(passage) if each.found.at >= since]
+    verdicts = [each for each in _verdicts(passage) if each.found.start >= since]
     latest = {
         mention.letters: (mention, each)
         for each in verdicts
@@ -3996,7 +4213,7 @@ _all_right = matching(
 def all_of_them(passage: Passage) -> Iterator[Candidate]:
     """As in "all are correct" and "all except C are correct"."""
     question = passage.reply.question
-    for found in _all_right(passage) if question.multiple and question.given else ():
+    for found in _all_right(passage) if question.multiple and question.has_texts else ():
         letters = "".join(each for each in question.letters if each not in found.choice.letters)
         yield found._replace(
             at=found.first, choice=Choice((Mention(letters, found.start, found.end),))
@@ -4004,28 +4221,21 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
 
 
 # --- tram_eval/core/robust/rules/table.py ---------------------------------------------------------
-# The table of rules. A pattern is written over the roles in roles.py.
-
-class Tier(IntEnum):
-    """From the firmest. The first tier to find a commitment decides, and in it the last one."""
-
-    FIELD = 0
-    STATED = 1
-    OPENING = 2
-    STATED_TEXT = 3
-    IMPLIED = 4
-    LINE = 5
-    GUESSED = 6
-    CONCLUDED = 7
-    LEAD = 8
-    BARE = 9
-
+# The table of rules. A pattern is written over the roles in roles.py, and decide.py ranks them.
+#
+# Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 
 class Rule(NamedTuple):
     name: str
-    tier: Tier
     find: Finder
     vetoes: tuple[Veto, ...] = ()
+    cues: str = ""  # The roles to look for. Beside them, a tier has its own scope.
+
+
+def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
+    """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
+    cues = Role.LABEL if at_labels else cues_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, cues)
 
 
 # From a link to its choice.
@@ -4036,337 +4246,273 @@ _LEAD = (
 # What a statement is about, as in "the answer to your question is".
 _ABOUT = "(?: [prose is comma so right final or answer other maybe] | not (?! link* choice)){0,24}?"
 _BEST = (
-    "(?: [right final] word? noun | noun this? is? right | right (?= link) | noun this word? right)"
+    "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
+    "| right (?= link) | noun this word? right)"
 )
 _SUBJECT = "(choice) (?: [prose comma colon]{1,16}? (?= is))? [noun comma so this maybe]{0,3}"
 _DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
 _WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
-_DECLINES = "([none refuse beyond])"
+_DECLINES = "([none refuse] | (?<! line) beyond)"
 _AT_THE_END = "(?= is? stop? line $)"
-_NOT_CHOSEN = (
-    negated,
-    of_a_wrong_answer,
-    called_wrong,
-    hypothetical,
-    listed,
-    opens_a_part,
-    names_a_party,
-)
+_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
 
-# Each of these reads labels and, in a lower tier, options' texts.
-_STATEMENTS = (
-    Rule("answer field", Tier.FIELD, matching(f"field {_LEAD} (choice)")),
+# {"answer": "B"}
+FIELDS = (rule("answer field", f"field {_LEAD} (choice)"), rule("refusal", f"field {_DECLINES}"))
+
+STATEMENTS = (
     # \boxed{B}, <answer>B</answer>
-    Rule("box", Tier.STATED, matching(f"box line? {_LEAD} (choice)"), (negated, hypothetical)),
+    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical),
     # The answer is B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)"),
-        _NOT_CHOSEN,
+        f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)",
+        *(*_NOT_CHOSEN, opens_a_part, names_a_party),
     ),
     # The answer to your question is B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer {_ABOUT} link {_LEAD} (choice)"),
-        (*_NOT_CHOSEN, runs_on),
+        f"answer {_ABOUT} link {_LEAD} (choice)",
+        *(*_NOT_CHOSEN, runs_on, opens_a_part),
     ),
-    # Respuesta B
-    Rule(
+    # Respuesta B. Doğru seçenek B.
+    rule(
         "answer heading",
-        Tier.STATED,
-        matching("answer [right final]? line? [noun open]{0,2} (choice)"),
-        (*_NOT_CHOSEN, discussed, runs_on),
+        "(?: answer [right final]? | right noun) line? [noun open]{0,2} (choice)",
+        *(*_NOT_CHOSEN, discussed, runs_on),
     ),
     # The answer is 9:30 (B).
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching("answer link [prose comma text is]{1,16} (label) (?= close? edge)"),
-        (*_NOT_CHOSEN, unmarked),
+        "answer link [prose comma text is]{1,16} (label) (?= close? edge)",
+        *(*_NOT_CHOSEN, unmarked),
     ),
     # The answer is not A, but B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)"),
-        (called_wrong, discussed, hypothetical),
+        f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)",
+        *(called_wrong, discussed, hypothetical),
     ),
     # The closest option is B.
-    Rule(
-        "best option",
-        Tier.STATED,
-        matching(f"{_BEST} {_ABOUT} link {_LEAD} (choice)"),
-        (*_NOT_CHOSEN, runs_on),
-    ),
-    # Doğru seçenek B.
-    Rule(
-        "best option",
-        Tier.STATED,
-        matching("right noun line? (choice)"),
-        (*_NOT_CHOSEN, discussed, runs_on),
-    ),
+    rule("best option", f"{_BEST} {_ABOUT} link {_LEAD} (choice)", *_NOT_CHOSEN, runs_on),
     # I choose B.
-    Rule(
+    rule(
         "own choice",
-        Tier.STATED,
-        matching(f"choose {_LEAD} (choice) | (choice) noun? choose_after"),
-        (*_NOT_CHOSEN, runs_on),
+        f"choose {_LEAD} (choice) | (choice) noun? choose_after",
+        *_NOT_CHOSEN,
+        runs_on,
     ),
     # B is the best option.
-    Rule(
+    rule(
         "is the answer",
-        Tier.STATED,
-        matching(
-            f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? | final? right)"
-            "(?: answer | (?<= [right final]) [option one]) (?! link noun? choice)"
-        ),
-        (negated, hypothetical, slight),
+        f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? answer"
+        "| (?: is [final maybe]{0,2})? (?: right answer | right one | [right final] option))"
+        "(?! link noun? choice)",
+        *(negated, hypothetical, slight),
+    ),
+    # The answer is none of these.
+    rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", hypothetical),
+)
+
+OPENINGS = (
+    Rule(
+        "opening letter",
+        opening,
+        (marks_the_reply, opens_a_walk, not_set_off, opens_a_step, listed, negated),
     ),
 )
 
-RULES = (
-    *_STATEMENTS,
-    Rule("refusal", Tier.FIELD, matching(f"field {_DECLINES}")),
-    # The answer is none of these.
-    Rule(
-        "refusal",
-        Tier.STATED,
-        matching(f"(?: answer link {_LEAD} | answer | box) {_DECLINES}"),
-        (hypothetical,),
-    ),
-    Rule("opening letter", Tier.OPENING, opening, (listed, negated)),
-    *(
-        Rule("option text", Tier.STATED_TEXT, find, (*vetoes, runs_on))
-        for _, _, find, vetoes in _STATEMENTS
-    ),
-    Rule("is correct", Tier.IMPLIED, judged_right),
-    Rule("all are correct", Tier.IMPLIED, all_of_them, (negated, hypothetical)),
+HINTS = (
+    Rule("is correct", judged_right),
+    Rule("all are correct", all_of_them, (negated, hypothetical)),
     # None of the options is correct.
-    Rule(
+    rule(
         "refusal",
-        Tier.IMPLIED,
-        matching(
-            "(none) [about noun word open close label]{0,8} is? right"
-            "[noun answer]? (?= [edge comma because])"
-        ),
-        (hypothetical,),
+        "(none) [about noun word open close label]{0,8} is? right"
+        "[noun answer]? (?= [edge comma because])",
+        hypothetical,
+        at_labels=True,
     ),
     # So it's B.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(
-            f"(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
-            f"| (?<= [comma edge]) right) {_LEAD} (label)"
-        ),
-        (*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
+        "(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
+        f"| (?<= [comma edge]) right) {_LEAD} (label)",
+        *(*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
+        at_labels=True,
     ),
     # The day is (B) Tuesday.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(f"(?: link | because (?= label stop? line $)) {_LEAD} (label)"),
-        (*_NOT_CHOSEN, unmarked, minor, rejected, subject_of_a_verb, starts_a_walk, in_an_equation),
+        f"(?: link | because (?= label stop? line $)) {_LEAD} (label)",
+        *(
+            *_NOT_CHOSEN,
+            unmarked,
+            minor,
+            rejected,
+            subject_of_a_verb,
+            starts_a_walk,
+            in_an_equation,
+        ),
+        at_labels=True,
     ),
     # The day is B.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(f"link {_LEAD} (label) {_AT_THE_END}"),
-        (*_NOT_CHOSEN, slight, in_an_equation),
+        f"link {_LEAD} (label) {_AT_THE_END}",
+        *(*_NOT_CHOSEN, slight, in_an_equation),
+        at_labels=True,
     ),
     # Only option B has two days.
-    Rule(
-        "implied letter",
-        Tier.IMPLIED,
-        matching("final option (label) (?! is? not)"),
-        (negated, hypothetical, rejected),
-    ),
+    rule("implied letter", "final option (label) (?! is? not)", negated, hypothetical, rejected),
     # Vastaus: B
-    Rule(
+    rule(
         "heading",
-        Tier.IMPLIED,
-        matching(
-            "line [word noun final right number]{1,4} colon line? noun? (label) (?= stop? line)"
-        ),
-        (listed, in_an_equation, names_a_thing),
+        "line [word noun final right number]{1,4} colon line? noun? (label)"
+        "(?= [line stop colon word open comma])",
+        *(listed, in_an_equation, names_a_thing),
     ),
-    # Vastaus: B. Tiistai
-    Rule(
-        "heading",
-        Tier.IMPLIED,
-        matching(
-            "line [word noun right]{1,3} colon line? (label) (?= [stop colon word open comma])"
-        ),
-        (in_english, listed, in_an_equation, slight, starts_a_walk),
-    ),
-    Rule(
-        "closing letter",
-        Tier.IMPLIED,
-        matching(f"edge noun? (label) {_AT_THE_END}"),
-        (listed, in_mid_line),
-    ),
+    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", listed, in_mid_line),
     # The false statement is B.
-    Rule(
+    rule(
         "is the wrong one",
-        Tier.IMPLIED,
-        matching(f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)"),
-        (called_wrong, listed, hypothetical, runs_on, where_several_count),
-    ),
-    Rule("letter on its own line", Tier.LINE, only_item, (rejected, discussed)),
-    *(
-        Rule(name, Tier.GUESSED, find, tuple(veto for veto in vetoes if veto is not hypothetical))
-        for name, _, find, vetoes in _STATEMENTS
-        if hypothetical in vetoes
-    ),
-    # The likely day is **Tuesday**, since ...
-    Rule(
-        "leading text", Tier.LEAD, only_text, (negated, rejected, hypothetical, of_a_wrong_answer)
-    ),
-    Rule("concluding text", Tier.CONCLUDED, concluded),
-    Rule(
-        "only letter",
-        Tier.BARE,
-        in_other_language,
-        (negated, rejected, hypothetical, listed, slight),
+        f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)",
+        *(called_wrong, listed, hypothetical, runs_on, where_several_count),
     ),
 )
+
+LINES = (Rule("letter on its own line", only_item, (rejected, discussed)),)
+CONCLUSIONS = (Rule(CONCLUDING, concluded),)
+# The likely day is **Tuesday**, since ...
+LEADS = (
+    Rule(
+        "leading text", only_text, (undecided, negated, rejected, hypothetical, of_a_wrong_answer)
+    ),
+)
+BARE_LABELS = (
+    Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight)),
+)
+
+
+def by_text(rules: Iterable[Rule]) -> list[Rule]:
+    """The same rules, for an option that is named by its text."""
+
+    def of_texts(find: Finder) -> Finder:
+        return lambda passage: (
+            each for each in find(passage) if passage.roles[each.at] == Role.TEXT
+        )
+
+    return [
+        Rule("option text", of_texts(find), (*vetoes, runs_on), cues)
+        for name, find, vetoes, cues in rules
+        if name != "refusal"
+    ]
+
+
+def as_guesses(rules: Iterable[Rule]) -> list[Rule]:
+    """The same rules, where they stand under "if" or "maybe"."""
+    return [
+        each._replace(vetoes=tuple(veto for veto in each.vetoes if veto is not hypothetical))
+        for each in rules
+        if each.name != "refusal"
+    ]
 
 
 # --- tram_eval/core/robust/rules/search.py --------------------------------------------------------
-# Apply the rules of a tier, each with its vetoes.
+# Try a tier's rules on a reply, each with its vetoes.
 
-_BY_TIER = {tier: [rule for rule in RULES if rule.tier == tier] for tier in Tier}
-_PASSAGE_OF: dict[Tier, Callable[[Index], Passage | None]] = {
-    Tier.FIELD: lambda index: index.statements,
-    Tier.STATED: lambda index: index.statements,
-    Tier.OPENING: lambda index: index.opening,
-    Tier.STATED_TEXT: lambda index: index.stated_texts,
-    Tier.IMPLIED: lambda index: index.labels,
-    Tier.LINE: lambda index: index.labels,
-    Tier.GUESSED: lambda index: index.statements,
-    Tier.CONCLUDED: lambda index: index.ends,
-    Tier.LEAD: lambda index: index.lead,
-    Tier.BARE: lambda index: None if index.reply.is_english else index.labels,
-}
+_CONTEXT = 40  # Roles.
+_SHORT_SENTENCE = 80
+_SENTENCES_KEPT = 4096
 
 
 class Commitment(NamedTuple):
-    found: Candidate
-    rule: Rule
-    rivals: tuple[str, ...] = ()  # What the reply chose elsewhere.
+    """A candidate that no veto stopped. It holds nothing of the reply, and so can be kept."""
 
-    @property
-    def letters(self) -> str:
-        return self.found.choice.letters
-
-
-def commitments_in(index: Index, tier: Tier) -> list[Commitment]:
-    """In order, and one for each place where options are named: that of the first rule to hold."""
-    if not (passage := _PASSAGE_OF[tier](index)):
-        return []
-    is_by_text = tier == Tier.STATED_TEXT
-    by_place: dict[int, Commitment] = {}
-    for rule in _BY_TIER[tier]:
-        for found in rule.find(passage):
-            if found.at in by_place or (is_by_text and passage.roles[found.at] != Role.TEXT):
-                continue
-            if not any(veto(found) for veto in rule.vetoes):
-                by_place[found.at] = Commitment(found, rule)
-    ordered: list[Commitment] = []
-    listed_until = 0  # The later members of a list are no commitments of their own.
-    for at in sorted(by_place):
-        if at > listed_until:
-            ordered.append(by_place[at])
-            listed_until = by_place[at].found.last if by_place[at].found.choice.mentions[1:] else 0
-    return ordered
+    start: int
+    end: int
+    offset: int  # What to add to a mention's place.
+    letters: str  # Empty for a refusal.
+    choice: Choice
+    rule: str
+    tier: "Tier"
+    before: str  # The roles before it,
+    wording: str  # its own, up to and with its choice,
+    after: str  # and those after it.
 
 
-def firmest(index: Index, tiers: Iterable[Tier], after: int = 0) -> list[Commitment]:
-    """The commitments of the first tier to have any that end after a position."""
-    for tier in tiers:
-        if found := [each for each in commitments_in(index, tier) if each.found.end > after]:
-            return found
-    return []
+class Tier:
+    """Rules of one rank. `scope` gives the passage for them, from their cues and a first place."""
+
+    def __init__(
+        self, title: str, rules: Sequence[Rule], scope: Callable[[Reply, str, int], Passage | None]
+    ) -> None:
+        self.title, self.rules, self.scope = title, rules, scope
+        self.cues = "".join(sorted({role for rule in rules for role in rule.cues}))
+
+    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
+        """Those that end after a place, in order. Those to `other_than` may be left out."""
+        passage = self.scope(reply, self.cues, after)
+        return [each for each in self.applied(passage) if each.end > after] if passage else []
+
+    def applied(self, passage: Passage) -> list[Commitment]:
+        """One for each place where options are named: that of the first rule to hold."""
+        if passage.reply.trace:
+            passage.reply.trace.tier = self.title
+        by_place: dict[int, tuple[Rule, Candidate]] = {}
+        for rule in self.rules:
+            for found in rule.find(passage):
+                if found.at not in by_place and stands(found, rule.name, rule.vetoes):
+                    by_place[found.at] = rule, found
+        ordered, listed_until = [], 0  # The later members of a list are no commitments.
+        for at, (rule, found) in sorted(by_place.items()):
+            if at > listed_until:
+                ordered.append(self.commitment(rule.name, found))
+                listed_until = found.last if found.choice.mentions[1:] else 0
+        return ordered
+
+    def commitment(self, rule: str, found: Candidate) -> Commitment:
+        (passage, first, at, last, choice), roles = found, found.passage.roles
+        return Commitment(
+            *(passage.start(first), passage.end(last), 0, choice.letters, choice, rule, self),
+            *(roles[max(0, first - _CONTEXT) : first], roles[first : at + 1]),
+            roles[last + 1 : last + _CONTEXT],
+        )
 
 
-# --- tram_eval/core/robust/doubts.py --------------------------------------------------------------
-# Why a person should check a letter. The first reason that holds is given.
+class SentenceTier(Tier):
+    """Rules that need only their cue's sentence, so that reading can start from the last cue."""
 
-CUT_OFF = "cut off"
-FROM_WORDS = "inferred from words"
-_ONLY_TEXT = grammar("line text stop? line $")
-_ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
+    def __init__(self, title: str, rules: Sequence[Rule]) -> None:
+        super().__init__(title, rules, lambda part, *_: Passage(part, [(0, len(part.cased))]))
+        self._known: dict[tuple[object, ...], list[Commitment]] = {}
 
+    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
+        if not (places := reply.places(self.cues, after)):
+            return []
+        spans = statements(reply, places)
+        last: list[Commitment] = []
+        while spans and not last:
+            last = self._in_sentence(reply, spans.pop(), other_than)
+        if last and last[0].end <= after:
+            return [each for each in last if each.end > after]
+        # Earlier sentences matter only if one of them could name another option.
+        if spans and any(may_name(reply, *span, last[-1].letters) for span in spans):
+            return [each for span in spans for each in self._in_sentence(reply, span)] + last
+        return last
 
-def _conflicts(last: Commitment) -> bool:
-    multiple = last.found.passage.reply.question.multiple
-    return any(
-        rival and rival != last.letters and not (multiple and set(rival) <= set(last.letters))
-        for rival in last.rivals
-    )
-
-
-def _is_cut_off(last: Commitment) -> bool:
-    """The reply breaks off while it checks a statement, or after no more than a hint."""
-    passage = last.found.passage
-    is_hint = Tier.IMPLIED <= last.rule.tier <= Tier.GUESSED
-    goes_on = is_hint and not passage.after(_ENDS_REPLY, last.found.last)
-    return (
-        goes_on or passage.roles.find(Role.REVISE, last.found.last) > 0
-    ) and not passage.reply.is_finished
-
-
-def _is_inferred(last: Commitment) -> bool:
-    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
-    mention = last.found.choice.mentions[0]
-    is_given = last.rule.tier == Tier.STATED_TEXT or _ONLY_TEXT.match(last.found.passage.roles)
-    return mention.is_text and not (mention.is_marked and is_given)
-
-
-def _is_one_hint_of_several(last: Commitment) -> bool:
-    """No statement was made, other options are named, and the reply does not end on this one."""
-    found, passage = last.found, last.found.passage
-    if last.rule.tier not in (Tier.IMPLIED, Tier.LINE) or last.rule.name == "heading":
-        return False
-    is_gathered = found.choice != passage.tokens[found.at][3]
-    is_last = passage.after(_ENDS_REPLY, found.last) and not is_gathered
-    return not is_last and any(
-        passage.choice(at).letters != last.letters for at in passage.labels()
-    )
-
-
-def _disagrees(last: Commitment) -> bool:
-    """Another option's text follows the label, or is spelled like it."""
-    reply, (mention, *others) = last.found.passage.reply, last.found.choice.mentions
-    question = reply.question
-    if others or mention.has_text or mention.is_text:
-        return False
-    label = reply.cased[mention.start : mention.end].rstrip("*)]}$")
-    if label in question.given:
-        return question.letters[question.given.index(label)] != mention.letters
-    places = range(len(question.given) if mention.end + 1 < len(reply.lowered) else 0)
-    return any(question.end_of_text(at, reply.lowered, mention.end, exactly=True) for at in places)
-
-
-_DOUBTS: dict[str, Callable[[Commitment], object]] = {
-    "conflicting statements": _conflicts,
-    CUT_OFF: _is_cut_off,
-    FROM_WORDS: _is_inferred,
-    "inferred from a discussion": _is_one_hint_of_several,
-    "a guess": lambda last: last.rule.tier == Tier.GUESSED,
-    "no cue": lambda last: (
-        last.rule.tier > Tier.GUESSED and not last.found.choice.mentions[0].is_text
-    ),
-    "ambiguous label": lambda last: any(each.is_uncertain for each in last.found.choice.mentions),
-    "label and text disagree": _disagrees,
-}
-
-
-def doubt_about(last: Commitment) -> str | None:
-    return next((reason for reason, holds in _DOUBTS.items() if holds(last)), None)
+    def _in_sentence(self, reply: Reply, span: Span, other_than: str = "") -> list[Commitment]:
+        """Most statements are worded alike, so what the options had no part in is remembered."""
+        start, end = span
+        key = reply.cased[start:end], reply.lexicon, reply.question.form
+        if reply.trace or (found := self._known.get(key)) is None:
+            if not may_name(reply, start, end, other_than):
+                return []
+            found = super().commitments(reply.part(start, end))
+            if end - start <= _SHORT_SENTENCE and not reply.question.were_texts_read:
+                if len(self._known) >= _SENTENCES_KEPT:
+                    self._known.clear()
+                self._known[key] = found
+        return [Commitment(each[0] + start, each[1] + start, start, *each[3:]) for each in found]
 
 
 # --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
@@ -4379,296 +4525,292 @@ _PART = re.compile(
 )
 # A question that shows no second thoughts, with or without its options.
 _NEW_QUESTION = grammar(
-    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
+    "line [^edge revise but so right wrong label]+ asks line"
+    "(?: label [^line]* line)* (?: word line)?"
 )
 _KEY_LINES = 3
 
 
 class Recap(NamedTuple):
-    first: int  # Which statement begins it.
-    is_announced: bool
+    own: list[Commitment]
+    rivals: list[Commitment]  # Unless it is announced, it may be no recap.
 
 
-def _is_bare(found: Candidate) -> bool:
+def _is_bare(reply: Reply, found: Commitment) -> bool:
     """A line that is a statement and no more."""
-    passage = found.passage
-    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
-    return found.first < found.at and bool(passage.before(starts_line, found.first))
+    starts_line = _STARTS_HEADING if found.wording[0] == Role.COLON else _STARTS_STATEMENT
+    if len(found.wording) < 2 or not (match := starts_line.search(found.before)):
+        return False
+    return match.start() > 0 or reply.cased[found.offset - 1 : found.offset] in "\n"
 
 
-def recap_in(statements: Sequence[Candidate]) -> Recap | None:
+def _parted(found: list[Commitment], first: int, is_announced: bool = False) -> Recap:
+    """A line of the recap that quotes one of this row's options is about this question."""
+    quoting = [each for each in found[first:] if any(m.has_text for m in each.choice.mentions)]
+    return Recap(found[:first] + quoting[-1:], [] if is_announced else found.copy())
+
+
+def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
     """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
 
     A key that opens the reply is the prompt's examples, answered first, and its last line counts.
     """
-    roles = statements[0].passage.roles
-    heading = roles.find(Role.RECAP, statements[0].last)
-    if heading < 0 and len(statements) < 2:
-        return None
-    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
-    if heading >= 0:
-        first = sum(each.at < heading for each in statements)
+    is_bare = functools.partial(_is_bare, reply)
+    first_bare = len(found) - len(list(itertools.takewhile(is_bare, reversed(found))))
+    if headings := reply.places(Role.RECAP, found[0].end):
+        first = sum(each.end <= headings[0] for each in found)
         if first_bare <= first + 1:
-            return Recap(first, is_announced=True)
-    words = roles.find(Role.WORD)
-    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
-    changes = itertools.groupby(statements[at].choice.letters for at in key)
-    if len(list(changes)) >= _KEY_LINES:
-        return Recap(max(key[0], 1), is_announced=False)
-    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
-        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
-            return Recap(at, is_announced=False)
+            return _parted(found, first, is_announced=True)
+    if not found[1:]:
+        return None
+    lines = itertools.pairwise([0, *(each.end for each in found)])
+    has_words = (
+        Role.WORD in _roles(reply, end, each.start)
+        for (end, _), each in zip(lines, found, strict=True)
+    )
+    first = max(first_bare, next((at for at, has in enumerate(has_words) if has), len(found)))
+    if len(list(itertools.groupby(each.letters for each in found[first:]))) >= _KEY_LINES:
+        return _parted(found, max(first, 1))
+    for at, (a, b) in enumerate(itertools.pairwise(found), 1):
+        is_asked = is_bare(a) and is_bare(b) and "?" in reply.cased[a.end : b.start]
+        if is_asked and _NEW_QUESTION.fullmatch(_roles(reply, a.end, b.start)):
+            return _parted(found, at)
     return None
 
 
-def are_for_parts(statements: Sequence[Candidate]) -> bool:
+def _roles(reply: Reply, start: int, end: int) -> str:
+    part = reply.part(start, min(end, start + 600))
+    return Passage(part, [(0, len(part.cased))]).roles
+
+
+def are_for_parts(reply: Reply, found: list[Commitment]) -> bool:
     """As in "(a) ... The answer is B. (b) ... The answer is D."."""
-    passage, last = statements[0].passage, statements[-1]
-    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
-    if is_final or any(each.is_slight for each in last.choice.mentions):
+    last = found[-1]
+    if Role.FINAL in last.before[-1] + last.wording or any(
+        m.is_slight for m in last.choice.mentions
+    ):
         return False
     return any(
-        "" != a.choice.letters != b.choice.letters != ""
+        "" != a.letters != b.letters != ""
         and not a.choice.mentions[0].is_slight
-        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
-        and _PART.search(passage.reply.cased, a.end, b.start)
-        for a, b in itertools.pairwise(statements)
+        and _PART.search(reply.cased, a.end, b.start)
+        and not {Role.REVISE, Role.BUT} & set(_roles(reply, a.end, b.start))
+        for a, b in itertools.pairwise(found)
     )
 
 
 # --- tram_eval/core/robust/decide.py --------------------------------------------------------------
-# Choose among what the rules find: by tier, by recency and by revision.
+# All of the policy: which tier decides, which of its commitments, what revises it, and doubt.
 
-_ALL_TIERS = tuple(Tier)
-_MAY_COMMIT = grammar("[label answer box revise right]")
+# From the firmest. The first tier to find a commitment decides, and within it the last one.
+TIERS = (
+    FIELD := SentenceTier("a field", FIELDS),
+    STATED := SentenceTier("a statement", STATEMENTS),
+    OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
+    STATED_TEXT := Tier(
+        "a statement of an option's text", by_text(FIELDS + STATEMENTS), texts_at_cues
+    ),
+    IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
+    LINE := Tier("the only label to start a line", LINES, discussion),
+    GUESSED := SentenceTier('a statement under "if" or "maybe"', as_guesses(STATEMENTS)),
+    CONCLUDED := Tier(
+        "the option that the conclusion or the opening puts forward", CONCLUSIONS, ends
+    ),
+    LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
+    BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
+)
+FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+_HINT_TIERS = (IMPLIED, LINE, GUESSED)
+CUT_OFF = "cut off"
+_FROM_WORDS = "inferred from words"
+
+_IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
-_IS_LAST_SENTENCE = grammar("[^edge]{0,12} edge* $")
-_AFTER_A_LINE_END = grammar("line $")
-_IS_JUDGED = grammar("noun? is? final? right")
+_ENDS_SOON = grammar("[^edge]{0,12} edge* $")
+_IS_ALL = grammar("line text stop? line $")
 
 
-def resolve(index: Index, weakest: Tier = Tier.BARE) -> Answer | None:
+def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    # With no cue and no label, only an option's text can count.
-    firmest_possible = Tier.FIELD if index.places else Tier.CONCLUDED
-    if not (commitments := firmest(index, _ALL_TIERS[firmest_possible : weakest + 1])):
+    if not reply.cased or not (found := _firmest(reply, tiers)):
         return None
-    recap = None
-    statements = [each.found for each in commitments]
-    if commitments[0].rule.tier in (Tier.STATED, Tier.IMPLIED):
-        if recap := recap_in(statements):
-            # A line of the recap that quotes one of this row's options is about this question.
-            own = [each for each in commitments[recap.first :] if _quotes_its_option(each.found)]
-            commitments = commitments[: recap.first] + own[-1:]
-        if commitments[0].rule.tier == Tier.STATED and are_for_parts(
-            [each.found for each in commitments]
-        ):
-            return SEVERAL
-    last = _with_verdicts(commitments[-1])
-    rivals = [each.letters for each in (*commitments[:-1], *_outranked(index, last))]
-    if recap and not recap.is_announced:
-        rivals += [each.choice.letters for each in statements]
-    last = last._replace(rivals=tuple(rivals))
-    return _answer(last if recap else _revised(index, last))
+    tier = found[0].tier
+    if reply.trace:
+        reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    recap = recap_in(reply, found) if tier in (STATED, IMPLIED) else None
+    if recap:
+        reply.note("What follows the reply's own statement is a recap of other answers.")
+        found = recap.own
+    if found[1:] and tier is STATED and are_for_parts(reply, found):
+        reply.note("Its statements answer different parts of a question.")
+        return SEVERAL
+    *earlier, last = found
+    if reply.question.multiple and tier in (FIELD, STATED, OPENING):
+        last = _with_verdicts(reply, last)
+    rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
+    if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
+        last, rivals = revised, [*rivals, last]
+    return _answer(reply, last, rivals)
 
 
-def _quotes_its_option(found: Candidate) -> bool:
-    return any(mention.has_text for mention in found.choice.mentions)
+def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
+    for tier in tiers:
+        if found := tier.commitments(reply, after):
+            return found
+    return []
 
 
-def _outranked(index: Index, last: Commitment) -> list[Commitment]:
-    """The firm commitment of the next tier down."""
-    if last.rule.tier > Tier.STATED:
-        return []
-    return commitments_in(index, _ALL_TIERS[last.rule.tier + 1])[-1:]
-
-
-def _with_verdicts(last: Commitment) -> Commitment:
+def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
-    found = last.found
-    if (
-        not (found.passage.reply.question.multiple and last.letters)
-        or last.rule.tier > Tier.OPENING
-    ):
-        return last
-    is_subject = found.first == found.at
-    if (is_subject and not found.choice.mentions[1:]) or found.passage.after(_IS_JUDGED, found.at):
-        for gathered in judged_right(found.passage, 0 if is_subject else found.at):
+    is_subject = len(last.wording) == 1
+    is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
+    if last.letters and is_verdict and (passage := discussion(reply, "")):
+        for gathered in judged_right(passage, 0 if is_subject else last.start):
             if set(last.letters) <= set(gathered.choice.letters):
-                return last._replace(
-                    found=gathered._replace(first=min(found.first, gathered.first))
-                )
+                reply.note("Its verdicts on the options are taken together.")
+                together = last.tier.commitment(last.rule, gathered)
+                return together._replace(start=min(last.start, together.start))
     return last
 
 
-def _revised(index: Index, last: Commitment) -> Commitment:
-    """A softer commitment wins after "wait", after a refusal, or as a conclusion."""
-    tier = last.rule.tier
-    if tier == Tier.FIELD or tier > Tier.GUESSED:
-        return last
-    if (last.letters and max(index.places) < last.found.end) or not (labels := index.labels):
-        return last
-    rest = bisect.bisect_left(labels.tokens, last.found.end, key=itemgetter(1))
-    if last.letters and not _MAY_COMMIT.search(labels.roles, rest):
-        return last
-    softer = _ALL_TIERS[tier + 1 : Tier.GUESSED + 1]
-    if (revision := labels.roles.find(Role.REVISE, rest)) >= 0:
-        later = firmest(index, (*softer, Tier.CONCLUDED), labels.start(revision))
-        if later and later[-1].letters:
-            return _replaced(last, later[-1])
-        is_dropped = tier == Tier.GUESSED and not index.reply.is_finished
-        if is_dropped or _RETRACTS.search(labels.roles, revision):
-            return last._replace(found=last.found._replace(choice=NO_OPTION))
+def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
+    """A field is weighed against the last statement, and a statement against the opening."""
+    if last.tier is FIELD:
+        return STATED.commitments(reply, other_than=last.letters)[-1:]
+    if last.tier is STATED and may_open_with_a_label(reply, last.letters):
+        return OPENING.commitments(reply)
+    return []
+
+
+def _revised(reply: Reply, last: Commitment) -> Commitment | None:
+    """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
+    if last.letters and last.end > len(reply.cased) - 3:
+        return None
+    if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
+        return None
+    softer = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    if waits := reply.places(Role.REVISE, last.end):
+        if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+            reply.note("It thinks again, and then commits anew.")
+            return later[-1]
+        second_thoughts = Passage(reply, sentences_at(reply.lowered, waits)).roles
+        if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
+            reply.note("It takes that back, and commits to nothing else.")
+            return last._replace(letters="", wording="")
     if not last.letters:
-        later = firmest(index, softer, last.found.start)
-        return later[-1] if later and later[-1].letters else last
-    later = firmest(index, softer[:-1], last.found.end)
-    return _replaced(last, later[-1]) if later and _concludes(labels, last, later[-1]) else last
+        later = _firmest(reply, softer, last.start)
+        if later and later[-1].letters:
+            reply.note("It refuses, but then commits after all.")
+            return later[-1]
+    elif (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        reply.note("A later conclusion has the last word.")
+        return later[-1]
+    return None
 
 
-def _concludes(labels: Passage, last: Commitment, later: Commitment) -> bool:
-    found, multiple = later.found, labels.reply.question.multiple
-    is_last = found.passage.after(_IS_LAST_SENTENCE, found.last)
-    is_conclusion = bool(is_last and found.passage.before(_IN_A_CONCLUSION, found.at))
+def _ends_the_reply(reply: Reply, found: Commitment) -> bool:
+    is_late = found.tier is not GUESSED or found.end >= last_sentence_start(reply.lowered)
+    return is_late and bool(_ENDS_SOON.match(found.after))
+
+
+def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
+    is_last, multiple = _ends_the_reply(reply, later), reply.question.multiple
+    is_conclusion = is_last and bool(_IN_A_CONCLUSION.search(later.before + later.wording))
     if not later.letters:  # To say that none is right takes back no label.
-        return is_conclusion and last.rule.tier >= Tier.STATED_TEXT
-    if last.rule.tier == Tier.OPENING and (
-        is_conclusion or (is_last and found.passage.before(_AFTER_A_LINE_END, found.first))
-    ):
+        return is_conclusion and last.tier not in (STATED, OPENING)
+    if last.tier is OPENING and (is_conclusion or (is_last and later.before[-1] == Role.LINE)):
         return (len(later.letters) > 1) == multiple
     if multiple:
-        return last.found.choice.is_either
-    is_firm = is_conclusion or later.rule.tier == Tier.STATED_TEXT
+        return last.choice.is_either
+    is_firm = is_conclusion or later.tier is STATED_TEXT
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _replaced(last: Commitment, later: Commitment) -> Commitment:
-    if later.letters == last.letters:
-        return last
-    return later._replace(rivals=(*last.rivals, last.letters))
-
-
-def _answer(last: Commitment) -> Answer:
-    found, letters = last.found, last.letters
-    span, choice = (found.start, found.end), found.choice
-    if not letters:
-        letter = _none_of_these(found)
-        return Answer(letter, "option text", span, FROM_WORDS) if letter else NONE_FOUND
-    if not all(mention.letters for mention in choice.mentions):  # One is past the last option.
+def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
+    span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
+    if not last.letters:
+        letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
+        reply.note("It chooses none of the options" + (", as one says." if letter else "."))
+        return Answer(letter, "option text", span, _FROM_WORDS) if letter else NONE_FOUND
+    if mentions[1:] and not all(mention.letters for mention in mentions):
+        reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    is_twins = choice.mentions[0].is_text and choice.mentions[0].is_uncertain
-    if letters[1:] and (choice.is_either or is_twins or not found.passage.reply.question.multiple):
+    are_twins = mentions[0].is_text and mentions[0].is_uncertain
+    if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
+        reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return Answer(letters, last.rule.name, span, doubt_about(last))
+    return Answer(last.letters, last.rule, span, _doubt(reply, last, rivals))
 
 
-def _none_of_these(refusal: Candidate) -> str | None:
+def _none_of_these(reply: Reply) -> str | None:
     """To choose none is to choose the option that says so."""
-    reply = refusal.passage.reply
-    if refusal.passage.roles[refusal.at] != Role.NONE:
-        return None
     words = map(reply.lexicon.token.match, reply.question.options)
     roles = [word and reply.lexicon.role_of(word[0]) for word in words]
     return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
 
 
-# --- tram_eval/core/robust/shortcut.py ------------------------------------------------------------
-# Settle the commonest case without indexing the reply: one short statement at its end.
-#
-# Nothing here knows a wording. The rules read the last sentence alone, once for each distinct one.
-# Their answer stands where it could not depend on the options, and nothing before it could count.
-
-_LONGEST_ENDING = 60
-_CAPITALS = re.compile("[A-Z]{2}")
-_NEXT_LINE = 24  # A cue at the end of a line has its label this near.
-_ENDS_ON_ITS_LABEL = grammar("line (?: [^label]* [link box field line option])? label stop? line $")
-# Read backwards, a lone letter or digit. It keeps other endings out of the cache.
-_LAST_TOKEN = re.compile(r"\W*[A-Za-z\d](?![A-Za-z\d.^/])")
-
-
-class _Ending(NamedTuple):
-    answer: Answer
-    label: str
-    is_statement: bool
-    lexicon: Lexicon
-    label_like: re.Pattern[str]
-    harmless: str  # The letters that name no other option.
-    prose: re.Pattern[str]  # It matches a start that no label opens.
-
-    def may_differ(self, text: str, start: int, end: int) -> bool:
-        return may_name(text, start, end, self.label_like, self.harmless)
+def _doubt(reply: Reply, last: Commitment, rivals: list[Commitment]) -> str | None:
+    """Why a person should check the letter. The first reason that holds is given."""
+    mention, tier = last.choice.mentions[0], last.tier
+    if rivals and _conflicts(reply, last, rivals):
+        return "conflicting statements"
+    if last.end < len(reply.cased) - 3 and _is_cut_off(reply, last):
+        return CUT_OFF
+    if mention.is_text and _is_inferred(last):
+        return _FROM_WORDS
+    if tier in (IMPLIED, LINE) and _is_one_hint_of_several(reply, last):
+        return "inferred from a discussion"
+    if tier is GUESSED:
+        return "a guess"
+    if tier in (CONCLUDED, LEAD, BARE) and not mention.is_text:
+        return "no cue"
+    if any(each.is_uncertain for each in last.choice.mentions):
+        return "ambiguous label"
+    return "label and text disagree" if _disagrees(reply, last) else None
 
 
-@functools.cache
-def _prose_start(lexicon: Lexicon) -> re.Pattern[str]:
-    nouns = lexicon.words(Role.FILLER, Role.THING, Role.OPTION, Role.ONE, Role.ORDINALS)
-    return re.compile(rf"(?:{lexicon.words(Role.FILLER)} )*(?!{nouns})[^\W\d]{{2}}")
+def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
+    chosen, multiple = set(last.letters), reply.question.multiple
+    others = (set(each.letters) for each in rivals if each.letters)
+    return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
-@functools.lru_cache(maxsize=4096)
-def _alone(sentence: str, count: int, labels: Labels, multiple: bool) -> _Ending | None:
-    index = Index(Reply(sentence, Question(("",) * count, labels, multiple)))
-    if not index.labels or not _ENDS_ON_ITS_LABEL.match(index.labels.roles):
-        return None
-    commitments, answer = firmest(index, (Tier.FIELD, Tier.STATED, Tier.OPENING)), resolve(index)
-    if len(commitments) != 1 or not answer or not answer.letter or answer.doubt:
-        return None
-    (found, rule, _), reply = commitments[0], index.reply
-    label = sentence[found.passage.start(found.at) : found.passage.end(found.at)].rstrip("*)]}$")
-    if len(label) > 2 or len(answer.letter) > 1 or not label.isascii():
-        return None
-    harmless = (answer.letter + LETTERS[reply.question.count :]) * (not labels)
-    is_statement = rule.tier <= Tier.STATED and found.first < found.at and not multiple
-    return _Ending(
-        answer,
-        label,
-        is_statement,
-        reply.lexicon,
-        possible_label(reply.lexicon, labels),
-        harmless,
-        _prose_start(reply.lexicon),
+def _is_cut_off(reply: Reply, last: Commitment) -> bool:
+    """The reply breaks off while it checks a statement, or after no more than a hint."""
+    if reply.is_finished:
+        return False
+    goes_on = last.tier in _HINT_TIERS and not _ends_the_reply(reply, last)
+    return goes_on or bool(reply.places(Role.REVISE, last.end))
+
+
+def _is_inferred(last: Commitment) -> bool:
+    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
+    is_given = last.tier is STATED_TEXT or _IS_ALL.match(last.before + last.wording + last.after)
+    return not (last.choice.mentions[0].is_marked and is_given)
+
+
+def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
+    """No statement was made, other options are named, and the reply does not end on this one."""
+    is_gathered = last.choice.mentions[0].start < last.start
+    if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
+        return False
+    passage = discussion(reply, last.tier.cues)
+    return bool(
+        passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
     )
 
 
-def plain_ending(
-    text: str, options: tuple[str, ...], labels: Labels, multiple: bool
-) -> Answer | None:
-    start = last_sentence_start(text)
-    sentence = text[start:].lstrip()
-    if len(sentence) > _LONGEST_ENDING or not _LAST_TOKEN.match(sentence[::-1]):
-        return None
-    ending = _alone(sentence, len(options), labels, multiple)
-    if not ending or ending.label in options:
-        return None
-    earlier = text[:start].lstrip()
-    if earlier and (not ending.is_statement or _could_count(earlier, ending)):
-        return None
-    (letter, rule, span), shift = ending.answer, len(text) - len(sentence)
-    return Answer(letter, rule, span and (shift + span[0], shift + span[1]))
-
-
-def _could_count(earlier: str, ending: _Ending) -> bool:
-    """Whether earlier text could hold another choice, or change how the ending reads."""
-    lowered = earlier.lower()
-    is_prose = ending.prose.match(lowered) and not _CAPITALS.search(earlier, 0, _NEXT_LINE)
-    if not is_prose and ending.may_differ(earlier, 0, sentence_end(lowered, 0) + 2):
-        return True
-    words = telling_words(lowered)
-    if not words and "answer" not in lowered and lowered.isascii():
+def _disagrees(reply: Reply, last: Commitment) -> bool:
+    """Another option's text follows the label, or is spelled like it."""
+    question, mention = reply.question, last.choice.mentions[0]
+    if last.choice.mentions[1:] or mention.has_text or mention.is_text:
         return False
-    lexicon, done = lexicon_for(lowered, words), 0
-    if lexicon.languages and lexicon is not ending.lexicon:
-        return True
-    for at, role in sorted(cues_in(lowered, words, lexicon)):
-        if role == Role.RECAP:
-            return True
-        if at >= done and could_state(lexicon, lowered, at, role):
-            done = sentence_end(lowered, at)
-            end = done + _NEXT_LINE * (lowered[done - 1] == "\n")
-            if ending.may_differ(earlier, sentence_start(lowered, at), end):
-                return True
-    return False
+    end = last.offset + mention.end
+    label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
+    if label in question.given:
+        return question.letters[question.given.index(label)] != mention.letters
+    return end + 1 < len(reply.cased) and question.has_text_at(reply.lowered, end, mention.letters)
 
 
 # --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
@@ -4676,9 +4818,8 @@ def _could_count(earlier: str, ending: _Ending) -> bool:
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
-_ASKS = re.compile(r"\?[^\w\n]*\n")
-_IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
 _LIST_REACH = 1500
+_MOST_TURNS = 400  # Of more, those in the middle part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -4698,52 +4839,42 @@ class _Turn(NamedTuple):
 class Part(NamedTuple):
     start: int
     end: int
-    needs_statement: bool  # It may be cut from its end, or be about another question.
+    needs_statement: bool = False  # It may be cut from its end, or be about another question.
     is_one_of_several: bool = False  # Nothing shows which of the questions was asked.
 
 
 @functools.cache
 def _heading() -> re.Pattern[str]:
-    words = any_of(
-        form
-        for each in LANGUAGES
-        for _, entry in each.entries("question")
-        for form in spellings(entry)
-    )
+    entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
+    words = any_of(form for entry in entries for form in spellings(entry))
     return re.compile(
-        rf"\n[ \t#*>\[]{{0,9}}(?:{words}|(?P<list>options|choices))"
-        r"(?: ?#?\d{1,4})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+        rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+        r"|\.(?P<mid_line> )q(?:uestion)?: "
     )
 
 
 @functools.lru_cache(maxsize=64)
-def _first_item(label: str) -> re.Pattern[str]:
-    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{re.escape(label)}[.)\]]")
+def _first_item(labels: Labels) -> re.Pattern[str]:
+    label = re.escape(labels[0].lower()) if labels else "a"
+    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{label}[.)\]]")
 
 
-def may_have_turns(text: str) -> bool:
-    """A first look for a heading, or for a question with a line under it."""
-    if ". Q" in text or "\n" not in text:
-        return ". Q" in text
-    return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
-
-
-def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
+def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
+    done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
-    found = [
-        _Turn(match.start(), True)
-        for match in _heading().finditer("\n" + lowered)
-        if not match["list"]
-    ]
-    found += [_Turn(match.start() + 1, True) for match in _IN_MID_LINE.finditer(text)]
-    for item in _first_item(question.labels[0].lower() if question.labels else "a").finditer(
-        lowered
-    ):
+    for match in _heading().finditer("\n" + lowered):
+        if not match["mid_line"] or text[match.start() + 1] == "Q":
+            yield from _lists_of_options(lowered, done, match.start(), question)
+            yield _Turn(done := match.start(), True)
+    yield from _lists_of_options(lowered, done, len(lowered), question)
+
+
+def _lists_of_options(lowered: str, start: int, end: int, question: Question) -> Iterator[_Turn]:
+    for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
         if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            found.append(_Turn(at, False))
-    return sorted(found)
+            yield _Turn(at, False)
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -4759,7 +4890,7 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
 def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     """Go by the options that a question lists."""
     listed = list(_listed(lowered, start, end, question))
-    if len(listed) < 2 or not question.given:
+    if len(listed) < 2 or not question.has_texts:
         return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
@@ -4776,19 +4907,19 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
     With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
     such a question, only one that lists the row's own options counts.
     """
-    if not may_have_turns(text):
-        yield Part(0, len(text), needs_statement=False)
+    lowered = text.lower() if "\n" in text.rstrip() or ". Q" in text else ""
+    rest = turns_in(text, lowered, question)
+    if not lowered or not (first := next(rest, None)):
+        yield Part(0, len(text))
         return
-    lowered = text.lower()
-    turns = turns_in(text, lowered, question)
-    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    start, is_sure = 0, True
     # What stands before the first heading usually settles it, whatever the questions are.
-    is_passed_over = bool(turns) and turns[0].has_heading
-    if is_passed_over:
-        yield Part(0, turns[0].start, needs_statement=False)
+    if is_passed_over := first.has_heading:
+        yield Part(0, first.start)
+    turns = [first, *rest]
+    del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
+    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
-    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
+    start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
     for (at, has_heading), owner in zip(turns, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
@@ -4803,19 +4934,61 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
         yield Part(start, len(lowered), not is_sure)
 
 
+# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
+# The marks that models put round their reasoning.
+
+class Family(NamedTuple):
+    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
+
+    opens: str
+    closes: str
+
+
+_THINK = r"(?i:(?:\w{1,9}:)?(?:think|thinking|thought))"
+FAMILIES = {
+    "DeepSeek, Qwen and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
+    "Magistral": Family(rf"\[{_THINK}\]", rf"\[/{_THINK}\]"),
+    "Kimi-VL": Family("◁think▷", "◁/think▷"),
+    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "gpt-oss": Family(r"<\|channel\|>(?:analysis|commentary)", r"<\|channel\|>final"),
+    "gpt-oss, special tokens skipped": Family("^(?!)", "assistantfinal"),
+    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
+}
+_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
+_TAGS = [each.opens for each in FAMILIES.values() if each.opens[0] != "^"]
+_ANY_MARK = re.compile("|".join(_TAGS + [each.closes for each in FAMILIES.values()]))
+
+
+class Block(NamedTuple):
+    whole: Span
+    inside: Span
+    is_closed: bool
+
+
+def may_have_plain_marks(text: str) -> bool:
+    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
+
+
+def reasoning_in(text: str) -> list[Block]:
+    """A mark may close what the prompt opened. Only the last block can be left open."""
+    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
+        if _OPENING_MARK.match(mark[0]):
+            opened = opened or mark
+        else:
+            start, inner = opened.span() if opened else (done, done)
+            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
+            done, opened = mark.end(), None
+    if opened:
+        blocks.append(Block((opened.start(), len(text)), (opened.end(), len(text)), False))
+    return blocks
+
+
 # --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
 # Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
 #
 # What is set aside inside the text becomes spaces, so that every position stays where it was.
 
-_THINK = r"(?:\w{1,9}:)?(?:think|thinking|thought)"
-_REASONING = re.compile(
-    rf"[<\[◁](?:(?P<open>{_THINK}[>\]▷]|\|begin_of_thought\|>"
-    r"|\|channel\|?>(?:analysis|commentary|thought))"
-    rf"|/{_THINK}[>\]▷]|\|end_of_thought\|>|\|channel\|>final|channel\|>)",
-    re.IGNORECASE,
-)
-_BARE_CHANNEL = "assistantfinal"  # The final channel's marker, with its special tokens skipped.
 _NEXT_TURN = re.compile(
     r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
 )
@@ -4828,63 +5001,34 @@ _SPECIAL = re.compile(
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
-_ROLE_NAME = re.compile(r"\s*(?i:assistant)(?::|\s*\n)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
 _PLEASANTRY_REACH = 200
-
-
-class Segments(NamedTuple):
-    visible: str
-    reasoning: tuple[int, int] | None  # The last block that was closed.
-    is_unfinished: bool
-
-
-class _Block(NamedTuple):
-    start: int
-    end: int
-    inside: tuple[int, int]  # Without its tags.
 
 
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-def is_wrapped(text: str) -> bool:
-    """Whether it may hold a tag, a token, a fence, or lines inside JSON's strings."""
-    may_have_marks = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if may_have_marks and _MARK.search(text):
-        return True
-    return _BARE_CHANNEL in text or ("\\n" in text and bool(_JSON.search(text)))
-
-
-def reasoning_in(text: str) -> tuple[list[_Block], int | None]:
-    """The closed blocks, and the start of one that is left open."""
-    marked = text.replace(_BARE_CHANNEL, "<channel|>".rjust(len(_BARE_CHANNEL)))
-    blocks, done, opened = [], 0, None
-    for tag in _REASONING.finditer(marked):
-        if tag["open"]:
-            opened = opened or tag
-            continue
-        start, inner = opened.span() if opened else (done, done)
-        blocks.append(_Block(start, tag.end(), (inner, tag.start())))
-        done, opened = tag.end(), None
-    return blocks, opened.start() if opened else None
-
-
-def segment(text: str) -> Segments:
-    if not is_wrapped(text):
-        return Segments(text, None, False)
-    (blocks, left_open), pieces, done = reasoning_in(text), [], 0
-    for start, end, _ in blocks:
-        pieces += [text[done:start], " " * (end - start)]
+def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
+    """The text without its reasoning and special tokens, and the last block of reasoning."""
+    if "\\n" in text and _JSON.search(text):
+        text = _ESCAPED_LINE.sub(" \n", text)
+    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
+    if not (may_have_tags and _MARK.search(text)) and not may_have_plain_marks(text):
+        return text, None
+    blocks, pieces, done = reasoning_in(text), [], 0
+    for (start, end), _, is_closed in blocks:
+        pieces += [text[done:start], " " * (end - start) * is_closed]
         done = end
-    visible = "".join([*pieces, text[done:left_open]])
+        if trace:
+            trace.set_aside(start, end, "reasoning")
+    visible = "".join([*pieces, text[done:]])
     cleared = _SPECIAL.sub(_spaces, visible)
-    if "\\n" in cleared and _JSON.search(cleared):
-        cleared = _ESCAPED_LINE.sub(" \n", cleared)
-    turn = _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip()))
-    last = blocks[-1].inside if blocks else None
-    return Segments(cleared[: turn.start() if turn else None], last, left_open is not None)
+    if turn := _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip())):
+        if trace and cleared[turn.start() :].strip():
+            trace.set_aside(turn.start(), len(text), "another question")
+        cleared = cleared[: turn.start()]
+    return cleared, blocks[-1] if blocks else None
 
 
 @functools.cache
@@ -4893,46 +5037,49 @@ def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
         [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
         for kind in ("greeting", "pleasantry")
     )
-    greeting = rf"[¡\s]*{any_of(greetings)}(?:[^.!。:\n]{{0,60}}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
-    return re.compile(greeting), re.compile(
-        any_of(each[0].upper() + each[1:] for each in pleasantries)
+    greeting = (
+        rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
+        r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
     )
+    capitalised = (each[0].upper() + each[1:] for each in pleasantries)
+    return re.compile(greeting), re.compile(any_of(capitalised))
 
 
-def _pleasantry_start(text: str, start: int, end: int) -> int:
-    at = max(start, end - _PLEASANTRY_REACH)
-    while match := _courtesies()[1].search(text, at + 1, end):
-        at = match.start()
-        if not _HAS_CONTENT.search(text, at, end):
-            return at
-    return end
-
-
-def may_open_with_a_greeting(text: str) -> bool:
-    return bool(_courtesies()[0].match(text[:120].lower()) or _ROLE_NAME.match(text))
-
-
-def reply_span(text: str, start: int, end: int, question: Question) -> tuple[int, int]:
-    """Narrow a stretch to the reply itself."""
-    start, end = _trimmed(text, start, end)
-    if role := _ROLE_NAME.match(text, start, end):
-        start = role.end()
+def _greeting_end(text: str, start: int, end: int, question: Question) -> int:
     while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
         said = text[start : start + greeting.end()]
         is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
         if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
             break
         start += len(said)
-    return _trimmed(text, start, _pleasantry_start(text, start, end))
+    return start
 
 
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+def _pleasantry_start(text: str, start: int, end: int) -> int:
+    if _HAS_CONTENT.search(text, max(start, end - 3), end):
+        return end
+    at = max(start, end - _PLEASANTRY_REACH)
+    while match := _courtesies()[1].search(text, at + 1, end):
+        at = match.start()
+        if not _HAS_CONTENT.search(text, at, end):
+            return start + len(text[start:at].rstrip())
+    return end
+
+
+def reply_span(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Span:
+    """Narrow a stretch to the reply itself."""
     stretch = text[start:end]
-    return end - len(stretch.lstrip()), start + len(stretch.rstrip())
+    start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
+    first = _greeting_end(text, start, end, question)
+    last = _pleasantry_start(text, first, end)
+    if trace and start < end:
+        trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
+        trace.set_aside(last, end, "a pleasantry")
+    return first, last
 
 
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------
-# The robust extractor: segment the response, index the reply, and resolve what the rules find.
+# The robust extractor: set aside what is not the reply, and decide what the reply chose.
 
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -4943,51 +5090,40 @@ _ENDS_WITH_A_NUMBER = re.compile(
 )
 
 
-def read_robust(response: str, options: Options, labels: Labels, multiple: bool) -> Answer:
-    text = plain_text(response)
-    # Most responses have nothing to set aside, and end on their answer.
-    is_bare = not (
-        is_wrapped(text)
-        or may_open_with_a_greeting(text)
-        or may_have_turns(text)
-        or has_own_labels(options)
-    )
-    if is_bare and (answer := plain_ending(text.rstrip(), options or (), labels, multiple)):
+def read_robust(
+    response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
+) -> Answer:
+    text, question = plain_text(response), Question(options, labels, multiple)
+    visible, reasoning = unwrapped(text, trace)
+    reply, answer = _own_reply(visible, question, trace)
+    if answer:
         return answer
-    question = Question(options, labels, multiple)
-    visible, reasoning, is_unfinished = segment(text)
-    for part in parts_of(visible, question):
-        weakest = Tier.STATED_TEXT if part.needs_statement else Tier.BARE
-        if answer := _read(visible, part.start, part.end, question, weakest, tried=is_bare):
-            is_doubtful = part.is_one_of_several and answer.letter
-            return Answer(*answer[:3], "several questions") if is_doubtful else answer
-    if is_unfinished:
+    if reasoning and not reasoning.is_closed:
         return UNFINISHED
-    ending = reasoning and _end_of_reasoning(text, reasoning, question)
-    if ending and not _refuses(Reply(visible, question)):
+    if reasoning and (ending := _end_of_reasoning(text, reasoning, reply)):
         return ending
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _read(
-    text: str,
-    start: int,
-    end: int,
-    question: Question,
-    weakest: Tier = Tier.BARE,
-    tried: bool = False,
-) -> Answer | None:
-    start, end = reply_span(text, start, end, question)
-    if not (reply := text[start:end]):
-        return None
-    answer = (
-        None if tried else plain_ending(reply, question.given, question.labels, question.multiple)
-    )
-    answer = answer or resolve(Index(Reply(reply, question)), weakest)
-    if answer and answer.span and start:
-        first, last = answer.span
-        return Answer(answer.letter, answer.rule, (start + first, start + last), answer.doubt)
-    return answer
+def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
+    """The first stretch that may answer the row's own question, and commits or refuses."""
+    done = 0
+    for start, end, needs_statement, is_one_of_several in parts_of(text, question):
+        if trace and text[done:start].strip():
+            trace.set_aside(done, start, "another question")
+        reply, done = _reply(text, start, end, question, trace), end
+        if answer := decide(reply, FIRM_TIERS if needs_statement else TIERS):
+            if is_one_of_several and answer.letter:
+                answer = Answer(*answer[:3], "several questions")
+            break
+    if trace:
+        trace.set_aside(done, len(text), "another question")
+    return reply, answer
+
+
+def _reply(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Reply:
+    start, end = reply_span(text, start, end, question, trace)
+    return Reply(text[start:end], question, start, trace)
 
 
 def _states_a_number(text: str, question: Question) -> bool:
@@ -4996,15 +5132,14 @@ def _states_a_number(text: str, question: Question) -> bool:
     return bool(match and int(match[1]) <= question.count)
 
 
-def _refuses(reply: Reply) -> bool:
-    return bool(refusals(reply.lexicon).search(reply.lowered))
-
-
-def _end_of_reasoning(text: str, block: tuple[int, int], question: Question) -> Answer | None:
-    answer = _read(text, *block, question)
+def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
+    if reply.places(Role.REFUSE + Role.NONE):
+        return None
+    reply.note("The reply neither commits nor refuses, so its reasoning is read.")
+    answer = decide(_reply(text, *block.inside, reply.question, reply.trace))
     if not answer or not answer.span or answer.doubt == CUT_OFF:
         return None
-    rest = text[answer.span[1] : block[1]].rstrip()
+    rest = text[answer.span[1] : block.inside[1]].rstrip()
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
     return Answer(

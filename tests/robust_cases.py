@@ -1,7 +1,10 @@
 """Responses written for these tests, by kind, each with the letter that a careful reader sees."""
 
 import json
+import re
 from pathlib import Path
+
+from hypothesis import strategies as st
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 TEN = [f"{n} weeks" for n in range(1, 11)]
@@ -446,3 +449,15 @@ def _cases():
 
 
 CASES = list(_cases())  # Each is the answer, and the keywords of `extract_answer`.
+
+TEXTS = sorted({asked["response"] for _, asked in CASES})
+FRAGMENTS = sorted({part for text in TEXTS for part in re.split(r"(?<=[ \n(>])", text)})
+MIXTURES = st.lists(
+    st.sampled_from(FRAGMENTS)
+    | st.sampled_from([text + "\n" for text in TEXTS])
+    | st.text(st.characters(), max_size=3),
+    max_size=8,
+).map("".join)
+SETTINGS = st.fixed_dictionaries(
+    {"labels": st.sampled_from([None, None, "1234", "АБВГ"]), "multiple": st.booleans()}
+)

@@ -1,18 +1,13 @@
-import functools
 import json
 import random
-import re
 
 import pytest
 import robust_cases as cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import CASES, DAYS
+from robust_cases import CASES, DAYS, FRAGMENTS, MIXTURES, SETTINGS
 
 from tram_eval.core.extractors import extract_answer
-from tram_eval.core.robust import reader
-from tram_eval.core.robust.rules import search
-from tram_eval.core.robust.rules.table import RULES, Tier
 from tram_eval.core.robust.text.characters import plain_text
 from tram_eval.core.robust.words.languages.known import LANGUAGES
 from tram_eval.core.robust.words.roles import role_named
@@ -53,43 +48,6 @@ def test_the_languages():
         "Ara Ben Chi Dut Eng Fre Ger Gre Heb Hin Ind Ita Jap Kor Per Pol Por Rus Spa Swa Tha Tur "
         "Ukr Vie Yor"
     )
-
-
-def reading(asked):
-    answer = read(**asked)
-    return answer.letter, answer.doubt
-
-
-@functools.cache
-def usual_readings():
-    return [(asked, reading(asked)) for _, asked in CASES]
-
-
-def is_needed(monkeypatch, rules):
-    """Whether some case gets another letter or another doubt under these rules."""
-    usual_readings()
-    by_tier = {tier: [rule for rule in rules if rule.tier == tier] for tier in Tier}
-    monkeypatch.setattr(search, "_BY_TIER", by_tier)
-    monkeypatch.setattr(reader, "plain_ending", lambda *_: None)
-    return any(reading(asked) != usual for asked, usual in usual_readings())
-
-
-@pytest.mark.parametrize(
-    "find",
-    dict.fromkeys(rule.find for rule in RULES),
-    ids=lambda find: next(rule.name for rule in RULES if rule.find is find),
-)
-def test_each_rule_is_needed(monkeypatch, find):
-    assert is_needed(monkeypatch, [rule for rule in RULES if rule.find is not find])
-
-
-@pytest.mark.parametrize("veto", dict.fromkeys(veto for rule in RULES for veto in rule.vetoes))
-def test_each_veto_is_needed(monkeypatch, veto):
-    rules = [
-        rule._replace(vetoes=tuple(each for each in rule.vetoes if each is not veto))
-        for rule in RULES
-    ]
-    assert is_needed(monkeypatch, rules)
 
 
 @pytest.mark.parametrize(
@@ -244,19 +202,6 @@ def test_a_text_answer_moves_with_its_option(random):
             assert chosen == options[ord(letter) - ord("A")]
 
 
-TEXTS = sorted({asked["response"] for _, asked in CASES})
-FRAGMENTS = sorted({part for text in TEXTS for part in re.split(r"(?<=[ \n(>])", text)})
-MIXTURES = st.lists(
-    st.sampled_from(FRAGMENTS)
-    | st.sampled_from([text + "\n" for text in TEXTS])
-    | st.text(st.characters(), max_size=3),
-    max_size=8,
-).map("".join)
-SETTINGS = st.fixed_dictionaries(
-    {"labels": st.sampled_from([None, None, "1234", "АБВГ"]), "multiple": st.booleans()}
-)
-
-
 @given(MIXTURES, st.sampled_from([None, DAYS]))
 @settings(max_examples=600)
 def test_the_span_lies_in_the_response(response, options):
@@ -288,51 +233,6 @@ def test_no_text_raises(response, options, more):
     letters = read(response, options, **more).letter or ""
     assert set(letters) <= set("ABCDEFGHIJ"[: len(options or more["labels"] or ()) or 10])
     assert more["multiple"] or len(letters) < 2
-
-
-def with_and_without_the_shortcut(asked):
-    quick = [(answer, answer.doubt) for answer in (read(**each) for each in asked)]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "plain_ending", lambda *_: None)
-        return quick, [(answer, answer.doubt) for answer in (read(**each) for each in asked)]
-
-
-@given(
-    MIXTURES,
-    st.sampled_from(
-        [
-            ". The answer is (B).",
-            "\nAnswer: C",
-            '", "answer": "D"}',
-            "。答案是A。",
-            "\nAnswer: 2",
-            "\nB",
-        ]
-    ),
-    SETTINGS,
-)
-@settings(max_examples=800)
-def test_the_shortcut_gives_what_the_rules_give(opening, ending, more):
-    quick, by_rules = with_and_without_the_shortcut(
-        [{"response": opening + ending, "options": DAYS} | more]
-    )
-    assert quick == by_rules
-
-
-def test_the_shortcut_on_the_cases():
-    asked = [
-        each | {"response": each["response"] + end}
-        for _, each in CASES
-        for end in ("", "\nThe answer is (B).")
-    ]
-    quick, by_rules = with_and_without_the_shortcut(asked)
-    assert [each for each, a, b in zip(asked, quick, by_rules, strict=True) if a != b] == []
-
-
-def test_the_shortcut_on_real_responses(responses):
-    asked = [{"response": row["response"], "options": row["options"]} for row in responses]
-    quick, by_rules = with_and_without_the_shortcut(asked)
-    assert quick == by_rules
 
 
 @pytest.mark.parametrize("filler", ["word ", " ", "*", "(", "1", "\n"])

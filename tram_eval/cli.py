@@ -9,6 +9,7 @@ import sys
 
 import typer
 
+from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
 from tram_eval.commands.score import compare, score
 from tram_eval.commands.terminal import say
@@ -23,6 +24,7 @@ app.command("score", help="Score one run: a file, several files or a folder.")(s
 app.command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
     compare
 )
+app.command()(explain)
 app.command()(prompts)
 
 

@@ -16,7 +16,7 @@ from tram_eval.reading.finishes import CUT_OFF, FAILED_REQUEST, meaning_of
 from tram_eval.reading.records import where
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.identity import Digest
-from tram_eval.set_aside import run_on_start
+from tram_eval.run_ons import has_run_on
 from tram_eval.settings import Settings
 from tram_eval.workers import read_batch, with_answers
 
@@ -62,7 +62,7 @@ class Scored:
             return answer if answer.letter else Answer(None, self.endings[at], None)
         rows = self.batch.rows
         question = Question(rows.options[at], rows.labels[at], rows.multiple[at])
-        if answer.doubt or run_on_start(rows.responses[at], question, answer) is not None:
+        if answer.doubt or has_run_on(rows.responses[at], question, answer):
             return answer
         return Answer(*answer[:3], CUT_OFF)
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS, NONE_FOUND, NUMBER, SEVERAL, Answer, Labels, Options
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.robust.question import Question, without_own_labels
+from tram_eval.core.robust.question import without_own_labels
+from tram_eval.core.robust.trace import Aside
+from tram_eval.explanation import Explanation
 from tram_eval.page import display
 from tram_eval.page.display import CONTROLS, framed, shortened
 from tram_eval.reports.render import escape
-from tram_eval.set_aside import set_aside
 
 _CONTEXT = 90  # Characters on each side of the evidence.
 _MOST_STRETCHES = 200
@@ -43,7 +44,7 @@ def _quotation(response: str, span: tuple[int, int] | None) -> str:
     return f"<blockquote>{_lines(before)}<mark>{marked}</mark>{_lines(after)}</blockquote>"
 
 
-def _whole(response: str, span: tuple[int, int] | None, aside: list[tuple[int, int, str]]) -> str:
+def _whole(response: str, span: tuple[int, int] | None, aside: list[Aside]) -> str:
     start, end = span or (0, 0)
     cuts = sorted({0, len(response), start, end, *(at for each in aside for at in each[:2])})
 
@@ -100,6 +101,14 @@ def _others(asked: Asked, extractor: str) -> str:
     return f'<p class="caption">Other extractors</p>{"".join(rows)}'
 
 
+def _steps(explanation: Explanation | None) -> str:
+    parts = []
+    for title, lines in explanation.sections() if explanation else ():
+        items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+        parts.append(f'<p class="caption">{title}</p><ul>{items}</ul>')
+    return f'<div class="steps">{"".join(parts)}</div>'
+
+
 def verdict_of(asked: Asked, extractor: str, answer: Answer) -> str:
     """The letter and its evidence, which go at the top."""
     reason = "by the rule" if answer.letter else "for the reason"
@@ -115,8 +124,8 @@ def verdict_of(asked: Asked, extractor: str, answer: Answer) -> str:
 
 
 def context_of(asked: Asked, extractor: str, answer: Answer, question: str | None = None) -> str:
-    stretches = set_aside(asked.response, Question(*asked[1:]), answer)
-    aside = list(itertools.islice(stretches, _MOST_STRETCHES if extractor == "robust" else 0))
+    explanation = Explanation.of(*asked) if extractor == "robust" else None
+    aside = explanation.trace.asides[:_MOST_STRETCHES] if explanation else []
     asking = (
         f'<p class="caption">Question</p><div class="asked">{_lines(question)}</div>'
         if question
@@ -124,7 +133,7 @@ def context_of(asked: Asked, extractor: str, answer: Answer, question: str | Non
     )
     return framed(
         f'<div class="context"><div><p class="caption">Response</p>'
-        f"{_whole(asked.response, answer.span, aside)}</div>"
+        f"{_whole(asked.response, answer.span, aside)}{_steps(explanation)}</div>"
         f"<div>{asking}{_options(asked, answer.letter or '')}"
         f"{_others(asked, extractor)}</div></div>"
     )

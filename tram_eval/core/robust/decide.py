@@ -1,148 +1,243 @@
-"""Choose among what the rules find: by tier, by recency and by revision."""
+"""All of the policy: which tier decides, which of its commitments, what revises it, and doubt."""
 
-import bisect
-from operator import itemgetter
+from collections.abc import Sequence
 
 from tram_eval.core.answer import NONE_FOUND, SEVERAL, Answer
-from tram_eval.core.robust.doubts import FROM_WORDS, doubt_about
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.other_answers import are_for_parts, recap_in
-from tram_eval.core.robust.rules.scopes import Index
-from tram_eval.core.robust.rules.search import Commitment, commitments_in, firmest
-from tram_eval.core.robust.rules.table import Tier
+from tram_eval.core.robust.rules.scopes import (
+    discussion,
+    ends,
+    first_words,
+    lead,
+    may_open_with_a_label,
+    outside_english,
+    texts_at_cues,
+)
+from tram_eval.core.robust.rules.search import Commitment, SentenceTier, Tier
+from tram_eval.core.robust.rules.table import (
+    BARE_LABELS,
+    CONCLUSIONS,
+    FIELDS,
+    HINTS,
+    LEADS,
+    LINES,
+    OPENINGS,
+    STATEMENTS,
+    as_guesses,
+    by_text,
+)
 from tram_eval.core.robust.rules.verdicts import judged_right
+from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 
-_ALL_TIERS = tuple(Tier)
-_MAY_COMMIT = grammar("[label answer box revise right]")
+# From the firmest. The first tier to find a commitment decides, and within it the last one.
+TIERS = (
+    FIELD := SentenceTier("a field", FIELDS),
+    STATED := SentenceTier("a statement", STATEMENTS),
+    OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
+    STATED_TEXT := Tier(
+        "a statement of an option's text", by_text(FIELDS + STATEMENTS), texts_at_cues
+    ),
+    IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
+    LINE := Tier("the only label to start a line", LINES, discussion),
+    GUESSED := SentenceTier('a statement under "if" or "maybe"', as_guesses(STATEMENTS)),
+    CONCLUDED := Tier(
+        "the option that the conclusion or the opening puts forward", CONCLUSIONS, ends
+    ),
+    LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
+    BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
+)
+FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+_HINT_TIERS = (IMPLIED, LINE, GUESSED)
+CUT_OFF = "cut off"
+_FROM_WORDS = "inferred from words"
+
+_IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
-_IS_LAST_SENTENCE = grammar("[^edge]{0,12} edge* $")
-_AFTER_A_LINE_END = grammar("line $")
-_IS_JUDGED = grammar("noun? is? final? right")
+_ENDS_SOON = grammar("[^edge]{0,12} edge* $")
+_IS_ALL = grammar("line text stop? line $")
 
 
-def resolve(index: Index, weakest: Tier = Tier.BARE) -> Answer | None:
+def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    # With no cue and no label, only an option's text can count.
-    firmest_possible = Tier.FIELD if index.places else Tier.CONCLUDED
-    if not (commitments := firmest(index, _ALL_TIERS[firmest_possible : weakest + 1])):
+    if not reply.cased or not (found := _firmest(reply, tiers)):
         return None
-    recap = None
-    statements = [each.found for each in commitments]
-    if commitments[0].rule.tier in (Tier.STATED, Tier.IMPLIED):
-        if recap := recap_in(statements):
-            # A line of the recap that quotes one of this row's options is about this question.
-            own = [each for each in commitments[recap.first :] if _quotes_its_option(each.found)]
-            commitments = commitments[: recap.first] + own[-1:]
-        if commitments[0].rule.tier == Tier.STATED and are_for_parts(
-            [each.found for each in commitments]
-        ):
-            return SEVERAL
-    last = _with_verdicts(commitments[-1])
-    rivals = [each.letters for each in (*commitments[:-1], *_outranked(index, last))]
-    if recap and not recap.is_announced:
-        rivals += [each.choice.letters for each in statements]
-    last = last._replace(rivals=tuple(rivals))
-    return _answer(last if recap else _revised(index, last))
+    tier = found[0].tier
+    if reply.trace:
+        reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    recap = recap_in(reply, found) if tier in (STATED, IMPLIED) else None
+    if recap:
+        reply.note("What follows the reply's own statement is a recap of other answers.")
+        found = recap.own
+    if found[1:] and tier is STATED and are_for_parts(reply, found):
+        reply.note("Its statements answer different parts of a question.")
+        return SEVERAL
+    *earlier, last = found
+    if reply.question.multiple and tier in (FIELD, STATED, OPENING):
+        last = _with_verdicts(reply, last)
+    rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
+    if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
+        last, rivals = revised, [*rivals, last]
+    return _answer(reply, last, rivals)
 
 
-def _quotes_its_option(found: Candidate) -> bool:
-    return any(mention.has_text for mention in found.choice.mentions)
+def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
+    for tier in tiers:
+        if found := tier.commitments(reply, after):
+            return found
+    return []
 
 
-def _outranked(index: Index, last: Commitment) -> list[Commitment]:
-    """The firm commitment of the next tier down."""
-    if last.rule.tier > Tier.STATED:
-        return []
-    return commitments_in(index, _ALL_TIERS[last.rule.tier + 1])[-1:]
-
-
-def _with_verdicts(last: Commitment) -> Commitment:
+def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
-    found = last.found
-    if (
-        not (found.passage.reply.question.multiple and last.letters)
-        or last.rule.tier > Tier.OPENING
-    ):
-        return last
-    is_subject = found.first == found.at
-    if (is_subject and not found.choice.mentions[1:]) or found.passage.after(_IS_JUDGED, found.at):
-        for gathered in judged_right(found.passage, 0 if is_subject else found.at):
+    is_subject = len(last.wording) == 1
+    is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
+    if last.letters and is_verdict and (passage := discussion(reply, "")):
+        for gathered in judged_right(passage, 0 if is_subject else last.start):
             if set(last.letters) <= set(gathered.choice.letters):
-                return last._replace(
-                    found=gathered._replace(first=min(found.first, gathered.first))
-                )
+                reply.note("Its verdicts on the options are taken together.")
+                together = last.tier.commitment(last.rule, gathered)
+                return together._replace(start=min(last.start, together.start))
     return last
 
 
-def _revised(index: Index, last: Commitment) -> Commitment:
-    """A softer commitment wins after "wait", after a refusal, or as a conclusion."""
-    tier = last.rule.tier
-    if tier == Tier.FIELD or tier > Tier.GUESSED:
-        return last
-    if (last.letters and max(index.places) < last.found.end) or not (labels := index.labels):
-        return last
-    rest = bisect.bisect_left(labels.tokens, last.found.end, key=itemgetter(1))
-    if last.letters and not _MAY_COMMIT.search(labels.roles, rest):
-        return last
-    softer = _ALL_TIERS[tier + 1 : Tier.GUESSED + 1]
-    if (revision := labels.roles.find(Role.REVISE, rest)) >= 0:
-        later = firmest(index, (*softer, Tier.CONCLUDED), labels.start(revision))
-        if later and later[-1].letters:
-            return _replaced(last, later[-1])
-        is_dropped = tier == Tier.GUESSED and not index.reply.is_finished
-        if is_dropped or _RETRACTS.search(labels.roles, revision):
-            return last._replace(found=last.found._replace(choice=NO_OPTION))
+def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
+    """A field is weighed against the last statement, and a statement against the opening."""
+    if last.tier is FIELD:
+        return STATED.commitments(reply, other_than=last.letters)[-1:]
+    if last.tier is STATED and may_open_with_a_label(reply, last.letters):
+        return OPENING.commitments(reply)
+    return []
+
+
+def _revised(reply: Reply, last: Commitment) -> Commitment | None:
+    """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
+    if last.letters and last.end > len(reply.cased) - 3:
+        return None
+    if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
+        return None
+    softer = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    if waits := reply.places(Role.REVISE, last.end):
+        if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+            reply.note("It thinks again, and then commits anew.")
+            return later[-1]
+        second_thoughts = Passage(reply, sentences_at(reply.lowered, waits)).roles
+        if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
+            reply.note("It takes that back, and commits to nothing else.")
+            return last._replace(letters="", wording="")
     if not last.letters:
-        later = firmest(index, softer, last.found.start)
-        return later[-1] if later and later[-1].letters else last
-    later = firmest(index, softer[:-1], last.found.end)
-    return _replaced(last, later[-1]) if later and _concludes(labels, last, later[-1]) else last
+        later = _firmest(reply, softer, last.start)
+        if later and later[-1].letters:
+            reply.note("It refuses, but then commits after all.")
+            return later[-1]
+    elif (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        reply.note("A later conclusion has the last word.")
+        return later[-1]
+    return None
 
 
-def _concludes(labels: Passage, last: Commitment, later: Commitment) -> bool:
-    found, multiple = later.found, labels.reply.question.multiple
-    is_last = found.passage.after(_IS_LAST_SENTENCE, found.last)
-    is_conclusion = bool(is_last and found.passage.before(_IN_A_CONCLUSION, found.at))
+def _ends_the_reply(reply: Reply, found: Commitment) -> bool:
+    is_late = found.tier is not GUESSED or found.end >= last_sentence_start(reply.lowered)
+    return is_late and bool(_ENDS_SOON.match(found.after))
+
+
+def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
+    is_last, multiple = _ends_the_reply(reply, later), reply.question.multiple
+    is_conclusion = is_last and bool(_IN_A_CONCLUSION.search(later.before + later.wording))
     if not later.letters:  # To say that none is right takes back no label.
-        return is_conclusion and last.rule.tier >= Tier.STATED_TEXT
-    if last.rule.tier == Tier.OPENING and (
-        is_conclusion or (is_last and found.passage.before(_AFTER_A_LINE_END, found.first))
-    ):
+        return is_conclusion and last.tier not in (STATED, OPENING)
+    if last.tier is OPENING and (is_conclusion or (is_last and later.before[-1] == Role.LINE)):
         return (len(later.letters) > 1) == multiple
     if multiple:
-        return last.found.choice.is_either
-    is_firm = is_conclusion or later.rule.tier == Tier.STATED_TEXT
+        return last.choice.is_either
+    is_firm = is_conclusion or later.tier is STATED_TEXT
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _replaced(last: Commitment, later: Commitment) -> Commitment:
-    if later.letters == last.letters:
-        return last
-    return later._replace(rivals=(*last.rivals, last.letters))
-
-
-def _answer(last: Commitment) -> Answer:
-    found, letters = last.found, last.letters
-    span, choice = (found.start, found.end), found.choice
-    if not letters:
-        letter = _none_of_these(found)
-        return Answer(letter, "option text", span, FROM_WORDS) if letter else NONE_FOUND
-    if not all(mention.letters for mention in choice.mentions):  # One is past the last option.
+def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
+    span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
+    if not last.letters:
+        letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
+        reply.note("It chooses none of the options" + (", as one says." if letter else "."))
+        return Answer(letter, "option text", span, _FROM_WORDS) if letter else NONE_FOUND
+    if mentions[1:] and not all(mention.letters for mention in mentions):
+        reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    is_twins = choice.mentions[0].is_text and choice.mentions[0].is_uncertain
-    if letters[1:] and (choice.is_either or is_twins or not found.passage.reply.question.multiple):
+    are_twins = mentions[0].is_text and mentions[0].is_uncertain
+    if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
+        reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return Answer(letters, last.rule.name, span, doubt_about(last))
+    return Answer(last.letters, last.rule, span, _doubt(reply, last, rivals))
 
 
-def _none_of_these(refusal: Candidate) -> str | None:
+def _none_of_these(reply: Reply) -> str | None:
     """To choose none is to choose the option that says so."""
-    reply = refusal.passage.reply
-    if refusal.passage.roles[refusal.at] != Role.NONE:
-        return None
     words = map(reply.lexicon.token.match, reply.question.options)
     roles = [word and reply.lexicon.role_of(word[0]) for word in words]
     return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
+
+
+def _doubt(reply: Reply, last: Commitment, rivals: list[Commitment]) -> str | None:
+    """Why a person should check the letter. The first reason that holds is given."""
+    mention, tier = last.choice.mentions[0], last.tier
+    if rivals and _conflicts(reply, last, rivals):
+        return "conflicting statements"
+    if last.end < len(reply.cased) - 3 and _is_cut_off(reply, last):
+        return CUT_OFF
+    if mention.is_text and _is_inferred(last):
+        return _FROM_WORDS
+    if tier in (IMPLIED, LINE) and _is_one_hint_of_several(reply, last):
+        return "inferred from a discussion"
+    if tier is GUESSED:
+        return "a guess"
+    if tier in (CONCLUDED, LEAD, BARE) and not mention.is_text:
+        return "no cue"
+    if any(each.is_uncertain for each in last.choice.mentions):
+        return "ambiguous label"
+    return "label and text disagree" if _disagrees(reply, last) else None
+
+
+def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
+    chosen, multiple = set(last.letters), reply.question.multiple
+    others = (set(each.letters) for each in rivals if each.letters)
+    return any(not each <= chosen if multiple else each != chosen for each in others)
+
+
+def _is_cut_off(reply: Reply, last: Commitment) -> bool:
+    """The reply breaks off while it checks a statement, or after no more than a hint."""
+    if reply.is_finished:
+        return False
+    goes_on = last.tier in _HINT_TIERS and not _ends_the_reply(reply, last)
+    return goes_on or bool(reply.places(Role.REVISE, last.end))
+
+
+def _is_inferred(last: Commitment) -> bool:
+    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
+    is_given = last.tier is STATED_TEXT or _IS_ALL.match(last.before + last.wording + last.after)
+    return not (last.choice.mentions[0].is_marked and is_given)
+
+
+def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
+    """No statement was made, other options are named, and the reply does not end on this one."""
+    is_gathered = last.choice.mentions[0].start < last.start
+    if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
+        return False
+    passage = discussion(reply, last.tier.cues)
+    return bool(
+        passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
+    )
+
+
+def _disagrees(reply: Reply, last: Commitment) -> bool:
+    """Another option's text follows the label, or is spelled like it."""
+    question, mention = reply.question, last.choice.mentions[0]
+    if last.choice.mentions[1:] or mention.has_text or mention.is_text:
+        return False
+    end = last.offset + mention.end
+    label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
+    if label in question.given:
+        return question.letters[question.given.index(label)] != mention.letters
+    return end + 1 < len(reply.cased) and question.has_text_at(reply.lowered, end, mention.letters)

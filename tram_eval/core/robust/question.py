@@ -46,11 +46,18 @@ def count_of(options: Options, labels: Labels) -> int:
 
 class Question:
     def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
-        self.given, labels = without_own_labels(options or (), labels)
-        self.count = count_of(options, labels)
-        self.labels = labels and labels[: self.count]
-        self.letters = LETTERS[: self.count]
-        self.multiple = multiple
+        self._given, labels = without_own_labels(options or (), labels)
+        self.count = count = count_of(options, labels)
+        self.labels, self.letters = labels and labels[:count], LETTERS[:count]
+        self.multiple, self.has_texts = multiple, bool(options)
+        self.form = (count, self.labels, multiple, self.has_texts)  # All but the texts.
+        self.were_texts_read = False
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The only way to the texts. A reading that has not asked for them holds for any."""
+        self.were_texts_read = True
+        return self._given
 
     def option(self, place: int) -> str:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
@@ -83,6 +90,10 @@ class Question:
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
         return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
+
+    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
+        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
+        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
 
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:

@@ -1,24 +1,17 @@
-"""The robust extractor: segment the response, index the reply, and resolve what the rules find."""
+"""The robust extractor: set aside what is not the reply, and decide what the reply chose."""
 
 import re
 
 from tram_eval.core.answer import NUMBER, UNFINISHED, Answer, Labels, Options, no_answer
-from tram_eval.core.robust.decide import resolve
-from tram_eval.core.robust.doubts import CUT_OFF
-from tram_eval.core.robust.question import Question, has_own_labels
+from tram_eval.core.robust.decide import CUT_OFF, FIRM_TIERS, TIERS, decide
+from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Reply
-from tram_eval.core.robust.rules.scopes import Index
-from tram_eval.core.robust.rules.table import Tier
-from tram_eval.core.robust.shortcut import plain_ending
 from tram_eval.core.robust.text.characters import plain_text
-from tram_eval.core.robust.text.other_questions import may_have_turns, parts_of
-from tram_eval.core.robust.text.wrappings import (
-    is_wrapped,
-    may_open_with_a_greeting,
-    reply_span,
-    segment,
-)
-from tram_eval.core.robust.words.cues import refusals
+from tram_eval.core.robust.text.other_questions import parts_of
+from tram_eval.core.robust.text.reasoning import Block
+from tram_eval.core.robust.text.wrappings import reply_span, unwrapped
+from tram_eval.core.robust.trace import Trace
+from tram_eval.core.robust.words.roles import Role
 
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -29,51 +22,40 @@ _ENDS_WITH_A_NUMBER = re.compile(
 )
 
 
-def read_robust(response: str, options: Options, labels: Labels, multiple: bool) -> Answer:
-    text = plain_text(response)
-    # Most responses have nothing to set aside, and end on their answer.
-    is_bare = not (
-        is_wrapped(text)
-        or may_open_with_a_greeting(text)
-        or may_have_turns(text)
-        or has_own_labels(options)
-    )
-    if is_bare and (answer := plain_ending(text.rstrip(), options or (), labels, multiple)):
+def read_robust(
+    response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
+) -> Answer:
+    text, question = plain_text(response), Question(options, labels, multiple)
+    visible, reasoning = unwrapped(text, trace)
+    reply, answer = _own_reply(visible, question, trace)
+    if answer:
         return answer
-    question = Question(options, labels, multiple)
-    visible, reasoning, is_unfinished = segment(text)
-    for part in parts_of(visible, question):
-        weakest = Tier.STATED_TEXT if part.needs_statement else Tier.BARE
-        if answer := _read(visible, part.start, part.end, question, weakest, tried=is_bare):
-            is_doubtful = part.is_one_of_several and answer.letter
-            return Answer(*answer[:3], "several questions") if is_doubtful else answer
-    if is_unfinished:
+    if reasoning and not reasoning.is_closed:
         return UNFINISHED
-    ending = reasoning and _end_of_reasoning(text, reasoning, question)
-    if ending and not _refuses(Reply(visible, question)):
+    if reasoning and (ending := _end_of_reasoning(text, reasoning, reply)):
         return ending
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _read(
-    text: str,
-    start: int,
-    end: int,
-    question: Question,
-    weakest: Tier = Tier.BARE,
-    tried: bool = False,
-) -> Answer | None:
-    start, end = reply_span(text, start, end, question)
-    if not (reply := text[start:end]):
-        return None
-    answer = (
-        None if tried else plain_ending(reply, question.given, question.labels, question.multiple)
-    )
-    answer = answer or resolve(Index(Reply(reply, question)), weakest)
-    if answer and answer.span and start:
-        first, last = answer.span
-        return Answer(answer.letter, answer.rule, (start + first, start + last), answer.doubt)
-    return answer
+def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
+    """The first stretch that may answer the row's own question, and commits or refuses."""
+    done = 0
+    for start, end, needs_statement, is_one_of_several in parts_of(text, question):
+        if trace and text[done:start].strip():
+            trace.set_aside(done, start, "another question")
+        reply, done = _reply(text, start, end, question, trace), end
+        if answer := decide(reply, FIRM_TIERS if needs_statement else TIERS):
+            if is_one_of_several and answer.letter:
+                answer = Answer(*answer[:3], "several questions")
+            break
+    if trace:
+        trace.set_aside(done, len(text), "another question")
+    return reply, answer
+
+
+def _reply(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Reply:
+    start, end = reply_span(text, start, end, question, trace)
+    return Reply(text[start:end], question, start, trace)
 
 
 def _states_a_number(text: str, question: Question) -> bool:
@@ -82,15 +64,14 @@ def _states_a_number(text: str, question: Question) -> bool:
     return bool(match and int(match[1]) <= question.count)
 
 
-def _refuses(reply: Reply) -> bool:
-    return bool(refusals(reply.lexicon).search(reply.lowered))
-
-
-def _end_of_reasoning(text: str, block: tuple[int, int], question: Question) -> Answer | None:
-    answer = _read(text, *block, question)
+def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
+    if reply.places(Role.REFUSE + Role.NONE):
+        return None
+    reply.note("The reply neither commits nor refuses, so its reasoning is read.")
+    answer = decide(_reply(text, *block.inside, reply.question, reply.trace))
     if not answer or not answer.span or answer.doubt == CUT_OFF:
         return None
-    rest = text[answer.span[1] : block[1]].rstrip()
+    rest = text[answer.span[1] : block.inside[1]].rstrip()
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
     return Answer(

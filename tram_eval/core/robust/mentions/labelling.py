@@ -3,11 +3,12 @@
 import functools
 import re
 import string
+import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
 from tram_eval.core.answer import Labels
-from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.text.characters import LAYOUT, plain_text
 
 # Labels in their script's usual order. With none declared, each is read by its place here.
 USUAL_ORDERS = (
@@ -20,14 +21,36 @@ _GREEK_ORDER = "αβγδε"  # Outside Greek text these are symbols.
 _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
 _FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
+FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
+_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 
 
 class Labelling(NamedTuple):
+    size: int
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
     declared: frozenset[str]
     uncertain: frozenset[str]  # These look like a label of another place.
     shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
+
+    def set_off(
+        self, cased: str, start: int, multiple: bool = False, end: int = sys.maxsize
+    ) -> list[int]:
+        """Where labels stand that need no cue: marked, or at either end of the reply."""
+        found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
+        ends = (
+            [first.span(1)] if not start and (first := FIRST_WORD.match(cased[:80].lower())) else []
+        )
+        if end >= len(cased) and (last := _LAST_WORD.match(cased[:-25:-1])):
+            ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
+        return found + [
+            at for at, to in ends if at >= start and self._is_label(cased[at:to], multiple)
+        ]
+
+    def _is_label(self, word: str, multiple: bool) -> bool:
+        if (lowered := word.lower()) in self.places:
+            return self.places[lowered] < self.size
+        return (multiple or word.isupper()) and all(map(self.places.__contains__, lowered))
 
 
 @functools.lru_cache(maxsize=256)
@@ -49,7 +72,12 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
     shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
     return Labelling(
-        places, frozenset(declared), frozenset(uncertain), shape, _sign(places, declared, count)
+        count,
+        places,
+        frozenset(declared),
+        frozenset(uncertain),
+        shape,
+        _sign(places, declared, count),
     )
 
 

@@ -5,9 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from tram_eval.core.robust.mentions.labels import Mention
-from tram_eval.core.robust.reply import Reply, Span
+from tram_eval.core.robust.mentions.mention import Mention
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import LATIN, SPACED, UNSPACED
+from tram_eval.core.robust.text.sentences import Span
 from tram_eval.core.robust.words.roles import Role
 
 # A number, a word that is long enough to carry meaning, or two characters of an unspaced script.

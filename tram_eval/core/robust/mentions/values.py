@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.core.robust.mentions.labels import CLOSING, Mention, skip
-from tram_eval.core.robust.mentions.times import Value, may_be_a_time, order_of, times_in
-from tram_eval.core.robust.reply import Reply, Span
+from tram_eval.core.robust.mentions.labelling import FIRST_WORD
+from tram_eval.core.robust.mentions.mention import Mention, past_markup
+from tram_eval.core.robust.mentions.times import Value, may_be_a_time, months, order_of, times_in
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED
+from tram_eval.core.robust.text.sentences import Span
 
 _NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
 _PIECE = re.compile(
@@ -165,6 +167,14 @@ def _clue(option: str) -> str | None:
     return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
 
 
+def may_open_with_a_text(reply: Reply) -> bool:
+    word = match[1] if (match := FIRST_WORD.match(reply.lowered)) else " "
+    if word[0].isdecimal() or word in months():
+        return True
+    options = reply.question.options if word[:4] in reply.question.all_text else ()
+    return any(match[1].startswith(word[:4]) for match in map(FIRST_WORD.match, options) if match)
+
+
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
@@ -185,7 +195,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
                 found.setdefault(where, []).append(place)
         for place, number in _bare_numbers(keys, options).items():
             for where in _places_of((number,), pieces):
-                is_bare = _NO_UNIT_FOLLOWS.match(text, skip(CLOSING, text, where[1]))
+                is_bare = _NO_UNIT_FOLLOWS.match(text, past_markup(text, where[1]))
                 if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
                     found.setdefault(where, []).append(place)
     return list(_whole(reply, found, keys))
@@ -230,7 +240,7 @@ def _whole(
         yield Mention(
             letters,
             start,
-            skip(CLOSING, text, end),
+            past_markup(text, end),
             is_marked=is_exact,
             is_slight=is_value,
             is_text=True,

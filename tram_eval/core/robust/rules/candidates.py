@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.passage import Choice, Passage
+from tram_eval.core.robust.mentions.choices import Choice
+from tram_eval.core.robust.mentions.passage import Passage
+from tram_eval.core.robust.trace import Sighting
 from tram_eval.core.robust.words.roles import Role, grammar
 
 
@@ -27,16 +29,34 @@ class Candidate(NamedTuple):
 
 
 Finder = Callable[[Passage], Iterable[Candidate]]
+Veto = Callable[[Candidate], object]
 NO_OPTION = Choice(())
 
 # Words of the option that are not quite its text may lie between the labels of a list.
 _NEXT_IN_SENTENCE = grammar("[prose colon comma is]{0,24}? ([comma and or]{1,2}) noun? (label)")
 _NEXT_DOTTED = grammar("[stop colon] prose{1,24}? ([comma and or]{1,2}) (label) (?= stop [^line])")
 _NEXT_IN_ROW = grammar("word () (label)")
-_NEXT_IN_LINES = grammar("[^line label]{0,80} line (?:right | noun)? (label)")
+_NEXT_IN_LINES = grammar("[^line label]{0,80} (line) (?:right | noun)? (label)")
 _STARTS_LINE = grammar("line (?:right | noun)? $")
 _IS_DISCUSSED = grammar("noun? (?: is? [not wrong not_after] | is [word undecided maybe] | maybe)")
 _ENDS_WRONG = grammar("[^line label]{0,60} [wrong not_after] [is stop close]{0,3} line")
+
+
+def one_token(passage: Passage, at: int) -> Candidate:
+    return Candidate(passage, at, at, at, passage.choice(at))
+
+
+def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
+    """Whether no veto stops it. Every candidate passes here, and so into the trace."""
+    stopped_by = None
+    for veto in vetoes:
+        if veto(found):
+            stopped_by = veto.__name__
+            break
+    if trace := (reply := found.passage.reply).trace:
+        span = reply.offset + found.start, reply.offset + found.end
+        trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
+    return not stopped_by
 
 
 def matching(pattern: str) -> Finder:
@@ -62,33 +82,34 @@ def _candidate(passage: Passage, match: re.Match[str]) -> Candidate:
 
 
 def with_listed(found: Candidate) -> Candidate:
+    """Take in the options that are listed after it, in its sentence or on the next lines."""
     passage, at, choice = found.passage, found.at, found.choice
     if passage.roles.find(Role.LABEL, at + 1) < 0:
         return found
-    multiple = passage.reply.question.multiple
-    in_lines = passage.before(_STARTS_LINE, at) or (multiple and choice.mentions[0].has_text)
-    in_lines = in_lines and not passage.after(_ENDS_WRONG, at)
-    while True:
-        joint = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
-        joint = joint if choice.mentions[-1].is_marked else None
-        if is_dotted := multiple and not joint and passage.roles[at + 1] in Role.STOP + Role.COLON:
-            joint = passage.after(_NEXT_DOTTED, at)
-        if not (match := joint or (passage.after(_NEXT_IN_LINES, at) if in_lines else None)):
-            break
-        following = match.end() - 1
-        later = passage.choice(following)
+    while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
+        later = passage.choice(following := step.end() - 1)
         if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
             break
-        if joint and not (is_dotted or later.mentions[0].is_marked):
-            break
-        is_unlike = later.mentions[0].has_text != choice.mentions[0].has_text
-        is_announced = (
-            multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
-        )
-        if not joint and (
-            passage.after(_ENDS_WRONG, following) or (is_unlike and not is_announced)
-        ):
-            break
-        is_either = choice.is_either or later.is_either or bool(joint and Role.OR in joint[1])
+        is_either = choice.is_either or later.is_either or Role.OR in step[1]
         at, choice = following, Choice(choice.mentions + later.mentions, is_either)
     return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
+
+
+def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str] | None:
+    step = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
+    if step and choice.mentions[-1].is_marked:
+        return step if passage.mention(step.end() - 1).is_marked else None
+    return passage.after(_NEXT_DOTTED, at) if passage.reply.question.multiple else None
+
+
+def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
+    """The next line's label, if it is written alike and neither line ends on "wrong"."""
+    passage, has_text = found.passage, found.choice.mentions[0].has_text
+    multiple = passage.reply.question.multiple
+    is_an_item = passage.before(_STARTS_LINE, found.at) or (multiple and has_text)
+    if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
+        return None
+    if passage.after(_ENDS_WRONG, found.at) or passage.after(_ENDS_WRONG, step.end() - 1):
+        return None
+    is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
+    return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import Candidate
+from tram_eval.core.robust.rules.candidates import Candidate, one_token, stands
 from tram_eval.core.robust.rules.vetoes import (
     hypothetical,
     listed,
@@ -14,10 +14,13 @@ from tram_eval.core.robust.rules.vetoes import (
 )
 from tram_eval.core.robust.words.roles import Role, grammar
 
+CONCLUDING = "concluding text"
 # A sentence runs on past a colon at the end of a line.
 _SENTENCE = grammar("(?: [^edge] | (?<= link) line)+ asks?")
+_EARLIER = grammar(".* (?: [stop asks] | (?<! link) line)")
+_LONGEST = 400  # Roles.
 _UNDECIDED = grammar("[asks undecided refuse none]")
-_CONCLUDING = grammar("[so answer right]")
+_SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
 _IN_PASSING = grammar("passing $")
@@ -27,27 +30,55 @@ _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
 _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
-_NOT_PUT_FORWARD = (negated, rejected, of_a_wrong_answer)
+_NAMES = grammar("choice")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
 
-def _stands_out(found: Candidate, first: int, last: int) -> bool:
-    """Whether an option's text is put forward, and not met in passing or in a calculation."""
-    passage, mention = found.passage, found.choice.mentions[0]
-    if passage.before(_IN_PASSING, found.at):
+def _sentence_of(found: Candidate) -> tuple[int, int]:
+    roles = found.passage.roles
+    earlier = _EARLIER.match(roles, max(0, found.at - _LONGEST), found.at)
+    rest = _SENTENCE.match(roles, found.at, found.at + _LONGEST)
+    return earlier.end() if earlier else 0, rest.end() if rest else found.at + 1
+
+
+def undecided(found: Candidate) -> object:
+    """As in "I cannot tell whether it is Monday"."""
+    return _UNDECIDED.search(found.passage.roles, *_sentence_of(found))
+
+
+def denied(found: Candidate) -> object:
+    """But "so (C) is not a prime" answers a question that asks which is not."""
+    passage, (first, _) = found.passage, _sentence_of(found)
+    if _SUMS_UP.search(passage.roles, first, found.at):
         return False
+    is_linked = passage.before(_LINKED, found.at)
+    is_denied = not is_linked and _DENIED_BEFORE.search(passage.roles, first, found.at)
+    return is_denied or passage.after(_DENIED_AFTER, found.at)
+
+
+def in_passing(found: Candidate) -> object:
+    """An option's text follows a word such as "after", or is too short to tell."""
+    passage, mention = found.passage, found.choice.mentions[0]
     size = mention.end - mention.start
-    if not mention.is_slight or size > 24:
-        return size > 3 or (size > 1 and bool(passage.after(_SET_APART, found.at)))
-    text = passage.reply.lowered
-    start, end = passage.start(first), passage.end(last - 1)
-    is_value = bool(passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at))
-    is_last_number = not _DIGIT.search(text, found.end, end)
+    is_short = size <= 3 and not mention.is_slight
+    is_lost = is_short and not (size > 1 and passage.after(_SET_APART, found.at))
+    return mention.is_text and (is_lost or passage.before(_IN_PASSING, found.at))
+
+
+def in_a_calculation(found: Candidate) -> bool:
+    """A value counts where it is the sentence's point, or its last number."""
+    passage, mention, (first, last) = found.passage, found.choice.mentions[0], _sentence_of(found)
+    size = mention.end - mention.start
+    if not (mention.is_text and mention.is_slight) or size > 24:
+        return False
+    text, start, end = passage.reply.lowered, passage.start(first), passage.end(last - 1)
+    is_point = passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at)
+    is_last = not _DIGIT.search(text, found.end, end)
     if "=" in text[start:end]:
-        return is_last_number and (is_value or bool(passage.before(_SO_CLAUSE, found.at)))
-    is_telling = size > 2 or _CONCLUDING.search(passage.roles, first, last)
-    return is_value or bool(is_last_number and is_telling and not _SUMS.search(text, start, end))
+        return not (is_last and (is_point or passage.before(_SO_CLAUSE, found.at)))
+    is_telling = size > 2 or _SUMS_UP.search(passage.roles, first, last)
+    return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
 
 def _is_symbol(found: Candidate) -> bool:
@@ -59,39 +90,21 @@ def _is_symbol(found: Candidate) -> bool:
     return is_initial and passage.roles[found.at - 1] in Role.WORD + Role.NUMBER
 
 
+_OF_THE_SENTENCE = (undecided, hypothetical, listed)
+_OF_ONE_MENTION = (negated, rejected, of_a_wrong_answer, denied, in_passing, in_a_calculation)
+
+
 def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     """The one option that a sentence puts forward, by label or else by text."""
-    roles = passage.roles
-    if _UNDECIDED.search(roles, first, last):
-        return None
     named = [
-        Candidate(passage, at, at, at, choice)
-        for at in range(first, last)
-        if (choice := passage.tokens[at][3]) and choice.letters
+        one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
     ]
-    labels = [
-        each
-        for each in named
-        if roles[each.at] == Role.LABEL
-        and each.choice.mentions[0].is_marked
-        and not each.choice.mentions[0].is_slight
-    ]
-    labels = [each for each in labels if not _is_symbol(each)]
-    kept = labels or [each for each in named if roles[each.at] == Role.TEXT]
-    if not kept or hypothetical(kept[0]) or hypothetical(kept[-1]) or any(map(listed, labels)):
+    texts = [each for each in named if each.choice.mentions[0].is_text]
+    labels = [each for each in named if each not in texts and each.choice.mentions[0].is_plain]
+    named = [each for each in labels if not _is_symbol(each)] or texts
+    if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
-    kept = [each for each in kept if not any(veto(each) for veto in _NOT_PUT_FORWARD)]
-    # "So (C) is not a prime" answers a question that asks which is not.
-    if kept and not _CONCLUDING.search(roles, first, kept[0].at):
-        kept = [
-            each
-            for each in kept
-            if not passage.after(_DENIED_AFTER, each.at)
-            and (
-                passage.before(_LINKED, each.at) or not _DENIED_BEFORE.search(roles, first, each.at)
-            )
-        ]
-    kept = [each for each in kept if labels or _stands_out(each, first, last)]
+    kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if passage.before(_LINKED, each.at)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
@@ -117,7 +130,7 @@ def _opening_text(passage: Passage) -> Candidate | None:
     if not (match := _OPENING.match(passage.roles)):
         return None
     at = match.start(1)
-    found = Candidate(passage, at, at, at, passage.choice(at))
+    found = one_token(passage, at)
     second = passage.after(_NEXT_IS_LISTED, at)
     if second and passage.choice(second.start(1)).letters != found.choice.letters:
         return None
@@ -126,10 +139,8 @@ def _opening_text(passage: Passage) -> Candidate | None:
 
 def only_text(passage: Passage) -> Iterator[Candidate]:
     texts = [at for at, role in enumerate(passage.roles) if role == Role.TEXT]
-    if len({passage.choice(at).letters for at in texts}) == 1 and not _UNDECIDED.search(
-        passage.roles
-    ):
-        yield Candidate(passage, texts[0], texts[0], texts[0], passage.choice(texts[0]))
+    if len({passage.choice(at).letters for at in texts}) == 1:
+        yield one_token(passage, texts[0])
 
 
 def concluded(passage: Passage) -> Iterator[Candidate]:
@@ -145,7 +156,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     closing = _put_forward(passage, *sentences[-1])
     if len(sentences) == 1:
         return closing or opening
-    concludes = _CONCLUDING.search(roles, *sentences[-1])
+    concludes = _SUMS_UP.search(roles, *sentences[-1])
     if closing and concludes:
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
@@ -153,9 +164,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     # A conclusion that gives a value of its own leaves no room for an earlier one.
     if concludes and Role.NUMBER in roles[slice(*sentences[-1])]:
         return None
-    if _CONCLUDING.search(roles, *sentences[-2]) and (
-        found := _put_forward(passage, *sentences[-2])
-    ):
+    if _SUMS_UP.search(roles, *sentences[-2]) and (found := _put_forward(passage, *sentences[-2])):
         return found
     if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.

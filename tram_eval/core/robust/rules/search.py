@@ -1,63 +1,106 @@
-"""Apply the rules of a tier, each with its vetoes."""
+"""Try a tier's rules on a reply, each with its vetoes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tram_eval.core.robust.mentions.choices import Choice
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import Candidate
-from tram_eval.core.robust.rules.scopes import Index
-from tram_eval.core.robust.rules.table import RULES, Rule, Tier
-from tram_eval.core.robust.words.roles import Role
+from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.rules.candidates import Candidate, stands
+from tram_eval.core.robust.rules.scopes import may_name, statements
+from tram_eval.core.robust.rules.table import Rule
+from tram_eval.core.robust.text.sentences import Span
 
-_BY_TIER = {tier: [rule for rule in RULES if rule.tier == tier] for tier in Tier}
-_PASSAGE_OF: dict[Tier, Callable[[Index], Passage | None]] = {
-    Tier.FIELD: lambda index: index.statements,
-    Tier.STATED: lambda index: index.statements,
-    Tier.OPENING: lambda index: index.opening,
-    Tier.STATED_TEXT: lambda index: index.stated_texts,
-    Tier.IMPLIED: lambda index: index.labels,
-    Tier.LINE: lambda index: index.labels,
-    Tier.GUESSED: lambda index: index.statements,
-    Tier.CONCLUDED: lambda index: index.ends,
-    Tier.LEAD: lambda index: index.lead,
-    Tier.BARE: lambda index: None if index.reply.is_english else index.labels,
-}
+_CONTEXT = 40  # Roles.
+_SHORT_SENTENCE = 80
+_SENTENCES_KEPT = 4096
 
 
 class Commitment(NamedTuple):
-    found: Candidate
-    rule: Rule
-    rivals: tuple[str, ...] = ()  # What the reply chose elsewhere.
+    """A candidate that no veto stopped. It holds nothing of the reply, and so can be kept."""
 
-    @property
-    def letters(self) -> str:
-        return self.found.choice.letters
-
-
-def commitments_in(index: Index, tier: Tier) -> list[Commitment]:
-    """In order, and one for each place where options are named: that of the first rule to hold."""
-    if not (passage := _PASSAGE_OF[tier](index)):
-        return []
-    is_by_text = tier == Tier.STATED_TEXT
-    by_place: dict[int, Commitment] = {}
-    for rule in _BY_TIER[tier]:
-        for found in rule.find(passage):
-            if found.at in by_place or (is_by_text and passage.roles[found.at] != Role.TEXT):
-                continue
-            if not any(veto(found) for veto in rule.vetoes):
-                by_place[found.at] = Commitment(found, rule)
-    ordered: list[Commitment] = []
-    listed_until = 0  # The later members of a list are no commitments of their own.
-    for at in sorted(by_place):
-        if at > listed_until:
-            ordered.append(by_place[at])
-            listed_until = by_place[at].found.last if by_place[at].found.choice.mentions[1:] else 0
-    return ordered
+    start: int
+    end: int
+    offset: int  # What to add to a mention's place.
+    letters: str  # Empty for a refusal.
+    choice: Choice
+    rule: str
+    tier: "Tier"
+    before: str  # The roles before it,
+    wording: str  # its own, up to and with its choice,
+    after: str  # and those after it.
 
 
-def firmest(index: Index, tiers: Iterable[Tier], after: int = 0) -> list[Commitment]:
-    """The commitments of the first tier to have any that end after a position."""
-    for tier in tiers:
-        if found := [each for each in commitments_in(index, tier) if each.found.end > after]:
-            return found
-    return []
+class Tier:
+    """Rules of one rank. `scope` gives the passage for them, from their cues and a first place."""
+
+    def __init__(
+        self, title: str, rules: Sequence[Rule], scope: Callable[[Reply, str, int], Passage | None]
+    ) -> None:
+        self.title, self.rules, self.scope = title, rules, scope
+        self.cues = "".join(sorted({role for rule in rules for role in rule.cues}))
+
+    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
+        """Those that end after a place, in order. Those to `other_than` may be left out."""
+        passage = self.scope(reply, self.cues, after)
+        return [each for each in self.applied(passage) if each.end > after] if passage else []
+
+    def applied(self, passage: Passage) -> list[Commitment]:
+        """One for each place where options are named: that of the first rule to hold."""
+        if passage.reply.trace:
+            passage.reply.trace.tier = self.title
+        by_place: dict[int, tuple[Rule, Candidate]] = {}
+        for rule in self.rules:
+            for found in rule.find(passage):
+                if found.at not in by_place and stands(found, rule.name, rule.vetoes):
+                    by_place[found.at] = rule, found
+        ordered, listed_until = [], 0  # The later members of a list are no commitments.
+        for at, (rule, found) in sorted(by_place.items()):
+            if at > listed_until:
+                ordered.append(self.commitment(rule.name, found))
+                listed_until = found.last if found.choice.mentions[1:] else 0
+        return ordered
+
+    def commitment(self, rule: str, found: Candidate) -> Commitment:
+        (passage, first, at, last, choice), roles = found, found.passage.roles
+        return Commitment(
+            *(passage.start(first), passage.end(last), 0, choice.letters, choice, rule, self),
+            *(roles[max(0, first - _CONTEXT) : first], roles[first : at + 1]),
+            roles[last + 1 : last + _CONTEXT],
+        )
+
+
+class SentenceTier(Tier):
+    """Rules that need only their cue's sentence, so that reading can start from the last cue."""
+
+    def __init__(self, title: str, rules: Sequence[Rule]) -> None:
+        super().__init__(title, rules, lambda part, *_: Passage(part, [(0, len(part.cased))]))
+        self._known: dict[tuple[object, ...], list[Commitment]] = {}
+
+    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
+        if not (places := reply.places(self.cues, after)):
+            return []
+        spans = statements(reply, places)
+        last: list[Commitment] = []
+        while spans and not last:
+            last = self._in_sentence(reply, spans.pop(), other_than)
+        if last and last[0].end <= after:
+            return [each for each in last if each.end > after]
+        # Earlier sentences matter only if one of them could name another option.
+        if spans and any(may_name(reply, *span, last[-1].letters) for span in spans):
+            return [each for span in spans for each in self._in_sentence(reply, span)] + last
+        return last
+
+    def _in_sentence(self, reply: Reply, span: Span, other_than: str = "") -> list[Commitment]:
+        """Most statements are worded alike, so what the options had no part in is remembered."""
+        start, end = span
+        key = reply.cased[start:end], reply.lexicon, reply.question.form
+        if reply.trace or (found := self._known.get(key)) is None:
+            if not may_name(reply, start, end, other_than):
+                return []
+            found = super().commitments(reply.part(start, end))
+            if end - start <= _SHORT_SENTENCE and not reply.question.were_texts_read:
+                if len(self._known) >= _SENTENCES_KEPT:
+                    self._known.clear()
+                self._known[key] = found
+        return [Commitment(each[0] + start, each[1] + start, start, *each[3:]) for each in found]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import Candidate, matching, with_listed
+from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, with_listed
 from tram_eval.core.robust.rules.vetoes import called_wrong, discussed, rejected
+from tram_eval.core.robust.text.sentences import sentence_end
 from tram_eval.core.robust.words.roles import Role, grammar
 
 _OPENS = grammar("line (?: open [^close label]+ close (?= label line))? [noun open]{0,2} (label)")
@@ -21,58 +22,63 @@ _HAS_WORDS = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
-    if not (match := _OPENS.match(passage.roles)):
-        return
-    at, reply = match.start(1), passage.reply
+    if match := _OPENS.match(passage.roles):
+        at = match.start(1)
+        is_reply_mark = _is_a_prompts_mark(passage, at) and passage.roles[at + 2] == Role.LABEL
+        yield with_listed(one_token(passage, at + 2 * is_reply_mark))
+
+
+def _is_a_prompts_mark(passage: Passage, at: int) -> bool:
+    """The "A:" of a prompt that goes by "Q:" and "A:"."""
     mention = passage.mention(at)
-    # The "A:" of a prompt that goes by "Q:" and "A:".
-    if not mention.is_marked and reply.lowered.startswith("a: ", mention.start):
-        if passage.roles[at + 2] == Role.LABEL:
-            at += 2
-        elif reply.question.given:
-            return
-    found = Candidate(passage, at, at, at, passage.choice(at))
-    is_first = found.choice.letters == "A"  # A walk through the options would start from it.
+    return not mention.is_marked and passage.reply.lowered.startswith("a: ", mention.start)
+
+
+def marks_the_reply(found: Candidate) -> bool:
+    return found.passage.reply.question.has_texts and _is_a_prompts_mark(found.passage, found.at)
+
+
+def opens_a_walk(found: Candidate) -> object:
+    """It is only judged or discussed, as A is in a walk through the options."""
+    passage, at = found.passage, found.at
+    is_first = passage.choice(at).letters == "A"
     if rejected(found) if is_first else called_wrong(found):
-        return
+        return True
     if not passage.mention(at).has_text:
-        if not _is_set_off(found) or _opens_a_step(found):
-            return
-    elif discussed(found):  # "(B) Gravity is the cause" chooses.
+        return False
+    if discussed(found):  # But "(B) Gravity is the cause" chooses.
         walks = is_first and any(passage.choice(each).letters != "A" for each in passage.labels())
         if walks or passage.after(_NOT_NEXT, at):
-            return
-    found = with_listed(found)
-    if not (reply.question.multiple and is_first and _walks_on(found)):
-        yield found
+            return True
+    later = is_first and _LINE_LABEL.search(passage.roles, found.last + 1)
+    return (
+        later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
+    )
 
 
-def _walks_on(found: Candidate) -> bool:
-    """Whether the options that open the reply are the first items of a walk through them."""
-    passage = found.passage
-    later = _LINE_LABEL.finditer(passage.roles, found.last + 1)
-    letters = [passage.choice(match.start(1)).letters for match in later]
-    return found.choice.mentions[0].has_text and bool(letters) and letters[0] != "A"
-
-
-def _is_set_off(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[-1]
-    if mention.letters[1:]:  # Otherwise it is as often an abbreviation.
-        return passage.roles[at + 1] in (Role.STOP, Role.LINE, Role.COMMA, Role.COLON)
-    if passage.after(_SET_OFF_AFTER, at):
-        return True
+def not_set_off(found: Candidate) -> bool:
+    passage, at = found.passage, found.at
+    mention = passage.choice(at).mentions[-1]
+    if mention.letters[1:]:  # It is as often an abbreviation.
+        return passage.roles[at + 1] not in (Role.STOP, Role.LINE, Role.COMMA, Role.COLON)
+    if passage.mention(at).has_text or passage.after(_SET_OFF_AFTER, at):
+        return False
     following = passage.reply.cased[mention.end : mention.end + 9].lstrip()[:1]
     is_bracketed = mention.is_marked and passage.roles[at - 1] == Role.LINE
     is_subject = passage.roles[at + 1] in (Role.IS, Role.NOT, Role.MAYBE, Role.OPTION)
-    return not is_subject and (is_bracketed or following.isupper() or following.isdecimal())
+    return is_subject or not (is_bracketed or following.isupper() or following.isdecimal())
 
 
-def _opens_a_step(found: Candidate) -> bool:
+def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
     reply, mention = found.passage.reply, found.choice.mentions[0]
-    if reply.cased[mention.start] not in "aiI1" or found.passage.after(_ENDS_LINE, found.at):
+    if (
+        mention.has_text
+        or reply.cased[mention.start] not in "aiI1"
+        or found.passage.after(_ENDS_LINE, found.at)
+    ):
         return False
-    is_long = reply.sentence_end(mention.end + 2) - mention.end > _SHORT_TEXT
+    is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT
     # Steps come in twos, so a finished reply with no second is not one of steps.
     is_long = is_long and not (reply.cased[mention.start] == "1" and reply.is_finished)
     return is_long or bool(_LATER_PART.search(reply.lowered, mention.end))
@@ -89,14 +95,14 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
         mention = passage.mention(at)
         is_plain = passage.after(_ENDS_LINE, at) and (mention.is_marked or not mention.is_slight)
         is_headed = (
-            not passage.reply.question.given
+            not passage.reply.question.has_texts
             and not mention.is_slight
             and mention.letters not in "AI"
         )
         if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
             return
         if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
-            yield Candidate(passage, at, at, at, passage.choice(at))
+            yield one_token(passage, at)
 
 
 _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
@@ -118,10 +124,10 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
         at = labels[-1]
         if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
             return
-        is_last = reply.sentence_end(passage.end(at)) >= len(reply.lowered)
+        is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
         if (
             is_last
             or passage.mention(at).is_marked
             or passage.roles[at + 1] in Role.STOP + Role.LINE
         ):
-            yield Candidate(passage, at, at, at, passage.choice(at))
+            yield one_token(passage, at)

@@ -1,19 +1,29 @@
-"""The table of rules. A pattern is written over the roles in roles.py."""
+"""The table of rules. A pattern is written over the roles in roles.py, and decide.py ranks them.
 
-from enum import IntEnum
+Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
+"""
+
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from tram_eval.core.robust.rules.candidates import Finder, matching
-from tram_eval.core.robust.rules.conclusions import concluded, only_text
-from tram_eval.core.robust.rules.structure import in_other_language, only_item, opening
+from tram_eval.core.robust.rules.candidates import Finder, Veto, matching
+from tram_eval.core.robust.rules.conclusions import CONCLUDING, concluded, only_text, undecided
+from tram_eval.core.robust.rules.needs import cues_of
+from tram_eval.core.robust.rules.structure import (
+    in_other_language,
+    marks_the_reply,
+    not_set_off,
+    only_item,
+    opening,
+    opens_a_step,
+    opens_a_walk,
+)
 from tram_eval.core.robust.rules.verdicts import all_of_them, judged_right
 from tram_eval.core.robust.rules.vetoes import (
-    Veto,
     called_wrong,
     discussed,
     hypothetical,
     in_an_equation,
-    in_english,
     in_mid_line,
     left_open,
     listed,
@@ -31,28 +41,20 @@ from tram_eval.core.robust.rules.vetoes import (
     unmarked,
     where_several_count,
 )
-
-
-class Tier(IntEnum):
-    """From the firmest. The first tier to find a commitment decides, and in it the last one."""
-
-    FIELD = 0
-    STATED = 1
-    OPENING = 2
-    STATED_TEXT = 3
-    IMPLIED = 4
-    LINE = 5
-    GUESSED = 6
-    CONCLUDED = 7
-    LEAD = 8
-    BARE = 9
+from tram_eval.core.robust.words.roles import Role, grammar
 
 
 class Rule(NamedTuple):
     name: str
-    tier: Tier
     find: Finder
     vetoes: tuple[Veto, ...] = ()
+    cues: str = ""  # The roles to look for. Beside them, a tier has its own scope.
+
+
+def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
+    """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
+    cues = Role.LABEL if at_labels else cues_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, cues)
 
 
 # From a link to its choice.
@@ -63,200 +65,172 @@ _LEAD = (
 # What a statement is about, as in "the answer to your question is".
 _ABOUT = "(?: [prose is comma so right final or answer other maybe] | not (?! link* choice)){0,24}?"
 _BEST = (
-    "(?: [right final] word? noun | noun this? is? right | right (?= link) | noun this word? right)"
+    "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
+    "| right (?= link) | noun this word? right)"
 )
 _SUBJECT = "(choice) (?: [prose comma colon]{1,16}? (?= is))? [noun comma so this maybe]{0,3}"
 _DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
 _WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
-_DECLINES = "([none refuse beyond])"
+_DECLINES = "([none refuse] | (?<! line) beyond)"
 _AT_THE_END = "(?= is? stop? line $)"
-_NOT_CHOSEN = (
-    negated,
-    of_a_wrong_answer,
-    called_wrong,
-    hypothetical,
-    listed,
-    opens_a_part,
-    names_a_party,
-)
+_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
 
-# Each of these reads labels and, in a lower tier, options' texts.
-_STATEMENTS = (
-    Rule("answer field", Tier.FIELD, matching(f"field {_LEAD} (choice)")),
+# {"answer": "B"}
+FIELDS = (rule("answer field", f"field {_LEAD} (choice)"), rule("refusal", f"field {_DECLINES}"))
+
+STATEMENTS = (
     # \boxed{B}, <answer>B</answer>
-    Rule("box", Tier.STATED, matching(f"box line? {_LEAD} (choice)"), (negated, hypothetical)),
+    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical),
     # The answer is B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)"),
-        _NOT_CHOSEN,
+        f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)",
+        *(*_NOT_CHOSEN, opens_a_part, names_a_party),
     ),
     # The answer to your question is B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer {_ABOUT} link {_LEAD} (choice)"),
-        (*_NOT_CHOSEN, runs_on),
+        f"answer {_ABOUT} link {_LEAD} (choice)",
+        *(*_NOT_CHOSEN, runs_on, opens_a_part),
     ),
-    # Respuesta B
-    Rule(
+    # Respuesta B. Doğru seçenek B.
+    rule(
         "answer heading",
-        Tier.STATED,
-        matching("answer [right final]? line? [noun open]{0,2} (choice)"),
-        (*_NOT_CHOSEN, discussed, runs_on),
+        "(?: answer [right final]? | right noun) line? [noun open]{0,2} (choice)",
+        *(*_NOT_CHOSEN, discussed, runs_on),
     ),
     # The answer is 9:30 (B).
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching("answer link [prose comma text is]{1,16} (label) (?= close? edge)"),
-        (*_NOT_CHOSEN, unmarked),
+        "answer link [prose comma text is]{1,16} (label) (?= close? edge)",
+        *(*_NOT_CHOSEN, unmarked),
     ),
     # The answer is not A, but B.
-    Rule(
+    rule(
         "answer statement",
-        Tier.STATED,
-        matching(f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)"),
-        (called_wrong, discussed, hypothetical),
+        f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)",
+        *(called_wrong, discussed, hypothetical),
     ),
     # The closest option is B.
-    Rule(
-        "best option",
-        Tier.STATED,
-        matching(f"{_BEST} {_ABOUT} link {_LEAD} (choice)"),
-        (*_NOT_CHOSEN, runs_on),
-    ),
-    # Doğru seçenek B.
-    Rule(
-        "best option",
-        Tier.STATED,
-        matching("right noun line? (choice)"),
-        (*_NOT_CHOSEN, discussed, runs_on),
-    ),
+    rule("best option", f"{_BEST} {_ABOUT} link {_LEAD} (choice)", *_NOT_CHOSEN, runs_on),
     # I choose B.
-    Rule(
+    rule(
         "own choice",
-        Tier.STATED,
-        matching(f"choose {_LEAD} (choice) | (choice) noun? choose_after"),
-        (*_NOT_CHOSEN, runs_on),
+        f"choose {_LEAD} (choice) | (choice) noun? choose_after",
+        *_NOT_CHOSEN,
+        runs_on,
     ),
     # B is the best option.
-    Rule(
+    rule(
         "is the answer",
-        Tier.STATED,
-        matching(
-            f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? | final? right)"
-            "(?: answer | (?<= [right final]) [option one]) (?! link noun? choice)"
-        ),
-        (negated, hypothetical, slight),
+        f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? answer"
+        "| (?: is [final maybe]{0,2})? (?: right answer | right one | [right final] option))"
+        "(?! link noun? choice)",
+        *(negated, hypothetical, slight),
+    ),
+    # The answer is none of these.
+    rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", hypothetical),
+)
+
+OPENINGS = (
+    Rule(
+        "opening letter",
+        opening,
+        (marks_the_reply, opens_a_walk, not_set_off, opens_a_step, listed, negated),
     ),
 )
 
-RULES = (
-    *_STATEMENTS,
-    Rule("refusal", Tier.FIELD, matching(f"field {_DECLINES}")),
-    # The answer is none of these.
-    Rule(
-        "refusal",
-        Tier.STATED,
-        matching(f"(?: answer link {_LEAD} | answer | box) {_DECLINES}"),
-        (hypothetical,),
-    ),
-    Rule("opening letter", Tier.OPENING, opening, (listed, negated)),
-    *(
-        Rule("option text", Tier.STATED_TEXT, find, (*vetoes, runs_on))
-        for _, _, find, vetoes in _STATEMENTS
-    ),
-    Rule("is correct", Tier.IMPLIED, judged_right),
-    Rule("all are correct", Tier.IMPLIED, all_of_them, (negated, hypothetical)),
+HINTS = (
+    Rule("is correct", judged_right),
+    Rule("all are correct", all_of_them, (negated, hypothetical)),
     # None of the options is correct.
-    Rule(
+    rule(
         "refusal",
-        Tier.IMPLIED,
-        matching(
-            "(none) [about noun word open close label]{0,8} is? right"
-            "[noun answer]? (?= [edge comma because])"
-        ),
-        (hypothetical,),
+        "(none) [about noun word open close label]{0,8} is? right"
+        "[noun answer]? (?= [edge comma because])",
+        hypothetical,
+        at_labels=True,
     ),
     # So it's B.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(
-            f"(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
-            f"| (?<= [comma edge]) right) {_LEAD} (label)"
-        ),
-        (*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
+        "(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
+        f"| (?<= [comma edge]) right) {_LEAD} (label)",
+        *(*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
+        at_labels=True,
     ),
     # The day is (B) Tuesday.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(f"(?: link | because (?= label stop? line $)) {_LEAD} (label)"),
-        (*_NOT_CHOSEN, unmarked, minor, rejected, subject_of_a_verb, starts_a_walk, in_an_equation),
+        f"(?: link | because (?= label stop? line $)) {_LEAD} (label)",
+        *(
+            *_NOT_CHOSEN,
+            unmarked,
+            minor,
+            rejected,
+            subject_of_a_verb,
+            starts_a_walk,
+            in_an_equation,
+        ),
+        at_labels=True,
     ),
     # The day is B.
-    Rule(
+    rule(
         "implied letter",
-        Tier.IMPLIED,
-        matching(f"link {_LEAD} (label) {_AT_THE_END}"),
-        (*_NOT_CHOSEN, slight, in_an_equation),
+        f"link {_LEAD} (label) {_AT_THE_END}",
+        *(*_NOT_CHOSEN, slight, in_an_equation),
+        at_labels=True,
     ),
     # Only option B has two days.
-    Rule(
-        "implied letter",
-        Tier.IMPLIED,
-        matching("final option (label) (?! is? not)"),
-        (negated, hypothetical, rejected),
-    ),
+    rule("implied letter", "final option (label) (?! is? not)", negated, hypothetical, rejected),
     # Vastaus: B
-    Rule(
+    rule(
         "heading",
-        Tier.IMPLIED,
-        matching(
-            "line [word noun final right number]{1,4} colon line? noun? (label) (?= stop? line)"
-        ),
-        (listed, in_an_equation, names_a_thing),
+        "line [word noun final right number]{1,4} colon line? noun? (label)"
+        "(?= [line stop colon word open comma])",
+        *(listed, in_an_equation, names_a_thing),
     ),
-    # Vastaus: B. Tiistai
-    Rule(
-        "heading",
-        Tier.IMPLIED,
-        matching(
-            "line [word noun right]{1,3} colon line? (label) (?= [stop colon word open comma])"
-        ),
-        (in_english, listed, in_an_equation, slight, starts_a_walk),
-    ),
-    Rule(
-        "closing letter",
-        Tier.IMPLIED,
-        matching(f"edge noun? (label) {_AT_THE_END}"),
-        (listed, in_mid_line),
-    ),
+    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", listed, in_mid_line),
     # The false statement is B.
-    Rule(
+    rule(
         "is the wrong one",
-        Tier.IMPLIED,
-        matching(f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)"),
-        (called_wrong, listed, hypothetical, runs_on, where_several_count),
-    ),
-    Rule("letter on its own line", Tier.LINE, only_item, (rejected, discussed)),
-    *(
-        Rule(name, Tier.GUESSED, find, tuple(veto for veto in vetoes if veto is not hypothetical))
-        for name, _, find, vetoes in _STATEMENTS
-        if hypothetical in vetoes
-    ),
-    # The likely day is **Tuesday**, since ...
-    Rule(
-        "leading text", Tier.LEAD, only_text, (negated, rejected, hypothetical, of_a_wrong_answer)
-    ),
-    Rule("concluding text", Tier.CONCLUDED, concluded),
-    Rule(
-        "only letter",
-        Tier.BARE,
-        in_other_language,
-        (negated, rejected, hypothetical, listed, slight),
+        f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)",
+        *(called_wrong, listed, hypothetical, runs_on, where_several_count),
     ),
 )
+
+LINES = (Rule("letter on its own line", only_item, (rejected, discussed)),)
+CONCLUSIONS = (Rule(CONCLUDING, concluded),)
+# The likely day is **Tuesday**, since ...
+LEADS = (
+    Rule(
+        "leading text", only_text, (undecided, negated, rejected, hypothetical, of_a_wrong_answer)
+    ),
+)
+BARE_LABELS = (
+    Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight)),
+)
+
+
+def by_text(rules: Iterable[Rule]) -> list[Rule]:
+    """The same rules, for an option that is named by its text."""
+
+    def of_texts(find: Finder) -> Finder:
+        return lambda passage: (
+            each for each in find(passage) if passage.roles[each.at] == Role.TEXT
+        )
+
+    return [
+        Rule("option text", of_texts(find), (*vetoes, runs_on), cues)
+        for name, find, vetoes, cues in rules
+        if name != "refusal"
+    ]
+
+
+def as_guesses(rules: Iterable[Rule]) -> list[Rule]:
+    """The same rules, where they stand under "if" or "maybe"."""
+    return [
+        each._replace(vetoes=tuple(veto for veto in each.vetoes if veto is not hypothetical))
+        for each in rules
+        if each.name != "refusal"
+    ]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.labels import Mention
-from tram_eval.core.robust.mentions.passage import Choice, Passage
-from tram_eval.core.robust.rules.candidates import Candidate, matching
+from tram_eval.core.robust.mentions.choices import Choice
+from tram_eval.core.robust.mentions.mention import Mention
+from tram_eval.core.robust.mentions.passage import Passage
+from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token
 from tram_eval.core.robust.rules.vetoes import hypothetical, negated, slight
 from tram_eval.core.robust.words.roles import Role, grammar
 
@@ -41,9 +42,8 @@ def _said(passage: Passage) -> Iterator[Verdict]:
         found = Candidate(passage, at, at, last, passage.choice(at))
         mention, has_aside, is_right = found.choice.mentions[0], bool(match[2]), not match[3]
         # The less a label is set off, the plainer the verdict must be.
-        is_sure = mention.is_marked and not mention.is_slight
         is_plain = bool(passage.after(_AFTER_VERDICT, last))
-        if not (is_plain and mention.is_marked if has_aside else is_plain or is_sure):
+        if not (is_plain and mention.is_marked if has_aside else is_plain or mention.is_plain):
             continue
         if not mention.is_marked and not passage.reply.is_finished and passage.reply.is_english:
             continue
@@ -58,7 +58,7 @@ def _in_items(passage: Passage) -> Iterator[Verdict]:
     items = list(_ITEM.finditer(roles))
     for item, following in zip(items, [*items[1:], None], strict=False):
         at = item.end() - 1
-        found = Candidate(passage, at, at, at, passage.choice(at))
+        found = one_token(passage, at)
         end = min(
             following.start() if following else len(roles) - (not passage.reply.is_finished) * 2,
             at + 200,
@@ -82,7 +82,7 @@ def judged_right(passage: Passage, since: int = 0) -> Iterator[Candidate]:
     """The options whose last verdict is that they are right, or a conclusion that sums those up."""
     if Role.RIGHT not in passage.roles:
         return
-    verdicts = [each for each in _verdicts(passage) if each.found.at >= since]
+    verdicts = [each for each in _verdicts(passage) if each.found.start >= since]
     latest = {
         mention.letters: (mention, each)
         for each in verdicts
@@ -121,7 +121,7 @@ _all_right = matching(
 def all_of_them(passage: Passage) -> Iterator[Candidate]:
     """As in "all are correct" and "all except C are correct"."""
     question = passage.reply.question
-    for found in _all_right(passage) if question.multiple and question.given else ():
+    for found in _all_right(passage) if question.multiple and question.has_texts else ():
         letters = "".join(each for each in question.letters if each not in found.choice.letters)
         yield found._replace(
             at=found.first, choice=Choice((Mention(letters, found.start, found.end),))

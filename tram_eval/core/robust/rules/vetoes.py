@@ -1,13 +1,9 @@
 """The reasons for which a candidate is no commitment. Each rule names those that apply to it."""
 
 import re
-from collections.abc import Callable
 
-from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.rules.candidates import Candidate
 from tram_eval.core.robust.words.roles import Role, grammar
-
-Veto = Callable[[Candidate], object]
 
 _NOT_BEFORE = grammar(
     "[not none] [is choose think this right final noun about answer]{0,6} $"
@@ -106,36 +102,45 @@ def slight(found: Candidate) -> bool:
     return mention.is_slight and not mention.is_marked
 
 
-def _next_item(passage: Passage, at: int) -> int | None:
-    match = passage.after(_NEXT_ITEM, at)
-    return match.start(1) if match else None
-
-
 def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
+    passage, mention = found.passage, found.choice.mentions[0]
+    if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
+        is_whole = inline.letters == passage.reply.question.letters
+        return is_whole and found.first == found.at and mention.has_text
+    if mention.is_text or not passage.before(_STARTS_ITEM, found.at):
+        return False
+    return _follows_an_item(found) or _leads_to_an_item(found)
+
+
+def _follows_an_item(found: Candidate) -> bool:
+    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
+    if not earlier or (previous := passage.mention(earlier.start(1))).letters >= mention.letters:
+        return False
+    is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+    return is_next or (previous.has_text and mention.has_text and found.first == at)
+
+
+def _leads_to_an_item(found: Candidate) -> bool:
     passage, at, mention = found.passage, found.at, found.choice.mentions[0]
     question = passage.reply.question
-    if (inline := passage.choice(at)).mentions[1:] or mention.letters[1:]:
-        return found.first == at and mention.has_text and inline.letters == question.letters
-    if not passage.before(_STARTS_ITEM, at) or mention.is_text:
-        return False
-    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if earlier and (previous := passage.mention(earlier.start(1))).letters < mention.letters:
-        is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
-        if is_next or (previous.has_text and mention.has_text and found.first == at):
-            return True
-    if (following := _next_item(passage, at)) is None:
+    if not (item := passage.after(_NEXT_ITEM, at)):
         return False
     if question.multiple and found.last > at:
         # The whole list was taken in. Only lines that say no more than the options choose them.
         return found.first == at and found.choice.letters == question.letters
-    is_alone, next_is_alone = (bool(passage.after(_ALONE, each)) for each in (at, following))
+    following, is_alone = item.start(1), passage.after(_ALONE, at)
     is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    if is_alone and not next_is_alone and (is_explained or mention.letters != "A"):
-        return False
+    if (
+        is_alone
+        and not passage.after(_ALONE, following)
+        and (is_explained or mention.letters != "A")
+    ):
+        return False  # A choice, and then a walk through the options.
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
-    if is_next_line and question.given and not mention.has_text and not is_alone:
+    if is_next_line and question.has_texts and not mention.has_text and not is_alone:
         return later != mention.letters
     return later > mention.letters and (is_next_line or mention.letters + later == "AB")
 
@@ -180,13 +185,15 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.given and not passage.after(_ALONE, found.at)
+    return passage.reply.question.has_texts and not passage.after(_ALONE, found.at)
 
 
-def names_a_thing(found: Candidate) -> bool:
-    """As in "Sides: 3". In English, the heading of an answer would have a known word."""
-    passage = found.passage
-    return slight(found) and passage.reply.is_english and passage.roles[found.first] == Role.WORD
+def names_a_thing(found: Candidate) -> object:
+    """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
+    passage, is_english = found.passage, found.passage.reply.is_english
+    if passage.after(_ALONE, found.at):
+        return is_english and slight(found) and passage.roles[found.first] == Role.WORD
+    return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 
 
 def in_mid_line(found: Candidate) -> bool:
@@ -197,11 +204,6 @@ def in_mid_line(found: Candidate) -> bool:
 def where_several_count(found: Candidate) -> bool:
     """There, the wrong options are named beside the right ones."""
     return found.passage.reply.question.multiple
-
-
-def in_english(found: Candidate) -> bool:
-    """There, a heading that announced an answer would have a known word."""
-    return found.passage.reply.is_english
 
 
 def names_a_party(found: Candidate) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from tram_eval.core.answer import Labels
 from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.words.languages.known import LANGUAGES
@@ -14,9 +15,8 @@ from tram_eval.core.robust.words.lexicon import any_of, spellings
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
-_ASKS = re.compile(r"\?[^\w\n]*\n")
-_IN_MID_LINE = re.compile(r"\. Q(?:uestion)?: ")
 _LIST_REACH = 1500
+_MOST_TURNS = 400  # Of more, those in the middle part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -36,52 +36,42 @@ class _Turn(NamedTuple):
 class Part(NamedTuple):
     start: int
     end: int
-    needs_statement: bool  # It may be cut from its end, or be about another question.
+    needs_statement: bool = False  # It may be cut from its end, or be about another question.
     is_one_of_several: bool = False  # Nothing shows which of the questions was asked.
 
 
 @functools.cache
 def _heading() -> re.Pattern[str]:
-    words = any_of(
-        form
-        for each in LANGUAGES
-        for _, entry in each.entries("question")
-        for form in spellings(entry)
-    )
+    entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
+    words = any_of(form for entry in entries for form in spellings(entry))
     return re.compile(
-        rf"\n[ \t#*>\[]{{0,9}}(?:{words}|(?P<list>options|choices))"
-        r"(?: ?#?\d{1,4})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+        rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+        r"|\.(?P<mid_line> )q(?:uestion)?: "
     )
 
 
 @functools.lru_cache(maxsize=64)
-def _first_item(label: str) -> re.Pattern[str]:
-    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{re.escape(label)}[.)\]]")
+def _first_item(labels: Labels) -> re.Pattern[str]:
+    label = re.escape(labels[0].lower()) if labels else "a"
+    return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{label}[.)\]]")
 
 
-def may_have_turns(text: str) -> bool:
-    """A first look for a heading, or for a question with a line under it."""
-    if ". Q" in text or "\n" not in text:
-        return ". Q" in text
-    return bool(("?" in text and _ASKS.search(text)) or _heading().search("\n" + text.lower()))
-
-
-def turns_in(text: str, lowered: str, question: Question) -> list[_Turn]:
+def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
+    done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
-    found = [
-        _Turn(match.start(), True)
-        for match in _heading().finditer("\n" + lowered)
-        if not match["list"]
-    ]
-    found += [_Turn(match.start() + 1, True) for match in _IN_MID_LINE.finditer(text)]
-    for item in _first_item(question.labels[0].lower() if question.labels else "a").finditer(
-        lowered
-    ):
+    for match in _heading().finditer("\n" + lowered):
+        if not match["mid_line"] or text[match.start() + 1] == "Q":
+            yield from _lists_of_options(lowered, done, match.start(), question)
+            yield _Turn(done := match.start(), True)
+    yield from _lists_of_options(lowered, done, len(lowered), question)
+
+
+def _lists_of_options(lowered: str, start: int, end: int, question: Question) -> Iterator[_Turn]:
+    for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
         if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            found.append(_Turn(at, False))
-    return sorted(found)
+            yield _Turn(at, False)
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -97,7 +87,7 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
 def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     """Go by the options that a question lists."""
     listed = list(_listed(lowered, start, end, question))
-    if len(listed) < 2 or not question.given:
+    if len(listed) < 2 or not question.has_texts:
         return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
@@ -114,19 +104,19 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
     With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
     such a question, only one that lists the row's own options counts.
     """
-    if not may_have_turns(text):
-        yield Part(0, len(text), needs_statement=False)
+    lowered = text.lower() if "\n" in text.rstrip() or ". Q" in text else ""
+    rest = turns_in(text, lowered, question)
+    if not lowered or not (first := next(rest, None)):
+        yield Part(0, len(text))
         return
-    lowered = text.lower()
-    turns = turns_in(text, lowered, question)
-    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    start, is_sure = 0, True
     # What stands before the first heading usually settles it, whatever the questions are.
-    is_passed_over = bool(turns) and turns[0].has_heading
-    if is_passed_over:
-        yield Part(0, turns[0].start, needs_statement=False)
+    if is_passed_over := first.has_heading:
+        yield Part(0, first.start)
+    turns = [first, *rest]
+    del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
+    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
-    shows_own, is_unknown, has_strayed = Whose.OWN in owners, False, False
+    start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
     for (at, has_heading), owner in zip(turns, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue

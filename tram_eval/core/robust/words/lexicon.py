@@ -11,7 +11,6 @@ from tram_eval.core.robust.words.languages.language import Language
 from tram_eval.core.robust.words.roles import Role, role_named
 
 _TOKENS_KEPT = 50_000
-BOX_MACROS = ("boxed", "fbox")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").search
 _PLAIN_WORD = re.compile(f"[{LATIN}]+(?:'t)?|[{SPACED}]+")
 # Short classes, since `re` compiles each afresh, and long ones slowly.
@@ -31,17 +30,17 @@ _MARKS = {
     Role.WRONG: "❌✗✘✕",
     Role.NUMBER: "+^×<",
 }
-_ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
-_ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
+ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
+ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
+KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
+TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
-    r"""(?:[{,\n]\s*|^)\\?["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # A key in JSON.
-    r"|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ "
-    r"""|<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"""
+    rf"(?:[{{,\n]\s*|^ {{0,20}})\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
@@ -105,6 +104,7 @@ class Lexicon:
 
     def __init__(self, languages: tuple[Language, ...]) -> None:
         self.languages = languages
+        self.is_greek = any(each.script == "greek" for each in languages)
         self.roles: dict[str, str] = {}
         self.places: dict[str, int] = {}  # The words for a position.
         for language in (ENGLISH, *languages):
@@ -133,7 +133,7 @@ class Lexicon:
         return any_of(word for word, role in self.roles.items() if role in roles)
 
     def _role_of(self, token: str) -> str:
-        if (role := self.roles.get(token, _ROLE_OF_MARK.get(token))) is not None:
+        if (role := self.roles.get(token, ROLE_OF_MARK.get(token))) is not None:
             return role
         if token[0].isdigit():
             return Role.NUMBER
@@ -147,8 +147,6 @@ class Lexicon:
 
     def _role_of_markup(self, token: str) -> str:
         if token[0] == "\\" and token[1:]:
-            if token[1:] in BOX_MACROS:
-                return Role.BOX
             return Role.FILLER if re.fullmatch(rf"{LAYOUT}|\\[dt]?frac", token) else Role.NUMBER
         if token[-1] == ":":
             return Role.LINE + (Role.FIELD if self._names_answer(token) else Role.WORD + Role.COLON)
@@ -170,4 +168,4 @@ class Lexicon:
         return is_named and not _NOT_AN_ANSWER.search(name)
 
 
-lexicon_of = functools.cache(Lexicon)
+lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)

@@ -83,6 +83,10 @@ def role_named(name: str) -> str | None:
     return _NAMED.get(name)
 
 
+def roles_named(names: str) -> str:
+    return "".join(dict.fromkeys("".join(_NAMED[name].strip("[]") for name in names.split())))
+
+
 def grammar(pattern: str) -> re.Pattern[str]:
     """Compile a regular expression that is written with the names of roles and their groups.
 
@@ -93,7 +97,6 @@ def grammar(pattern: str) -> re.Pattern[str]:
     def spelled(match: re.Match[str]) -> str:
         if not match[0].startswith("["):
             return _NAMED[match[0]]
-        members = "".join(_NAMED[name].strip("[]") for name in match[0].strip("[^]").split())
-        return f"[{'^' * match[0].startswith('[^')}{''.join(dict.fromkeys(members))}]"
+        return f"[{'^' * match[0].startswith('[^')}{roles_named(match[0].strip('[^]'))}]"
 
     return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))

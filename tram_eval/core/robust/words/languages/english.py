@@ -3,8 +3,9 @@ from tram_eval.core.robust.words.languages.language import Language
 ENGLISH = Language(
     "English",
     script="latin",
-    words="""
+    words=r"""
     answer: answer//s ans verdict
+    box: \boxed \fbox
     option: option//s choice//s alternative//s selection//s
     thing: letter//s
     thing: statement//s solution response conclusion result output prediction assertion//s item//s

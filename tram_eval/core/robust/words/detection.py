@@ -1,0 +1,92 @@
+"""Tell which languages a reply is in."""
+
+import functools
+import re
+from collections import Counter
+
+from tram_eval.core.robust.words.languages.english import ENGLISH
+from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages.language import Language
+from tram_eval.core.robust.words.lexicon import Lexicon, lexicon_of, vocabulary
+
+# Each script's letters, and how many in a row show a language. Fewer are symbols.
+_SCRIPTS = {
+    "greek": ("\u0386-\u03ce", 4),
+    "cyrillic": ("\u0400-\u04ff", 2),
+    "hebrew": ("\u05d0-\u05ea", 1),
+    "arabic": ("\u0620-\u06d3", 1),
+    "devanagari": ("\u0900-\u097f", 1),
+    "bengali": ("\u0980-\u09ff", 1),
+    "thai": ("\u0e00-\u0e7f", 1),
+    "kana": ("\u3040-\u30ff", 1),
+    "han": ("\u4e00-\u9fff", 1),
+    "hangul": ("\uac00-\ud7af", 1),
+}
+_ASCII_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+_ANY_LETTERS = _ASCII_LETTERS[:128] + bytes(range(128, 256))
+_ACCENTED = re.compile("[ß-öø-ɏ\u1e00-\u1eff]")
+# Words of other tables that English has too, and short ones that it has not.
+_ALSO_ENGLISH = (
+    "exact moment proposition propositions affirmation affirmations finale premier prima "
+    "definitive falls premiere primer anterior pardon rectification attends corrects"
+)
+_NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
+
+
+def words_in(lowered: str) -> set[bytes]:
+    """Bytes are split many times as fast as a pattern finds words."""
+    words = set(lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split())
+    if not lowered.isascii() and _ACCENTED.search(lowered):
+        accented = set(lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split())
+        return accented | (words - _marking_words())  # A piece of a word shows no language.
+    return words
+
+
+@functools.cache
+def _markers() -> dict[bytes, list[Language]]:
+    """The words that show a language in the Latin script."""
+    english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
+    markers: dict[bytes, list[Language]] = {}
+    for language in LANGUAGES:
+        known = vocabulary(language) if language.script == "latin" else {}
+        for word in set(" ".join(known).split()) - english:
+            is_long = len(word) > 4 and word in known if word.isascii() else len(word) > 2
+            if is_long or word in _NOT_ENGLISH.split():
+                markers.setdefault(word.encode(), []).append(language)
+    return markers
+
+
+@functools.cache
+def _marking_words() -> frozenset[bytes]:
+    return frozenset(_markers())
+
+
+@functools.lru_cache(maxsize=64)
+def _other_script(seen: tuple[str, ...]) -> re.Pattern[str]:
+    unseen = {name: each for name, each in _SCRIPTS.items() if name not in seen}
+    runs = (
+        f"(?P<{name}>(?<=[{chars}])[{chars}]{{{n - 1}}})" for name, (chars, n) in unseen.items()
+    )
+    return re.compile(
+        f"[\uffff{''.join(chars for chars, _ in unseen.values())}](?:{'|'.join(runs)})"
+    )
+
+
+def _scripts_in(lowered: str) -> set[str]:
+    seen: tuple[str, ...] = ()
+    at = 0
+    while (match := _other_script(seen).search(lowered, at)) and match.lastgroup:
+        seen, at = (*seen, match.lastgroup), match.end()
+    return {*seen} - {"han"} if "kana" in seen else {*seen}
+
+
+def lexicon_for(lowered: str, words: set[bytes]) -> Lexicon:
+    """Take the Latin language that most words show, and the language of each other script."""
+    languages: tuple[Language, ...] = ()
+    if shown := _marking_words() & words:
+        votes = Counter(language for word in shown for language in _markers()[word])
+        most = max(votes.values())
+        languages = tuple(each for each in LANGUAGES if votes.get(each) == most)
+    if not lowered.isascii() and (scripts := _scripts_in(lowered)):
+        languages += tuple(each for each in LANGUAGES if each.script in scripts)
+    return lexicon_of(languages)

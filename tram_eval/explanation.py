@@ -1,0 +1,59 @@
+"""The trace of one reading, in words, for the command line and the page."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tram_eval.core.answer import Answer, Labels, Options
+from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust.trace import Sighting, Trace
+
+_MOST_LINES = 40  # In a section. A loop can have thousands.
+_QUOTED = 70
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+class Explanation(NamedTuple):
+    response: str
+    answer: Answer
+    trace: Trace
+
+    @classmethod
+    def of(cls, response: str, options: Options, labels: Labels, multiple: bool) -> "Explanation":
+        trace = Trace()
+        return cls(response, read_robust(response, options, labels, multiple, trace), trace)
+
+    def quoted(self, start: int, end: int) -> str:
+        text = " ".join(self.response[start:end].split())
+        half = _QUOTED // 2
+        return f"“{text if len(text) <= _QUOTED else f'{text[:half]}…{text[-half:]}'}”"
+
+    def sections(self) -> Iterator[Section]:
+        asides = [f"{what}: {self.quoted(*span)}" for *span, what in sorted(self.trace.asides)]
+        if asides:
+            yield Section("Set aside", _shortened(asides))
+        # A rule may weigh a candidate in several steps, and any one of them can stop it.
+        fates = {each[:-1]: each for each in sorted(self.trace.sightings, key=_is_vetoed)}
+        sightings = sorted(fates.values(), key=lambda each: each.start)
+        yield Section("Candidates", _shortened(list(map(self._line, sightings))) or ["None."])
+        yield Section("Decision", _shortened(self.trace.reasons) or ["No tier has a commitment."])
+
+    def _line(self, seen: Sighting) -> str:
+        if seen.veto:
+            fate = f"vetoed: {seen.veto.replace('_', ' ')}"
+        else:
+            fate = "chosen" if (seen.start, seen.end) == self.answer.span else "stands"
+        found = f"{seen.letters or 'No option'} from {self.quoted(seen.start, seen.end)}"
+        return f"{found}, by {seen.rule} ({seen.tier}): {fate}"
+
+
+def _is_vetoed(seen: Sighting) -> bool:
+    return bool(seen.veto)
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    half, more = _MOST_LINES // 2, len(lines) - _MOST_LINES
+    return lines if more <= 0 else [*lines[:half], f"… and {more:,} more …", *lines[-half:]]
