@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "9ef7403a80fd95a5dd3eef2f2b783e2eb209fc1b35f14a28bc381bab6dc337a4"
+_SOURCE_DIGEST = "a9b0c249364b65d2d04be0e844cf1fbcae309fcf252fec6ff7ce75e7c7e842e9"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -637,12 +637,12 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
 _EARLIER_SENTENCES = re.compile(
-    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. )"""
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. |..\.\. )"""
     r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
 )
 _NOT_WORDS = re.compile(r"\W*")
@@ -697,14 +697,14 @@ def _start_of_point(text: str, at: int) -> int:
     return start
 
 
-def sentences_at(text: str, places: list[int]) -> list[Span]:
-    """The stretches that hold the sentences at these places, which are in order."""
+def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Span]:
+    """The sentences at these places, which are in order. Those within `gap` are one stretch."""
     spans: list[Span] = []
     done = read = 0
     for at in places:
         if at >= read:
             start = _start_of_point(text, at) if at > done else at
-            if start <= done + _SHORT_GAP:
+            if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
             spans.append((start, done := _end_of_point(text, at)))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
@@ -2010,7 +2010,7 @@ _NOT_AN_ANSWER = re.compile(
 KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
 TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
-    rf"(?:[{{,\n]\s*|^ {{0,20}})\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
+    rf"(?:[{{,\n]\s*|^)\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
@@ -2094,7 +2094,8 @@ class Lexicon:
         starts = "".join({each[0] for each in phrases if _IS_UNSPACED(each[0])})
         unknown = f"(?:(?![{starts}])[{UNSPACED}]){{3,}}|" if starts else ""
         self.token = re.compile(
-            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|{unknown}[^\\s*_`$#{{}}]"
+            rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
+            rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
         self.role_of = _Remembered(self._role_of).__getitem__
 
@@ -2768,6 +2769,7 @@ class Passage:
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
 _BEFORE_A_NUMBER = set(roles_named("link and or comma"))
+_TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -2790,13 +2792,22 @@ def _add_stretch(
     reply: Reply, tokens: list[Token], at: int, last: int, texts: list[Mention]
 ) -> int:
     """Give where its last token ends. `texts` are those still to come, from the last."""
-    role_of, places, before = reply.lexicon.role_of, reply.labelling.places, tokens[-1][0]
+    role_of, before = reply.lexicon.role_of, tokens[-1][0]
+    places, may_be_labels = reply.labelling.places, reply.labelling.shape.fullmatch
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
         role = role_of(token := match[0])
         is_idle = not role or (role == before and role in _RUNS)
-        if (is_idle and token not in places and not texts) or match.start() < at:
+        is_plain = token not in places and not texts
+        if (is_idle and is_plain) or (start := match.start()) < at:
             continue
-        start, at = match.span()
+        at = match.end()
+        if (
+            is_plain
+            and before not in _TELLING
+            and not (role[1:] or (role in _RUNS and may_be_labels(token)))
+        ):
+            tokens.append((before := role, start, at, None))  # Most tokens go no further.
+            continue
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
             named = texts.pop()
@@ -2816,17 +2827,20 @@ def _add_stretch(
 def _label(
     reply: Reply, tokens: list[Token], role: str, token: str, start: int, end: int
 ) -> Mention | None:
-    before, mention = tokens[-1][0], None
-    if before in (Role.OPTION, Role.ORDINALS):
-        mention = ordinal_at(reply, tokens, role, start, end)
-    elif role == Role.NUMBER and before in _BEFORE_A_NUMBER:
-        mention = numbered_at(reply, tokens, start, end)
-    labelling = reply.labelling
-    if not mention and (
-        token in labelling.places or (role in _RUNS and labelling.shape.fullmatch(token))
+    before, labelling = tokens[-1][0], reply.labelling
+    if before in (Role.OPTION, Role.ORDINALS) and (
+        found := ordinal_at(reply, tokens, role, start, end)
     ):
-        return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
-    return mention
+        return found
+    if token not in labelling.places and not (role in _RUNS and labelling.shape.fullmatch(token)):
+        return None
+    if (
+        role == Role.NUMBER
+        and before in _BEFORE_A_NUMBER
+        and (found := numbered_at(reply, tokens, start, end))
+    ):
+        return found
+    return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
 
 
 def _add_mention(tokens: list[Token], mention: Mention) -> None:
@@ -3427,13 +3441,24 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 def statements(reply: Reply, cues: list[int]) -> list[Span]:
     """The sentences at these cues, each with any text of its label or list that follows."""
     spans: list[Span] = []
-    for start, end in sentences_at(reply.lowered, cues):
+    for start, end in sentences_at(reply.lowered, cues, gap=-1):
         if end < len(reply.lowered):
             end = _end_of_list(reply, start, _end_of_text(reply, end))
+        while reply.lowered[start] == " ":
+            start += 1
         if spans and start < spans[-1][1]:
             start, end = spans[-1][0], max(end, spans.pop()[1])
         spans.append((start, end))
     return spans
+
+
+def one_sentence(reply: Reply, span: Span, other_than: str) -> Passage | None:
+    """A reply of its own, so that nothing outside it can bear on how it is read."""
+    if span not in reply.passages:
+        if not may_name(reply, *span, other_than):
+            return None
+        reply.passages[span] = Passage(reply.part(*span), [(0, span[1] - span[0])])
+    return reply.passages[span]
 
 
 def _end_of_text(reply: Reply, end: int) -> int:
@@ -3482,13 +3507,16 @@ def first_words(reply: Reply, cues: str, after: int) -> Passage | None:
 
 
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    for match in reply.lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = reply.lexicon.role_of(token := match[0])
-        is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
-        if is_label or role in (Role.ORDINALS, Role.OPEN):
-            return role == Role.OPEN or may_name(reply, 0, match.end() + 24, other_than)
-        if role not in _BEFORE_AN_OPENING:
-            break
+    lexicon, before = reply.lexicon, Role.LINE
+    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        role = lexicon.role_of(token := match[0])
+        if token in reply.labelling.places or reply.labelling.shape.fullmatch(token):
+            if mention := label_at(reply, *match.span(), before):
+                return mention.letters != other_than
+        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
+            is_position = role == Role.ORDINALS or before == Role.OPTION
+            return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
+        before = role or before
     return False
 
 
@@ -3984,7 +4012,7 @@ _SHORT_TEXT = 40
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _ENDS_LINE = grammar("[stop close]* line")
-_HAS_WORDS = grammar("[word number]")
+_ANY_WORD = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
@@ -4077,7 +4105,7 @@ _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
 def in_other_language(passage: Passage) -> Iterator[Candidate]:
     """With no known word to go by: the label that ends the reply, or the only one in it."""
     reply = passage.reply
-    if not _HAS_WORDS.search(passage.roles):
+    if not _ANY_WORD.search(passage.roles):
         return
     labels = [
         at
@@ -4483,7 +4511,7 @@ class SentenceTier(Tier):
     """Rules that need only their cue's sentence, so that reading can start from the last cue."""
 
     def __init__(self, title: str, rules: Sequence[Rule]) -> None:
-        super().__init__(title, rules, lambda part, *_: Passage(part, [(0, len(part.cased))]))
+        super().__init__(title, rules, discussion)
         self._known: dict[tuple[object, ...], list[Commitment]] = {}
 
     def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
@@ -4496,7 +4524,8 @@ class SentenceTier(Tier):
         if last and last[0].end <= after:
             return [each for each in last if each.end > after]
         # Earlier sentences matter only if one of them could name another option.
-        if spans and any(may_name(reply, *span, last[-1].letters) for span in spans):
+        chosen = last[0].letters if len(last) == 1 else ""
+        if spans and not other_than and any(may_name(reply, *span, chosen) for span in spans):
             return [each for span in spans for each in self._in_sentence(reply, span)] + last
         return last
 
@@ -4505,10 +4534,10 @@ class SentenceTier(Tier):
         start, end = span
         key = reply.cased[start:end], reply.lexicon, reply.question.form
         if reply.trace or (found := self._known.get(key)) is None:
-            if not may_name(reply, start, end, other_than):
+            if not (passage := one_sentence(reply, span, other_than)):
                 return []
-            found = super().commitments(reply.part(start, end))
-            if end - start <= _SHORT_SENTENCE and not reply.question.were_texts_read:
+            found = self.applied(passage)
+            if end - start <= _SHORT_SENTENCE and not passage.reply.question.were_texts_read:
                 if len(self._known) >= _SENTENCES_KEPT:
                     self._known.clear()
                 self._known[key] = found
@@ -4520,6 +4549,7 @@ class SentenceTier(Tier):
 
 _STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
 _STARTS_HEADING = grammar("line word $")
+_NUMBERED = re.compile(r"(?:^|\n)\W*(?:\w\w?[.)] +)?\Z")
 _PART = re.compile(
     r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
 )
@@ -4529,6 +4559,7 @@ _NEW_QUESTION = grammar(
     "(?: label [^line]* line)* (?: word line)?"
 )
 _KEY_LINES = 3
+_A_FEW_WORDS = 40  # Characters.
 
 
 class Recap(NamedTuple):
@@ -4541,7 +4572,9 @@ def _is_bare(reply: Reply, found: Commitment) -> bool:
     starts_line = _STARTS_HEADING if found.wording[0] == Role.COLON else _STARTS_STATEMENT
     if len(found.wording) < 2 or not (match := starts_line.search(found.before)):
         return False
-    return match.start() > 0 or reply.cased[found.offset - 1 : found.offset] in "\n"
+    return match.start() > 0 or bool(
+        _NUMBERED.search(reply.cased, max(0, found.offset - 9), found.offset)
+    )
 
 
 def _parted(found: list[Commitment], first: int, is_announced: bool = False) -> Recap:
@@ -4555,6 +4588,8 @@ def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
 
     A key that opens the reply is the prompt's examples, answered first, and its last line counts.
     """
+    if found[0].end > len(reply.cased) - 3:
+        return None
     is_bare = functools.partial(_is_bare, reply)
     first_bare = len(found) - len(list(itertools.takewhile(is_bare, reversed(found))))
     if headings := reply.places(Role.RECAP, found[0].end):
@@ -4563,12 +4598,19 @@ def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
             return _parted(found, first, is_announced=True)
     if not found[1:]:
         return None
-    lines = itertools.pairwise([0, *(each.end for each in found)])
-    has_words = (
-        Role.WORD in _roles(reply, end, each.start)
-        for (end, _), each in zip(lines, found, strict=True)
+    # The reply's own reasons come before its statement. With none, it opens on the examples.
+    starts = [0, *(each.end for each in found)]
+    reasoned = (
+        at
+        for at, each in enumerate(found)
+        if each.start - starts[at] > _A_FEW_WORDS
+        or Role.WORD in _roles(reply, starts[at], each.start)
     )
-    first = max(first_bare, next((at for at, has in enumerate(has_words) if has), len(found)))
+    first = (
+        len(found)
+        if len(found) - first_bare < _KEY_LINES
+        else max(first_bare, next(reasoned, len(found)))
+    )
     if len(list(itertools.groupby(each.letters for each in found[first:]))) >= _KEY_LINES:
         return _parted(found, max(first, 1))
     for at, (a, b) in enumerate(itertools.pairwise(found), 1):
@@ -4624,6 +4666,7 @@ _HINT_TIERS = (IMPLIED, LINE, GUESSED)
 CUT_OFF = "cut off"
 _FROM_WORDS = "inferred from words"
 
+_HAS_WORDS = re.compile(r"\w")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -4685,11 +4728,11 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
-    if last.letters and last.end > len(reply.cased) - 3:
+    if last.letters and not _HAS_WORDS.search(reply.cased, last.end):
         return None
     if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
         return None
-    softer = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    softer: Sequence[Tier] = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
     if waits := reply.places(Role.REVISE, last.end):
         if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
             reply.note("It thinks again, and then commits anew.")
@@ -4703,7 +4746,12 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         if later and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
             return later[-1]
-    elif (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        return None
+    # After one firm letter, only another option's text can count before the last sentence.
+    start = last.end if last.letters[1:] else max(last.end, last_sentence_start(reply.lowered))
+    if not may_name(reply, start, len(reply.cased), last.letters):
+        softer = [tier for tier in softer if tier is STATED_TEXT] + [GUESSED]
+    if (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None

@@ -1,5 +1,6 @@
 """All of the policy: which tier decides, which of its commitments, what revises it, and doubt."""
 
+import re
 from collections.abc import Sequence
 
 from tram_eval.core.answer import NONE_FOUND, SEVERAL, Answer
@@ -11,6 +12,7 @@ from tram_eval.core.robust.rules.scopes import (
     ends,
     first_words,
     lead,
+    may_name,
     may_open_with_a_label,
     outside_english,
     texts_at_cues,
@@ -54,6 +56,7 @@ _HINT_TIERS = (IMPLIED, LINE, GUESSED)
 CUT_OFF = "cut off"
 _FROM_WORDS = "inferred from words"
 
+_HAS_WORDS = re.compile(r"\w")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -115,11 +118,11 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
-    if last.letters and last.end > len(reply.cased) - 3:
+    if last.letters and not _HAS_WORDS.search(reply.cased, last.end):
         return None
     if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
         return None
-    softer = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    softer: Sequence[Tier] = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
     if waits := reply.places(Role.REVISE, last.end):
         if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
             reply.note("It thinks again, and then commits anew.")
@@ -133,7 +136,12 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         if later and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
             return later[-1]
-    elif (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        return None
+    # After one firm letter, only another option's text can count before the last sentence.
+    start = last.end if last.letters[1:] else max(last.end, last_sentence_start(reply.lowered))
+    if not may_name(reply, start, len(reply.cased), last.letters):
+        softer = [tier for tier in softer if tier is STATED_TEXT] + [GUESSED]
+    if (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None

@@ -53,6 +53,7 @@ class Passage:
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
 _BEFORE_A_NUMBER = set(roles_named("link and or comma"))
+_TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -75,13 +76,22 @@ def _add_stretch(
     reply: Reply, tokens: list[Token], at: int, last: int, texts: list[Mention]
 ) -> int:
     """Give where its last token ends. `texts` are those still to come, from the last."""
-    role_of, places, before = reply.lexicon.role_of, reply.labelling.places, tokens[-1][0]
+    role_of, before = reply.lexicon.role_of, tokens[-1][0]
+    places, may_be_labels = reply.labelling.places, reply.labelling.shape.fullmatch
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
         role = role_of(token := match[0])
         is_idle = not role or (role == before and role in _RUNS)
-        if (is_idle and token not in places and not texts) or match.start() < at:
+        is_plain = token not in places and not texts
+        if (is_idle and is_plain) or (start := match.start()) < at:
             continue
-        start, at = match.span()
+        at = match.end()
+        if (
+            is_plain
+            and before not in _TELLING
+            and not (role[1:] or (role in _RUNS and may_be_labels(token)))
+        ):
+            tokens.append((before := role, start, at, None))  # Most tokens go no further.
+            continue
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
             named = texts.pop()
@@ -101,17 +111,20 @@ def _add_stretch(
 def _label(
     reply: Reply, tokens: list[Token], role: str, token: str, start: int, end: int
 ) -> Mention | None:
-    before, mention = tokens[-1][0], None
-    if before in (Role.OPTION, Role.ORDINALS):
-        mention = ordinal_at(reply, tokens, role, start, end)
-    elif role == Role.NUMBER and before in _BEFORE_A_NUMBER:
-        mention = numbered_at(reply, tokens, start, end)
-    labelling = reply.labelling
-    if not mention and (
-        token in labelling.places or (role in _RUNS and labelling.shape.fullmatch(token))
+    before, labelling = tokens[-1][0], reply.labelling
+    if before in (Role.OPTION, Role.ORDINALS) and (
+        found := ordinal_at(reply, tokens, role, start, end)
     ):
-        return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
-    return mention
+        return found
+    if token not in labelling.places and not (role in _RUNS and labelling.shape.fullmatch(token)):
+        return None
+    if (
+        role == Role.NUMBER
+        and before in _BEFORE_A_NUMBER
+        and (found := numbered_at(reply, tokens, start, end))
+    ):
+        return found
+    return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
 
 
 def _add_mention(tokens: list[Token], mention: Mention) -> None:

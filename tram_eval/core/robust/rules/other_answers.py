@@ -12,6 +12,7 @@ from tram_eval.core.robust.words.roles import Role, grammar
 
 _STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
 _STARTS_HEADING = grammar("line word $")
+_NUMBERED = re.compile(r"(?:^|\n)\W*(?:\w\w?[.)] +)?\Z")
 _PART = re.compile(
     r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
 )
@@ -21,6 +22,7 @@ _NEW_QUESTION = grammar(
     "(?: label [^line]* line)* (?: word line)?"
 )
 _KEY_LINES = 3
+_A_FEW_WORDS = 40  # Characters.
 
 
 class Recap(NamedTuple):
@@ -33,7 +35,9 @@ def _is_bare(reply: Reply, found: Commitment) -> bool:
     starts_line = _STARTS_HEADING if found.wording[0] == Role.COLON else _STARTS_STATEMENT
     if len(found.wording) < 2 or not (match := starts_line.search(found.before)):
         return False
-    return match.start() > 0 or reply.cased[found.offset - 1 : found.offset] in "\n"
+    return match.start() > 0 or bool(
+        _NUMBERED.search(reply.cased, max(0, found.offset - 9), found.offset)
+    )
 
 
 def _parted(found: list[Commitment], first: int, is_announced: bool = False) -> Recap:
@@ -47,6 +51,8 @@ def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
 
     A key that opens the reply is the prompt's examples, answered first, and its last line counts.
     """
+    if found[0].end > len(reply.cased) - 3:
+        return None
     is_bare = functools.partial(_is_bare, reply)
     first_bare = len(found) - len(list(itertools.takewhile(is_bare, reversed(found))))
     if headings := reply.places(Role.RECAP, found[0].end):
@@ -55,12 +61,19 @@ def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
             return _parted(found, first, is_announced=True)
     if not found[1:]:
         return None
-    lines = itertools.pairwise([0, *(each.end for each in found)])
-    has_words = (
-        Role.WORD in _roles(reply, end, each.start)
-        for (end, _), each in zip(lines, found, strict=True)
+    # The reply's own reasons come before its statement. With none, it opens on the examples.
+    starts = [0, *(each.end for each in found)]
+    reasoned = (
+        at
+        for at, each in enumerate(found)
+        if each.start - starts[at] > _A_FEW_WORDS
+        or Role.WORD in _roles(reply, starts[at], each.start)
     )
-    first = max(first_bare, next((at for at, has in enumerate(has_words) if has), len(found)))
+    first = (
+        len(found)
+        if len(found) - first_bare < _KEY_LINES
+        else max(first_bare, next(reasoned, len(found)))
+    )
     if len(list(itertools.groupby(each.letters for each in found[first:]))) >= _KEY_LINES:
         return _parted(found, max(first, 1))
     for at, (a, b) in enumerate(itertools.pairwise(found), 1):

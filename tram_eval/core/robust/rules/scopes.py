@@ -5,7 +5,7 @@ import re
 
 from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.robust.mentions.labelling import FOREIGN_LABELS
-from tram_eval.core.robust.mentions.labels import MAY_FOLLOW
+from tram_eval.core.robust.mentions.labels import MAY_FOLLOW, label_at
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.paraphrase import nearly_in
 from tram_eval.core.robust.mentions.passage import Passage
@@ -66,13 +66,24 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 def statements(reply: Reply, cues: list[int]) -> list[Span]:
     """The sentences at these cues, each with any text of its label or list that follows."""
     spans: list[Span] = []
-    for start, end in sentences_at(reply.lowered, cues):
+    for start, end in sentences_at(reply.lowered, cues, gap=-1):
         if end < len(reply.lowered):
             end = _end_of_list(reply, start, _end_of_text(reply, end))
+        while reply.lowered[start] == " ":
+            start += 1
         if spans and start < spans[-1][1]:
             start, end = spans[-1][0], max(end, spans.pop()[1])
         spans.append((start, end))
     return spans
+
+
+def one_sentence(reply: Reply, span: Span, other_than: str) -> Passage | None:
+    """A reply of its own, so that nothing outside it can bear on how it is read."""
+    if span not in reply.passages:
+        if not may_name(reply, *span, other_than):
+            return None
+        reply.passages[span] = Passage(reply.part(*span), [(0, span[1] - span[0])])
+    return reply.passages[span]
 
 
 def _end_of_text(reply: Reply, end: int) -> int:
@@ -121,13 +132,16 @@ def first_words(reply: Reply, cues: str, after: int) -> Passage | None:
 
 
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    for match in reply.lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = reply.lexicon.role_of(token := match[0])
-        is_label = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
-        if is_label or role in (Role.ORDINALS, Role.OPEN):
-            return role == Role.OPEN or may_name(reply, 0, match.end() + 24, other_than)
-        if role not in _BEFORE_AN_OPENING:
-            break
+    lexicon, before = reply.lexicon, Role.LINE
+    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        role = lexicon.role_of(token := match[0])
+        if token in reply.labelling.places or reply.labelling.shape.fullmatch(token):
+            if mention := label_at(reply, *match.span(), before):
+                return mention.letters != other_than
+        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
+            is_position = role == Role.ORDINALS or before == Role.OPTION
+            return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
+        before = role or before
     return False
 
 

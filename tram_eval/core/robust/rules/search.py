@@ -7,7 +7,7 @@ from tram_eval.core.robust.mentions.choices import Choice
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, stands
-from tram_eval.core.robust.rules.scopes import may_name, statements
+from tram_eval.core.robust.rules.scopes import discussion, may_name, one_sentence, statements
 from tram_eval.core.robust.rules.table import Rule
 from tram_eval.core.robust.text.sentences import Span
 
@@ -74,7 +74,7 @@ class SentenceTier(Tier):
     """Rules that need only their cue's sentence, so that reading can start from the last cue."""
 
     def __init__(self, title: str, rules: Sequence[Rule]) -> None:
-        super().__init__(title, rules, lambda part, *_: Passage(part, [(0, len(part.cased))]))
+        super().__init__(title, rules, discussion)
         self._known: dict[tuple[object, ...], list[Commitment]] = {}
 
     def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
@@ -87,7 +87,8 @@ class SentenceTier(Tier):
         if last and last[0].end <= after:
             return [each for each in last if each.end > after]
         # Earlier sentences matter only if one of them could name another option.
-        if spans and any(may_name(reply, *span, last[-1].letters) for span in spans):
+        chosen = last[0].letters if len(last) == 1 else ""
+        if spans and not other_than and any(may_name(reply, *span, chosen) for span in spans):
             return [each for span in spans for each in self._in_sentence(reply, span)] + last
         return last
 
@@ -96,10 +97,10 @@ class SentenceTier(Tier):
         start, end = span
         key = reply.cased[start:end], reply.lexicon, reply.question.form
         if reply.trace or (found := self._known.get(key)) is None:
-            if not may_name(reply, start, end, other_than):
+            if not (passage := one_sentence(reply, span, other_than)):
                 return []
-            found = super().commitments(reply.part(start, end))
-            if end - start <= _SHORT_SENTENCE and not reply.question.were_texts_read:
+            found = self.applied(passage)
+            if end - start <= _SHORT_SENTENCE and not passage.reply.question.were_texts_read:
                 if len(self._known) >= _SENTENCES_KEPT:
                     self._known.clear()
                 self._known[key] = found

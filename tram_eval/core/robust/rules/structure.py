@@ -18,7 +18,7 @@ _SHORT_TEXT = 40
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _ENDS_LINE = grammar("[stop close]* line")
-_HAS_WORDS = grammar("[word number]")
+_ANY_WORD = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
@@ -111,7 +111,7 @@ _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
 def in_other_language(passage: Passage) -> Iterator[Candidate]:
     """With no known word to go by: the label that ends the reply, or the only one in it."""
     reply = passage.reply
-    if not _HAS_WORDS.search(passage.roles):
+    if not _ANY_WORD.search(passage.roles):
         return
     labels = [
         at

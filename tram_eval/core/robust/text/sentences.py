@@ -5,12 +5,12 @@ import re
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
 _EARLIER_SENTENCES = re.compile(
-    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. )"""
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. |..\.\. )"""
     r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
 )
 _NOT_WORDS = re.compile(r"\W*")
@@ -65,14 +65,14 @@ def _start_of_point(text: str, at: int) -> int:
     return start
 
 
-def sentences_at(text: str, places: list[int]) -> list[Span]:
-    """The stretches that hold the sentences at these places, which are in order."""
+def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Span]:
+    """The sentences at these places, which are in order. Those within `gap` are one stretch."""
     spans: list[Span] = []
     done = read = 0
     for at in places:
         if at >= read:
             start = _start_of_point(text, at) if at > done else at
-            if start <= done + _SHORT_GAP:
+            if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
             spans.append((start, done := _end_of_point(text, at)))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.

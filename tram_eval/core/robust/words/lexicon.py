@@ -40,7 +40,7 @@ _NOT_AN_ANSWER = re.compile(
 KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
 TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
-    rf"(?:[{{,\n]\s*|^ {{0,20}})\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
+    rf"(?:[{{,\n]\s*|^)\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
     r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
@@ -124,7 +124,8 @@ class Lexicon:
         starts = "".join({each[0] for each in phrases if _IS_UNSPACED(each[0])})
         unknown = f"(?:(?![{starts}])[{UNSPACED}]){{3,}}|" if starts else ""
         self.token = re.compile(
-            f"{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\\d]*(?:'t\\b)?|{_MARKUP}|[{SPACED}]+|{unknown}[^\\s*_`$#{{}}]"
+            rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
+            rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
         self.role_of = _Remembered(self._role_of).__getitem__
 
