@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "a9b0c249364b65d2d04be0e844cf1fbcae309fcf252fec6ff7ce75e7c7e842e9"
+_SOURCE_DIGEST = "705969b378e6eb089eb4991966caccb61bd5767c462003b649e37e16fbfa5ffa"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -87,6 +87,7 @@ class Answer(_AnswerFields):
 
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
+BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
@@ -366,7 +367,8 @@ def read_cascade(response: str, *_: object) -> Answer:
 # One place where an option is named.
 
 _CLOSING = re.compile(
-    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
+    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
 )
 
 
@@ -390,10 +392,10 @@ def past_markup(text: str, at: int) -> int:
 
 
 # --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
-# Even out the ways in which one character is written, without moving any.
+# Even out the ways in which one character is written.
 
 _SAME_AS = {
-    " ": "\u00a0\u1680\u202f\u205f\u2060\u3000\ufeff\u061c\u200b\u200e\u200f"
+    " ": "\u00a0\u1680\u202f\u205f\u2060\u3000\ufeff\u061c\u200b\u200e\u200f▁"
     + "".join(map(chr, [*range(0x2000, 0x200B), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])),
     "'": "’‘ʼ׳",
     '"': "“”„«»「」『』",
@@ -414,6 +416,8 @@ _PLAIN |= {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # F
 _ZEROS = (0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50, 0x1040)
 _PLAIN |= {chr(zero + digit): str(digit) for zero in _ZEROS for digit in range(10)}
 _ODD = re.compile(f"[{''.join(_PLAIN)}]")
+# A tokenizer writes Ġ for a space and Ċ for a new line. In Maltese they start words.
+_NOT_MALTESE = re.compile(r"[a-z\d.][ĠĊ]|^[ĠĊ](?![a-z]{2}|[A-Z]{3})")
 _BENGALI_COLON = re.compile(r"ঃ(?![\u0980-\u09ff])")
 
 LATIN = "a-zß-öø-ɏ\u0300-\u036f\u1e00-\u1eff"
@@ -423,14 +427,28 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af"
 SPACED = (
     "\u0370-\u05bd\u05c1-\u05f2\u0610-\u0669\u066e-\u0dff\u0e80-\u1dff\u1f00-\u1fff\u200c\u200d"
 )
-LAYOUT = r"\\(?:text[a-z]*|math(?:rm|bf|it|sf)|bf|left|right|large|underline|displaystyle|q?quad)"
+LAYOUT = (
+    r"\\(?:text[a-z]*|math(?:rm|bf|it|sf)|mbox|bf|left|right|large|underline|displaystyle|q?quad)"
+)
 
 
 def plain_text(text: str) -> str:
+    """Every character stays in its place."""
     if text.isascii():
         return text
+    if ("Ġ" in text or "Ċ" in text) and _NOT_MALTESE.search(text):
+        text = text.replace("Ġ", " ").replace("Ċ", "\n")
     text = _ODD.sub(lambda match: _PLAIN[match[0]], text)
     return _BENGALI_COLON.sub(":", text) if "ঃ" in text else text
+
+
+def composed(text: str) -> str:
+    """An accent as part of its letter. Unlike `plain_text`, this moves what follows."""
+    return unicodedata.normalize("NFC", text)
+
+
+def place_before_composing(text: str, at: int) -> int:
+    return bisect.bisect(range(len(text) + 1), at, key=lambda end: len(composed(text[:end]))) - 1
 
 
 # --- tram_eval/core/robust/mentions/labelling.py --------------------------------------------------
@@ -513,7 +531,7 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
     capital = (
         r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
-        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z)| because| ?[^\0-\u036f\u2000-\u2bff])"
+        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z|</)| because| ?[^\0-\u036f\u2000-\u2bff])"
         r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
     )
     bracketed = rf"(?:(?<=[\s*][{small}]\))|(?<=\W\([{small}]\)))(?! [\w$\\])"
@@ -586,7 +604,7 @@ class Question:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
         if place >= len(self.given):
             return ""
-        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+        return plain_text(composed(self.given[place])).lower().rstrip(' .。$*_"').lstrip(' $*_"')
 
     @functools.cached_property
     def options(self) -> list[str]:
@@ -595,7 +613,13 @@ class Question:
     @functools.cached_property
     def all_text(self) -> str:
         """For a cheap look that spares most replies any work on each option."""
-        return plain_text("\n".join(self.given)).lower()
+        return plain_text(composed("\n".join(self.given))).lower()
+
+    @property
+    def are_lettered(self) -> bool:
+        """As "Point A" and "Point B" are, so that a bare letter names one."""
+        named = zip(self.given, self.letters, strict=False)
+        return self.has_texts and all(text.endswith(f" {letter}") for text, letter in named)
 
     def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
         """Where an option's text ends, if it follows the label that ends at `at`."""
@@ -781,7 +805,7 @@ ENGLISH = Language(
     "English",
     script="latin",
     words=r"""
-    answer: answer//s ans verdict
+    answer: answer//s ans ans. verdict
     box: \boxed \fbox
     option: option//s choice//s alternative//s selection//s
     thing: letter//s
@@ -804,22 +828,24 @@ ENGLISH = Language(
     not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
     not: eliminat/e/es/ing exclud/e/es/ing
     and: and as_well_as plus
-    or: or
+    or: or or_else or_even alternatively
     but: but however although though while whereas yet
     because: because since as given due based considering
     so: so thus therefore hence consequently accordingly overall finally ultimately in_conclusion
     so: in_summary in_short to_conclude to_summarize conclude leaves leaving left_with as_a_result
-    so: this_means which_means that_means that_makes this_makes making
+    so: i.e i.e. this_means which_means that_means that_makes this_makes making
     choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
     choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
     think: think believe say i_mean i_guess i'd_guess
     if: if unless suppose supposing assuming otherwise at_first initially for_example
-    if: for_instance e.g such_as end_with might_think may_think could_argue might_argue some_people
+    if: for_instance e.g e.g. such_as end_with might_think may_think some_people
     if: tempted
-    maybe: maybe perhaps possibly could might may either
+    maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
+    maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
     revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
     revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
     revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
+    revise: or_rather
     revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
     none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
     none: not_in_the not_provided not_given not_available
@@ -828,6 +854,7 @@ ENGLISH = Language(
     refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
     refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
     undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
+    undecided: hmm hm double-check double_check i_should we_should need_to
     undecided: we_need i_need we_want
     all: all
     other: other//s another second_best next previous earlier initial original common possible
@@ -2004,6 +2031,7 @@ ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
 ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
+_NAMES_A_BOX = re.compile("begin_of_box|conclusion|decision|<final>")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
@@ -2022,12 +2050,10 @@ def _unaccented(word: str) -> str:
 
 
 def spellings(entry: str) -> set[str]:
-    """An entry as it may be typed: composed or not and, where that is safe, with no accents."""
-    entry = plain_text(entry).lower()
-    forms = {unicodedata.normalize(form, entry) for form in ("NFC", "NFD")}
-    if _IS_UNSPACED(entry):
-        return {entry}
-    return forms | {_unaccented(entry)} if len(_unaccented(entry)) > 3 else forms
+    """An entry as it may be typed: where that is safe, with no accents too."""
+    entry = plain_text(composed(entry)).lower()
+    is_safe = not _IS_UNSPACED(entry) and len(_unaccented(entry)) > 3
+    return {entry, _unaccented(entry)} if is_safe else {entry}
 
 
 def any_of(entries: Iterable[str]) -> str:
@@ -2040,7 +2066,7 @@ def any_of(entries: Iterable[str]) -> str:
         by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
-        for (first, ending), rests in by_letter.items()
+        for (first, ending), rests in sorted(by_letter.items(), key=lambda group: bool(group[0][1]))
     )
     return f"(?:{'|'.join(groups) or '(?!)'})"
 
@@ -2124,7 +2150,9 @@ class Lexicon:
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
-            opens_box = token[1] != "/" and ("begin_of_box" in token or self._names_answer(token))
+            opens_box = token[1] != "/" and (
+                _NAMES_A_BOX.search(token) or self._names_answer(token)
+            )
             return Role.BOX if opens_box else Role.LINE
         if token[0] == "-" and token[1:]:
             return Role.COLON
@@ -2454,7 +2482,7 @@ class _Spot(NamedTuple):
 
 
 _FORMULA_BEFORE = re.compile(
-    rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
+    rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{|frac\{{[^{{}}]*\}}\{{"
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
@@ -2496,7 +2524,12 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     closed, is_small = past_markup(text, end), token.isdecimal() or reply.cased[start].islower()
     if place >= reply.question.count:
         is_meant = reply.question.has_texts and not is_small and token not in _PLACEHOLDERS
-        return Mention("", start, closed) if is_meant and _SET_OFF.match(text, closed) else None
+        is_beyond = (
+            is_meant
+            and _SET_OFF.match(text, closed)
+            and not _is_in_an_option(reply, start, end, closed, before)
+        )
+        return Mention("", start, closed) if is_beyond else None
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
@@ -2538,7 +2571,7 @@ def _bare(reply: Reply, place: int, spot: _Spot) -> Mention | None:
     """A label with no text of its own, unless it is something else."""
     text, (token, start, end, closed, is_small, *_) = reply.lowered, spot
     is_usual = text[start - 1 : end + 1] == f"({token})" and token.isascii() and not is_small
-    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, spot):
+    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
         return None
     if not is_usual and (
         _starts_a_formula(text, spot) or _is_in_a_word(reply, spot) or _is_a_word(reply, spot)
@@ -2639,11 +2672,12 @@ def _is_in_a_word(reply: Reply, spot: _Spot) -> bool:
     return bool(_SAME_WORD.match(text, spot.end)) and not (spot.after and spot.after in MAY_FOLLOW)
 
 
-def _is_in_an_option(reply: Reply, spot: _Spot) -> bool:
+def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: str) -> bool:
     """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
-    text, question, start, end = reply.lowered, reply.question, spot.start, spot.end
-    ends_statement = _LINE_ENDS.match(text, spot.closed) and spot.before != Role.WORD
-    if not question.has_texts or (ends_statement and spot.before != Role.AND):
+    text, question = reply.lowered, reply.question
+    if not question.has_texts or (
+        before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
+    ):
         return False
     if all(
         near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])
@@ -2770,6 +2804,7 @@ _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
 _BEFORE_A_NUMBER = set(roles_named("link and or comma"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
+_NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -2801,11 +2836,7 @@ def _add_stretch(
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()
-        if (
-            is_plain
-            and before not in _TELLING
-            and not (role[1:] or (role in _RUNS and may_be_labels(token)))
-        ):
+        if is_plain and before not in _TELLING and not role[1:] and not may_be_labels(token):
             tokens.append((before := role, start, at, None))  # Most tokens go no further.
             continue
         mention = _label(reply, tokens, role, token, start, at)
@@ -2832,7 +2863,8 @@ def _label(
         found := ordinal_at(reply, tokens, role, start, end)
     ):
         return found
-    if token not in labelling.places and not (role in _RUNS and labelling.shape.fullmatch(token)):
+    may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
+    if token not in labelling.places and not (may_be_a_run and labelling.shape.fullmatch(token)):
         return None
     if (
         role == Role.NUMBER
@@ -2878,7 +2910,7 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
     starts_line = tokens[-2][0] == Role.LINE or (
         tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
     )
-    return starts_line and bool(text[end : end + 40].partition("\n")[0].strip(" *\r"))
+    return starts_line and not _NOTHING_MORE.match(text, end)
 
 
 # --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
@@ -3160,10 +3192,12 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
 # --- tram_eval/core/robust/mentions/values.py -----------------------------------------------------
 # Find options' texts in a reply, across trivial respellings. No unit is ever converted.
 
-_NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
+_NUMBER = r"(?<=frac)\d|\d+(?:(?:,|\{,\}|\\,)\d{3}(?!\d))*(?:\.\d+)*|(?<!\w)\.\d+"
+_DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
+_POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
 _PIECE = re.compile(
-    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|[{SPACED}]+|[{UNSPACED}]|\\[a-z]+|[+=<>^×①-⑮]"
-    r"|(?<![\w)])(?<!\d )[-−](?=\\?\$?[\d\\])"
+    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
+    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -3172,8 +3206,39 @@ _SMALL_NUMBERS = (
 _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
 _RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
-_RESPELLED |= {"−": "-", "\\times": "×", "the": "", "percent": "", "dollars": ""}
-_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ)")
+_RESPELLED |= {"−": "-", "the": "", "percent": "", "dollars": "", "degree": "°", "degrees": "°"}
+_MACROS = [
+    "times",
+    "×",
+    "cdot",
+    "×",
+    "sqrt",
+    "√",
+    "pi",
+    "π",
+    "infty",
+    "∞",
+    "pm",
+    "±",
+    "le",
+    "≤",
+    "leq",
+    "≤",
+    "ge",
+    "≥",
+    "geq",
+    "≥",
+    "lt",
+    "<",
+    "gt",
+    ">",
+    "degree",
+    "°",
+]
+_RESPELLED |= {f"\\{name}": sign for name, sign in zip(_MACROS[::2], _MACROS[1::2], strict=True)}
+_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√"}
+_RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
+_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
     "second": "sec secs",
     "minute": "min mins",
@@ -3192,13 +3257,27 @@ _STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED
 _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
-    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
+    r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
+    r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
-    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
+    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]|sqrt[{(]?|√|\d:(?=\Z)"
     r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
 )
+# So is part of a longer list.
+_IS_A_LIST = re.compile(r"\S(?:[,;] | and | ?(?:→|->) ?)\S|\d,\d(?!\d\d)")
+_NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
+_ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
+_A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
 _NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
+
+
+class _Spelling(NamedTuple):
+    """What the options show of how to read a text."""
+
+    orders: str | None  # Those of day and month that a date may have. None if no option is a time.
+    has_letter_a: bool  # As in "Route A", where it is no article.
 
 
 class Piece(NamedTuple):
@@ -3209,8 +3288,11 @@ class Piece(NamedTuple):
 
 @functools.lru_cache(maxsize=8192)
 def _respelled(word: str) -> str:
+    if word[0] == "^" or word[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        power = re.sub(r"[^\d-]", "", unicodedata.normalize("NFKC", word).replace("−", "-"))
+        return "°" if "circ" in word else f"^{power}"
     if word[-1].isdecimal():
-        number = word.replace(",", "")
+        number = re.sub(r"[,{}\\]", "", word)
         return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
             "0"
         ) or "0"
@@ -3222,7 +3304,7 @@ def _respelled(word: str) -> str:
 
 
 def _is_value(value: Value) -> bool:
-    return not isinstance(value, str) or value[0] in "@.0123456789"
+    return not isinstance(value, str) or value[0] in "@.0123456789π√∞"
 
 
 def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator[Piece]:
@@ -3235,23 +3317,18 @@ def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator
         start = last
 
 
-def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
-    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM".
-
-    `orders` are those of day and month that a date may have, or None where no option is a time.
-    """
-    raw = list(_raw_pieces(text, start, end, orders))
+def _pieces(text: str, start: int, end: int, spelling: _Spelling) -> list[Piece]:
+    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM"."""
+    raw = list(_raw_pieces(text, start, end, spelling.orders))
     pieces: list[Piece] = []
     opened, is_span = None, False
     for piece, following in zip(raw, [*(each.value for each in raw[1:]), "."], strict=False):
         value = piece.value
         earlier = pieces[-1].value if pieces else "-"
         value_follows = following != "." and _is_value(following)
-        if value in ("a", "an"):
+        if value == "an" or (value == "a" and not spelling.has_letter_a):
             if following in _UNITS:
                 pieces.append(piece._replace(value="1"))
-            elif following in (".", "and", "or"):
-                pieces.append(piece)
         elif value in ("between", "from") and value_follows:
             opened, is_span = piece.start, True
         elif value == "and" and value_follows and (is_span or earlier in _UNITS):
@@ -3264,7 +3341,7 @@ def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
             first = opened if is_whole_span and opened is not None else piece.start
             pieces.append(Piece(value, first, piece.end))
             opened = None
-    return pieces if orders is None else _date_before_time(pieces)
+    return pieces if spelling.orders is None else _date_before_time(pieces)
 
 
 def _date_before_time(pieces: list[Piece]) -> list[Piece]:
@@ -3279,8 +3356,8 @@ def _date_before_time(pieces: list[Piece]) -> list[Piece]:
 
 
 @functools.lru_cache(maxsize=2048)
-def _key(option: str, orders: str | None) -> tuple[Value, ...]:
-    values = [piece.value for piece in _pieces(option, 0, len(option), orders)] if option else []
+def _key(option: str, spelling: _Spelling) -> tuple[Value, ...]:
+    values = [piece.value for piece in _pieces(option, 0, len(option), spelling)] if option else []
     has_preposition = values[1:] and values[0] in ("at", "on") and _is_value(values[1])
     return tuple(values[1:] if has_preposition else values)
 
@@ -3297,8 +3374,11 @@ def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> 
     numbers = {}
     for place, key in enumerate(keys):
         values = [value for value in key if _is_value(value)]
-        has_unit = len(key) <= 3 and _is_value(key[0]) if key else False
-        if len(values) == 1 < len(key) and (has_unit or len(frames) == 1) and "-" not in key:
+        if len(values) != 1 or len(key) == 1 or "-" in key:
+            continue
+        unit = key[key.index(values[0]) + 1 :]
+        is_a_unit = not unit or unit[0] == "°" or str(unit[0]).isalpha()
+        if is_a_unit and (len(frames) == 1 or (_is_value(key[0]) and len(key) <= 3)):
             numbers[place] = values[0]
     return numbers
 
@@ -3308,7 +3388,7 @@ def _clue(option: str) -> str | None:
     """A piece that any spelling of an option has, found without respelling all of it."""
     if may_be_a_time(option):
         return None
-    match = _FIRST_NUMBER.search(option) or _STEADY_WORD.search(option)
+    match = _FIRST_NUMBER.search(option.partition("^")[0]) or _STEADY_WORD.search(option)
     clue = _respelled(match[0]) if match else None
     return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
 
@@ -3321,6 +3401,11 @@ def may_open_with_a_text(reply: Reply) -> bool:
     return any(match[1].startswith(word[:4]) for match in map(FIRST_WORD.match, options) if match)
 
 
+def _has_letter_a(options: Sequence[str]) -> bool:
+    twins = (f"B{option[1:]}" for option in options if option.startswith("A "))
+    return any(map(_A_AS_A_LETTER.search, options)) or any(twin in options for twin in twins)
+
+
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
@@ -3329,13 +3414,14 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
+    spelling = _Spelling(orders, _has_letter_a(reply.question.given))
     keys = [
-        _key(option, orders) if is_likely else ()
+        _key(option, spelling) if is_likely else ()
         for option, is_likely in zip(options, likely, strict=True)
     ]
     found: dict[Span, list[int]] = {}
     for span in spans:
-        pieces = _pieces(text, *span, orders)
+        pieces = _pieces(text, *span, spelling)
         for place, key in enumerate(keys):
             for where in _places_of(key, pieces):
                 found.setdefault(where, []).append(place)
@@ -3357,6 +3443,22 @@ def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
                 yield start, stretch[-1].end
 
 
+def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: bool) -> object:
+    text, question, near = reply.lowered, reply.question, max(0, start - 24)
+    if is_value and (_VALUE_GOES_ON.match(text, end) or _VALUE_BEGAN.search(text, near, start)):
+        return True
+    if question.multiple or not _IS_A_LIST.search(question.options[place]):
+        return False
+    items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
+    known = {
+        word
+        for each in question.options
+        if _IS_A_LIST.search(each)
+        for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)
+    }
+    return any(item[1].isdecimal() or item[1] in known for item in items if item)
+
+
 def _whole(
     reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
 ) -> Iterator[Mention]:
@@ -3364,13 +3466,7 @@ def _whole(
     text, question, done = reply.lowered, reply.question, 0
     for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
         is_value = any(map(_is_value, keys[places[0]]))
-        if end <= done or (
-            is_value
-            and (
-                _VALUE_GOES_ON.match(text, end)
-                or _VALUE_BEGAN.search(text, max(0, start - 24), start)
-            )
-        ):
+        if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
         done, near = end, slice(max(0, start - 4), end + 3)
         exactness = {
@@ -3403,6 +3499,7 @@ _DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
 _BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop"))
 _LIST = 600  # How far after its cue a list may reach.
 _NEAR = 60
+_AFTERTHOUGHT = 120
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
@@ -3469,9 +3566,10 @@ def _end_of_text(reply: Reply, end: int) -> int:
     number = int(match[1]) if match[1].isdecimal() else 0
     place = reply.labelling.places.get(match[1], number - 1 if number else question.count)
     text_end = question.end_of_text(place, text, match.end(1))
-    if text_end or match[0] in question.all_text:
-        return max(end, sentence_end(text, (text_end or match.end()) - 1))
-    return end
+    if not text_end and match[0] in question.all_text:
+        own = (option for option in question.options if text.startswith(option, match.start()))
+        text_end = match.start() + max(map(len, own), default=len(match[0]))
+    return max(end, sentence_end(text, text_end - 1)) if text_end else end
 
 
 def _end_of_list(reply: Reply, start: int, end: int) -> int:
@@ -3479,6 +3577,7 @@ def _end_of_list(reply: Reply, start: int, end: int) -> int:
     multiple = reply.question.multiple
     if not multiple and "\n" not in reply.lowered[start : end - 1]:
         return end
+    end = sentence_end(reply.lowered, next_words(reply.lowered, end))
     items = reply.labelling.set_off(reply.cased, end, end=end + _LIST * (1 + 3 * multiple))
     return (
         sentences_at(reply.lowered, sorted(items) if multiple else items[:3])[-1][1]
@@ -3510,9 +3609,9 @@ def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, before = reply.lexicon, Role.LINE
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
         role = lexicon.role_of(token := match[0])
-        if token in reply.labelling.places or reply.labelling.shape.fullmatch(token):
-            if mention := label_at(reply, *match.span(), before):
-                return mention.letters != other_than
+        may_be_one = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+        if may_be_one and (mention := label_at(reply, *match.span(), before)):
+            return mention.letters != other_than
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
             is_position = role == Role.ORDINALS or before == Role.OPTION
             return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
@@ -3524,8 +3623,18 @@ def texts_at_cues(reply: Reply, cues: str, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
     if not reply.question.has_texts or not (places := reply.places(cues, after)):
         return None
-    texts = texts_in(reply, spans := sentences_at(reply.lowered, places))
+    texts = texts_in(reply, spans := statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
+
+
+def afterthoughts(reply: Reply, cues: str, after: int) -> Passage | None:
+    """The sentences with a cue that follow a place closely, or that end the reply."""
+    end = len(reply.lowered)
+    places = [at for at in reply.places(cues, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    spans = sentences_at(reply.lowered, places)
+    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
+    return Passage(reply, spans, texts) if is_telling else None
 
 
 def ends(reply: Reply, cues: str, after: int) -> Passage | None:
@@ -3540,6 +3649,8 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
         places = [0, sentence_start(text, max(0, last - 3)), last, *named * (len(named) == 1)]
     spans = sentences_at(text, places := sorted(next_words(text, at) for at in places))
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    if spans and reply.question.are_lettered:
+        return Passage(reply, spans, texts)
     labels = discussion(reply, cues) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):
@@ -3602,6 +3713,11 @@ _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
+_AS_AN_EXAMPLE = re.compile(
+    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`]"""
+    r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
+    r"""[\s*"'`{,:]*(?:the )?(?:final |correct )?\Z"""
+)
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
@@ -3635,12 +3751,19 @@ def hypothetical(found: Candidate) -> object:
     """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
     passage = found.passage
     return (
-        Role.MAYBE in passage.roles[found.first : found.last]
+        an_example(found)
+        or Role.MAYBE in passage.roles[found.first : found.last]
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
         or passage.after(_IF_AFTER, found.at)
     )
+
+
+def an_example(found: Candidate) -> object:
+    """As in: reply in the form "Answer: A"."""
+    text, start = found.passage.reply.lowered, found.start
+    return _AS_AN_EXAMPLE.search(text, max(0, start - 80), start)
 
 
 def discussed(found: Candidate) -> object:
@@ -3796,7 +3919,7 @@ _UNDECIDED = grammar("[asks undecided refuse none]")
 _SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
-_IN_PASSING = grammar("passing $")
+_IN_PASSING = grammar("(?: passing | ordinals [and or]) $")
 _DENIED_BEFORE = grammar("not [^comma but]* $")
 _DENIED_AFTER = grammar("is? not")
 _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
@@ -3804,6 +3927,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _NAMES = grammar("choice")
+_COMPARES = re.compile(r"\b(?:more|most|better|best|closer|closest|same|\w+er than)\b")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
@@ -3873,8 +3997,14 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
         one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
     ]
     texts = [each for each in named if each.choice.mentions[0].is_text]
-    labels = [each for each in named if each not in texts and each.choice.mentions[0].is_plain]
-    named = [each for each in labels if not _is_symbol(each)] or texts
+    labels = [each for each in named if each not in texts and not _is_symbol(each)]
+    bare = [
+        each
+        for each in labels
+        if not each.choice.mentions[0].is_slight and len(each.choice.letters) == 1
+    ]
+    named = [each for each in labels if each.choice.mentions[0].is_plain] or texts
+    named = named or bare * passage.reply.question.are_lettered
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
     kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
@@ -3891,11 +4021,18 @@ def _has_no_rival(found: Candidate) -> bool:
         return True
     if not mention.is_text:
         is_alone = all(passage.choice(at).letters == mention.letters for at in passage.labels())
-        return is_alone and bool(mention.has_text or passage.after(_SET_APART, found.at))
+        return is_alone and bool(
+            mention.has_text or reply.question.are_lettered or passage.after(_SET_APART, found.at)
+        )
     options = zip(reply.question.letters, reply.question.options, strict=True)
     return all(
         letter in mention.letters for letter, text in options if text and text in reply.lowered
     )
+
+
+def _is_preferred(found: Candidate, end: int) -> object:
+    """As in "Box B fits more closely. Box A is too small"."""
+    return found.at == 1 and _COMPARES.search(found.passage.reply.lowered, found.end, end)
 
 
 def _opening_text(passage: Passage) -> Candidate | None:
@@ -3930,7 +4067,10 @@ def _conclusion(passage: Passage) -> Candidate | None:
     if len(sentences) == 1:
         return closing or opening
     concludes = _SUMS_UP.search(roles, *sentences[-1])
-    if closing and concludes:
+    is_summed_up = (
+        closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at)
+    )
+    if is_summed_up:
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
         return opening
@@ -3941,12 +4081,11 @@ def _conclusion(passage: Passage) -> Candidate | None:
         return found
     if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.
+    first = _put_forward(passage, *sentences[0])
+    if first and _is_preferred(first, passage.end(sentences[0][1] - 1)):
+        return first
     # Nothing is marked as the conclusion, so the reply must speak for one option alone.
-    firm = [
-        each
-        for each in (closing, _put_forward(passage, *sentences[0]))
-        if each and _has_no_rival(each)
-    ]
+    firm = [each for each in (closing, first) if each and _has_no_rival(each)]
     if not firm and roles.count(Role.TEXT) == 1:
         inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
         firm = [
@@ -4009,6 +4148,7 @@ _SET_OFF_AFTER = grammar(
 )
 _NOT_NEXT = grammar("is? not")
 _SHORT_TEXT = 40
+_OWN_WORDS = 15  # So much of its option's text shows a label.
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _ENDS_LINE = grammar("[stop close]* line")
@@ -4070,6 +4210,12 @@ def opens_a_step(found: Candidate) -> bool:
         mention.has_text
         or reply.cased[mention.start] not in "aiI1"
         or found.passage.after(_ENDS_LINE, found.at)
+    ):
+        return False
+    option = reply.question.option(LETTERS.index(mention.letters[0]))
+    if (
+        len(option) > _OWN_WORDS
+        and option[:_OWN_WORDS] in reply.lowered[: mention.end + 3 + _OWN_WORDS]
     ):
         return False
     is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT
@@ -4285,11 +4431,14 @@ _AT_THE_END = "(?= is? stop? line $)"
 _NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
 
 # {"answer": "B"}
-FIELDS = (rule("answer field", f"field {_LEAD} (choice)"), rule("refusal", f"field {_DECLINES}"))
+FIELDS = (
+    rule("answer field", f"field {_LEAD} (choice)", an_example),
+    rule("refusal", f"field {_DECLINES}"),
+)
 
 STATEMENTS = (
     # \boxed{B}, <answer>B</answer>
-    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical),
+    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical, called_wrong),
     # The answer is B.
     rule(
         "answer statement",
@@ -4420,6 +4569,26 @@ BARE_LABELS = (
     Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight)),
 )
 
+# These decide nothing. They find another option that is allowed after a commitment.
+_ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
+_AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
+HEDGES = (
+    # The answer is A. Or B.
+    rule(
+        JOINED_BY_OR := "or",
+        f"(?<= [choice comma colon edge open]) or {_ALSO} (choice)",
+        *(negated, rejected, subject_of_a_verb),
+    ),
+    # The answer is A, but it could be B. B is also possible.
+    rule(
+        "hedge",
+        f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
+        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
+        f"{_AND_NO_MORE}",
+        *(negated, rejected, slight),
+    ),
+)
+
 
 def by_text(rules: Iterable[Rule]) -> list[Rule]:
     """The same rules, for an option that is named by its text."""
@@ -4547,7 +4716,7 @@ class SentenceTier(Tier):
 # --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
 # Answers to other questions that no heading sets apart: a recap, or one for each part.
 
-_STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
+_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
 _STARTS_HEADING = grammar("line word $")
 _NUMBERED = re.compile(r"(?:^|\n)\W*(?:\w\w?[.)] +)?\Z")
 _PART = re.compile(
@@ -4641,6 +4810,79 @@ def are_for_parts(reply: Reply, found: list[Commitment]) -> bool:
     )
 
 
+# --- tram_eval/core/robust/text/loops.py ----------------------------------------------------------
+# Text that repeats itself says nothing new, however long it goes on.
+
+_PROBE = 60
+_LONGEST_TURN = 1000  # Of a loop.
+_STEP = 600
+
+
+def repeats_in(text: str) -> Iterator[Span]:
+    """The middle of each loop, from the last. Its first and last turns are left to be read."""
+    at = len(text) - 2 * _PROBE
+    while at > _STEP:
+        earlier = text.rfind(text[at : at + _PROBE], max(0, at - _LONGEST_TURN), at + _PROBE - 1)
+        if earlier >= 0:
+            turn, end = text[earlier:at] * (1 + _PROBE // (at - earlier)), at
+            while text.endswith(turn, 0, at):
+                at -= len(turn)
+            # Cut between sentences, where the loop has any.
+            shift = (sentence_end(text, at) - at) % len(turn)
+            if end - at > 4 * len(turn):
+                yield at + len(turn) + shift, end - 3 * len(turn) + shift
+        at -= _STEP
+
+
+def ends_in_a_loop(text: str) -> bool:
+    earlier = text.rfind(text[-_PROBE // 2 :], -_LONGEST_TURN, -1)
+    turn = text[earlier + _PROBE // 2 :]
+    return earlier > 0 and text.endswith(turn * max(3, _PROBE // len(turn)))
+
+
+# --- tram_eval/core/robust/text/endings.py --------------------------------------------------------
+# Whether a reply came to its end.
+
+# A mark that ends a sentence, with its closing markup; or a picture, such as a smile.
+_HAS_ENDED = re.compile(r"""(?:[.!?。…]|\*\*|\w\|?>|[☀-➿🌀-🫿])[\s*_"'$)\]}\ufe0f]*\Z""")
+_LEFT_HANGING = re.compile(
+    r"(?:[,:=+\\^、→-]|[-=]>|\([^()]*|\{[^{}]*|\[[^\[\]]*"
+    r"|\b(?:an?|[Tt]he(?: \w+)? answer|[Tt]he|[Ww]e))\Z"
+)
+_A_RESULT = re.compile(r"[^\w\n]{0,4}(?:[^\W_a-z]\S{0,24}|\d.{0,24})")  # On a line of its own.
+_CANNOT_END = roles_named("is and or but because so if about passing")
+_DELIBERATION = roles_named("revise undecided")
+_A_SENTENCE = 80  # Characters. A shorter reply is often left without a full stop.
+_AT_ONCE = 120
+
+
+def breaks_off(reply: Reply) -> bool:
+    """Whether it surely stops in mid-sentence, or loops."""
+    text, lexicon = reply.lowered, reply.lexicon
+    if ends_in_a_loop(text):
+        return True
+    if not text or _HAS_ENDED.search(text[-12:]):
+        return False
+    last_role = not lexicon.languages and lexicon.roles.get(text.rpartition(" ")[2])
+    if (last_role and last_role in _CANNOT_END) or _LEFT_HANGING.search(reply.cased[-20:]):
+        return True
+    start = last_sentence_start(text)
+    if text[start - 1] == "\n" and _A_RESULT.fullmatch(reply.cased, start):
+        return False
+    is_whole = reply.places(Role.ANSWER + Role.BOX + Role.REFUSE, start)
+    has_full_stops = all(each.script != "thai" for each in lexicon.languages)
+    return has_full_stops and not is_whole and (start > 0 or len(text) > _A_SENTENCE)
+
+
+def thinks_on(reply: Reply, after: int) -> bool:
+    """Whether it goes on to weigh the matter after a place, rather than to explain it."""
+    objections = reply.places(Role.BUT, after)
+    is_objected_to = objections and objections[0] - after < _AT_ONCE
+    return bool(
+        is_objected_to or "?" in reply.lowered[after:] or reply.places(_DELIBERATION, after)
+    )
+
+
 # --- tram_eval/core/robust/decide.py --------------------------------------------------------------
 # All of the policy: which tier decides, which of its commitments, what revises it, and doubt.
 
@@ -4662,11 +4904,15 @@ TIERS = (
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
 FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
 _HINT_TIERS = (IMPLIED, LINE, GUESSED)
 CUT_OFF = "cut off"
 _FROM_WORDS = "inferred from words"
 
 _HAS_WORDS = re.compile(r"\w")
+_WORDS_OR_BRACKET = re.compile(r"[\w(]")
+_AFTER_OR = grammar("or [maybe this is comma final right]{0,3} $")
+_NEARBY = 40
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -4694,7 +4940,13 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, rivals = revised, [*rivals, last]
-    return _answer(reply, last, rivals)
+    others = [] if recap else _also_allowed(reply, last)
+    if _is_joined_by_or(reply, last, rivals, others):
+        reply.note('Its options are joined by "or".')
+        return SEVERAL
+    return _answer(
+        reply, last, _doubt(reply, last, rivals, others, bool(recap)) if last.letters else None
+    )
 
 
 def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
@@ -4741,6 +4993,9 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
             reply.note("It takes that back, and commits to nothing else.")
             return last._replace(letters="", wording="")
+    if last.tier is GUESSED and reply.places(Role.REFUSE, last.end):
+        reply.note("It only guesses, and then refuses.")
+        return last._replace(letters="", wording="")
     if not last.letters:
         later = _firmest(reply, softer, last.start)
         if later and later[-1].letters:
@@ -4775,7 +5030,29 @@ def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
+def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+    if not last.letters or not _HAS_WORDS.search(reply.cased, last.end):
+        return []
+    found = ALLOWED.commitments(reply, last.end)
+    return [
+        each
+        for each in found
+        if each.start >= last.end and not set(each.letters) <= set(last.letters)
+    ]
+
+
+def _is_joined_by_or(
+    reply: Reply, last: Commitment, rivals: list[Commitment], others: list[Commitment]
+) -> bool:
+    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
+    if others and others[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, last.end, others[0].start)
+    return bool(rivals and _AFTER_OR.search(last.before)) and any(
+        0 <= last.start - each.end < _NEARBY and each.letters != last.letters for each in rivals
+    )
+
+
+def _answer(reply: Reply, last: Commitment, doubt: str | None) -> Answer:
     span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
     if not last.letters:
         letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
@@ -4788,7 +5065,7 @@ def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
     if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return Answer(last.letters, last.rule, span, _doubt(reply, last, rivals))
+    return Answer(last.letters, last.rule, span, doubt)
 
 
 def _none_of_these(reply: Reply) -> str | None:
@@ -4798,12 +5075,24 @@ def _none_of_these(reply: Reply) -> str | None:
     return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
 
 
-def _doubt(reply: Reply, last: Commitment, rivals: list[Commitment]) -> str | None:
+def _doubt(
+    reply: Reply,
+    last: Commitment,
+    rivals: list[Commitment],
+    others: list[Commitment],
+    has_recap: bool,
+) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     mention, tier = last.choice.mentions[0], last.tier
     if rivals and _conflicts(reply, last, rivals):
         return "conflicting statements"
-    if last.end < len(reply.cased) - 3 and _is_cut_off(reply, last):
+    if others:
+        return "a hedge"
+    if (
+        (tier in _HINT_TIERS or last.end < len(reply.cased) - 3)
+        and not has_recap
+        and _is_cut_off(reply, last)
+    ):
         return CUT_OFF
     if mention.is_text and _is_inferred(last):
         return _FROM_WORDS
@@ -4825,11 +5114,16 @@ def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool
 
 
 def _is_cut_off(reply: Reply, last: Commitment) -> bool:
-    """The reply breaks off while it checks a statement, or after no more than a hint."""
+    """The reply breaks off while it is still thinking, or after no more than a hint."""
     if reply.is_finished:
         return False
-    goes_on = last.tier in _HINT_TIERS and not _ends_the_reply(reply, last)
-    return goes_on or bool(reply.places(Role.REVISE, last.end))
+    waits = reply.places(Role.REVISE)
+    is_last_word = _ends_the_reply(reply, last) and (not waits or last.before[-1] == Role.LINE)
+    is_passing = last.tier in _HINT_TIERS and not is_last_word
+    if is_passing or (waits and waits[-1] >= last.end):
+        return True
+    goes_on = last.tier is not OPENING and len(reply.cased[last.end :].split(None, 3)) > 3
+    return bool(goes_on and (waits or thinks_on(reply, last.end)) and breaks_off(reply))
 
 
 def _is_inferred(last: Commitment) -> bool:
@@ -4866,6 +5160,11 @@ def _disagrees(reply: Reply, last: Commitment) -> bool:
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
+_SHORT_ITEMS = re.compile(
+    r"((?:\s*\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,})(?:\s*\n([^\n]{0,24})|\s*\Z)"
+)
+_BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
+_IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
 _MOST_TURNS = 400  # Of more, those in the middle part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
@@ -4882,6 +5181,7 @@ class _Turn(NamedTuple):
 
     start: int
     has_heading: bool
+    is_asked: bool = True  # If not, only its layout shows it, and it must follow a statement.
 
 
 class Part(NamedTuple):
@@ -4912,17 +5212,38 @@ def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
     # The line end in front lets a heading open the text, and moves each place past its own.
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
-            yield from _lists_of_options(lowered, done, match.start(), question)
+            yield from _lists_of_options(text, lowered, done, match.start(), question)
             yield _Turn(done := match.start(), True)
-    yield from _lists_of_options(lowered, done, len(lowered), question)
+    yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
-def _lists_of_options(lowered: str, start: int, end: int, question: Question) -> Iterator[_Turn]:
+def _lists_of_options(
+    text: str, lowered: str, start: int, end: int, question: Question
+) -> Iterator[_Turn]:
     for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
-        if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            yield _Turn(at, False)
+        is_a_part = text[item.end() - 2].islower()
+        if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
+            continue
+        if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+            yield _Turn(at, False, bool(is_asked))
+
+
+def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
+    """A stem that leads on, short options that are not the row's own, and a line for the answer."""
+    if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
+        return False
+    stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], words_in(stem + lines[0]))
+    asked, items, answered = (
+        {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
+    )
+    is_own = 2 * sum(option in lines[1] for option in question.options) > question.count
+    is_a_walk = asked & _BEFORE_A_WALK or items & _IN_A_WALK
+    return not (is_own or is_a_walk) and (
+        Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
+    )
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -4966,15 +5287,17 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
     turns = [first, *rest]
     del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
-    for (at, has_heading), owner in zip(turns, owners, strict=True):
+    for (at, has_heading, is_asked), owner in zip(turns, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:
-            is_whole = has_heading or owner == Whose.OTHER
+            is_whole = has_heading or (owner == Whose.OTHER and is_asked)
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
+        has_strayed = has_strayed or (
+            owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
+        )
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated
@@ -4990,27 +5313,40 @@ class Family(NamedTuple):
 
     opens: str
     closes: str
+    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
 
 
-_THINK = r"(?i:(?:\w{1,9}:)?(?:think|thinking|thought))"
+_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
 FAMILIES = {
-    "DeepSeek, Qwen and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Magistral": Family(rf"\[{_THINK}\]", rf"\[/{_THINK}\]"),
+    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
+    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
     "Kimi-VL": Family("◁think▷", "◁/think▷"),
+    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
     "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "gpt-oss": Family(r"<\|channel\|>(?:analysis|commentary)", r"<\|channel\|>final"),
-    "gpt-oss, special tokens skipped": Family("^(?!)", "assistantfinal"),
+    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
+    "gpt-oss": Family(
+        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
+    ),
+    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
     "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
+    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
+    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
 }
 _OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
-_TAGS = [each.opens for each in FAMILIES.values() if each.opens[0] != "^"]
-_ANY_MARK = re.compile("|".join(_TAGS + [each.closes for each in FAMILIES.values()]))
+_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
+_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
+_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
 
 
 class Block(NamedTuple):
     whole: Span
     inside: Span
     is_closed: bool
+    is_sure: bool = True
 
 
 def may_have_plain_marks(text: str) -> bool:
@@ -5023,13 +5359,24 @@ def reasoning_in(text: str) -> list[Block]:
     for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
         if _OPENING_MARK.match(mark[0]):
             opened = opened or mark
-        else:
+        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
             start, inner = opened.span() if opened else (done, done)
             blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
             done, opened = mark.end(), None
     if opened:
-        blocks.append(Block((opened.start(), len(text)), (opened.end(), len(text)), False))
+        is_sure = not _UNSURE.match(opened[0])
+        whole = (opened.start(), len(text)) if is_sure else opened.span()
+        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
     return blocks
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether a prompt ends on an opening mark, as a chat template may."""
+    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
+
+
+def closes_reasoning(response: str) -> bool:
+    return any(block.is_closed for block in reasoning_in(plain_text(response)))
 
 
 # --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
@@ -5042,8 +5389,8 @@ _NEXT_TURN = re.compile(
 )
 _SPECIAL = re.compile(
     r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
-    r"|\|(?!(?:begin|end)_of_box)[\w▁ ]{1,30}\|>"
-    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|extra_id_\d+)>)"
+    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
+    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
@@ -5051,32 +5398,46 @@ _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
 _PLEASANTRY_REACH = 200
+_SHORT = 720  # Too short for a loop to cost much.
 
 
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
+def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+        if trace:
+            trace.set_aside(start, end, what)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
 def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
-    """The text without its reasoning and special tokens, and the last block of reasoning."""
+    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
+    blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if not (may_have_tags and _MARK.search(text)) and not may_have_plain_marks(text):
-        return text, None
-    blocks, pieces, done = reasoning_in(text), [], 0
-    for (start, end), _, is_closed in blocks:
-        pieces += [text[done:start], " " * (end - start) * is_closed]
-        done = end
-        if trace:
-            trace.set_aside(start, end, "reasoning")
-    visible = "".join([*pieces, text[done:]])
-    cleared = _SPECIAL.sub(_spaces, visible)
-    if turn := _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip())):
-        if trace and cleared[turn.start() :].strip():
-            trace.set_aside(turn.start(), len(text), "another question")
-        cleared = cleared[: turn.start()]
-    return cleared, blocks[-1] if blocks else None
+    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+        blocks = reasoning_in(text)
+        text = _without_tokens(
+            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
+        )
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
+    return text, blocks[-1] if blocks else None
+
+
+def _without_tokens(text: str, trace: Trace | None) -> str:
+    cleared = _SPECIAL.sub(_spaces, text)
+    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
+        return cleared
+    if trace and cleared[turn.start() :].strip():
+        trace.set_aside(turn.start(), len(text), "another question")
+    return cleared[: turn.start()]
 
 
 @functools.cache
@@ -5129,28 +5490,54 @@ def reply_span(text: str, start: int, end: int, question: Question, trace: Trace
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------
 # The robust extractor: set aside what is not the reply, and decide what the reply chose.
 
+_ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
     r"\W*(?:[^\d\n]{1,40}[:>] ?\W{0,3})?([1-9]\d?)(?:\)|\W*(?:\n|\Z)|</|[.:] (?![^\n]*\n\W*2))"
 )
 _ENDS_WITH_A_NUMBER = re.compile(
-    r"(?:[^\W\d_]|[:>{])[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
+    r"(?:[^\W\d_]|[:>]|boxed\{)[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
 )
 
 
 def read_robust(
     response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
 ) -> Answer:
+    if not response.isascii() and not unicodedata.is_normalized("NFC", response):
+        return _placed_in(
+            response, read_robust(composed(response), options, labels, multiple, trace)
+        )
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     reply, answer = _own_reply(visible, question, trace)
+    if reasoning and not reasoning.is_closed:
+        return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
+    if not answer and reasoning:
+        answer = _end_of_reasoning(text, reasoning, reply)
+    if answer in (None, NONE_FOUND) and breaks_off(reply):
+        return BROKE_OFF
     if answer:
         return answer
-    if reasoning and not reasoning.is_closed:
-        return UNFINISHED
-    if reasoning and (ending := _end_of_reasoning(text, reasoning, reply)):
-        return ending
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
+
+
+def _placed_in(response: str, answer: Answer) -> Answer:
+    if not answer.span:
+        return answer
+    start, end = (place_before_composing(response, at) for at in answer.span)
+    return Answer(answer.letter, answer.rule, (start, end), answer.doubt)
+
+
+def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
+    """What stands before it counts. Where its mark is unsure, so does a text that ended."""
+    if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
+        return answer or UNFINISHED
+    end = answer.span[1] - reply.offset if answer and answer.span else 0
+    if end < len(reply.cased) - 3 and breaks_off(reply):
+        return UNFINISHED
+    if answer and answer.letter and thinks_on(reply, end):
+        return Answer(*answer[:3], answer.doubt or _ONLY_IN_REASONING)
+    return answer
 
 
 def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
@@ -5191,7 +5578,7 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
     return Answer(
-        answer.letter, "end of reasoning", answer.span, answer.doubt or "only in reasoning"
+        answer.letter, "end of reasoning", answer.span, answer.doubt or _ONLY_IN_REASONING
     )
 
 
@@ -5460,7 +5847,7 @@ def _withdraw(lock: Any, path: Path, owner: int) -> None:
 # --- tram_eval/core/version.py --------------------------------------------------------------------
 # The version, which rises whenever the robust extractor changes an answer.
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 # --- tram_eval/core/tally.py ----------------------------------------------------------------------
@@ -5616,6 +6003,15 @@ _WIDE_RANGE = 0.02
 _TELLING_SHARE = 0.3  # Of the unanswered rows.
 
 
+def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
+    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
+
+
+def about_breaking_off(reasons: Mapping[str, int]) -> str:
+    count = reasons[BROKE_OFF.rule]
+    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
+
+
 def about_unanswered(
     summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
 ) -> Message:
@@ -5639,6 +6035,13 @@ def about_unanswered(
         cures.append(
             Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
         )
+    if reasons.get(UNFINISHED.rule) == n:
+        cause += (
+            " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
+            " reasoning, take its opening mark off the prompts."
+        )
+    elif broke_off_often(reasons, count):
+        cause += f" {about_breaking_off(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
     return Message(cause, *cures)
@@ -5850,10 +6253,11 @@ def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
     warnings = list(about_doubt(overall))
-    # Fewer are worth a warning where a setting would cure them.
+    # Fewer are worth a warning where a setting, or more tokens, would cure them.
     if overall.unanswered > overall.n / 10:
         warning = about_unanswered(overall, extractor, read.reasons, any(rows.options))
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and warning.cures):
+        has_cure = warning.cures or broke_off_often(read.reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
             warnings.insert(0, warning)
     for warning in warnings:
         logging.getLogger("tram_accuracy").warning(warning)

@@ -427,6 +427,13 @@ BY_LANGUAGE = {
 }
 
 
+KINDS = [
+    (wanted, re.sub(r"\\n", "\n", response), options or DAYS)
+    for wanted, response, *options in (line.split("¦") for line in _lines("kinds.txt")[2:])
+]
+RECENT = list(map(json.loads, _lines("faults_recent.jsonl")))
+
+
 def _case(letter, response, options, labels=None, multiple=False):
     asked = {"response": response, "options": options}
     asked |= {"labels": labels} if labels else {}
@@ -440,6 +447,11 @@ def _cases():
         yield _case(letter, response, None)
     for row in map(json.loads, _lines("faults.jsonl") + _lines("faults_wide.jsonl")):
         yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
+    for row in RECENT:
+        if row["doubt"] != "allowed":
+            yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
+    for wanted, response, options in KINDS:
+        yield _case(wanted[0] if wanted[0].isupper() else "-", response, options)
     for line in _lines("cases.txt")[2:]:
         letter, setting, response = line.replace("\\n", "\n").split("|", 2)
         yield _case(letter, response, DAYS, setting.removeprefix("M"), setting[:1] == "M")

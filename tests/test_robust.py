@@ -18,10 +18,12 @@ def read(response, options=None, **more):
 
 
 def misread(change=str):
+    """Marks that are plain text count only at the very start, so those cases cannot be wrapped."""
     return [
         asked
         for letter, asked in CASES
-        if read(**asked | {"response": change(asked["response"])}).letter != letter
+        if not asked["response"].startswith(("analysis", "thought\n", "Here is my thought", "Ġ"))
+        and read(**asked | {"response": change(asked["response"])}).letter != letter
     ]
 
 
@@ -251,11 +253,13 @@ def test_nothing_is_truncated(filler):
         ("labels", 0.96, 0),
         ("multiple", 0.98, 0),
         ("conflict", 0.98, 0.014),
+        ("random", 0.98, 0.01),
+        ("unsure", 0.93, 0.02),
     ],
 )
 def test_agreement_with_the_labels(shared, stratum, agree, wrong):
     lines = (
-        line for path in shared.glob("labelled*.jsonl") for line in path.read_bytes().splitlines()
+        line for path in shared.glob("*labelled*.jsonl") for line in path.read_bytes().splitlines()
     )
     rows = [row for row in map(json.loads, lines) if row["stratum"] == stratum]
     asked = ({"labels": row.get("labels"), "multiple": row.get("multiple")} for row in rows)

@@ -41,7 +41,7 @@ def usual_readings():
 def is_needed(monkeypatch, change):
     """Whether some case gets another letter or another doubt once each rule is changed."""
     usual_readings()
-    for tier in decide.TIERS:
+    for tier in (*decide.TIERS, decide.ALLOWED):
         monkeypatch.setattr(tier, "rules", list(map(change, tier.rules)))
     return any(traced(asked)[::3] != usual[::3] for asked, usual in usual_readings())
 

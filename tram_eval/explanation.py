@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import Answer, Labels, Options
 from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust.text.characters import composed
 from tram_eval.core.robust.trace import Sighting, Trace
 
 _MOST_LINES = 40  # In a section. A loop can have thousands.
@@ -23,7 +24,7 @@ class Explanation(NamedTuple):
 
     @classmethod
     def of(cls, response: str, options: Options, labels: Labels, multiple: bool) -> "Explanation":
-        trace = Trace()
+        response, trace = composed(response), Trace()  # The trace counts places in this form.
         return cls(response, read_robust(response, options, labels, multiple, trace), trace)
 
     def quoted(self, start: int, end: int) -> str:

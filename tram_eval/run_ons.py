@@ -9,9 +9,9 @@ from tram_eval.core.robust.text.wrappings import unwrapped
 
 def has_run_on(response: str, question: Question, answer: Answer) -> bool:
     text = plain_text(response)
-    visible, reasoning = unwrapped(text)
+    visible = unwrapped(text)[0]
     lowered = visible.lower()
-    for start, has_heading in turns_in(visible, lowered, question):
+    for start, has_heading, _ in turns_in(visible, lowered, question):
         owner = whose(lowered, start, len(lowered), question)
         if answer.span:
             is_after = start >= answer.span[1]
@@ -20,4 +20,4 @@ def has_run_on(response: str, question: Question, answer: Answer) -> bool:
         if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
             return True
     # What else is cut short is the user's next turn.
-    return len(visible) < len(text) and (not reasoning or reasoning.is_closed)
+    return len(visible) < len(text)

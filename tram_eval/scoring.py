@@ -10,7 +10,9 @@ from tram_eval.core.answer import UNFINISHED, Answer
 from tram_eval.core.extractors import EXTRACTORS, check_reference
 from tram_eval.core.problems import message_of
 from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.text.reasoning import closes_reasoning
 from tram_eval.errors import DataError
+from tram_eval.reading.cells import Fingerprint
 from tram_eval.reading.checks import Batch
 from tram_eval.reading.finishes import CUT_OFF, FAILED_REQUEST, meaning_of
 from tram_eval.reading.records import where
@@ -26,6 +28,11 @@ CORRECTED = "corrected"
 def are_at_odds(ours: str | None, theirs: str | None) -> bool:
     """A row is disputed only where both sides have a letter."""
     return bool(ours and theirs and ours != theirs)
+
+
+def _after_its_prompt(answer: Answer, prompt: Fingerprint | None, response: str) -> Answer:
+    is_open = prompt and prompt[2] and response.strip() and not closes_reasoning(response)
+    return UNFINISHED if is_open else answer
 
 
 @dataclass
@@ -51,6 +58,8 @@ class Scored:
     @cached_property
     def uncorrected(self) -> list[Answer]:
         answers = self.read or read_batch(self.batch, self.extractor)
+        if self.extractor == "robust" and any((rows := self.batch.rows).prompts):
+            answers = list(map(_after_its_prompt, answers, rows.prompts, rows.responses))
         if not any(self.endings):
             return answers
         return [

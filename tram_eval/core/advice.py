@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from tram_eval.core.answer import NUMBER, SEVERAL
+from tram_eval.core.answer import BROKE_OFF, NUMBER, SEVERAL, UNFINISHED
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.problems import Cure, Message
 from tram_eval.core.tally import Summary
 
 _WIDE_RANGE = 0.02
 _TELLING_SHARE = 0.3  # Of the unanswered rows.
+
+
+def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
+    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
+
+
+def about_breaking_off(reasons: Mapping[str, int]) -> str:
+    count = reasons[BROKE_OFF.rule]
+    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
 
 
 def about_unanswered(
@@ -34,6 +43,13 @@ def about_unanswered(
         cures.append(
             Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
         )
+    if reasons.get(UNFINISHED.rule) == n:
+        cause += (
+            " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
+            " reasoning, take its opening mark off the prompts."
+        )
+    elif broke_off_often(reasons, count):
+        cause += f" {about_breaking_off(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
     return Message(cause, *cures)

@@ -34,6 +34,7 @@ class Answer(_AnswerFields):
 
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
+BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)

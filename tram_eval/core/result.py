@@ -6,7 +6,7 @@ from itertools import repeat
 from operator import attrgetter, eq
 from typing import Any, NamedTuple
 
-from tram_eval.core.advice import about_doubt, about_unanswered
+from tram_eval.core.advice import about_doubt, about_unanswered, broke_off_often
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.published import strict_letters
 from tram_eval.core.rows import Rows
@@ -61,10 +61,11 @@ def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
     warnings = list(about_doubt(overall))
-    # Fewer are worth a warning where a setting would cure them.
+    # Fewer are worth a warning where a setting, or more tokens, would cure them.
     if overall.unanswered > overall.n / 10:
         warning = about_unanswered(overall, extractor, read.reasons, any(rows.options))
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and warning.cures):
+        has_cure = warning.cures or broke_off_often(read.reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
             warnings.insert(0, warning)
     for warning in warnings:
         logging.getLogger("tram_accuracy").warning(warning)

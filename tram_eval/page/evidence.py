@@ -4,7 +4,16 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tram_eval.core.answer import LETTERS, NONE_FOUND, NUMBER, SEVERAL, Answer, Labels, Options
+from tram_eval.core.answer import (
+    LETTERS,
+    NONE_FOUND,
+    NUMBER,
+    SEVERAL,
+    UNFINISHED,
+    Answer,
+    Labels,
+    Options,
+)
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.robust.question import without_own_labels
 from tram_eval.core.robust.trace import Aside
@@ -101,9 +110,9 @@ def _others(asked: Asked, extractor: str) -> str:
     return f'<p class="caption">Other extractors</p>{"".join(rows)}'
 
 
-def _steps(explanation: Explanation | None) -> str:
+def _steps(explanation: Explanation) -> str:
     parts = []
-    for title, lines in explanation.sections() if explanation else ():
+    for title, lines in explanation.sections():
         items = "".join(f"<li>{escape(line)}</li>" for line in lines)
         parts.append(f'<p class="caption">{title}</p><ul>{items}</ul>')
     return f'<div class="steps">{"".join(parts)}</div>'
@@ -124,8 +133,12 @@ def verdict_of(asked: Asked, extractor: str, answer: Answer) -> str:
 
 
 def context_of(asked: Asked, extractor: str, answer: Answer, question: str | None = None) -> str:
-    explanation = Explanation.of(*asked) if extractor == "robust" else None
-    aside = explanation.trace.asides[:_MOST_STRETCHES] if explanation else []
+    whole = _whole(asked.response, answer.span, [])
+    if extractor == "robust":
+        text, read, trace = explanation = Explanation.of(*asked)
+        whole = _whole(text, answer.span and read.span, trace.asides[:_MOST_STRETCHES])
+        # Where the prompt opened the reasoning, the response alone does not show why.
+        whole += "" if read.rule != answer.rule == UNFINISHED.rule else _steps(explanation)
     asking = (
         f'<p class="caption">Question</p><div class="asked">{_lines(question)}</div>'
         if question
@@ -133,7 +146,7 @@ def context_of(asked: Asked, extractor: str, answer: Answer, question: str | Non
     )
     return framed(
         f'<div class="context"><div><p class="caption">Response</p>'
-        f"{_whole(asked.response, answer.span, aside)}{_steps(explanation)}</div>"
+        f"{whole}</div>"
         f"<div>{asking}{_options(asked, answer.letter or '')}"
         f"{_others(asked, extractor)}</div></div>"
     )

@@ -24,6 +24,7 @@ from tram_eval.core.inputs import (
 )
 from tram_eval.core.problems import Cure, message_of
 from tram_eval.core.references import AmbiguousReference, as_reference
+from tram_eval.core.robust.text.reasoning import opens_reasoning
 from tram_eval.core.rows import convert_distinct
 from tram_eval.errors import SystematicError
 from tram_eval.reading.columns import Columns, option_columns
@@ -39,7 +40,8 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED})\s*)+\]")
 
 
-Fingerprint = tuple[int, int]  # A prompt's length and hash, which is all that need be kept.
+# All that need be kept of a prompt: its length, its hash, and whether it opens reasoning.
+Fingerprint = tuple[int, int, bool]
 
 
 @dataclass
@@ -192,7 +194,7 @@ def _sample(value: Any) -> int | str | None:
 
 def _fingerprint(prompt: Any) -> Fingerprint | None:
     text = prompt.strip() if isinstance(prompt, str) else ""
-    return (len(text), hash(text)) if text else None
+    return (len(text), hash(text), opens_reasoning(text)) if text else None
 
 
 def _protocol(cell: Any) -> tuple[Any, ...] | None:

@@ -24,7 +24,7 @@ class Prompts:
         responses = batch.rows.responses
         for at, prompt in enumerate(batch.rows.prompts if any(batch.rows.prompts) else ()):
             if prompt and len(text := responses[at].lstrip()) >= prompt[0]:
-                length, digest = prompt
+                length, digest, _ = prompt
                 if hash(text[:length]) == digest:
                     responses[at] = text[length:]
                     self._echoes += 1

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from tram_eval.core.advice import about_breaking_off
+from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.tally import Interval
 from tram_eval.reports import columns
 from tram_eval.reports.blocks import Block, Line, Row, Table
@@ -125,6 +127,8 @@ def _audit(report: Report) -> Iterator[Line]:
             f"Checked against {check.column}: {check.differ:,} differ{sides * bool(check.differ)}. "
             f"Only ours has a letter on {check.only_ours:,}, only theirs on {check.only_theirs:,}."
         )
+    if BROKE_OFF.rule in report.unanswered_reasons:
+        yield Line(about_breaking_off(report.unanswered_reasons))
     if report.cut_off:
         finished = percent(report.finished_accuracy)
         yield Line(f"Cut off: {report.cut_off:,}. Accuracy on the finished rows: {finished}.")

@@ -8,6 +8,7 @@ from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.other_answers import are_for_parts, recap_in
 from tram_eval.core.robust.rules.scopes import (
+    afterthoughts,
     discussion,
     ends,
     first_words,
@@ -22,7 +23,9 @@ from tram_eval.core.robust.rules.table import (
     BARE_LABELS,
     CONCLUSIONS,
     FIELDS,
+    HEDGES,
     HINTS,
+    JOINED_BY_OR,
     LEADS,
     LINES,
     OPENINGS,
@@ -31,6 +34,7 @@ from tram_eval.core.robust.rules.table import (
     by_text,
 )
 from tram_eval.core.robust.rules.verdicts import judged_right
+from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 
@@ -52,11 +56,15 @@ TIERS = (
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
 FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
 _HINT_TIERS = (IMPLIED, LINE, GUESSED)
 CUT_OFF = "cut off"
 _FROM_WORDS = "inferred from words"
 
 _HAS_WORDS = re.compile(r"\w")
+_WORDS_OR_BRACKET = re.compile(r"[\w(]")
+_AFTER_OR = grammar("or [maybe this is comma final right]{0,3} $")
+_NEARBY = 40
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -84,7 +92,13 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, rivals = revised, [*rivals, last]
-    return _answer(reply, last, rivals)
+    others = [] if recap else _also_allowed(reply, last)
+    if _is_joined_by_or(reply, last, rivals, others):
+        reply.note('Its options are joined by "or".')
+        return SEVERAL
+    return _answer(
+        reply, last, _doubt(reply, last, rivals, others, bool(recap)) if last.letters else None
+    )
 
 
 def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
@@ -131,6 +145,9 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
             reply.note("It takes that back, and commits to nothing else.")
             return last._replace(letters="", wording="")
+    if last.tier is GUESSED and reply.places(Role.REFUSE, last.end):
+        reply.note("It only guesses, and then refuses.")
+        return last._replace(letters="", wording="")
     if not last.letters:
         later = _firmest(reply, softer, last.start)
         if later and later[-1].letters:
@@ -165,7 +182,29 @@ def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
+def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+    if not last.letters or not _HAS_WORDS.search(reply.cased, last.end):
+        return []
+    found = ALLOWED.commitments(reply, last.end)
+    return [
+        each
+        for each in found
+        if each.start >= last.end and not set(each.letters) <= set(last.letters)
+    ]
+
+
+def _is_joined_by_or(
+    reply: Reply, last: Commitment, rivals: list[Commitment], others: list[Commitment]
+) -> bool:
+    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
+    if others and others[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, last.end, others[0].start)
+    return bool(rivals and _AFTER_OR.search(last.before)) and any(
+        0 <= last.start - each.end < _NEARBY and each.letters != last.letters for each in rivals
+    )
+
+
+def _answer(reply: Reply, last: Commitment, doubt: str | None) -> Answer:
     span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
     if not last.letters:
         letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
@@ -178,7 +217,7 @@ def _answer(reply: Reply, last: Commitment, rivals: list[Commitment]) -> Answer:
     if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return Answer(last.letters, last.rule, span, _doubt(reply, last, rivals))
+    return Answer(last.letters, last.rule, span, doubt)
 
 
 def _none_of_these(reply: Reply) -> str | None:
@@ -188,12 +227,24 @@ def _none_of_these(reply: Reply) -> str | None:
     return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
 
 
-def _doubt(reply: Reply, last: Commitment, rivals: list[Commitment]) -> str | None:
+def _doubt(
+    reply: Reply,
+    last: Commitment,
+    rivals: list[Commitment],
+    others: list[Commitment],
+    has_recap: bool,
+) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     mention, tier = last.choice.mentions[0], last.tier
     if rivals and _conflicts(reply, last, rivals):
         return "conflicting statements"
-    if last.end < len(reply.cased) - 3 and _is_cut_off(reply, last):
+    if others:
+        return "a hedge"
+    if (
+        (tier in _HINT_TIERS or last.end < len(reply.cased) - 3)
+        and not has_recap
+        and _is_cut_off(reply, last)
+    ):
         return CUT_OFF
     if mention.is_text and _is_inferred(last):
         return _FROM_WORDS
@@ -215,11 +266,16 @@ def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool
 
 
 def _is_cut_off(reply: Reply, last: Commitment) -> bool:
-    """The reply breaks off while it checks a statement, or after no more than a hint."""
+    """The reply breaks off while it is still thinking, or after no more than a hint."""
     if reply.is_finished:
         return False
-    goes_on = last.tier in _HINT_TIERS and not _ends_the_reply(reply, last)
-    return goes_on or bool(reply.places(Role.REVISE, last.end))
+    waits = reply.places(Role.REVISE)
+    is_last_word = _ends_the_reply(reply, last) and (not waits or last.before[-1] == Role.LINE)
+    is_passing = last.tier in _HINT_TIERS and not is_last_word
+    if is_passing or (waits and waits[-1] >= last.end):
+        return True
+    goes_on = last.tier is not OPENING and len(reply.cased[last.end :].split(None, 3)) > 3
+    return bool(goes_on and (waits or thinks_on(reply, last.end)) and breaks_off(reply))
 
 
 def _is_inferred(last: Commitment) -> bool:

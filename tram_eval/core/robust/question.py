@@ -5,7 +5,7 @@ import re
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.robust.mentions.labelling import labelling_for
-from tram_eval.core.robust.text.characters import LAYOUT, plain_text
+from tram_eval.core.robust.text.characters import LAYOUT, composed, plain_text
 
 _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(
@@ -63,7 +63,7 @@ class Question:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
         if place >= len(self.given):
             return ""
-        return plain_text(self.given[place]).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+        return plain_text(composed(self.given[place])).lower().rstrip(' .。$*_"').lstrip(' $*_"')
 
     @functools.cached_property
     def options(self) -> list[str]:
@@ -72,7 +72,13 @@ class Question:
     @functools.cached_property
     def all_text(self) -> str:
         """For a cheap look that spares most replies any work on each option."""
-        return plain_text("\n".join(self.given)).lower()
+        return plain_text(composed("\n".join(self.given))).lower()
+
+    @property
+    def are_lettered(self) -> bool:
+        """As "Point A" and "Point B" are, so that a bare letter names one."""
+        named = zip(self.given, self.letters, strict=False)
+        return self.has_texts and all(text.endswith(f" {letter}") for text, letter in named)
 
     def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
         """Where an option's text ends, if it follows the label that ends at `at`."""

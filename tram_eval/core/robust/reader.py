@@ -1,40 +1,77 @@
 """The robust extractor: set aside what is not the reply, and decide what the reply chose."""
 
 import re
+import unicodedata
 
-from tram_eval.core.answer import NUMBER, UNFINISHED, Answer, Labels, Options, no_answer
+from tram_eval.core.answer import (
+    BROKE_OFF,
+    NONE_FOUND,
+    NUMBER,
+    UNFINISHED,
+    Answer,
+    Labels,
+    Options,
+    no_answer,
+)
 from tram_eval.core.robust.decide import CUT_OFF, FIRM_TIERS, TIERS, decide
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Reply
-from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
+from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.other_questions import parts_of
 from tram_eval.core.robust.text.reasoning import Block
 from tram_eval.core.robust.text.wrappings import reply_span, unwrapped
 from tram_eval.core.robust.trace import Trace
 from tram_eval.core.robust.words.roles import Role
 
+_ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
     r"\W*(?:[^\d\n]{1,40}[:>] ?\W{0,3})?([1-9]\d?)(?:\)|\W*(?:\n|\Z)|</|[.:] (?![^\n]*\n\W*2))"
 )
 _ENDS_WITH_A_NUMBER = re.compile(
-    r"(?:[^\W\d_]|[:>{])[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
+    r"(?:[^\W\d_]|[:>]|boxed\{)[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
 )
 
 
 def read_robust(
     response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
 ) -> Answer:
+    if not response.isascii() and not unicodedata.is_normalized("NFC", response):
+        return _placed_in(
+            response, read_robust(composed(response), options, labels, multiple, trace)
+        )
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     reply, answer = _own_reply(visible, question, trace)
+    if reasoning and not reasoning.is_closed:
+        return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
+    if not answer and reasoning:
+        answer = _end_of_reasoning(text, reasoning, reply)
+    if answer in (None, NONE_FOUND) and breaks_off(reply):
+        return BROKE_OFF
     if answer:
         return answer
-    if reasoning and not reasoning.is_closed:
-        return UNFINISHED
-    if reasoning and (ending := _end_of_reasoning(text, reasoning, reply)):
-        return ending
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
+
+
+def _placed_in(response: str, answer: Answer) -> Answer:
+    if not answer.span:
+        return answer
+    start, end = (place_before_composing(response, at) for at in answer.span)
+    return Answer(answer.letter, answer.rule, (start, end), answer.doubt)
+
+
+def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
+    """What stands before it counts. Where its mark is unsure, so does a text that ended."""
+    if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
+        return answer or UNFINISHED
+    end = answer.span[1] - reply.offset if answer and answer.span else 0
+    if end < len(reply.cased) - 3 and breaks_off(reply):
+        return UNFINISHED
+    if answer and answer.letter and thinks_on(reply, end):
+        return Answer(*answer[:3], answer.doubt or _ONLY_IN_REASONING)
+    return answer
 
 
 def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
@@ -75,5 +112,5 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
     return Answer(
-        answer.letter, "end of reasoning", answer.span, answer.doubt or "only in reasoning"
+        answer.letter, "end of reasoning", answer.span, answer.doubt or _ONLY_IN_REASONING
     )

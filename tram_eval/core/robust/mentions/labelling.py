@@ -87,7 +87,7 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
     capital = (
         r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
-        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z)| because| ?[^\0-\u036f\u2000-\u2bff])"
+        r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z|</)| because| ?[^\0-\u036f\u2000-\u2bff])"
         r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
     )
     bracketed = rf"(?:(?<=[\s*][{small}]\))|(?<=\W\([{small}]\)))(?! [\w$\\])"

@@ -31,7 +31,7 @@ class _Spot(NamedTuple):
 
 
 _FORMULA_BEFORE = re.compile(
-    rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{"
+    rf"(?:[{LATIN}\d\\^°]|[a-z\d}}]_|[_^]\{{|frac\{{[^{{}}]*\}}\{{"
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
@@ -73,7 +73,12 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     closed, is_small = past_markup(text, end), token.isdecimal() or reply.cased[start].islower()
     if place >= reply.question.count:
         is_meant = reply.question.has_texts and not is_small and token not in _PLACEHOLDERS
-        return Mention("", start, closed) if is_meant and _SET_OFF.match(text, closed) else None
+        is_beyond = (
+            is_meant
+            and _SET_OFF.match(text, closed)
+            and not _is_in_an_option(reply, start, end, closed, before)
+        )
+        return Mention("", start, closed) if is_beyond else None
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
@@ -115,7 +120,7 @@ def _bare(reply: Reply, place: int, spot: _Spot) -> Mention | None:
     """A label with no text of its own, unless it is something else."""
     text, (token, start, end, closed, is_small, *_) = reply.lowered, spot
     is_usual = text[start - 1 : end + 1] == f"({token})" and token.isascii() and not is_small
-    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, spot):
+    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
         return None
     if not is_usual and (
         _starts_a_formula(text, spot) or _is_in_a_word(reply, spot) or _is_a_word(reply, spot)
@@ -216,11 +221,12 @@ def _is_in_a_word(reply: Reply, spot: _Spot) -> bool:
     return bool(_SAME_WORD.match(text, spot.end)) and not (spot.after and spot.after in MAY_FOLLOW)
 
 
-def _is_in_an_option(reply: Reply, spot: _Spot) -> bool:
+def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: str) -> bool:
     """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
-    text, question, start, end = reply.lowered, reply.question, spot.start, spot.end
-    ends_statement = _LINE_ENDS.match(text, spot.closed) and spot.before != Role.WORD
-    if not question.has_texts or (ends_statement and spot.before != Role.AND):
+    text, question = reply.lowered, reply.question
+    if not question.has_texts or (
+        before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
+    ):
         return False
     if all(
         near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 _CLOSING = re.compile(
-    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|</(?:[biu]|strong|em|span|code)>){0,12}"""
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
+    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
 )
 
 

@@ -54,6 +54,7 @@ _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
 _BEFORE_A_NUMBER = set(roles_named("link and or comma"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
+_NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -85,11 +86,7 @@ def _add_stretch(
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()
-        if (
-            is_plain
-            and before not in _TELLING
-            and not (role[1:] or (role in _RUNS and may_be_labels(token)))
-        ):
+        if is_plain and before not in _TELLING and not role[1:] and not may_be_labels(token):
             tokens.append((before := role, start, at, None))  # Most tokens go no further.
             continue
         mention = _label(reply, tokens, role, token, start, at)
@@ -116,7 +113,8 @@ def _label(
         found := ordinal_at(reply, tokens, role, start, end)
     ):
         return found
-    if token not in labelling.places and not (role in _RUNS and labelling.shape.fullmatch(token)):
+    may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
+    if token not in labelling.places and not (may_be_a_run and labelling.shape.fullmatch(token)):
         return None
     if (
         role == Role.NUMBER
@@ -162,4 +160,4 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
     starts_line = tokens[-2][0] == Role.LINE or (
         tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
     )
-    return starts_line and bool(text[end : end + 40].partition("\n")[0].strip(" *\r"))
+    return starts_line and not _NOTHING_MORE.match(text, end)

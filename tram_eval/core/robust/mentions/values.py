@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,10 +15,12 @@ from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED
 from tram_eval.core.robust.text.sentences import Span
 
-_NUMBER = r"\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*|(?<!\w)\.\d+"
+_NUMBER = r"(?<=frac)\d|\d+(?:(?:,|\{,\}|\\,)\d{3}(?!\d))*(?:\.\d+)*|(?<!\w)\.\d+"
+_DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
+_POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
 _PIECE = re.compile(
-    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|[{SPACED}]+|[{UNSPACED}]|\\[a-z]+|[+=<>^×①-⑮]"
-    r"|(?<![\w)])(?<!\d )[-−](?=\\?\$?[\d\\])"
+    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
+    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -26,8 +29,39 @@ _SMALL_NUMBERS = (
 _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
 _RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
-_RESPELLED |= {"−": "-", "\\times": "×", "the": "", "percent": "", "dollars": ""}
-_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ)")
+_RESPELLED |= {"−": "-", "the": "", "percent": "", "dollars": "", "degree": "°", "degrees": "°"}
+_MACROS = [
+    "times",
+    "×",
+    "cdot",
+    "×",
+    "sqrt",
+    "√",
+    "pi",
+    "π",
+    "infty",
+    "∞",
+    "pm",
+    "±",
+    "le",
+    "≤",
+    "leq",
+    "≤",
+    "ge",
+    "≥",
+    "geq",
+    "≥",
+    "lt",
+    "<",
+    "gt",
+    ">",
+    "degree",
+    "°",
+]
+_RESPELLED |= {f"\\{name}": sign for name, sign in zip(_MACROS[::2], _MACROS[1::2], strict=True)}
+_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√"}
+_RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
+_SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
     "second": "sec secs",
     "minute": "min mins",
@@ -46,13 +80,27 @@ _STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED
 _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
-    r"| (?:hundred|thousand|[mb]illion|and a half)|\}?[{^]"
+    r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
+    r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
-    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]"
+    r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]|sqrt[{(]?|√|\d:(?=\Z)"
     r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
 )
+# So is part of a longer list.
+_IS_A_LIST = re.compile(r"\S(?:[,;] | and | ?(?:→|->) ?)\S|\d,\d(?!\d\d)")
+_NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
+_ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
+_A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
 _NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
+
+
+class _Spelling(NamedTuple):
+    """What the options show of how to read a text."""
+
+    orders: str | None  # Those of day and month that a date may have. None if no option is a time.
+    has_letter_a: bool  # As in "Route A", where it is no article.
 
 
 class Piece(NamedTuple):
@@ -63,8 +111,11 @@ class Piece(NamedTuple):
 
 @functools.lru_cache(maxsize=8192)
 def _respelled(word: str) -> str:
+    if word[0] == "^" or word[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        power = re.sub(r"[^\d-]", "", unicodedata.normalize("NFKC", word).replace("−", "-"))
+        return "°" if "circ" in word else f"^{power}"
     if word[-1].isdecimal():
-        number = word.replace(",", "")
+        number = re.sub(r"[,{}\\]", "", word)
         return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
             "0"
         ) or "0"
@@ -76,7 +127,7 @@ def _respelled(word: str) -> str:
 
 
 def _is_value(value: Value) -> bool:
-    return not isinstance(value, str) or value[0] in "@.0123456789"
+    return not isinstance(value, str) or value[0] in "@.0123456789π√∞"
 
 
 def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator[Piece]:
@@ -89,23 +140,18 @@ def _raw_pieces(text: str, start: int, end: int, orders: str | None) -> Iterator
         start = last
 
 
-def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
-    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM".
-
-    `orders` are those of day and month that a date may have, or None where no option is a time.
-    """
-    raw = list(_raw_pieces(text, start, end, orders))
+def _pieces(text: str, start: int, end: int, spelling: _Spelling) -> list[Piece]:
+    """Spell a text so that "between 8am and 11am" equals "8:00 AM to 11:00 AM"."""
+    raw = list(_raw_pieces(text, start, end, spelling.orders))
     pieces: list[Piece] = []
     opened, is_span = None, False
     for piece, following in zip(raw, [*(each.value for each in raw[1:]), "."], strict=False):
         value = piece.value
         earlier = pieces[-1].value if pieces else "-"
         value_follows = following != "." and _is_value(following)
-        if value in ("a", "an"):
+        if value == "an" or (value == "a" and not spelling.has_letter_a):
             if following in _UNITS:
                 pieces.append(piece._replace(value="1"))
-            elif following in (".", "and", "or"):
-                pieces.append(piece)
         elif value in ("between", "from") and value_follows:
             opened, is_span = piece.start, True
         elif value == "and" and value_follows and (is_span or earlier in _UNITS):
@@ -118,7 +164,7 @@ def _pieces(text: str, start: int, end: int, orders: str | None) -> list[Piece]:
             first = opened if is_whole_span and opened is not None else piece.start
             pieces.append(Piece(value, first, piece.end))
             opened = None
-    return pieces if orders is None else _date_before_time(pieces)
+    return pieces if spelling.orders is None else _date_before_time(pieces)
 
 
 def _date_before_time(pieces: list[Piece]) -> list[Piece]:
@@ -133,8 +179,8 @@ def _date_before_time(pieces: list[Piece]) -> list[Piece]:
 
 
 @functools.lru_cache(maxsize=2048)
-def _key(option: str, orders: str | None) -> tuple[Value, ...]:
-    values = [piece.value for piece in _pieces(option, 0, len(option), orders)] if option else []
+def _key(option: str, spelling: _Spelling) -> tuple[Value, ...]:
+    values = [piece.value for piece in _pieces(option, 0, len(option), spelling)] if option else []
     has_preposition = values[1:] and values[0] in ("at", "on") and _is_value(values[1])
     return tuple(values[1:] if has_preposition else values)
 
@@ -151,8 +197,11 @@ def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> 
     numbers = {}
     for place, key in enumerate(keys):
         values = [value for value in key if _is_value(value)]
-        has_unit = len(key) <= 3 and _is_value(key[0]) if key else False
-        if len(values) == 1 < len(key) and (has_unit or len(frames) == 1) and "-" not in key:
+        if len(values) != 1 or len(key) == 1 or "-" in key:
+            continue
+        unit = key[key.index(values[0]) + 1 :]
+        is_a_unit = not unit or unit[0] == "°" or str(unit[0]).isalpha()
+        if is_a_unit and (len(frames) == 1 or (_is_value(key[0]) and len(key) <= 3)):
             numbers[place] = values[0]
     return numbers
 
@@ -162,7 +211,7 @@ def _clue(option: str) -> str | None:
     """A piece that any spelling of an option has, found without respelling all of it."""
     if may_be_a_time(option):
         return None
-    match = _FIRST_NUMBER.search(option) or _STEADY_WORD.search(option)
+    match = _FIRST_NUMBER.search(option.partition("^")[0]) or _STEADY_WORD.search(option)
     clue = _respelled(match[0]) if match else None
     return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
 
@@ -175,6 +224,11 @@ def may_open_with_a_text(reply: Reply) -> bool:
     return any(match[1].startswith(word[:4]) for match in map(FIRST_WORD.match, options) if match)
 
 
+def _has_letter_a(options: Sequence[str]) -> bool:
+    twins = (f"B{option[1:]}" for option in options if option.startswith("A "))
+    return any(map(_A_AS_A_LETTER.search, options)) or any(twin in options for twin in twins)
+
+
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
@@ -183,13 +237,14 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
+    spelling = _Spelling(orders, _has_letter_a(reply.question.given))
     keys = [
-        _key(option, orders) if is_likely else ()
+        _key(option, spelling) if is_likely else ()
         for option, is_likely in zip(options, likely, strict=True)
     ]
     found: dict[Span, list[int]] = {}
     for span in spans:
-        pieces = _pieces(text, *span, orders)
+        pieces = _pieces(text, *span, spelling)
         for place, key in enumerate(keys):
             for where in _places_of(key, pieces):
                 found.setdefault(where, []).append(place)
@@ -211,6 +266,22 @@ def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
                 yield start, stretch[-1].end
 
 
+def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: bool) -> object:
+    text, question, near = reply.lowered, reply.question, max(0, start - 24)
+    if is_value and (_VALUE_GOES_ON.match(text, end) or _VALUE_BEGAN.search(text, near, start)):
+        return True
+    if question.multiple or not _IS_A_LIST.search(question.options[place]):
+        return False
+    items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
+    known = {
+        word
+        for each in question.options
+        if _IS_A_LIST.search(each)
+        for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)
+    }
+    return any(item[1].isdecimal() or item[1] in known for item in items if item)
+
+
 def _whole(
     reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
 ) -> Iterator[Mention]:
@@ -218,13 +289,7 @@ def _whole(
     text, question, done = reply.lowered, reply.question, 0
     for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
         is_value = any(map(_is_value, keys[places[0]]))
-        if end <= done or (
-            is_value
-            and (
-                _VALUE_GOES_ON.match(text, end)
-                or _VALUE_BEGAN.search(text, max(0, start - 24), start)
-            )
-        ):
+        if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
         done, near = end, slice(max(0, start - 4), end + 3)
         exactness = {

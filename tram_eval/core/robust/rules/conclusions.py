@@ -23,7 +23,7 @@ _UNDECIDED = grammar("[asks undecided refuse none]")
 _SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
-_IN_PASSING = grammar("passing $")
+_IN_PASSING = grammar("(?: passing | ordinals [and or]) $")
 _DENIED_BEFORE = grammar("not [^comma but]* $")
 _DENIED_AFTER = grammar("is? not")
 _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
@@ -31,6 +31,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _NAMES = grammar("choice")
+_COMPARES = re.compile(r"\b(?:more|most|better|best|closer|closest|same|\w+er than)\b")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
@@ -100,8 +101,14 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
         one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
     ]
     texts = [each for each in named if each.choice.mentions[0].is_text]
-    labels = [each for each in named if each not in texts and each.choice.mentions[0].is_plain]
-    named = [each for each in labels if not _is_symbol(each)] or texts
+    labels = [each for each in named if each not in texts and not _is_symbol(each)]
+    bare = [
+        each
+        for each in labels
+        if not each.choice.mentions[0].is_slight and len(each.choice.letters) == 1
+    ]
+    named = [each for each in labels if each.choice.mentions[0].is_plain] or texts
+    named = named or bare * passage.reply.question.are_lettered
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
     kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
@@ -118,11 +125,18 @@ def _has_no_rival(found: Candidate) -> bool:
         return True
     if not mention.is_text:
         is_alone = all(passage.choice(at).letters == mention.letters for at in passage.labels())
-        return is_alone and bool(mention.has_text or passage.after(_SET_APART, found.at))
+        return is_alone and bool(
+            mention.has_text or reply.question.are_lettered or passage.after(_SET_APART, found.at)
+        )
     options = zip(reply.question.letters, reply.question.options, strict=True)
     return all(
         letter in mention.letters for letter, text in options if text and text in reply.lowered
     )
+
+
+def _is_preferred(found: Candidate, end: int) -> object:
+    """As in "Box B fits more closely. Box A is too small"."""
+    return found.at == 1 and _COMPARES.search(found.passage.reply.lowered, found.end, end)
 
 
 def _opening_text(passage: Passage) -> Candidate | None:
@@ -157,7 +171,10 @@ def _conclusion(passage: Passage) -> Candidate | None:
     if len(sentences) == 1:
         return closing or opening
     concludes = _SUMS_UP.search(roles, *sentences[-1])
-    if closing and concludes:
+    is_summed_up = (
+        closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at)
+    )
+    if is_summed_up:
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
         return opening
@@ -168,12 +185,11 @@ def _conclusion(passage: Passage) -> Candidate | None:
         return found
     if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.
+    first = _put_forward(passage, *sentences[0])
+    if first and _is_preferred(first, passage.end(sentences[0][1] - 1)):
+        return first
     # Nothing is marked as the conclusion, so the reply must speak for one option alone.
-    firm = [
-        each
-        for each in (closing, _put_forward(passage, *sentences[0]))
-        if each and _has_no_rival(each)
-    ]
+    firm = [each for each in (closing, first) if each and _has_no_rival(each)]
     if not firm and roles.count(Role.TEXT) == 1:
         inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
         firm = [

@@ -10,7 +10,7 @@ from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.search import Commitment
 from tram_eval.core.robust.words.roles import Role, grammar
 
-_STARTS_STATEMENT = grammar("line (?: label colon)? final? $")
+_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
 _STARTS_HEADING = grammar("line word $")
 _NUMBERED = re.compile(r"(?:^|\n)\W*(?:\w\w?[.)] +)?\Z")
 _PART = re.compile(

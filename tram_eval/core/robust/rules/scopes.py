@@ -28,6 +28,7 @@ _DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
 _BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop"))
 _LIST = 600  # How far after its cue a list may reach.
 _NEAR = 60
+_AFTERTHOUGHT = 120
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
@@ -94,9 +95,10 @@ def _end_of_text(reply: Reply, end: int) -> int:
     number = int(match[1]) if match[1].isdecimal() else 0
     place = reply.labelling.places.get(match[1], number - 1 if number else question.count)
     text_end = question.end_of_text(place, text, match.end(1))
-    if text_end or match[0] in question.all_text:
-        return max(end, sentence_end(text, (text_end or match.end()) - 1))
-    return end
+    if not text_end and match[0] in question.all_text:
+        own = (option for option in question.options if text.startswith(option, match.start()))
+        text_end = match.start() + max(map(len, own), default=len(match[0]))
+    return max(end, sentence_end(text, text_end - 1)) if text_end else end
 
 
 def _end_of_list(reply: Reply, start: int, end: int) -> int:
@@ -104,6 +106,7 @@ def _end_of_list(reply: Reply, start: int, end: int) -> int:
     multiple = reply.question.multiple
     if not multiple and "\n" not in reply.lowered[start : end - 1]:
         return end
+    end = sentence_end(reply.lowered, next_words(reply.lowered, end))
     items = reply.labelling.set_off(reply.cased, end, end=end + _LIST * (1 + 3 * multiple))
     return (
         sentences_at(reply.lowered, sorted(items) if multiple else items[:3])[-1][1]
@@ -135,9 +138,9 @@ def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, before = reply.lexicon, Role.LINE
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
         role = lexicon.role_of(token := match[0])
-        if token in reply.labelling.places or reply.labelling.shape.fullmatch(token):
-            if mention := label_at(reply, *match.span(), before):
-                return mention.letters != other_than
+        may_be_one = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+        if may_be_one and (mention := label_at(reply, *match.span(), before)):
+            return mention.letters != other_than
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
             is_position = role == Role.ORDINALS or before == Role.OPTION
             return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
@@ -149,8 +152,18 @@ def texts_at_cues(reply: Reply, cues: str, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
     if not reply.question.has_texts or not (places := reply.places(cues, after)):
         return None
-    texts = texts_in(reply, spans := sentences_at(reply.lowered, places))
+    texts = texts_in(reply, spans := statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
+
+
+def afterthoughts(reply: Reply, cues: str, after: int) -> Passage | None:
+    """The sentences with a cue that follow a place closely, or that end the reply."""
+    end = len(reply.lowered)
+    places = [at for at in reply.places(cues, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    spans = sentences_at(reply.lowered, places)
+    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
+    return Passage(reply, spans, texts) if is_telling else None
 
 
 def ends(reply: Reply, cues: str, after: int) -> Passage | None:
@@ -165,6 +178,8 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
         places = [0, sentence_start(text, max(0, last - 3)), last, *named * (len(named) == 1)]
     spans = sentences_at(text, places := sorted(next_words(text, at) for at in places))
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    if spans and reply.question.are_lettered:
+        return Passage(reply, spans, texts)
     labels = discussion(reply, cues) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):

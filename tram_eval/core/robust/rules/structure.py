@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, with_listed
 from tram_eval.core.robust.rules.vetoes import called_wrong, discussed, rejected
@@ -15,6 +16,7 @@ _SET_OFF_AFTER = grammar(
 )
 _NOT_NEXT = grammar("is? not")
 _SHORT_TEXT = 40
+_OWN_WORDS = 15  # So much of its option's text shows a label.
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _ENDS_LINE = grammar("[stop close]* line")
@@ -76,6 +78,12 @@ def opens_a_step(found: Candidate) -> bool:
         mention.has_text
         or reply.cased[mention.start] not in "aiI1"
         or found.passage.after(_ENDS_LINE, found.at)
+    ):
+        return False
+    option = reply.question.option(LETTERS.index(mention.letters[0]))
+    if (
+        len(option) > _OWN_WORDS
+        and option[:_OWN_WORDS] in reply.lowered[: mention.end + 3 + _OWN_WORDS]
     ):
         return False
     is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT

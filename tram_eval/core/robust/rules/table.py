@@ -20,6 +20,7 @@ from tram_eval.core.robust.rules.structure import (
 )
 from tram_eval.core.robust.rules.verdicts import all_of_them, judged_right
 from tram_eval.core.robust.rules.vetoes import (
+    an_example,
     called_wrong,
     discussed,
     hypothetical,
@@ -76,11 +77,14 @@ _AT_THE_END = "(?= is? stop? line $)"
 _NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
 
 # {"answer": "B"}
-FIELDS = (rule("answer field", f"field {_LEAD} (choice)"), rule("refusal", f"field {_DECLINES}"))
+FIELDS = (
+    rule("answer field", f"field {_LEAD} (choice)", an_example),
+    rule("refusal", f"field {_DECLINES}"),
+)
 
 STATEMENTS = (
     # \boxed{B}, <answer>B</answer>
-    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical),
+    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical, called_wrong),
     # The answer is B.
     rule(
         "answer statement",
@@ -209,6 +213,26 @@ LEADS = (
 )
 BARE_LABELS = (
     Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight)),
+)
+
+# These decide nothing. They find another option that is allowed after a commitment.
+_ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
+_AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
+HEDGES = (
+    # The answer is A. Or B.
+    rule(
+        JOINED_BY_OR := "or",
+        f"(?<= [choice comma colon edge open]) or {_ALSO} (choice)",
+        *(negated, rejected, subject_of_a_verb),
+    ),
+    # The answer is A, but it could be B. B is also possible.
+    rule(
+        "hedge",
+        f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
+        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
+        f"{_AND_NO_MORE}",
+        *(negated, rejected, slight),
+    ),
 )
 
 

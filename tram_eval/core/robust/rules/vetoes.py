@@ -37,6 +37,11 @@ _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
+_AS_AN_EXAMPLE = re.compile(
+    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`]"""
+    r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
+    r"""[\s*"'`{,:]*(?:the )?(?:final |correct )?\Z"""
+)
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
@@ -70,12 +75,19 @@ def hypothetical(found: Candidate) -> object:
     """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
     passage = found.passage
     return (
-        Role.MAYBE in passage.roles[found.first : found.last]
+        an_example(found)
+        or Role.MAYBE in passage.roles[found.first : found.last]
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
         or passage.after(_IF_AFTER, found.at)
     )
+
+
+def an_example(found: Candidate) -> object:
+    """As in: reply in the form "Answer: A"."""
+    text, start = found.passage.reply.lowered, found.start
+    return _AS_AN_EXAMPLE.search(text, max(0, start - 80), start)
 
 
 def discussed(found: Candidate) -> object:

@@ -10,11 +10,18 @@ from typing import NamedTuple
 from tram_eval.core.answer import Labels
 from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.words.detection import lexicon_for, words_in
 from tram_eval.core.robust.words.languages.known import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
+from tram_eval.core.robust.words.roles import Role, roles_named
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
+_SHORT_ITEMS = re.compile(
+    r"((?:\s*\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,})(?:\s*\n([^\n]{0,24})|\s*\Z)"
+)
+_BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
+_IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
 _MOST_TURNS = 400  # Of more, those in the middle part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
@@ -31,6 +38,7 @@ class _Turn(NamedTuple):
 
     start: int
     has_heading: bool
+    is_asked: bool = True  # If not, only its layout shows it, and it must follow a statement.
 
 
 class Part(NamedTuple):
@@ -61,17 +69,38 @@ def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
     # The line end in front lets a heading open the text, and moves each place past its own.
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
-            yield from _lists_of_options(lowered, done, match.start(), question)
+            yield from _lists_of_options(text, lowered, done, match.start(), question)
             yield _Turn(done := match.start(), True)
-    yield from _lists_of_options(lowered, done, len(lowered), question)
+    yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
-def _lists_of_options(lowered: str, start: int, end: int, question: Question) -> Iterator[_Turn]:
+def _lists_of_options(
+    text: str, lowered: str, start: int, end: int, question: Question
+) -> Iterator[_Turn]:
     for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
-        if is_asked and len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            yield _Turn(at, False)
+        is_a_part = text[item.end() - 2].islower()
+        if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
+            continue
+        if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+            yield _Turn(at, False, bool(is_asked))
+
+
+def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
+    """A stem that leads on, short options that are not the row's own, and a line for the answer."""
+    if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
+        return False
+    stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], words_in(stem + lines[0]))
+    asked, items, answered = (
+        {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
+    )
+    is_own = 2 * sum(option in lines[1] for option in question.options) > question.count
+    is_a_walk = asked & _BEFORE_A_WALK or items & _IN_A_WALK
+    return not (is_own or is_a_walk) and (
+        Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
+    )
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -115,15 +144,17 @@ def parts_of(text: str, question: Question) -> Iterator[Part]:
     turns = [first, *rest]
     del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, _ in turns]
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
-    for (at, has_heading), owner in zip(turns, owners, strict=True):
+    for (at, has_heading, is_asked), owner in zip(turns, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:
-            is_whole = has_heading or owner == Whose.OTHER
+            is_whole = has_heading or (owner == Whose.OTHER and is_asked)
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (owner == Whose.OTHER and (has_heading or shows_own))
+        has_strayed = has_strayed or (
+            owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
+        )
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated

@@ -5,8 +5,10 @@ What is set aside inside the text becomes spaces, so that every position stays w
 
 import functools
 import re
+from collections.abc import Iterable
 
 from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.text.loops import repeats_in
 from tram_eval.core.robust.text.reasoning import Block, may_have_plain_marks, reasoning_in
 from tram_eval.core.robust.text.sentences import Span
 from tram_eval.core.robust.trace import Trace
@@ -18,8 +20,8 @@ _NEXT_TURN = re.compile(
 )
 _SPECIAL = re.compile(
     r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
-    r"|\|(?!(?:begin|end)_of_box)[\w▁ ]{1,30}\|>"
-    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|extra_id_\d+)>)"
+    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
+    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
@@ -27,32 +29,46 @@ _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
 _PLEASANTRY_REACH = 200
+_SHORT = 720  # Too short for a loop to cost much.
 
 
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
+def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+        if trace:
+            trace.set_aside(start, end, what)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
 def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
-    """The text without its reasoning and special tokens, and the last block of reasoning."""
+    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
+    blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if not (may_have_tags and _MARK.search(text)) and not may_have_plain_marks(text):
-        return text, None
-    blocks, pieces, done = reasoning_in(text), [], 0
-    for (start, end), _, is_closed in blocks:
-        pieces += [text[done:start], " " * (end - start) * is_closed]
-        done = end
-        if trace:
-            trace.set_aside(start, end, "reasoning")
-    visible = "".join([*pieces, text[done:]])
-    cleared = _SPECIAL.sub(_spaces, visible)
-    if turn := _NEXT_TURN.search(visible, len(cleared) - len(cleared.lstrip())):
-        if trace and cleared[turn.start() :].strip():
-            trace.set_aside(turn.start(), len(text), "another question")
-        cleared = cleared[: turn.start()]
-    return cleared, blocks[-1] if blocks else None
+    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+        blocks = reasoning_in(text)
+        text = _without_tokens(
+            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
+        )
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
+    return text, blocks[-1] if blocks else None
+
+
+def _without_tokens(text: str, trace: Trace | None) -> str:
+    cleared = _SPECIAL.sub(_spaces, text)
+    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
+        return cleared
+    if trace and cleared[turn.start() :].strip():
+        trace.set_aside(turn.start(), len(text), "another question")
+    return cleared[: turn.start()]
 
 
 @functools.cache

@@ -5,7 +5,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED, plain_text
+from tram_eval.core.robust.text.characters import (
+    LATIN,
+    LAYOUT,
+    SPACED,
+    UNSPACED,
+    composed,
+    plain_text,
+)
 from tram_eval.core.robust.words.languages.english import ENGLISH
 from tram_eval.core.robust.words.languages.language import Language
 from tram_eval.core.robust.words.roles import Role, role_named
@@ -34,6 +41,7 @@ ROLE_OF_MARK = {mark: role for role, marks in _MARKS.items() for mark in marks}
 ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
+_NAMES_A_BOX = re.compile("begin_of_box|conclusion|decision|<final>")
 _NOT_AN_ANSWER = re.compile(
     r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
 )
@@ -52,12 +60,10 @@ def _unaccented(word: str) -> str:
 
 
 def spellings(entry: str) -> set[str]:
-    """An entry as it may be typed: composed or not and, where that is safe, with no accents."""
-    entry = plain_text(entry).lower()
-    forms = {unicodedata.normalize(form, entry) for form in ("NFC", "NFD")}
-    if _IS_UNSPACED(entry):
-        return {entry}
-    return forms | {_unaccented(entry)} if len(_unaccented(entry)) > 3 else forms
+    """An entry as it may be typed: where that is safe, with no accents too."""
+    entry = plain_text(composed(entry)).lower()
+    is_safe = not _IS_UNSPACED(entry) and len(_unaccented(entry)) > 3
+    return {entry, _unaccented(entry)} if is_safe else {entry}
 
 
 def any_of(entries: Iterable[str]) -> str:
@@ -70,7 +76,7 @@ def any_of(entries: Iterable[str]) -> str:
         by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
-        for (first, ending), rests in by_letter.items()
+        for (first, ending), rests in sorted(by_letter.items(), key=lambda group: bool(group[0][1]))
     )
     return f"(?:{'|'.join(groups) or '(?!)'})"
 
@@ -154,7 +160,9 @@ class Lexicon:
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
-            opens_box = token[1] != "/" and ("begin_of_box" in token or self._names_answer(token))
+            opens_box = token[1] != "/" and (
+                _NAMES_A_BOX.search(token) or self._names_answer(token)
+            )
             return Role.BOX if opens_box else Role.LINE
         if token[0] == "-" and token[1:]:
             return Role.COLON

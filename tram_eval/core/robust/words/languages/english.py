@@ -4,7 +4,7 @@ ENGLISH = Language(
     "English",
     script="latin",
     words=r"""
-    answer: answer//s ans verdict
+    answer: answer//s ans ans. verdict
     box: \boxed \fbox
     option: option//s choice//s alternative//s selection//s
     thing: letter//s
@@ -27,22 +27,24 @@ ENGLISH = Language(
     not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
     not: eliminat/e/es/ing exclud/e/es/ing
     and: and as_well_as plus
-    or: or
+    or: or or_else or_even alternatively
     but: but however although though while whereas yet
     because: because since as given due based considering
     so: so thus therefore hence consequently accordingly overall finally ultimately in_conclusion
     so: in_summary in_short to_conclude to_summarize conclude leaves leaving left_with as_a_result
-    so: this_means which_means that_means that_makes this_makes making
+    so: i.e i.e. this_means which_means that_means that_makes this_makes making
     choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
     choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
     think: think believe say i_mean i_guess i'd_guess
     if: if unless suppose supposing assuming otherwise at_first initially for_example
-    if: for_instance e.g such_as end_with might_think may_think could_argue might_argue some_people
+    if: for_instance e.g e.g. such_as end_with might_think may_think some_people
     if: tempted
-    maybe: maybe perhaps possibly could might may either
+    maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
+    maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
     revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
     revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
     revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
+    revise: or_rather
     revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
     none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
     none: not_in_the not_provided not_given not_available
@@ -51,6 +53,7 @@ ENGLISH = Language(
     refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
     refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
     undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
+    undecided: hmm hm double-check double_check i_should we_should need_to
     undecided: we_need i_need we_want
     all: all
     other: other//s another second_best next previous earlier initial original common possible
