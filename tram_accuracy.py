@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "705969b378e6eb089eb4991966caccb61bd5767c462003b649e37e16fbfa5ffa"
+_SOURCE_DIGEST = "c0fc04ea260987d51ea2cd5169ed16a3f7d56dff979a836cbf75c94ef928a117"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -474,7 +474,7 @@ class Labelling(NamedTuple):
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
     declared: frozenset[str]
     uncertain: frozenset[str]  # These look like a label of another place.
-    shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
+    characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
     def set_off(
@@ -514,13 +514,12 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
         places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
-    shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
     return Labelling(
         count,
         places,
         frozenset(declared),
         frozenset(uncertain),
-        shape,
+        inside + string.digits,
         _sign(places, declared, count),
     )
 
@@ -530,7 +529,7 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     foreign = "".join(each + each.upper() for each in places if not each[1:] and not each.isascii())
     # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
     capital = (
-        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
+        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)(?<!\d .)"
         r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z|</)| because| ?[^\0-\u036f\u2000-\u2bff])"
         r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
     )
@@ -585,14 +584,31 @@ def count_of(options: Options, labels: Labels) -> int:
     return len(options or labels or ()) or _UNKNOWN_COUNT
 
 
+def _as_in_a_reply(text: str) -> str:
+    plain = text if text.isascii() else plain_text(composed(text))
+    return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+
+Form = tuple[int, Labels, bool, bool]  # All of a question but its options' texts.
+
+
 class Question:
     def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
         self._given, labels = without_own_labels(options or (), labels)
         self.count = count = count_of(options, labels)
         self.labels, self.letters = labels and labels[:count], LETTERS[:count]
         self.multiple, self.has_texts = multiple, bool(options)
-        self.form = (count, self.labels, multiple, self.has_texts)  # All but the texts.
+        self.form = (count, self.labels, multiple, self.has_texts)
         self.were_texts_read = False
+
+    @classmethod
+    def of_form(cls, form: Form) -> "Question":
+        count, labels, multiple, has_texts = form
+        return cls(("",) * count if has_texts else None, labels, multiple)
+
+    def place_of_text(self, label: str) -> int | None:
+        """An option may be spelled like a label. What is remembered is never that reading."""
+        return self._given.index(label) if label in self._given else None
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -602,18 +618,16 @@ class Question:
 
     def option(self, place: int) -> str:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
-        if place >= len(self.given):
-            return ""
-        return plain_text(composed(self.given[place])).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+        return _as_in_a_reply(self.given[place]) if place < len(self._given) else ""
 
     @functools.cached_property
     def options(self) -> list[str]:
-        return list(map(self.option, range(len(self.given))))
+        return list(map(_as_in_a_reply, self.given))
 
     @functools.cached_property
     def all_text(self) -> str:
         """For a cheap look that spares most replies any work on each option."""
-        return plain_text(composed("\n".join(self.given))).lower()
+        return _as_in_a_reply("\n".join(self.given) + "\n")
 
     @property
     def are_lettered(self) -> bool:
@@ -687,8 +701,7 @@ def sentence_end(text: str, at: int) -> int:
 
 
 def last_sentence_start(text: str) -> int:
-    tail = text[-20:]
-    return sentence_start(text, len(text) - len(tail) + len(tail.rstrip(_CLOSING_MARKS)))
+    return sentence_start(text, len(text.rstrip(_CLOSING_MARKS)))
 
 
 def next_words(text: str, at: int) -> int:
@@ -703,7 +716,7 @@ def is_finished(text: str) -> bool:
     return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
 
 
-def _end_of_point(text: str, at: int) -> int:
+def end_of_point(text: str, at: int) -> int:
     """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
     end = sentence_end(text, at)
     if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
@@ -712,7 +725,7 @@ def _end_of_point(text: str, at: int) -> int:
     return end
 
 
-def _start_of_point(text: str, at: int) -> int:
+def start_of_point(text: str, at: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
     start = sentence_start(text, at)
     if at - start < 12 and ":" in text[start - 9 : start]:
@@ -727,10 +740,10 @@ def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Sp
     done = read = 0
     for at in places:
         if at >= read:
-            start = _start_of_point(text, at) if at > done else at
+            start = start_of_point(text, at) if at > done else at
             if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := _end_of_point(text, at)))
+            spans.append((start, done := end_of_point(text, at)))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
 
@@ -2188,6 +2201,9 @@ _SCRIPTS = {
 }
 _ASCII_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
 _ANY_LETTERS = _ASCII_LETTERS[:128] + bytes(range(128, 256))
+_COMMON = (
+    b"a an and are as at be by for i in is it of on that the this to was we which with".split()
+)
 _ACCENTED = re.compile("[ß-öø-ɏ\u1e00-\u1eff]")
 # Words of other tables that English has too, and short ones that it has not.
 _ALSO_ENGLISH = (
@@ -2197,17 +2213,40 @@ _ALSO_ENGLISH = (
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
 
 
-def words_in(lowered: str) -> set[bytes]:
+def split(lowered: str) -> list[bytes]:
     """Bytes are split many times as fast as a pattern finds words."""
-    words = set(lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split())
+    return lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split()
+
+
+@functools.cache
+def english_keys() -> dict[str, bytes]:
+    """The rarest word of each entry, unless nearly every reply has it."""
+    english = vocabulary(ENGLISH)
+    uses = Counter(word for entry in english for word in split(entry))
+    keys = {
+        entry: min(split(entry), key=lambda word: (word in _COMMON, -min(len(word), 4), uses[word]))
+        for entry in english
+    }
+    return {entry: key for entry, key in keys.items() if key not in _COMMON}
+
+
+@functools.cache
+def _watched() -> frozenset[bytes]:
+    return frozenset([*english_keys().values(), *language_markers()])
+
+
+def telling_words(lowered: str) -> frozenset[bytes]:
+    """Those that may be part of an English cue, or that show another language."""
+    words = _watched().intersection(split(lowered))
     if not lowered.isascii() and _ACCENTED.search(lowered):
-        accented = set(lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split())
-        return accented | (words - _marking_words())  # A piece of a word shows no language.
+        accented = lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split()
+        # A piece of a word shows no language.
+        return words.difference(language_markers()) | _watched().intersection(accented)
     return words
 
 
 @functools.cache
-def _markers() -> dict[bytes, list[Language]]:
+def language_markers() -> dict[bytes, list[Language]]:
     """The words that show a language in the Latin script."""
     english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
     markers: dict[bytes, list[Language]] = {}
@@ -2218,11 +2257,6 @@ def _markers() -> dict[bytes, list[Language]]:
             if is_long or word in _NOT_ENGLISH.split():
                 markers.setdefault(word.encode(), []).append(language)
     return markers
-
-
-@functools.cache
-def _marking_words() -> frozenset[bytes]:
-    return frozenset(_markers())
 
 
 @functools.lru_cache(maxsize=64)
@@ -2244,11 +2278,11 @@ def _scripts_in(lowered: str) -> set[str]:
     return {*seen} - {"han"} if "kana" in seen else {*seen}
 
 
-def lexicon_for(lowered: str, words: set[bytes]) -> Lexicon:
+def lexicon_for(lowered: str, words: frozenset[bytes]) -> Lexicon:
     """Take the Latin language that most words show, and the language of each other script."""
     languages: tuple[Language, ...] = ()
-    if shown := _marking_words() & words:
-        votes = Counter(language for word in shown for language in _markers()[word])
+    if words and (shown := language_markers().keys() & words):
+        votes = Counter(language for word in shown for language in language_markers()[word])
         most = max(votes.values())
         languages = tuple(each for each in LANGUAGES if votes.get(each) == most)
     if not lowered.isascii() and (scripts := _scripts_in(lowered)):
@@ -2266,22 +2300,21 @@ _MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG
 
 class Cues:
     def __init__(self, lexicon: Lexicon, roles: str) -> None:
-        self.role_of, english = lexicon.role_of, vocabulary(ENGLISH)
+        self.role_of, keys = lexicon.role_of, english_keys()
         wanted = [word for word, role in lexicon.roles.items() if role and role in roles]
         # An English cue is looked for only in a reply that has its rarest word.
-        uses = Counter(word for entry in english for word in words_in(entry))
         self.english: dict[bytes, list[str]] = {}
-        for cue in filter(english.__contains__, wanted):
-            rarest = min(sorted(words_in(cue)), key=lambda word: (-min(len(word), 4), uses[word]))
-            self.english.setdefault(rarest, []).append(cue)
+        for cue in filter(keys.__contains__, wanted):
+            self.english.setdefault(keys[cue], []).append(cue)
         self.rarest = frozenset(self.english)
-        others = [cue for cue in wanted if cue not in english]
+        others = [cue for cue in wanted if cue not in keys]
         others += [mark for mark, role in ROLE_OF_MARK.items() if role and role in roles]
         self.others = re.compile(any_of(others)) if others else None
         self.has_ascii_others = any(map(str.isascii, others))
+        self.go_by_words = not self.has_ascii_others and Role.LABEL not in roles
         self.markup = [(role, *each) for role, each in _MARKUP_OF.items() if role in roles]
 
-    def places(self, lowered: str, words: set[bytes], after: int) -> list[int]:
+    def places(self, lowered: str, words: frozenset[bytes], after: int) -> list[int]:
         """It may find one too many, inside a longer entry."""
         found = []
         for word in self.rarest & words:
@@ -2307,6 +2340,7 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
 # The text that is read, with its language and its labels.
 
+_KEY_END = re.compile(r"""["'] ?:""")
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
@@ -2325,9 +2359,16 @@ class Reply:
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = set() if lexicon else words_in(lowered)
+        self.words = frozenset() if lexicon else telling_words(lowered)
         self.lexicon = lexicon = lexicon or lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
+        # Such a text has a cue only if it has one of the cue's words.
+        self.is_prose = (
+            not lexicon.languages
+            and cased.isascii()
+            and "<" not in cased
+            and (":" not in cased or not _KEY_END.search(cased))
+        )
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
     def part(self, start: int, end: int) -> "Reply":
@@ -2503,6 +2544,7 @@ _BEFORE_A_RUN = roles_named(
 _BEFORE_UNSPACED = roles_named("is answer option and or choose")
 _BEFORE_A_CHOICE = roles_named("option link box field")
 _MARKED_CAPITAL = re.compile(r" [(*\[]{1,3}[A-Z]\b")
+_WORD_OR_SIGN = re.compile(r" ([a-z]{3,})|_[a-z\d{]|\^| ?[+×]| = ")
 _PLACEHOLDERS = "xyz"
 
 
@@ -2519,25 +2561,40 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     text = reply.lowered
     if (place := reply.labelling.places.get(token := text[start:end])) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
+    is_small = token.isdecimal() or reply.cased[start].islower()
+    if is_small and (place >= reply.question.count or _is_plainly_no_label(reply, token, end)):
+        return None
     if _ends_a_formula(text, start, before) or text.startswith("^", end):
         return None
-    closed, is_small = past_markup(text, end), token.isdecimal() or reply.cased[start].islower()
+    closed = past_markup(text, end)
     if place >= reply.question.count:
-        is_meant = reply.question.has_texts and not is_small and token not in _PLACEHOLDERS
-        is_beyond = (
-            is_meant
-            and _SET_OFF.match(text, closed)
-            and not _is_in_an_option(reply, start, end, closed, before)
-        )
-        return Mention("", start, closed) if is_beyond else None
+        return _beyond(reply, start, end, closed, before)
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
         return mention
-    return _bare(
-        reply,
-        place,
-        _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed)),
+    spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
+    return _bare(reply, place, spot)
+
+
+def _is_plainly_no_label(reply: Reply, token: str, end: int) -> object:
+    """Most small letters are the article or a variable, and are not worth a closer look."""
+    if not (match := _WORD_OR_SIGN.match(reply.lowered, end)) or not match[1]:
+        return match
+    return token == "a" and reply.lexicon.role_of(match[1]) == Role.WORD
+
+
+def _beyond(reply: Reply, start: int, end: int, closed: int, before: str) -> Mention | None:
+    """A label past the last option."""
+    text = reply.lowered
+    if (
+        not reply.question.has_texts
+        or text[start] in _PLACEHOLDERS
+        or not _SET_OFF.match(text, closed)
+    ):
+        return None
+    return (
+        None if _is_in_an_option(reply, start, end, closed, before) else Mention("", start, closed)
     )
 
 
@@ -2571,11 +2628,11 @@ def _bare(reply: Reply, place: int, spot: _Spot) -> Mention | None:
     """A label with no text of its own, unless it is something else."""
     text, (token, start, end, closed, is_small, *_) = reply.lowered, spot
     is_usual = text[start - 1 : end + 1] == f"({token})" and token.isascii() and not is_small
-    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
-        return None
     if not is_usual and (
         _starts_a_formula(text, spot) or _is_in_a_word(reply, spot) or _is_a_word(reply, spot)
     ):
+        return None
+    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
         return None
     is_marked = spot.is_named or _is_bracketed(text, start, end, closed) or _CIRCLED.match(token)
     return Mention(
@@ -2679,9 +2736,8 @@ def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: st
         before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
     ):
         return False
-    if all(
-        near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])
-    ):
+    options = question.all_text
+    if text[start : end + 2] not in options and text[start - 2 : end] not in options:
         return False
     return any(
         text.find(option, max(0, end - len(option)), start + len(option)) >= 0
@@ -2694,10 +2750,10 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Labels run together, as in "ACD"."""
     text, question = reply.lowered, reply.question
     token = text[start:end]
-    if before not in _BEFORE_A_RUN or len(set(token)) < len(token):
+    if before not in _BEFORE_A_RUN or not 2 <= len(token) == len(set(token)):
         return None
     places = [reply.labelling.places.get(each, question.count) for each in token]
-    if len(token) < 2 or max(places) >= question.count or token in question.options:
+    if max(places) >= question.count or token in question.options:
         return None
     in_order, closed = places == sorted(places), past_markup(text, end)
     if not reply.cased[start:end].isupper() and not (question.multiple and in_order):
@@ -2723,15 +2779,15 @@ _ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 def numbered_at(reply: Reply, tokens: list[Token], start: int, end: int) -> Mention | None:
     """A number after "the right option is", unless that is a value, or after "options 2 and"."""
     question, text = reply.question, reply.lowered
+    if not _ANOTHER_NUMBER.match(text, start):
+        return None
     if tokens[-1][0] in _JOINTS:
         follows_one = tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
         is_position = follows_one and not question.labels
     else:
         is_named = bool(_OPTION_IS.search("".join([token[0] for token in tokens[-4:]])))
         is_position = is_named and question.has_texts and not _VALUES.search(question.all_text)
-    if is_position and _ANOTHER_NUMBER.match(text, start):
-        return label_at(reply, start, end, Role.OPTION)
-    return None
+    return label_at(reply, start, end, Role.OPTION) if is_position else None
 
 
 def ordinal_at(
@@ -2802,7 +2858,7 @@ class Passage:
 
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
-_BEFORE_A_NUMBER = set(roles_named("link and or comma"))
+_BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
@@ -2828,7 +2884,8 @@ def _add_stretch(
 ) -> int:
     """Give where its last token ends. `texts` are those still to come, from the last."""
     role_of, before = reply.lexicon.role_of, tokens[-1][0]
-    places, may_be_labels = reply.labelling.places, reply.labelling.shape.fullmatch
+    places, characters = reply.labelling.places, reply.labelling.characters
+    counts_plainly = not reply.lexicon.languages and not reply.question.labels
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
         role = role_of(token := match[0])
         is_idle = not role or (role == before and role in _RUNS)
@@ -2836,7 +2893,11 @@ def _add_stretch(
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()
-        if is_plain and before not in _TELLING and not role[1:] and not may_be_labels(token):
+        if role == Role.NUMBER and counts_plainly:
+            is_plain = is_plain and before not in _BEFORE_A_NUMBER
+        elif is_plain:
+            is_plain = len(role) == 1 and bool(token.strip(characters))
+        if is_plain and before not in _TELLING:
             tokens.append((before := role, start, at, None))  # Most tokens go no further.
             continue
         mention = _label(reply, tokens, role, token, start, at)
@@ -2864,7 +2925,9 @@ def _label(
     ):
         return found
     may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
-    if token not in labelling.places and not (may_be_a_run and labelling.shape.fullmatch(token)):
+    if token not in labelling.places and not (
+        may_be_a_run and not token.strip(labelling.characters)
+    ):
         return None
     if (
         role == Role.NUMBER
@@ -2973,8 +3036,6 @@ def matching(pattern: str) -> Finder:
     compiled = grammar(pattern)
 
     def find(passage: Passage) -> list[Candidate]:
-        if not compiled.search(passage.roles):  # Most rules find nothing in most replies.
-            return []
         return [_candidate(passage, match) for match in compiled.finditer(passage.roles)]
 
     return find
@@ -3019,6 +3080,109 @@ def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
         return None
     is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
     return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
+
+
+# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
+# Work out from a pattern which words to look for, so that no rule can be passed over.
+
+# The roles that can be looked for, from the commonest.
+_BY_FREQUENCY = roles_named(
+    "is about this and not passing or so because but if maybe all one thing other option final"
+    " ordinals counter explanation question think undecided wrong right not_after revise none"
+    " refuse recap choose choose_after answer box field"
+)
+_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
+_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
+_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+
+
+_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
+_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_AROUND = 32  # Characters on each side of a cue.
+
+
+class Need(NamedTuple):
+    """A match has one of these roles, as part of this short wording if there is one."""
+
+    roles: str = ""
+    wording: str = ""
+
+
+def _can_match_without(pattern: str, absent: str) -> bool:
+    """Reduce each part of the pattern to y, where it could match, or else to n."""
+
+    def role(match: re.Match[str]) -> str:
+        if match[0][0] == "{":
+            return match[0]
+        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
+
+    def group(match: re.Match[str]) -> str:
+        ways = _OPTIONAL.sub("y", match[2]).split("|")
+        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
+
+    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
+    while len(reduced) > 1:
+        reduced = _INNERMOST.sub(group, reduced)
+    return reduced == "y"
+
+
+def _outermost(pattern: str) -> Iterator[str]:
+    """Its outermost parts, in order."""
+    depth, start = 0, 0
+    for match in _A_TERM.finditer(pattern):
+        depth += (match[0][0] == "(") - (match[0][0] == ")")
+        if not depth:
+            yield pattern[start : (start := match.end())]
+
+
+def need_of(pattern: re.Pattern[str]) -> Need:
+    """The rarest roles of which each match has one. With no word, only a label is left to find."""
+    cues = _BY_FREQUENCY
+    if _can_match_without(pattern.pattern, cues):
+        return Need(Role.LABEL)
+    for role in _BY_FREQUENCY:
+        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
+            cues = fewer
+    terms = list(_outermost(pattern.pattern))
+    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
+    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+
+
+class Needs:
+    """Finds the places where any of some rules could fire."""
+
+    def __init__(self, needs: Iterable[Need]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
+        self.roles = "".join(dict(pairs))
+        self._enough = "".join(
+            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
+        )
+        self._others = "".join(role for role in self.roles if role not in self._enough)
+        self._wording = re.compile(
+            "|".join(sorted({each for role, each in pairs if role in self._others}))
+        )
+        self._cues = cues_for(lexicon_of(()), self.roles)
+        self._key = f"{self.roles} {self._wording.pattern}"
+
+    def places(self, reply: Reply, after: int) -> list[int]:
+        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
+            return []
+        if (found := reply.passages.get(self._key)) is None:
+            found = reply.passages[self._key] = reply.places(self._enough)
+            if self._others and (others := reply.places(self._others)):
+                found += (at for at in others if self._is_worded(reply, at))
+                found.sort()
+        return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _is_worded(self, reply: Reply, at: int) -> bool:
+        lexicon, around = (
+            reply.lexicon,
+            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
+        )
+        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
+        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
+        return bool(self._wording.search(roles))
 
 
 # --- tram_eval/core/robust/mentions/paraphrase.py -------------------------------------------------
@@ -3125,11 +3289,13 @@ def _pattern() -> re.Pattern[str]:
     )
 
 
+def has_a_time(text: str, words: Iterable[str]) -> bool:
+    return bool(_TIME_SIGN.search(text)) or not months().keys().isdisjoint(words)
+
+
 @functools.lru_cache(maxsize=2048)
 def may_be_a_time(option: str) -> bool:
-    if _TIME_SIGN.search(option):
-        return True
-    return not months().keys().isdisjoint(re.findall(r"[^\W\d]{3,}", option))
+    return has_a_time(option, re.findall(r"[^\W\d]{3,}", option))
 
 
 def order_of(options: Iterable[str]) -> str:
@@ -3251,8 +3417,9 @@ _UNITS = {
 _UNIT_OF = {short: unit for unit, shorts in _UNITS.items() for short in shorts.split()}
 _SMALLER_UNIT = {("hour", "m"): "minute", ("minute", "s"): "second"}
 _BETWEEN_VALUES = {"to", "until", "till", "through", "on", "at"}
-_FIRST_NUMBER = re.compile(_NUMBER)
-_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED}]+|[{UNSPACED}]")
+_FIRST_NUMBER = re.compile(rf"\D*?({_NUMBER})")
+_UNSTEADY = {"", "and", "between", "from", "1", *_UNITS, *_UNIT_OF, *_BETWEEN_VALUES}
+_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])[{LATIN}]{{3,}}|[{SPACED}]{{2,}}|[{UNSPACED}]")
 # Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
 _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
@@ -3370,7 +3537,7 @@ def _are_equal(first: Value, second: Value) -> bool:
 
 def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> dict[int, Value]:
     """The number that alone sets an option apart, as in "15 km" and "Week 34"."""
-    frames = {_FIRST_NUMBER.sub("", option) for option in options}
+    frames = {re.sub(_NUMBER, "", option) for option in options}
     numbers = {}
     for place, key in enumerate(keys):
         values = [value for value in key if _is_value(value)]
@@ -3383,14 +3550,14 @@ def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> 
     return numbers
 
 
-@functools.lru_cache(maxsize=2048)
-def _clue(option: str) -> str | None:
-    """A piece that any spelling of an option has, found without respelling all of it."""
-    if may_be_a_time(option):
-        return None
-    match = _FIRST_NUMBER.search(option.partition("^")[0]) or _STEADY_WORD.search(option)
-    clue = _respelled(match[0]) if match else None
-    return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
+def _could_be_among(option: str, said: set[str]) -> bool:
+    """Whether the pieces that any spelling of an option has are there. Few need be respelled."""
+    if (number := _FIRST_NUMBER.match(option.partition("^")[0])) and number[1] != "1":
+        return _respelled(number[1]) in said
+    for match in _STEADY_WORD.finditer(option):
+        if (word := _respelled(match[0])) not in said and word not in _UNSTEADY:
+            return False
+    return not number or not said.isdisjoint(("1", "a", "an"))
 
 
 def may_open_with_a_text(reply: Reply) -> bool:
@@ -3409,8 +3576,10 @@ def _has_letter_a(options: Sequence[str]) -> bool:
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
-    words = {_respelled(word) for span in spans for word in _PIECE.findall(text, *span)}
-    likely = [clue is None or clue in words for clue in map(_clue, options)]
+    stretches = "\n".join([text[start:end] for start, end in spans])
+    said = set(map(_respelled, set(_PIECE.findall(stretches))))
+    has_time = has_a_time(stretches, said)
+    likely = [_could_be_among(each, said) or (has_time and may_be_a_time(each)) for each in options]
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
@@ -3420,12 +3589,13 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
         for option, is_likely in zip(options, likely, strict=True)
     ]
     found: dict[Span, list[int]] = {}
+    numbers = _bare_numbers(keys, options)
     for span in spans:
         pieces = _pieces(text, *span, spelling)
         for place, key in enumerate(keys):
-            for where in _places_of(key, pieces):
+            for where in _places_of(key, pieces) if key else ():
                 found.setdefault(where, []).append(place)
-        for place, number in _bare_numbers(keys, options).items():
+        for place, number in numbers.items():
             for where in _places_of((number,), pieces):
                 is_bare = _NO_UNIT_FOLLOWS.match(text, past_markup(text, where[1]))
                 if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
@@ -3434,7 +3604,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
 
 
 def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
-    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1] if key else ()):
+    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1]):
         if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
             stretch = pieces[at : at + len(key)]
             if len(stretch) == len(key) and all(
@@ -3495,8 +3665,14 @@ def _whole(
 
 # A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
 _OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
+_WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
+_NAMING = roles_named("option ordinals none refuse")
 _DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
-_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop"))
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
+_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_WORD_BEFORE = re.compile(r" ([a-z]+|[|+]) \Z")
+_BEFORE_A_NAME = set(roles_named("word about passing"))
+_SUBJECT_REACH = 40  # How far before its cue a rival's label is looked for.
 _LIST = 600  # How far after its cue a list may reach.
 _NEAR = 60
 _AFTERTHOUGHT = 120
@@ -3504,35 +3680,43 @@ _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
 
-@functools.lru_cache(maxsize=64)
-def _namings(lexicon: Lexicon, labels: Labels) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """All that could be a label, in text that keeps its case; and a position or a refusal."""
-    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
-    own = rf"|(?<![A-Za-z\d])(?i:{'|'.join(map(re.escape, labels))})" if labels else ""
-    label = (
-        rf"[A-Za-z\d{FOREIGN_LABELS}](?<![A-Za-z\d\\^].)(?<![a-z]'.)"
-        rf"(?:(?<=\d)(?:[번番]|(?<=[:s] \d)\d?[.):] \w)"
-        rf"|(?<!\d)(?!(?<=[aI]) (?!{follows})[a-z]{{2}})"
-        rf"(?:(?<=[A-Z])[A-Z]*)?(?![A-Za-z^]|_[a-z\d{{]| ?[=+])){own}"
+@functools.lru_cache(maxsize=256)
+def possible_label(
+    lexicon: Lexicon, labels: Labels, count: int, other_than: str
+) -> re.Pattern[str]:
+    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
+    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
+    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
+    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
+    return re.compile(
+        rf"[^A-Za-z\d\\^](?:(?<![a-z]')(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
+        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):] \w{own})"
     )
+
+
+@functools.lru_cache(maxsize=64)
+def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
     place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
-    words = (
+    return re.compile(
         rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
         rf"|{option}\W*(?:\w+\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
     )
-    return re.compile(label), re.compile(words)
 
 
 def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     """Whether a stretch could name an option or refuse to. If not, it need not be read."""
-    if (question := reply.question).multiple:  # There, any word may be letters run together.
-        return True
-    label, words = _namings(reply.lexicon, question.labels)
-    harmless = "" if question.labels else other_than + LETTERS[question.count :] * bool(other_than)
-    for match in label.finditer(reply.cased, start, end):
-        if len(match[0]) > 1 or match[0].upper() not in harmless or other_than[1:]:
-            return True
-    return bool(words.search(reply.lowered, start, end))
+    question, lexicon = reply.question, reply.lexicon
+    label = possible_label(lexicon, question.labels, question.count, other_than)
+    if question.multiple or label.search(" " + reply.cased[start:end]):
+        return True  # Where several may be chosen, any word may be letters run together.
+    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
+    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
+
+
+def may_differ(reply: Reply, cue: int, chosen: str) -> bool:
+    """Whether a statement at this cue could name another option than the chosen one."""
+    return may_name(reply, max(0, cue - _SUBJECT_REACH), end_of_point(reply.lowered, cue), chosen)
 
 
 def statements(reply: Reply, cues: list[int]) -> list[Span]:
@@ -3549,10 +3733,10 @@ def statements(reply: Reply, cues: list[int]) -> list[Span]:
     return spans
 
 
-def one_sentence(reply: Reply, span: Span, other_than: str) -> Passage | None:
+def one_sentence(reply: Reply, span: Span) -> Passage | None:
     """A reply of its own, so that nothing outside it can bear on how it is read."""
     if span not in reply.passages:
-        if not may_name(reply, *span, other_than):
+        if not may_name(reply, *span):
             return None
         reply.passages[span] = Passage(reply.part(*span), [(0, span[1] - span[0])])
     return reply.passages[span]
@@ -3586,58 +3770,77 @@ def _end_of_list(reply: Reply, start: int, end: int) -> int:
     )
 
 
-def discussion(reply: Reply, cues: str, after: int = 0) -> Passage | None:
+def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
     """The sentences with a cue or a label that is set off."""
-    roles = frozenset(_OF_OPTIONS + cues) - {Role.LABEL}
+    roles = _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)
     if roles not in reply.passages:
-        words, labels = reply.places("".join(sorted(roles))), reply.places(Role.LABEL)
-        spans = sentences_at(reply.lowered, sorted(words + labels))
-        is_telling = labels or any(may_name(reply, *each) for each in spans)
-        reply.passages[roles] = Passage(reply, spans) if is_telling else None
+        words, labels = reply.places(roles), reply.places(Role.LABEL)
+        is_telling = any(_stands_out(reply, at) for at in labels) or any(
+            may_name(reply, *each) for each in sentences_at(reply.lowered, words)
+        )
+        reply.passages[roles] = (
+            Passage(reply, sentences_at(reply.lowered, sorted(words + labels)))
+            if is_telling
+            else None
+        )
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, cues: str, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, cues)
+def _stands_out(reply: Reply, at: int) -> bool:
+    """In English, a bare letter after a plain word is a name, as in "add it to B"."""
+    before = _WORD_BEFORE.search(reply.lowered, max(0, at - 20), at)
+    is_bare = before and reply.lowered[at + 1 : at + 2] not in (")", "]", "*") and reply.is_english
+    return not (
+        before and is_bare and reply.lexicon.roles.get(before[1], Role.WORD) in _BEFORE_A_NAME
+    )
 
 
-def first_words(reply: Reply, cues: str, after: int) -> Passage | None:
-    return discussion(reply, cues) if may_open_with_a_label(reply) else None
+def outside_english(reply: Reply, needs: Needs, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, needs)
+
+
+def first_words(reply: Reply, needs: Needs, after: int) -> Passage | None:
+    return discussion(reply, needs) if may_open_with_a_label(reply) else None
 
 
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    lexicon, before = reply.lexicon, Role.LINE
+    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
+    if (words := _FIRST_WORDS.match(reply.cased)) and lexicon.role_of(
+        words[1].lower()
+    ) == Role.WORD:
+        return reply.question.multiple or words[1].lower() in labelling.places
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
         role = lexicon.role_of(token := match[0])
-        may_be_one = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+        may_be_one = token in labelling.places or not token.strip(labelling.characters)
         if may_be_one and (mention := label_at(reply, *match.span(), before)):
-            return mention.letters != other_than
+            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
+            return mention.letters != other_than and not is_a_part
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
             is_position = role == Role.ORDINALS or before == Role.OPTION
-            return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
-        before = role or before
+            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
+        before = role if role and role != Role.OPEN else before
     return False
 
 
-def texts_at_cues(reply: Reply, cues: str, after: int) -> Passage | None:
+def texts_at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
-    if not reply.question.has_texts or not (places := reply.places(cues, after)):
+    if not reply.question.has_texts or not (places := needs.places(reply, after)):
         return None
     texts = texts_in(reply, spans := statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
 
 
-def afterthoughts(reply: Reply, cues: str, after: int) -> Passage | None:
+def afterthoughts(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The sentences with a cue that follow a place closely, or that end the reply."""
     end = len(reply.lowered)
-    places = [at for at in reply.places(cues, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    places = [at for at in needs.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT]
     spans = sentences_at(reply.lowered, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
     return Passage(reply, spans, texts) if is_telling else None
 
 
-def ends(reply: Reply, cues: str, after: int) -> Passage | None:
+def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The first sentence and the last two, if an option's text or a label is in them."""
     text = reply.lowered
     if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
@@ -3651,7 +3854,7 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
-    labels = discussion(reply, cues) if reply.is_finished else None
+    labels = discussion(reply, needs) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):
             # The other labels show whether one at an end is part of a list.
@@ -3660,7 +3863,7 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
     return Passage(reply, spans, texts) if texts else None
 
 
-def lead(reply: Reply, cues: str, after: int) -> Passage | None:
+def lead(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The first sentence, if its bold words, or it alone, are nearly an option's text."""
     if not reply.question.has_texts:
         return None
@@ -3763,7 +3966,7 @@ def hypothetical(found: Candidate) -> object:
 def an_example(found: Candidate) -> object:
     """As in: reply in the form "Answer: A"."""
     text, start = found.passage.reply.lowered, found.start
-    return _AS_AN_EXAMPLE.search(text, max(0, start - 80), start)
+    return start > len("e.g.") and _AS_AN_EXAMPLE.search(text, max(0, start - 60), start)
 
 
 def discussed(found: Candidate) -> object:
@@ -4096,49 +4299,6 @@ def _conclusion(passage: Passage) -> Candidate | None:
     return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
 
 
-# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
-# Work out from a pattern which words to look for, so that no rule can be passed over.
-
-# The roles that can be looked for, from the commonest.
-_BY_FREQUENCY = roles_named(
-    "is about this and not passing or so because but if maybe all one thing other final option"
-    " ordinals counter explanation question think undecided wrong right not_after revise none"
-    " refuse recap choose choose_after answer box field"
-)
-_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
-_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
-_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
-
-
-def _can_match_without(pattern: str, absent: str) -> bool:
-    """Reduce each part of the pattern to y, where it could match, or else to n."""
-
-    def role(match: re.Match[str]) -> str:
-        if match[0][0] == "{":
-            return match[0]
-        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
-
-    def group(match: re.Match[str]) -> str:
-        ways = _OPTIONAL.sub("y", match[2]).split("|")
-        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
-
-    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
-    while len(reduced) > 1:
-        reduced = _INNERMOST.sub(group, reduced)
-    return reduced == "y"
-
-
-def cues_of(pattern: re.Pattern[str]) -> str:
-    """The rarest roles of which each match has one. With no word, only a label is left to find."""
-    cues = _BY_FREQUENCY
-    if _can_match_without(pattern.pattern, cues):
-        return Role.LABEL
-    for role in _BY_FREQUENCY:
-        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
-            cues = fewer
-    return cues
-
-
 # --- tram_eval/core/robust/rules/structure.py -----------------------------------------------------
 # Finders that go by where a label stands, and so need no word of the reply's language.
 
@@ -4403,13 +4563,13 @@ class Rule(NamedTuple):
     name: str
     find: Finder
     vetoes: tuple[Veto, ...] = ()
-    cues: str = ""  # The roles to look for. Beside them, a tier has its own scope.
+    need: Need = Need()  # What to look for, beside the tier's own scope.
 
 
 def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
     """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
-    cues = Role.LABEL if at_labels else cues_of(grammar(pattern))
-    return Rule(name, matching(pattern), vetoes, cues)
+    need = Need(Role.LABEL) if at_labels else need_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, need)
 
 
 # From a link to its choice.
@@ -4540,7 +4700,14 @@ HINTS = (
         at_labels=True,
     ),
     # Only option B has two days.
-    rule("implied letter", "final option (label) (?! is? not)", negated, hypothetical, rejected),
+    rule(
+        "implied letter",
+        "final option (label) (?! is? not)",
+        negated,
+        hypothetical,
+        rejected,
+        at_labels=True,
+    ),
     # Vastaus: B
     rule(
         "heading",
@@ -4599,8 +4766,8 @@ def by_text(rules: Iterable[Rule]) -> list[Rule]:
         )
 
     return [
-        Rule("option text", of_texts(find), (*vetoes, runs_on), cues)
-        for name, find, vetoes, cues in rules
+        Rule("option text", of_texts(find), (*vetoes, runs_on), need)
+        for name, find, vetoes, need in rules
         if name != "refusal"
     ]
 
@@ -4618,8 +4785,8 @@ def as_guesses(rules: Iterable[Rule]) -> list[Rule]:
 # Try a tier's rules on a reply, each with its vetoes.
 
 _CONTEXT = 40  # Roles.
-_SHORT_SENTENCE = 80
-_SENTENCES_KEPT = 4096
+SHORT_SENTENCE = 80
+ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 
 
 class Commitment(NamedTuple):
@@ -4638,17 +4805,20 @@ class Commitment(NamedTuple):
 
 
 class Tier:
-    """Rules of one rank. `scope` gives the passage for them, from their cues and a first place."""
+    """Rules of one rank. `scope` gives the passage for them, from their needs and a first place."""
 
     def __init__(
-        self, title: str, rules: Sequence[Rule], scope: Callable[[Reply, str, int], Passage | None]
+        self,
+        title: str,
+        rules: Sequence[Rule],
+        scope: Callable[[Reply, Needs, int], Passage | None],
     ) -> None:
         self.title, self.rules, self.scope = title, rules, scope
-        self.cues = "".join(sorted({role for rule in rules for role in rule.cues}))
+        self.needs = Needs(rule.need for rule in rules)
 
     def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
         """Those that end after a place, in order. Those to `other_than` may be left out."""
-        passage = self.scope(reply, self.cues, after)
+        passage = self.scope(reply, self.needs, after)
         return [each for each in self.applied(passage) if each.end > after] if passage else []
 
     def applied(self, passage: Passage) -> list[Commitment]:
@@ -4681,36 +4851,49 @@ class SentenceTier(Tier):
 
     def __init__(self, title: str, rules: Sequence[Rule]) -> None:
         super().__init__(title, rules, discussion)
-        self._known: dict[tuple[object, ...], list[Commitment]] = {}
+        self._under_any_options = functools.lru_cache(maxsize=4096)(self._read_alone)
 
     def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
-        if not (places := reply.places(self.cues, after)):
+        places = self.needs.places(reply, after)
+        if other_than:
+            places = [at for at in places if may_differ(reply, at, other_than)]
+        if not places:
             return []
         spans = statements(reply, places)
         last: list[Commitment] = []
         while spans and not last:
-            last = self._in_sentence(reply, spans.pop(), other_than)
-        if last and last[0].end <= after:
-            return [each for each in last if each.end > after]
-        # Earlier sentences matter only if one of them could name another option.
-        chosen = last[0].letters if len(last) == 1 else ""
-        if spans and not other_than and any(may_name(reply, *span, chosen) for span in spans):
-            return [each for span in spans for each in self._in_sentence(reply, span)] + last
-        return last
+            last = [each for each in self._in_sentence(reply, spans.pop()) if each.end > after]
+        if other_than or not spans or not self._have_a_rival(reply, spans, places, last):
+            return last
+        return [each for span in spans for each in self._in_sentence(reply, span)] + last
 
-    def _in_sentence(self, reply: Reply, span: Span, other_than: str = "") -> list[Commitment]:
-        """Most statements are worded alike, so what the options had no part in is remembered."""
+    def _have_a_rival(
+        self, reply: Reply, spans: list[Span], places: list[int], last: list[Commitment]
+    ) -> bool:
+        """Earlier sentences matter only if one of them commits to something else."""
+        chosen = last[0].letters
+        for start, end in spans if chosen and not last[1:] else ():
+            cues = places[bisect.bisect_left(places, start) : bisect.bisect_left(places, end)]
+            if any(may_differ(reply, at, chosen) for at in cues) and any(
+                each.letters != chosen for each in self._in_sentence(reply, (start, end))
+            ):
+                return True
+        return not chosen or bool(last[1:])
+
+    def _in_sentence(self, reply: Reply, span: Span) -> list[Commitment]:
         start, end = span
-        key = reply.cased[start:end], reply.lexicon, reply.question.form
-        if reply.trace or (found := self._known.get(key)) is None:
-            if not (passage := one_sentence(reply, span, other_than)):
-                return []
-            found = self.applied(passage)
-            if end - start <= _SHORT_SENTENCE and not passage.reply.question.were_texts_read:
-                if len(self._known) >= _SENTENCES_KEPT:
-                    self._known.clear()
-                self._known[key] = found
+        found, text = None, reply.cased[start:end]
+        if not reply.trace and len(text) <= SHORT_SENTENCE and ENDS_ON_A_LABEL.match(text[::-1]):
+            found = self._under_any_options(text, reply.lexicon, reply.question.form)
+        if found is None:
+            found = self.applied(passage) if (passage := one_sentence(reply, span)) else []
         return [Commitment(each[0] + start, each[1] + start, start, *each[3:]) for each in found]
+
+    def _read_alone(self, text: str, lexicon: Lexicon, form: Form) -> list[Commitment] | None:
+        """Most statements are worded alike, so what the options have no part in is remembered."""
+        sentence = Reply(text, question := Question.of_form(form), lexicon=lexicon)
+        found = self.applied(Passage(sentence, [(0, len(text))]))
+        return None if question.were_texts_read else found
 
 
 # --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
@@ -4960,7 +5143,7 @@ def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
     is_subject = len(last.wording) == 1
     is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
-    if last.letters and is_verdict and (passage := discussion(reply, "")):
+    if last.letters and is_verdict and (passage := discussion(reply, IMPLIED.needs)):
         for gathered in judged_right(passage, 0 if is_subject else last.start):
             if set(last.letters) <= set(gathered.choice.letters):
                 reply.note("Its verdicts on the options are taken together.")
@@ -5137,7 +5320,7 @@ def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
     is_gathered = last.choice.mentions[0].start < last.start
     if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
         return False
-    passage = discussion(reply, last.tier.cues)
+    passage = discussion(reply, last.tier.needs)
     return bool(
         passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
     )
@@ -5150,9 +5333,54 @@ def _disagrees(reply: Reply, last: Commitment) -> bool:
         return False
     end = last.offset + mention.end
     label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
-    if label in question.given:
-        return question.letters[question.given.index(label)] != mention.letters
-    return end + 1 < len(reply.cased) and question.has_text_at(reply.lowered, end, mention.letters)
+    if (place := question.place_of_text(label)) is not None:
+        return question.letters[place] != mention.letters
+    return bool(_HAS_WORDS.search(reply.cased, end)) and question.has_text_at(
+        reply.lowered, end, mention.letters
+    )
+
+
+# --- tram_eval/core/robust/narrowing.py -----------------------------------------------------------
+# Reading starts from the last sentence, and takes in the rest only where that could matter.
+
+_STATEMENTS = (FIELD, STATED)
+_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
+
+
+@functools.lru_cache(maxsize=4096)
+def _ending(sentence: str, form: Form) -> Answer | None:
+    """Most replies end on one of a few statements, which read alike whatever the options are."""
+    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
+    is_firm = answer and answer.letter and not answer.doubt
+    return answer if is_firm and not question.were_texts_read else None
+
+
+def _could_matter(earlier: Reply, chosen: str) -> bool:
+    """Only a statement, or a label that opens the reply, is weighed against the last statement."""
+    for at in _NEEDS.places(earlier, 0):
+        if may_differ(earlier, at, chosen):
+            return True
+    return may_open_with_a_label(earlier, chosen)
+
+
+def by_last_sentence(
+    text: str, offset: int, question: Question, trace: Trace | None
+) -> Answer | None:
+    text = text.rstrip()
+    if question.multiple or not (label := ENDS_ON_A_LABEL.match(text[:-12:-1])):
+        return None
+    start = start_of_point(text, sentence_start(text, len(text) - label.end()))
+    sentence, earlier = text[start:].lstrip(), text[:start].strip()
+    if len(sentence) > SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
+        return None
+    answer = _ending(sentence, question.form)
+    if not answer or (earlier and _could_matter(Reply(earlier, question), answer.letter)):
+        return None
+    offset += len(text) - len(sentence)
+    if trace:
+        return decide(Reply(sentence, question, offset, trace), _STATEMENTS)
+    letter, rule, (first, last) = answer
+    return Answer(letter, rule, (offset + first, offset + last))
 
 
 # --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
@@ -5235,7 +5463,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
         return False
     stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
-    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], words_in(stem + lines[0]))
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], telling_words(stem + lines[0]))
     asked, items, answered = (
         {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
     )
@@ -5270,17 +5498,20 @@ def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     return Whose.OTHER
 
 
-def parts_of(text: str, question: Question) -> Iterator[Part]:
+def parts_of(text: str, question: Question) -> Iterable[Part]:
     """The stretches that may answer the row's own question, in the order in which to try them.
 
     With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
     such a question, only one that lists the row's own options counts.
     """
-    lowered = text.lower() if "\n" in text.rstrip() or ". Q" in text else ""
-    rest = turns_in(text, lowered, question)
-    if not lowered or not (first := next(rest, None)):
-        yield Part(0, len(text))
-        return
+    if "\n" in text.rstrip() or ". Q" in text:
+        rest = turns_in(text, lowered := text.lower(), question)
+        if first := next(rest, None):
+            return _parts(lowered, first, rest, question)
+    return [Part(0, len(text))]
+
+
+def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question) -> Iterator[Part]:
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)
@@ -5509,7 +5740,9 @@ def read_robust(
         )
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
-    reply, answer = _own_reply(visible, question, trace)
+    answer, reply = _own_answer(visible, question, trace)
+    if answer and not reply:
+        return answer
     if reasoning and not reasoning.is_closed:
         return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
@@ -5540,20 +5773,25 @@ def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Ans
     return answer
 
 
-def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
-    """The first stretch that may answer the row's own question, and commits or refuses."""
-    done = 0
+def _own_answer(
+    text: str, question: Question, trace: Trace | None
+) -> tuple[Answer | None, Reply | None]:
+    """That of the first stretch that may answer the row's own question, and commits or refuses."""
+    done, reply = 0, None
     for start, end, needs_statement, is_one_of_several in parts_of(text, question):
         if trace and text[done:start].strip():
             trace.set_aside(done, start, "another question")
-        reply, done = _reply(text, start, end, question, trace), end
-        if answer := decide(reply, FIRM_TIERS if needs_statement else TIERS):
+        done = end
+        if not (answer := by_last_sentence(text[start:end], start, question, trace)):
+            reply = _reply(text, start, end, question, trace)
+            answer = decide(reply, FIRM_TIERS if needs_statement else TIERS)
+        if answer:
             if is_one_of_several and answer.letter:
                 answer = Answer(*answer[:3], "several questions")
             break
     if trace:
         trace.set_aside(done, len(text), "another question")
-    return reply, answer
+    return answer, reply
 
 
 def _reply(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Reply:

@@ -112,7 +112,7 @@ def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
     is_subject = len(last.wording) == 1
     is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
-    if last.letters and is_verdict and (passage := discussion(reply, "")):
+    if last.letters and is_verdict and (passage := discussion(reply, IMPLIED.needs)):
         for gathered in judged_right(passage, 0 if is_subject else last.start):
             if set(last.letters) <= set(gathered.choice.letters):
                 reply.note("Its verdicts on the options are taken together.")
@@ -289,7 +289,7 @@ def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
     is_gathered = last.choice.mentions[0].start < last.start
     if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
         return False
-    passage = discussion(reply, last.tier.cues)
+    passage = discussion(reply, last.tier.needs)
     return bool(
         passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
     )
@@ -302,6 +302,8 @@ def _disagrees(reply: Reply, last: Commitment) -> bool:
         return False
     end = last.offset + mention.end
     label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
-    if label in question.given:
-        return question.letters[question.given.index(label)] != mention.letters
-    return end + 1 < len(reply.cased) and question.has_text_at(reply.lowered, end, mention.letters)
+    if (place := question.place_of_text(label)) is not None:
+        return question.letters[place] != mention.letters
+    return bool(_HAS_WORDS.search(reply.cased, end)) and question.has_text_at(
+        reply.lowered, end, mention.letters
+    )

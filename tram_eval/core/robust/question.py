@@ -44,14 +44,31 @@ def count_of(options: Options, labels: Labels) -> int:
     return len(options or labels or ()) or _UNKNOWN_COUNT
 
 
+def _as_in_a_reply(text: str) -> str:
+    plain = text if text.isascii() else plain_text(composed(text))
+    return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+
+Form = tuple[int, Labels, bool, bool]  # All of a question but its options' texts.
+
+
 class Question:
     def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
         self._given, labels = without_own_labels(options or (), labels)
         self.count = count = count_of(options, labels)
         self.labels, self.letters = labels and labels[:count], LETTERS[:count]
         self.multiple, self.has_texts = multiple, bool(options)
-        self.form = (count, self.labels, multiple, self.has_texts)  # All but the texts.
+        self.form = (count, self.labels, multiple, self.has_texts)
         self.were_texts_read = False
+
+    @classmethod
+    def of_form(cls, form: Form) -> "Question":
+        count, labels, multiple, has_texts = form
+        return cls(("",) * count if has_texts else None, labels, multiple)
+
+    def place_of_text(self, label: str) -> int | None:
+        """An option may be spelled like a label. What is remembered is never that reading."""
+        return self._given.index(label) if label in self._given else None
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -61,18 +78,16 @@ class Question:
 
     def option(self, place: int) -> str:
         """An option's text as it would stand in a reply in lower case; empty if not known."""
-        if place >= len(self.given):
-            return ""
-        return plain_text(composed(self.given[place])).lower().rstrip(' .。$*_"').lstrip(' $*_"')
+        return _as_in_a_reply(self.given[place]) if place < len(self._given) else ""
 
     @functools.cached_property
     def options(self) -> list[str]:
-        return list(map(self.option, range(len(self.given))))
+        return list(map(_as_in_a_reply, self.given))
 
     @functools.cached_property
     def all_text(self) -> str:
         """For a cheap look that spares most replies any work on each option."""
-        return plain_text(composed("\n".join(self.given))).lower()
+        return _as_in_a_reply("\n".join(self.given) + "\n")
 
     @property
     def are_lettered(self) -> bool:

@@ -14,6 +14,7 @@ from tram_eval.core.answer import (
     no_answer,
 )
 from tram_eval.core.robust.decide import CUT_OFF, FIRM_TIERS, TIERS, decide
+from tram_eval.core.robust.narrowing import by_last_sentence
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
@@ -43,7 +44,9 @@ def read_robust(
         )
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
-    reply, answer = _own_reply(visible, question, trace)
+    answer, reply = _own_answer(visible, question, trace)
+    if answer and not reply:
+        return answer
     if reasoning and not reasoning.is_closed:
         return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
@@ -74,20 +77,25 @@ def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Ans
     return answer
 
 
-def _own_reply(text: str, question: Question, trace: Trace | None) -> tuple[Reply, Answer | None]:
-    """The first stretch that may answer the row's own question, and commits or refuses."""
-    done = 0
+def _own_answer(
+    text: str, question: Question, trace: Trace | None
+) -> tuple[Answer | None, Reply | None]:
+    """That of the first stretch that may answer the row's own question, and commits or refuses."""
+    done, reply = 0, None
     for start, end, needs_statement, is_one_of_several in parts_of(text, question):
         if trace and text[done:start].strip():
             trace.set_aside(done, start, "another question")
-        reply, done = _reply(text, start, end, question, trace), end
-        if answer := decide(reply, FIRM_TIERS if needs_statement else TIERS):
+        done = end
+        if not (answer := by_last_sentence(text[start:end], start, question, trace)):
+            reply = _reply(text, start, end, question, trace)
+            answer = decide(reply, FIRM_TIERS if needs_statement else TIERS)
+        if answer:
             if is_one_of_several and answer.letter:
                 answer = Answer(*answer[:3], "several questions")
             break
     if trace:
         trace.set_aside(done, len(text), "another question")
-    return reply, answer
+    return answer, reply
 
 
 def _reply(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Reply:

@@ -9,10 +9,11 @@ from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.text.sentences import is_finished
 from tram_eval.core.robust.trace import Trace
 from tram_eval.core.robust.words.cues import cues_for
-from tram_eval.core.robust.words.detection import lexicon_for, words_in
+from tram_eval.core.robust.words.detection import lexicon_for, telling_words
 from tram_eval.core.robust.words.lexicon import Lexicon
 from tram_eval.core.robust.words.roles import Role
 
+_KEY_END = re.compile(r"""["'] ?:""")
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
@@ -31,9 +32,16 @@ class Reply:
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = set() if lexicon else words_in(lowered)
+        self.words = frozenset() if lexicon else telling_words(lowered)
         self.lexicon = lexicon = lexicon or lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
+        # Such a text has a cue only if it has one of the cue's words.
+        self.is_prose = (
+            not lexicon.languages
+            and cased.isascii()
+            and "<" not in cased
+            and (":" not in cased or not _KEY_END.search(cased))
+        )
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
     def part(self, start: int, end: int) -> "Reply":

@@ -30,7 +30,7 @@ class Labelling(NamedTuple):
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
     declared: frozenset[str]
     uncertain: frozenset[str]  # These look like a label of another place.
-    shape: re.Pattern[str]  # A token that may be a position, or several labels run together.
+    characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
     def set_off(
@@ -70,13 +70,12 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
         places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
-    shape = re.compile(rf"[1-9]\d?|[{re.escape(inside)}]{{2,{max(count, 2)}}}")
     return Labelling(
         count,
         places,
         frozenset(declared),
         frozenset(uncertain),
-        shape,
+        inside + string.digits,
         _sign(places, declared, count),
     )
 
@@ -86,7 +85,7 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     foreign = "".join(each + each.upper() for each in places if not each[1:] and not each.isascii())
     # One class comes first, which `re` scans for quickly. Each of these then looks back at it.
     capital = (
-        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)"
+        r"(?<=[A-Z])(?<![A-Za-z\d\\^°].)(?<![\w}][_(\[].)(?<![_^]\{.)(?<!\d .)"
         r"(?:(?=[)\]:*]|[.!,](?!\w)|[ \r]*(?:\n|\Z|</)| because| ?[^\0-\u036f\u2000-\u2bff])"
         r"|(?<=[\n*(\[>].)(?![\w ^]{2}))"
     )

@@ -52,6 +52,7 @@ _BEFORE_A_RUN = roles_named(
 _BEFORE_UNSPACED = roles_named("is answer option and or choose")
 _BEFORE_A_CHOICE = roles_named("option link box field")
 _MARKED_CAPITAL = re.compile(r" [(*\[]{1,3}[A-Z]\b")
+_WORD_OR_SIGN = re.compile(r" ([a-z]{3,})|_[a-z\d{]|\^| ?[+×]| = ")
 _PLACEHOLDERS = "xyz"
 
 
@@ -68,25 +69,40 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     text = reply.lowered
     if (place := reply.labelling.places.get(token := text[start:end])) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
+    is_small = token.isdecimal() or reply.cased[start].islower()
+    if is_small and (place >= reply.question.count or _is_plainly_no_label(reply, token, end)):
+        return None
     if _ends_a_formula(text, start, before) or text.startswith("^", end):
         return None
-    closed, is_small = past_markup(text, end), token.isdecimal() or reply.cased[start].islower()
+    closed = past_markup(text, end)
     if place >= reply.question.count:
-        is_meant = reply.question.has_texts and not is_small and token not in _PLACEHOLDERS
-        is_beyond = (
-            is_meant
-            and _SET_OFF.match(text, closed)
-            and not _is_in_an_option(reply, start, end, closed, before)
-        )
-        return Mention("", start, closed) if is_beyond else None
+        return _beyond(reply, start, end, closed, before)
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
         return mention
-    return _bare(
-        reply,
-        place,
-        _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed)),
+    spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
+    return _bare(reply, place, spot)
+
+
+def _is_plainly_no_label(reply: Reply, token: str, end: int) -> object:
+    """Most small letters are the article or a variable, and are not worth a closer look."""
+    if not (match := _WORD_OR_SIGN.match(reply.lowered, end)) or not match[1]:
+        return match
+    return token == "a" and reply.lexicon.role_of(match[1]) == Role.WORD
+
+
+def _beyond(reply: Reply, start: int, end: int, closed: int, before: str) -> Mention | None:
+    """A label past the last option."""
+    text = reply.lowered
+    if (
+        not reply.question.has_texts
+        or text[start] in _PLACEHOLDERS
+        or not _SET_OFF.match(text, closed)
+    ):
+        return None
+    return (
+        None if _is_in_an_option(reply, start, end, closed, before) else Mention("", start, closed)
     )
 
 
@@ -120,11 +136,11 @@ def _bare(reply: Reply, place: int, spot: _Spot) -> Mention | None:
     """A label with no text of its own, unless it is something else."""
     text, (token, start, end, closed, is_small, *_) = reply.lowered, spot
     is_usual = text[start - 1 : end + 1] == f"({token})" and token.isascii() and not is_small
-    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
-        return None
     if not is_usual and (
         _starts_a_formula(text, spot) or _is_in_a_word(reply, spot) or _is_a_word(reply, spot)
     ):
+        return None
+    if _is_a_numeral(reply, spot) or _is_in_an_option(reply, start, end, closed, spot.before):
         return None
     is_marked = spot.is_named or _is_bracketed(text, start, end, closed) or _CIRCLED.match(token)
     return Mention(
@@ -228,9 +244,8 @@ def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: st
         before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
     ):
         return False
-    if all(
-        near not in question.all_text for near in (text[start : end + 2], text[start - 2 : end])
-    ):
+    options = question.all_text
+    if text[start : end + 2] not in options and text[start - 2 : end] not in options:
         return False
     return any(
         text.find(option, max(0, end - len(option)), start + len(option)) >= 0
@@ -243,10 +258,10 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Labels run together, as in "ACD"."""
     text, question = reply.lowered, reply.question
     token = text[start:end]
-    if before not in _BEFORE_A_RUN or len(set(token)) < len(token):
+    if before not in _BEFORE_A_RUN or not 2 <= len(token) == len(set(token)):
         return None
     places = [reply.labelling.places.get(each, question.count) for each in token]
-    if len(token) < 2 or max(places) >= question.count or token in question.options:
+    if max(places) >= question.count or token in question.options:
         return None
     in_order, closed = places == sorted(places), past_markup(text, end)
     if not reply.cased[start:end].isupper() and not (question.multiple and in_order):

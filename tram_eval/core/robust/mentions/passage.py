@@ -52,7 +52,7 @@ class Passage:
 
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
-_BEFORE_A_NUMBER = set(roles_named("link and or comma"))
+_BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
@@ -78,7 +78,8 @@ def _add_stretch(
 ) -> int:
     """Give where its last token ends. `texts` are those still to come, from the last."""
     role_of, before = reply.lexicon.role_of, tokens[-1][0]
-    places, may_be_labels = reply.labelling.places, reply.labelling.shape.fullmatch
+    places, characters = reply.labelling.places, reply.labelling.characters
+    counts_plainly = not reply.lexicon.languages and not reply.question.labels
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
         role = role_of(token := match[0])
         is_idle = not role or (role == before and role in _RUNS)
@@ -86,7 +87,11 @@ def _add_stretch(
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()
-        if is_plain and before not in _TELLING and not role[1:] and not may_be_labels(token):
+        if role == Role.NUMBER and counts_plainly:
+            is_plain = is_plain and before not in _BEFORE_A_NUMBER
+        elif is_plain:
+            is_plain = len(role) == 1 and bool(token.strip(characters))
+        if is_plain and before not in _TELLING:
             tokens.append((before := role, start, at, None))  # Most tokens go no further.
             continue
         mention = _label(reply, tokens, role, token, start, at)
@@ -114,7 +119,9 @@ def _label(
     ):
         return found
     may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
-    if token not in labelling.places and not (may_be_a_run and labelling.shape.fullmatch(token)):
+    if token not in labelling.places and not (
+        may_be_a_run and not token.strip(labelling.characters)
+    ):
         return None
     if (
         role == Role.NUMBER

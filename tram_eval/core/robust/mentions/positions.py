@@ -17,15 +17,15 @@ _ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
 def numbered_at(reply: Reply, tokens: list[Token], start: int, end: int) -> Mention | None:
     """A number after "the right option is", unless that is a value, or after "options 2 and"."""
     question, text = reply.question, reply.lowered
+    if not _ANOTHER_NUMBER.match(text, start):
+        return None
     if tokens[-1][0] in _JOINTS:
         follows_one = tokens[-2][0] == Role.LABEL and text[tokens[-2][1]].isdecimal()
         is_position = follows_one and not question.labels
     else:
         is_named = bool(_OPTION_IS.search("".join([token[0] for token in tokens[-4:]])))
         is_position = is_named and question.has_texts and not _VALUES.search(question.all_text)
-    if is_position and _ANOTHER_NUMBER.match(text, start):
-        return label_at(reply, start, end, Role.OPTION)
-    return None
+    return label_at(reply, start, end, Role.OPTION) if is_position else None
 
 
 def ordinal_at(

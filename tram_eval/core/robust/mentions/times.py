@@ -53,11 +53,13 @@ def _pattern() -> re.Pattern[str]:
     )
 
 
+def has_a_time(text: str, words: Iterable[str]) -> bool:
+    return bool(_TIME_SIGN.search(text)) or not months().keys().isdisjoint(words)
+
+
 @functools.lru_cache(maxsize=2048)
 def may_be_a_time(option: str) -> bool:
-    if _TIME_SIGN.search(option):
-        return True
-    return not months().keys().isdisjoint(re.findall(r"[^\W\d]{3,}", option))
+    return has_a_time(option, re.findall(r"[^\W\d]{3,}", option))
 
 
 def order_of(options: Iterable[str]) -> str:

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.mentions.labelling import FIRST_WORD
 from tram_eval.core.robust.mentions.mention import Mention, past_markup
-from tram_eval.core.robust.mentions.times import Value, may_be_a_time, months, order_of, times_in
+from tram_eval.core.robust.mentions.times import (
+    Value,
+    has_a_time,
+    may_be_a_time,
+    months,
+    order_of,
+    times_in,
+)
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED
 from tram_eval.core.robust.text.sentences import Span
@@ -74,8 +81,9 @@ _UNITS = {
 _UNIT_OF = {short: unit for unit, shorts in _UNITS.items() for short in shorts.split()}
 _SMALLER_UNIT = {("hour", "m"): "minute", ("minute", "s"): "second"}
 _BETWEEN_VALUES = {"to", "until", "till", "through", "on", "at"}
-_FIRST_NUMBER = re.compile(_NUMBER)
-_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])(?!between)[{LATIN}]{{6,}}|[{SPACED}]+|[{UNSPACED}]")
+_FIRST_NUMBER = re.compile(rf"\D*?({_NUMBER})")
+_UNSTEADY = {"", "and", "between", "from", "1", *_UNITS, *_UNIT_OF, *_BETWEEN_VALUES}
+_STEADY_WORD = re.compile(rf"(?<![\\{LATIN}])[{LATIN}]{{3,}}|[{SPACED}]{{2,}}|[{UNSPACED}]")
 # Part of a longer value is another value: "2 hours 15 minutes", "5 million", "10-12".
 _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
@@ -193,7 +201,7 @@ def _are_equal(first: Value, second: Value) -> bool:
 
 def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> dict[int, Value]:
     """The number that alone sets an option apart, as in "15 km" and "Week 34"."""
-    frames = {_FIRST_NUMBER.sub("", option) for option in options}
+    frames = {re.sub(_NUMBER, "", option) for option in options}
     numbers = {}
     for place, key in enumerate(keys):
         values = [value for value in key if _is_value(value)]
@@ -206,14 +214,14 @@ def _bare_numbers(keys: Sequence[tuple[Value, ...]], options: Sequence[str]) -> 
     return numbers
 
 
-@functools.lru_cache(maxsize=2048)
-def _clue(option: str) -> str | None:
-    """A piece that any spelling of an option has, found without respelling all of it."""
-    if may_be_a_time(option):
-        return None
-    match = _FIRST_NUMBER.search(option.partition("^")[0]) or _STEADY_WORD.search(option)
-    clue = _respelled(match[0]) if match else None
-    return None if clue in ("1", *_UNITS, *_BETWEEN_VALUES) else clue or None
+def _could_be_among(option: str, said: set[str]) -> bool:
+    """Whether the pieces that any spelling of an option has are there. Few need be respelled."""
+    if (number := _FIRST_NUMBER.match(option.partition("^")[0])) and number[1] != "1":
+        return _respelled(number[1]) in said
+    for match in _STEADY_WORD.finditer(option):
+        if (word := _respelled(match[0])) not in said and word not in _UNSTEADY:
+            return False
+    return not number or not said.isdisjoint(("1", "a", "an"))
 
 
 def may_open_with_a_text(reply: Reply) -> bool:
@@ -232,8 +240,10 @@ def _has_letter_a(options: Sequence[str]) -> bool:
 def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
-    words = {_respelled(word) for span in spans for word in _PIECE.findall(text, *span)}
-    likely = [clue is None or clue in words for clue in map(_clue, options)]
+    stretches = "\n".join([text[start:end] for start, end in spans])
+    said = set(map(_respelled, set(_PIECE.findall(stretches))))
+    has_time = has_a_time(stretches, said)
+    likely = [_could_be_among(each, said) or (has_time and may_be_a_time(each)) for each in options]
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
@@ -243,12 +253,13 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
         for option, is_likely in zip(options, likely, strict=True)
     ]
     found: dict[Span, list[int]] = {}
+    numbers = _bare_numbers(keys, options)
     for span in spans:
         pieces = _pieces(text, *span, spelling)
         for place, key in enumerate(keys):
-            for where in _places_of(key, pieces):
+            for where in _places_of(key, pieces) if key else ():
                 found.setdefault(where, []).append(place)
-        for place, number in _bare_numbers(keys, options).items():
+        for place, number in numbers.items():
             for where in _places_of((number,), pieces):
                 is_bare = _NO_UNIT_FOLLOWS.match(text, past_markup(text, where[1]))
                 if is_bare and all(len(keys[each]) > 1 for each in found.get(where, ())):
@@ -257,7 +268,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
 
 
 def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
-    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1] if key else ()):
+    for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1]):
         if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
             stretch = pieces[at : at + len(key)]
             if len(stretch) == len(key) and all(

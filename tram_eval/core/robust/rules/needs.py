@@ -1,18 +1,38 @@
 """Work out from a pattern which words to look for, so that no rule can be passed over."""
 
+import bisect
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.text.characters import UNSPACED
+from tram_eval.core.robust.words.cues import cues_for
+from tram_eval.core.robust.words.lexicon import lexicon_of
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 # The roles that can be looked for, from the commonest.
 _BY_FREQUENCY = roles_named(
-    "is about this and not passing or so because but if maybe all one thing other final option"
+    "is about this and not passing or so because but if maybe all one thing other option final"
     " ordinals counter explanation question think undecided wrong right not_after revise none"
     " refuse recap choose choose_after answer box field"
 )
 _ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
 _INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
 _OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+
+
+_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
+_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_AROUND = 32  # Characters on each side of a cue.
+
+
+class Need(NamedTuple):
+    """A match has one of these roles, as part of this short wording if there is one."""
+
+    roles: str = ""
+    wording: str = ""
 
 
 def _can_match_without(pattern: str, absent: str) -> bool:
@@ -33,12 +53,59 @@ def _can_match_without(pattern: str, absent: str) -> bool:
     return reduced == "y"
 
 
-def cues_of(pattern: re.Pattern[str]) -> str:
+def _outermost(pattern: str) -> Iterator[str]:
+    """Its outermost parts, in order."""
+    depth, start = 0, 0
+    for match in _A_TERM.finditer(pattern):
+        depth += (match[0][0] == "(") - (match[0][0] == ")")
+        if not depth:
+            yield pattern[start : (start := match.end())]
+
+
+def need_of(pattern: re.Pattern[str]) -> Need:
     """The rarest roles of which each match has one. With no word, only a label is left to find."""
     cues = _BY_FREQUENCY
     if _can_match_without(pattern.pattern, cues):
-        return Role.LABEL
+        return Need(Role.LABEL)
     for role in _BY_FREQUENCY:
         if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
             cues = fewer
-    return cues
+    terms = list(_outermost(pattern.pattern))
+    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
+    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+
+
+class Needs:
+    """Finds the places where any of some rules could fire."""
+
+    def __init__(self, needs: Iterable[Need]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
+        self.roles = "".join(dict(pairs))
+        self._enough = "".join(
+            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
+        )
+        self._others = "".join(role for role in self.roles if role not in self._enough)
+        self._wording = re.compile(
+            "|".join(sorted({each for role, each in pairs if role in self._others}))
+        )
+        self._cues = cues_for(lexicon_of(()), self.roles)
+        self._key = f"{self.roles} {self._wording.pattern}"
+
+    def places(self, reply: Reply, after: int) -> list[int]:
+        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
+            return []
+        if (found := reply.passages.get(self._key)) is None:
+            found = reply.passages[self._key] = reply.places(self._enough)
+            if self._others and (others := reply.places(self._others)):
+                found += (at for at in others if self._is_worded(reply, at))
+                found.sort()
+        return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _is_worded(self, reply: Reply, at: int) -> bool:
+        lexicon, around = (
+            reply.lexicon,
+            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
+        )
+        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
+        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
+        return bool(self._wording.search(roles))

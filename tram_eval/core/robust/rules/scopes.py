@@ -11,21 +11,30 @@ from tram_eval.core.robust.mentions.paraphrase import nearly_in
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.values import may_open_with_a_text, texts_in
 from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.rules.needs import Needs
 from tram_eval.core.robust.text.sentences import (
     Span,
+    end_of_point,
     last_sentence_start,
     next_words,
     sentence_end,
     sentence_start,
     sentences_at,
 )
+from tram_eval.core.robust.words.cues import cues_for
 from tram_eval.core.robust.words.lexicon import Lexicon, any_of
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 # A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
 _OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
+_WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
+_NAMING = roles_named("option ordinals none refuse")
 _DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
-_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop"))
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
+_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_WORD_BEFORE = re.compile(r" ([a-z]+|[|+]) \Z")
+_BEFORE_A_NAME = set(roles_named("word about passing"))
+_SUBJECT_REACH = 40  # How far before its cue a rival's label is looked for.
 _LIST = 600  # How far after its cue a list may reach.
 _NEAR = 60
 _AFTERTHOUGHT = 120
@@ -33,35 +42,43 @@ _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
 
-@functools.lru_cache(maxsize=64)
-def _namings(lexicon: Lexicon, labels: Labels) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """All that could be a label, in text that keeps its case; and a position or a refusal."""
-    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
-    own = rf"|(?<![A-Za-z\d])(?i:{'|'.join(map(re.escape, labels))})" if labels else ""
-    label = (
-        rf"[A-Za-z\d{FOREIGN_LABELS}](?<![A-Za-z\d\\^].)(?<![a-z]'.)"
-        rf"(?:(?<=\d)(?:[번番]|(?<=[:s] \d)\d?[.):] \w)"
-        rf"|(?<!\d)(?!(?<=[aI]) (?!{follows})[a-z]{{2}})"
-        rf"(?:(?<=[A-Z])[A-Z]*)?(?![A-Za-z^]|_[a-z\d{{]| ?[=+])){own}"
+@functools.lru_cache(maxsize=256)
+def possible_label(
+    lexicon: Lexicon, labels: Labels, count: int, other_than: str
+) -> re.Pattern[str]:
+    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
+    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
+    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
+    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
+    return re.compile(
+        rf"[^A-Za-z\d\\^](?:(?<![a-z]')(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
+        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):] \w{own})"
     )
+
+
+@functools.lru_cache(maxsize=64)
+def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
     place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
-    words = (
+    return re.compile(
         rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
         rf"|{option}\W*(?:\w+\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
     )
-    return re.compile(label), re.compile(words)
 
 
 def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     """Whether a stretch could name an option or refuse to. If not, it need not be read."""
-    if (question := reply.question).multiple:  # There, any word may be letters run together.
-        return True
-    label, words = _namings(reply.lexicon, question.labels)
-    harmless = "" if question.labels else other_than + LETTERS[question.count :] * bool(other_than)
-    for match in label.finditer(reply.cased, start, end):
-        if len(match[0]) > 1 or match[0].upper() not in harmless or other_than[1:]:
-            return True
-    return bool(words.search(reply.lowered, start, end))
+    question, lexicon = reply.question, reply.lexicon
+    label = possible_label(lexicon, question.labels, question.count, other_than)
+    if question.multiple or label.search(" " + reply.cased[start:end]):
+        return True  # Where several may be chosen, any word may be letters run together.
+    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
+    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
+
+
+def may_differ(reply: Reply, cue: int, chosen: str) -> bool:
+    """Whether a statement at this cue could name another option than the chosen one."""
+    return may_name(reply, max(0, cue - _SUBJECT_REACH), end_of_point(reply.lowered, cue), chosen)
 
 
 def statements(reply: Reply, cues: list[int]) -> list[Span]:
@@ -78,10 +95,10 @@ def statements(reply: Reply, cues: list[int]) -> list[Span]:
     return spans
 
 
-def one_sentence(reply: Reply, span: Span, other_than: str) -> Passage | None:
+def one_sentence(reply: Reply, span: Span) -> Passage | None:
     """A reply of its own, so that nothing outside it can bear on how it is read."""
     if span not in reply.passages:
-        if not may_name(reply, *span, other_than):
+        if not may_name(reply, *span):
             return None
         reply.passages[span] = Passage(reply.part(*span), [(0, span[1] - span[0])])
     return reply.passages[span]
@@ -115,58 +132,77 @@ def _end_of_list(reply: Reply, start: int, end: int) -> int:
     )
 
 
-def discussion(reply: Reply, cues: str, after: int = 0) -> Passage | None:
+def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
     """The sentences with a cue or a label that is set off."""
-    roles = frozenset(_OF_OPTIONS + cues) - {Role.LABEL}
+    roles = _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)
     if roles not in reply.passages:
-        words, labels = reply.places("".join(sorted(roles))), reply.places(Role.LABEL)
-        spans = sentences_at(reply.lowered, sorted(words + labels))
-        is_telling = labels or any(may_name(reply, *each) for each in spans)
-        reply.passages[roles] = Passage(reply, spans) if is_telling else None
+        words, labels = reply.places(roles), reply.places(Role.LABEL)
+        is_telling = any(_stands_out(reply, at) for at in labels) or any(
+            may_name(reply, *each) for each in sentences_at(reply.lowered, words)
+        )
+        reply.passages[roles] = (
+            Passage(reply, sentences_at(reply.lowered, sorted(words + labels)))
+            if is_telling
+            else None
+        )
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, cues: str, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, cues)
+def _stands_out(reply: Reply, at: int) -> bool:
+    """In English, a bare letter after a plain word is a name, as in "add it to B"."""
+    before = _WORD_BEFORE.search(reply.lowered, max(0, at - 20), at)
+    is_bare = before and reply.lowered[at + 1 : at + 2] not in (")", "]", "*") and reply.is_english
+    return not (
+        before and is_bare and reply.lexicon.roles.get(before[1], Role.WORD) in _BEFORE_A_NAME
+    )
 
 
-def first_words(reply: Reply, cues: str, after: int) -> Passage | None:
-    return discussion(reply, cues) if may_open_with_a_label(reply) else None
+def outside_english(reply: Reply, needs: Needs, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, needs)
+
+
+def first_words(reply: Reply, needs: Needs, after: int) -> Passage | None:
+    return discussion(reply, needs) if may_open_with_a_label(reply) else None
 
 
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    lexicon, before = reply.lexicon, Role.LINE
+    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
+    if (words := _FIRST_WORDS.match(reply.cased)) and lexicon.role_of(
+        words[1].lower()
+    ) == Role.WORD:
+        return reply.question.multiple or words[1].lower() in labelling.places
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
         role = lexicon.role_of(token := match[0])
-        may_be_one = token in reply.labelling.places or reply.labelling.shape.fullmatch(token)
+        may_be_one = token in labelling.places or not token.strip(labelling.characters)
         if may_be_one and (mention := label_at(reply, *match.span(), before)):
-            return mention.letters != other_than
+            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
+            return mention.letters != other_than and not is_a_part
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
             is_position = role == Role.ORDINALS or before == Role.OPTION
-            return role == Role.OPEN or (is_position and may_name(reply, 0, _NEAR))
-        before = role or before
+            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
+        before = role if role and role != Role.OPEN else before
     return False
 
 
-def texts_at_cues(reply: Reply, cues: str, after: int) -> Passage | None:
+def texts_at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
-    if not reply.question.has_texts or not (places := reply.places(cues, after)):
+    if not reply.question.has_texts or not (places := needs.places(reply, after)):
         return None
     texts = texts_in(reply, spans := statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
 
 
-def afterthoughts(reply: Reply, cues: str, after: int) -> Passage | None:
+def afterthoughts(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The sentences with a cue that follow a place closely, or that end the reply."""
     end = len(reply.lowered)
-    places = [at for at in reply.places(cues, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    places = [at for at in needs.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT]
     spans = sentences_at(reply.lowered, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
     return Passage(reply, spans, texts) if is_telling else None
 
 
-def ends(reply: Reply, cues: str, after: int) -> Passage | None:
+def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The first sentence and the last two, if an option's text or a label is in them."""
     text = reply.lowered
     if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
@@ -180,7 +216,7 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
-    labels = discussion(reply, cues) if reply.is_finished else None
+    labels = discussion(reply, needs) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):
             # The other labels show whether one at an end is part of a list.
@@ -189,7 +225,7 @@ def ends(reply: Reply, cues: str, after: int) -> Passage | None:
     return Passage(reply, spans, texts) if texts else None
 
 
-def lead(reply: Reply, cues: str, after: int) -> Passage | None:
+def lead(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The first sentence, if its bold words, or it alone, are nearly an option's text."""
     if not reply.question.has_texts:
         return None

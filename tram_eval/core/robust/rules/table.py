@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tram_eval.core.robust.rules.candidates import Finder, Veto, matching
 from tram_eval.core.robust.rules.conclusions import CONCLUDING, concluded, only_text, undecided
-from tram_eval.core.robust.rules.needs import cues_of
+from tram_eval.core.robust.rules.needs import Need, need_of
 from tram_eval.core.robust.rules.structure import (
     in_other_language,
     marks_the_reply,
@@ -49,13 +49,13 @@ class Rule(NamedTuple):
     name: str
     find: Finder
     vetoes: tuple[Veto, ...] = ()
-    cues: str = ""  # The roles to look for. Beside them, a tier has its own scope.
+    need: Need = Need()  # What to look for, beside the tier's own scope.
 
 
 def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
     """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
-    cues = Role.LABEL if at_labels else cues_of(grammar(pattern))
-    return Rule(name, matching(pattern), vetoes, cues)
+    need = Need(Role.LABEL) if at_labels else need_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, need)
 
 
 # From a link to its choice.
@@ -186,7 +186,14 @@ HINTS = (
         at_labels=True,
     ),
     # Only option B has two days.
-    rule("implied letter", "final option (label) (?! is? not)", negated, hypothetical, rejected),
+    rule(
+        "implied letter",
+        "final option (label) (?! is? not)",
+        negated,
+        hypothetical,
+        rejected,
+        at_labels=True,
+    ),
     # Vastaus: B
     rule(
         "heading",
@@ -245,8 +252,8 @@ def by_text(rules: Iterable[Rule]) -> list[Rule]:
         )
 
     return [
-        Rule("option text", of_texts(find), (*vetoes, runs_on), cues)
-        for name, find, vetoes, cues in rules
+        Rule("option text", of_texts(find), (*vetoes, runs_on), need)
+        for name, find, vetoes, need in rules
         if name != "refusal"
     ]
 

@@ -87,7 +87,7 @@ def hypothetical(found: Candidate) -> object:
 def an_example(found: Candidate) -> object:
     """As in: reply in the form "Answer: A"."""
     text, start = found.passage.reply.lowered, found.start
-    return _AS_AN_EXAMPLE.search(text, max(0, start - 80), start)
+    return start > len("e.g.") and _AS_AN_EXAMPLE.search(text, max(0, start - 60), start)
 
 
 def discussed(found: Candidate) -> object:

@@ -3,14 +3,14 @@
 import bisect
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
 from tram_eval.core.answer import Labels
 from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.words.detection import lexicon_for, words_in
+from tram_eval.core.robust.words.detection import lexicon_for, telling_words
 from tram_eval.core.robust.words.languages.known import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
 from tram_eval.core.robust.words.roles import Role, roles_named
@@ -92,7 +92,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
         return False
     stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
-    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], words_in(stem + lines[0]))
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], telling_words(stem + lines[0]))
     asked, items, answered = (
         {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
     )
@@ -127,17 +127,20 @@ def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
     return Whose.OTHER
 
 
-def parts_of(text: str, question: Question) -> Iterator[Part]:
+def parts_of(text: str, question: Question) -> Iterable[Part]:
     """The stretches that may answer the row's own question, in the order in which to try them.
 
     With nothing chosen yet, a question is the one that was asked, unless its options differ. Past
     such a question, only one that lists the row's own options counts.
     """
-    lowered = text.lower() if "\n" in text.rstrip() or ". Q" in text else ""
-    rest = turns_in(text, lowered, question)
-    if not lowered or not (first := next(rest, None)):
-        yield Part(0, len(text))
-        return
+    if "\n" in text.rstrip() or ". Q" in text:
+        rest = turns_in(text, lowered := text.lower(), question)
+        if first := next(rest, None):
+            return _parts(lowered, first, rest, question)
+    return [Part(0, len(text))]
+
+
+def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question) -> Iterator[Part]:
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)

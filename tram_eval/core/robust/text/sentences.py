@@ -31,8 +31,7 @@ def sentence_end(text: str, at: int) -> int:
 
 
 def last_sentence_start(text: str) -> int:
-    tail = text[-20:]
-    return sentence_start(text, len(text) - len(tail) + len(tail.rstrip(_CLOSING_MARKS)))
+    return sentence_start(text, len(text.rstrip(_CLOSING_MARKS)))
 
 
 def next_words(text: str, at: int) -> int:
@@ -47,7 +46,7 @@ def is_finished(text: str) -> bool:
     return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
 
 
-def _end_of_point(text: str, at: int) -> int:
+def end_of_point(text: str, at: int) -> int:
     """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
     end = sentence_end(text, at)
     if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
@@ -56,7 +55,7 @@ def _end_of_point(text: str, at: int) -> int:
     return end
 
 
-def _start_of_point(text: str, at: int) -> int:
+def start_of_point(text: str, at: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
     start = sentence_start(text, at)
     if at - start < 12 and ":" in text[start - 9 : start]:
@@ -71,9 +70,9 @@ def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Sp
     done = read = 0
     for at in places:
         if at >= read:
-            start = _start_of_point(text, at) if at > done else at
+            start = start_of_point(text, at) if at > done else at
             if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := _end_of_point(text, at)))
+            spans.append((start, done := end_of_point(text, at)))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans

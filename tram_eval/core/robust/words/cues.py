@@ -3,11 +3,9 @@
 import functools
 import re
 import string
-from collections import Counter
 
-from tram_eval.core.robust.words.detection import words_in
-from tram_eval.core.robust.words.languages.english import ENGLISH
-from tram_eval.core.robust.words.lexicon import KEY, ROLE_OF_MARK, TAG, Lexicon, any_of, vocabulary
+from tram_eval.core.robust.words.detection import english_keys
+from tram_eval.core.robust.words.lexicon import KEY, ROLE_OF_MARK, TAG, Lexicon, any_of
 from tram_eval.core.robust.words.roles import Role
 
 _LETTERS = frozenset(string.ascii_lowercase)
@@ -17,22 +15,21 @@ _MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG
 
 class Cues:
     def __init__(self, lexicon: Lexicon, roles: str) -> None:
-        self.role_of, english = lexicon.role_of, vocabulary(ENGLISH)
+        self.role_of, keys = lexicon.role_of, english_keys()
         wanted = [word for word, role in lexicon.roles.items() if role and role in roles]
         # An English cue is looked for only in a reply that has its rarest word.
-        uses = Counter(word for entry in english for word in words_in(entry))
         self.english: dict[bytes, list[str]] = {}
-        for cue in filter(english.__contains__, wanted):
-            rarest = min(sorted(words_in(cue)), key=lambda word: (-min(len(word), 4), uses[word]))
-            self.english.setdefault(rarest, []).append(cue)
+        for cue in filter(keys.__contains__, wanted):
+            self.english.setdefault(keys[cue], []).append(cue)
         self.rarest = frozenset(self.english)
-        others = [cue for cue in wanted if cue not in english]
+        others = [cue for cue in wanted if cue not in keys]
         others += [mark for mark, role in ROLE_OF_MARK.items() if role and role in roles]
         self.others = re.compile(any_of(others)) if others else None
         self.has_ascii_others = any(map(str.isascii, others))
+        self.go_by_words = not self.has_ascii_others and Role.LABEL not in roles
         self.markup = [(role, *each) for role, each in _MARKUP_OF.items() if role in roles]
 
-    def places(self, lowered: str, words: set[bytes], after: int) -> list[int]:
+    def places(self, lowered: str, words: frozenset[bytes], after: int) -> list[int]:
         """It may find one too many, inside a longer entry."""
         found = []
         for word in self.rarest & words:

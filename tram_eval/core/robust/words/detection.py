@@ -24,6 +24,9 @@ _SCRIPTS = {
 }
 _ASCII_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
 _ANY_LETTERS = _ASCII_LETTERS[:128] + bytes(range(128, 256))
+_COMMON = (
+    b"a an and are as at be by for i in is it of on that the this to was we which with".split()
+)
 _ACCENTED = re.compile("[ß-öø-ɏ\u1e00-\u1eff]")
 # Words of other tables that English has too, and short ones that it has not.
 _ALSO_ENGLISH = (
@@ -33,17 +36,40 @@ _ALSO_ENGLISH = (
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
 
 
-def words_in(lowered: str) -> set[bytes]:
+def split(lowered: str) -> list[bytes]:
     """Bytes are split many times as fast as a pattern finds words."""
-    words = set(lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split())
+    return lowered.encode("ascii", "replace").translate(_ASCII_LETTERS).split()
+
+
+@functools.cache
+def english_keys() -> dict[str, bytes]:
+    """The rarest word of each entry, unless nearly every reply has it."""
+    english = vocabulary(ENGLISH)
+    uses = Counter(word for entry in english for word in split(entry))
+    keys = {
+        entry: min(split(entry), key=lambda word: (word in _COMMON, -min(len(word), 4), uses[word]))
+        for entry in english
+    }
+    return {entry: key for entry, key in keys.items() if key not in _COMMON}
+
+
+@functools.cache
+def _watched() -> frozenset[bytes]:
+    return frozenset([*english_keys().values(), *language_markers()])
+
+
+def telling_words(lowered: str) -> frozenset[bytes]:
+    """Those that may be part of an English cue, or that show another language."""
+    words = _watched().intersection(split(lowered))
     if not lowered.isascii() and _ACCENTED.search(lowered):
-        accented = set(lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split())
-        return accented | (words - _marking_words())  # A piece of a word shows no language.
+        accented = lowered.encode("utf-8", "replace").translate(_ANY_LETTERS).split()
+        # A piece of a word shows no language.
+        return words.difference(language_markers()) | _watched().intersection(accented)
     return words
 
 
 @functools.cache
-def _markers() -> dict[bytes, list[Language]]:
+def language_markers() -> dict[bytes, list[Language]]:
     """The words that show a language in the Latin script."""
     english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
     markers: dict[bytes, list[Language]] = {}
@@ -54,11 +80,6 @@ def _markers() -> dict[bytes, list[Language]]:
             if is_long or word in _NOT_ENGLISH.split():
                 markers.setdefault(word.encode(), []).append(language)
     return markers
-
-
-@functools.cache
-def _marking_words() -> frozenset[bytes]:
-    return frozenset(_markers())
 
 
 @functools.lru_cache(maxsize=64)
@@ -80,11 +101,11 @@ def _scripts_in(lowered: str) -> set[str]:
     return {*seen} - {"han"} if "kana" in seen else {*seen}
 
 
-def lexicon_for(lowered: str, words: set[bytes]) -> Lexicon:
+def lexicon_for(lowered: str, words: frozenset[bytes]) -> Lexicon:
     """Take the Latin language that most words show, and the language of each other script."""
     languages: tuple[Language, ...] = ()
-    if shown := _marking_words() & words:
-        votes = Counter(language for word in shown for language in _markers()[word])
+    if words and (shown := language_markers().keys() & words):
+        votes = Counter(language for word in shown for language in language_markers()[word])
         most = max(votes.values())
         languages = tuple(each for each in LANGUAGES if votes.get(each) == most)
     if not lowered.isascii() and (scripts := _scripts_in(lowered)):
