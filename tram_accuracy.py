@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c0fc04ea260987d51ea2cd5169ed16a3f7d56dff979a836cbf75c94ef928a117"
+_SOURCE_DIGEST = "9fd6ddd02e7b731ac8bafaad240a90cf33d91897f534acb525ade5d1bb18eaee"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -675,12 +675,12 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
 _EARLIER_SENTENCES = re.compile(
-    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. |..\.\. )"""
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b[^\W\d]\.[^\W\d]\. |..\.\. )"""
     r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
 )
 _NOT_WORDS = re.compile(r"\W*")
@@ -725,12 +725,10 @@ def end_of_point(text: str, at: int) -> int:
     return end
 
 
-def start_of_point(text: str, at: int) -> int:
+def with_its_lead(text: str, start: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
-    start = sentence_start(text, at)
-    if at - start < 12 and ":" in text[start - 9 : start]:
-        lead = text[start - 9 : start].rstrip(" *\r\n")
-        return sentence_start(text, start - 10 + len(lead)) if lead.endswith(":") else start
+    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
+        return sentence_start(text, start - 10 + len(lead))
     return start
 
 
@@ -740,7 +738,8 @@ def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Sp
     done = read = 0
     for at in places:
         if at >= read:
-            start = start_of_point(text, at) if at > done else at
+            start = sentence_start(text, at) if at > done else at
+            start = with_its_lead(text, start) if done < at < start + 12 else start
             if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
             spans.append((start, done := end_of_point(text, at)))
@@ -2300,7 +2299,7 @@ _MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG
 
 class Cues:
     def __init__(self, lexicon: Lexicon, roles: str) -> None:
-        self.role_of, keys = lexicon.role_of, english_keys()
+        self.roles, self.role_of, keys = roles, lexicon.role_of, english_keys()
         wanted = [word for word, role in lexicon.roles.items() if role and role in roles]
         # An English cue is looked for only in a reply that has its rarest word.
         self.english: dict[bytes, list[str]] = {}
@@ -2309,13 +2308,16 @@ class Cues:
         self.rarest = frozenset(self.english)
         others = [cue for cue in wanted if cue not in keys]
         others += [mark for mark, role in ROLE_OF_MARK.items() if role and role in roles]
-        self.others = re.compile(any_of(others)) if others else None
+        # In an unspaced script, a cue may be the start of another word: 选 of 选项.
+        longer = [
+            each for each in lexicon.roles if not each.isascii() and each.startswith(tuple(others))
+        ]
+        self.others = re.compile(any_of(others + longer)) if others else None
         self.has_ascii_others = any(map(str.isascii, others))
         self.go_by_words = not self.has_ascii_others and Role.LABEL not in roles
         self.markup = [(role, *each) for role, each in _MARKUP_OF.items() if role in roles]
 
     def places(self, lowered: str, words: frozenset[bytes], after: int) -> list[int]:
-        """It may find one too many, inside a longer entry."""
         found = []
         for word in self.rarest & words:
             for cue in self.english[word]:
@@ -2326,7 +2328,10 @@ class Cues:
                     if not is_inside and lowered[end : end + 1] not in _LETTERS:
                         found.append(at)
         if self.others and (self.has_ascii_others or not lowered.isascii()):
-            found += map(re.Match.start, self.others.finditer(lowered, after))
+            matches = self.others.finditer(lowered, after)
+            found += [
+                each.start() for each in matches if (self.role_of(each[0]) or "?") in self.roles
+            ]
         for role, sign, pattern in self.markup:
             if sign in lowered:
                 matches = pattern.finditer(lowered, after)
@@ -3036,6 +3041,8 @@ def matching(pattern: str) -> Finder:
     compiled = grammar(pattern)
 
     def find(passage: Passage) -> list[Candidate]:
+        if not compiled.search(passage.roles):  # Most rules find nothing in most replies.
+            return []
         return [_candidate(passage, match) for match in compiled.finditer(passage.roles)]
 
     return find
@@ -3689,7 +3696,7 @@ def possible_label(
     capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
     own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
     return re.compile(
-        rf"[^A-Za-z\d\\^](?:(?<![a-z]')(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
+        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
         rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
         rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):] \w{own})"
     )
@@ -3700,7 +3707,7 @@ def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
     place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
     return re.compile(
         rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
-        rf"|{option}\W*(?:\w+\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
     )
 
 
@@ -3708,7 +3715,9 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     """Whether a stretch could name an option or refuse to. If not, it need not be read."""
     question, lexicon = reply.question, reply.lexicon
     label = possible_label(lexicon, question.labels, question.count, other_than)
-    if question.multiple or label.search(" " + reply.cased[start:end]):
+    if question.multiple or label.search(
+        reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
+    ):
         return True  # Where several may be chosen, any word may be letters run together.
     has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
     return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
@@ -3716,7 +3725,8 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 
 def may_differ(reply: Reply, cue: int, chosen: str) -> bool:
     """Whether a statement at this cue could name another option than the chosen one."""
-    return may_name(reply, max(0, cue - _SUBJECT_REACH), end_of_point(reply.lowered, cue), chosen)
+    start = max(sentence_start(reply.lowered, cue), cue - _SUBJECT_REACH)
+    return may_name(reply, start, end_of_point(reply.lowered, cue), chosen)
 
 
 def statements(reply: Reply, cues: list[int]) -> list[Span]:
@@ -5369,7 +5379,7 @@ def by_last_sentence(
     text = text.rstrip()
     if question.multiple or not (label := ENDS_ON_A_LABEL.match(text[:-12:-1])):
         return None
-    start = start_of_point(text, sentence_start(text, len(text) - label.end()))
+    start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
     sentence, earlier = text[start:].lstrip(), text[:start].strip()
     if len(sentence) > SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
         return None

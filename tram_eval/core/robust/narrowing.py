@@ -9,7 +9,7 @@ from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.needs import Needs
 from tram_eval.core.robust.rules.scopes import may_differ, may_open_with_a_label
 from tram_eval.core.robust.rules.search import ENDS_ON_A_LABEL, SHORT_SENTENCE
-from tram_eval.core.robust.text.sentences import sentence_start, start_of_point
+from tram_eval.core.robust.text.sentences import sentence_start, with_its_lead
 from tram_eval.core.robust.trace import Trace
 
 _STATEMENTS = (FIELD, STATED)
@@ -38,7 +38,7 @@ def by_last_sentence(
     text = text.rstrip()
     if question.multiple or not (label := ENDS_ON_A_LABEL.match(text[:-12:-1])):
         return None
-    start = start_of_point(text, sentence_start(text, len(text) - label.end()))
+    start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
     sentence, earlier = text[start:].lstrip(), text[:start].strip()
     if len(sentence) > SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
         return None

@@ -51,7 +51,7 @@ def possible_label(
     capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
     own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
     return re.compile(
-        rf"[^A-Za-z\d\\^](?:(?<![a-z]')(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
+        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
         rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
         rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):] \w{own})"
     )
@@ -62,7 +62,7 @@ def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
     place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
     return re.compile(
         rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
-        rf"|{option}\W*(?:\w+\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
     )
 
 
@@ -70,7 +70,9 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     """Whether a stretch could name an option or refuse to. If not, it need not be read."""
     question, lexicon = reply.question, reply.lexicon
     label = possible_label(lexicon, question.labels, question.count, other_than)
-    if question.multiple or label.search(" " + reply.cased[start:end]):
+    if question.multiple or label.search(
+        reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
+    ):
         return True  # Where several may be chosen, any word may be letters run together.
     has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
     return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
@@ -78,7 +80,8 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 
 def may_differ(reply: Reply, cue: int, chosen: str) -> bool:
     """Whether a statement at this cue could name another option than the chosen one."""
-    return may_name(reply, max(0, cue - _SUBJECT_REACH), end_of_point(reply.lowered, cue), chosen)
+    start = max(sentence_start(reply.lowered, cue), cue - _SUBJECT_REACH)
+    return may_name(reply, start, end_of_point(reply.lowered, cue), chosen)
 
 
 def statements(reply: Reply, cues: list[int]) -> list[Span]:

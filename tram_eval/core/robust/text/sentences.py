@@ -5,12 +5,12 @@ import re
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<!\w\.\w\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"""[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
 _EARLIER_SENTENCES = re.compile(
-    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b\w\.\w\. |..\.\. )"""
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b[^\W\d]\.[^\W\d]\. |..\.\. )"""
     r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
 )
 _NOT_WORDS = re.compile(r"\W*")
@@ -55,12 +55,10 @@ def end_of_point(text: str, at: int) -> int:
     return end
 
 
-def start_of_point(text: str, at: int) -> int:
+def with_its_lead(text: str, start: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
-    start = sentence_start(text, at)
-    if at - start < 12 and ":" in text[start - 9 : start]:
-        lead = text[start - 9 : start].rstrip(" *\r\n")
-        return sentence_start(text, start - 10 + len(lead)) if lead.endswith(":") else start
+    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
+        return sentence_start(text, start - 10 + len(lead))
     return start
 
 
@@ -70,7 +68,8 @@ def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Sp
     done = read = 0
     for at in places:
         if at >= read:
-            start = start_of_point(text, at) if at > done else at
+            start = sentence_start(text, at) if at > done else at
+            start = with_its_lead(text, start) if done < at < start + 12 else start
             if start <= done + gap:
                 start = spans.pop()[0] if spans else 0
             spans.append((start, done := end_of_point(text, at)))
