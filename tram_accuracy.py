@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "9fd6ddd02e7b731ac8bafaad240a90cf33d91897f534acb525ade5d1bb18eaee"
+_SOURCE_DIGEST = "424e63a0d860b4961112ac93b8117fc375bd73530db27056e0bf83f34d84e297"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -363,34 +363,6 @@ def read_cascade(response: str, *_: object) -> Answer:
     return no_answer(response)
 
 
-# --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
-# One place where an option is named.
-
-_CLOSING = re.compile(
-    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
-    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
-)
-
-
-class Mention(NamedTuple):
-    letters: str  # Several where they are run together, and none past the last option.
-    start: int
-    end: int  # Past its closing markup, and past its option's text if that follows.
-    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
-    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
-    has_text: bool = False
-    is_text: bool = False  # Named by its text alone.
-    is_uncertain: bool = False  # The label could stand for another place.
-
-    @property
-    def is_plain(self) -> bool:
-        return self.is_marked and not self.is_slight
-
-
-def past_markup(text: str, at: int) -> int:
-    return match.end() if (match := _CLOSING.match(text, at)) else at
-
-
 # --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
 # Even out the ways in which one character is written.
 
@@ -477,19 +449,14 @@ class Labelling(NamedTuple):
     characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
-    def set_off(
-        self, cased: str, start: int, multiple: bool = False, end: int = sys.maxsize
-    ) -> list[int]:
+    def set_off(self, cased: str, start: int, end: int, multiple: bool = False) -> list[int]:
         """Where labels stand that need no cue: marked, or at either end of the reply."""
         found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
-        ends = (
-            [first.span(1)] if not start and (first := FIRST_WORD.match(cased[:80].lower())) else []
-        )
-        if end >= len(cased) and (last := _LAST_WORD.match(cased[:-25:-1])):
+        ends = [first.span(1)] if (first := FIRST_WORD.match(cased[:80].lower())) else []
+        if last := _LAST_WORD.match(cased[:-25:-1]):
             ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
-        return found + [
-            at for at, to in ends if at >= start and self._is_label(cased[at:to], multiple)
-        ]
+        inside = (each for each in ends if start <= each[0] < end)
+        return found + [at for at, to in inside if self._is_label(cased[at:to], multiple)]
 
     def _is_label(self, word: str, multiple: bool) -> bool:
         if (lowered := word.lower()) in self.places:
@@ -542,6 +509,34 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
     own = "|".join(map(re.escape, declared))
     return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
+
+
+# --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
+# One place where an option is named.
+
+_CLOSING = re.compile(
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
+    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
+)
+
+
+class Mention(NamedTuple):
+    letters: str  # Several where they are run together, and none past the last option.
+    start: int
+    end: int  # Past its closing markup, and past its option's text if that follows.
+    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
+    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
+    has_text: bool = False
+    is_text: bool = False  # Named by its text alone.
+    is_uncertain: bool = False  # The label could stand for another place.
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_marked and not self.is_slight
+
+
+def past_markup(text: str, at: int) -> int:
+    return match.end() if (match := _CLOSING.match(text, at)) else at
 
 
 # --- tram_eval/core/robust/question.py ------------------------------------------------------------
@@ -675,7 +670,8 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)"
+    r"(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
@@ -716,7 +712,7 @@ def is_finished(text: str) -> bool:
     return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
 
 
-def end_of_point(text: str, at: int) -> int:
+def _end_of_point(text: str, at: int) -> int:
     """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
     end = sentence_end(text, at)
     if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
@@ -732,17 +728,21 @@ def with_its_lead(text: str, start: int) -> int:
     return start
 
 
-def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Span]:
-    """The sentences at these places, which are in order. Those within `gap` are one stretch."""
+def point_at(text: str, at: int) -> Span:
+    start = sentence_start(text, at)
+    return with_its_lead(text, start) if at < start + 12 else start, _end_of_point(text, at)
+
+
+def sentences_at(text: str, places: list[int]) -> list[Span]:
+    """The sentences at these places, which are in order."""
     spans: list[Span] = []
     done = read = 0
     for at in places:
         if at >= read:
-            start = sentence_start(text, at) if at > done else at
-            start = with_its_lead(text, start) if done < at < start + 12 else start
-            if start <= done + gap:
+            start, end = point_at(text, at)
+            if start <= done + _SHORT_GAP:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := end_of_point(text, at)))
+            spans.append((start, done := end))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
 
@@ -779,12 +779,581 @@ class Trace:
             self.asides.append(Aside(start, end, what))
 
 
+# --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
+#
+
+ARABIC = """Arabic, arabic
+answer: الإجابة إجابة فالإجابة والإجابة الإجابات إجابتي الجواب جواب فالجواب والجواب الإجابتان
+answer: الأجوبة
+option: الخيار خيار فالخيار والخيار الخيارات الخياران الخيارين الاختيار اختيار البديل الحرف
+option: اختياري
+thing: العبارة العبارات البيان البيانات الحل الفقرة النتيجة
+right: الصحيح* صحيح* الأصح الأنسب الأفضل الأدق الأقرب المناسب* صواب
+final: النهائي* فقط
+wrong: خاطئ* الخاطئ* خطأ الخطأ غير_صحيح* غير_الصحيح* مستبعد*
+is: هي هو هما تكون يكون ستكون سيكون
+not: ليس ليست وليس وليست لا غير لم لن
+and: و
+or: أو أم
+but: لكن ولكن بل وإنما بينما
+because: لأن لأنه لأنها حيث بسبب
+so: لذا لذلك إذن إذاً وبالتالي بالتالي وعليه ومنه
+choose: أختار نختار سأختار
+if: إذا لو مثلا
+maybe: ربما قد
+revise: انتظر مهلا عذرا في_الواقع تصحيح آسف
+none: لا_يوجد لا_توجد لا_شيء
+refuse: لا_أعرف لا_أعلم لا_يمكن_تحديد لا_يمكنني لا_أستطيع
+all: جميع كل جميعها كلها
+other: الأخرى الآخر السابقة باقي
+this: هذا هذه وهو وهي ذلك التي الذي
+explanation: الشرح التفسير السبب
+question: السؤال سؤال
+filler: رقم فإن أن
+ordinals: الأول,الأولى الثاني,الثانية الثالث,الثالثة الرابع,الرابعة الخامس,الخامسة
+greeting: بالتأكيد مرحبا حسنا
+pleasantry: آمل أتمنى
+"""
+
+
+# --- tram_eval/core/robust/words/languages/bengali.py ---------------------------------------------
+#
+
+BENGALI = """Bengali, bengali
+answer: উত্তর* জবাব*
+option: বিকল্প* অপশন* পছন্দ
+thing: বিবৃতি* উক্তি* সমাধান
+right: সঠিক* ঠিক সত্য উপযুক্ত শুদ্ধ
+final: চূড়ান্ত আমার শুধু কেবল
+wrong: ভুল অসত্য মিথ্যা বেঠিক অশুদ্ধ
+is: হল হলো হবে হচ্ছে হয়
+not_after: নয় না নহে
+and: এবং ও আর
+or: বা অথবা কিংবা
+but: কিন্তু বরং তবে
+because: কারণ যেহেতু কেননা
+so: সুতরাং অতএব তাই অর্থাৎ কাজেই তাহলে
+if: যদি
+maybe: সম্ভবত হয়তো
+revise: দাঁড়ান আসলে দুঃখিত সংশোধন
+none: কোনটিই কোনোটিই কোনটি_নয়
+refuse: জানি_না বলা_সম্ভব_নয় নির্ণয়_করা_সম্ভব_নয়
+all: সব সবগুলো সবগুলি
+other: অন্য অন্যান্য বাকি
+this: এটি এটা এই যা
+explanation: ব্যাখ্যা বিশ্লেষণ
+question: প্রশ্ন
+filler: নম্বর নং সবচেয়ে
+ordinals: প্রথম দ্বিতীয় তৃতীয় চতুর্থ পঞ্চম
+greeting: অবশ্যই নমস্কার
+pleasantry: আশা_করি ধন্যবাদ
+"""
+
+
+# --- tram_eval/core/robust/words/languages/chinese.py ---------------------------------------------
+#
+
+CHINESE = """Chinese, han
+answer: 答案 回答 答 答案选项 答案選項
+option: 选项 選項 项 項 备选项 序号 序號
+thing: 说法 說法 表述 陈述 陳述 叙述 敘述 结论 結論
+right: 正确 正確 对的 對的 对 對 最佳 最合适 最合適 最恰当 最恰當 最接近 最符合 最准确 最合理
+right: 符合题意 符合題意 当选 當選 应选项 成立 无误
+final: 最终 最終 只有 仅有 我的
+wrong: 错误 錯誤 错 錯 有误 有誤 不正确 不正確 不符合 不准确 不恰当 不合适 不当选 不成立 不当
+wrong: 不选 不選 说法不对 是不对的
+wrong: 不对 不對
+is: 是 为 為 即 对应 對應 有 包括
+not: 不 并非 並非 非 排除 不能
+and: 和 与 與 及 以及 跟
+or: 或 或者 还是 還是
+but: 但 但是 而 然而 不过 不過
+because: 因为 因為 由于 由於
+so: 所以 因此 故 综上 綜上 综上所述 綜上所述 于是 可见 总之 總之
+choose: 选 選 选择 選擇
+think: 认为 認為 觉得
+if: 如果 假如 假设 假設 若 例如
+maybe: 可能 也许 也許 或许
+revise: 等等 等一下 不对，应该 不對，應該 更正 抱歉 其实 其實 重新考虑 我错了
+none: 没有正确 沒有正確 无正确 没有一个 没有选项 以上都不 都不正确 均不正确
+refuse: 不知道 无法确定 無法確定 无法回答 無法回答 无法判断 無法判斷 无法给出
+all: 所有 全部
+other: 其他 其它 其余 其餘 之前 另一个
+this: 这 這 该 該 此
+explanation: 解析 解释 解釋 理由 原因 分析
+recap: 总结以上 總結以上 总结所有 所有答案 所有问题的答案
+question: 问题 問題 题目 題目 问 問 下一题
+filler: 的 应 應 应该 應該 应当 應當 就 都 均 也 最 更 个 個 一 本题 本題 此题 该题 了 我
+word: 不同 不仅 对于 對於 相对 绝对 针对 对象 对方 项目 事项 作为 行为 成为 非常 非法 故意 事故
+word: 选举 选用 选取 选择题 单选 多选 单项 多项 答复 答应 答辩 若干 过错 有关 具有 没有 所有权
+ordinals: 第一,第1 第二,第2 第三,第3 第四,第4 第五,第5 第六,第6
+greeting: 好的 当然 當然 你好 您好
+pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果您还有 如果你还有 谢谢
+"""
+
+
+# --- tram_eval/core/robust/words/languages/dutch.py -----------------------------------------------
+#
+
+DUTCH = """Dutch, latin
+answer: antwoord//en eindantwoord
+option: optie//s keuze//s alternatief antwoordoptie
+thing: stelling//en uitspraak bewering oplossing
+right: juist//e correct//e goed//e beste klopt waar
+final: mijn uiteindelijke definitieve alleen
+wrong: fout//e foutief onjuist//e verkeerd//e incorrect//e onwaar
+is: is zijn luidt wordt
+not: niet geen
+and: en
+or: of
+but: maar echter
+because: omdat want aangezien
+so: dus daarom kortom
+choose: kies kiezen
+if: als indien bijvoorbeeld
+maybe: misschien mogelijk
+revise: wacht eigenlijk correctie bij_nader_inzien
+none: geen_van geen_enkele
+refuse: ik_weet_het_niet niet_te_bepalen
+other: andere overige vorige
+this: dit dat deze
+explanation: uitleg toelichting
+question: vraag
+filler: de het een ik voor meest nummer ook zou moet
+ordinals: eerste tweede derde vierde vijfde
+months: januari februari maart april mei juni juli augustus september oktober november december
+greeting: natuurlijk zeker hallo
+pleasantry: ik_hoop hopelijk laat_het_me_weten
+"""
+
+
+# --- tram_eval/core/robust/words/languages/english.py ---------------------------------------------
+#
+
+ENGLISH = r"""English, latin
+answer: answer//s ans ans. verdict
+box: \boxed \fbox
+option: option//s choice//s alternative//s selection//s
+thing: letter//s
+thing: statement//s solution response conclusion result output prediction assertion//s item//s
+thing: match pick guess fit
+cardinals: one two three four five
+one: one ones
+right: correct right best closest nearest true accurate appropriate suitable valid plausible
+right: better most_likely most_probable most_reasonable most_fitting only_possible fits_best
+right: fits_perfectly fits fits_well stands_out remains survives correctly
+final: final my our chosen selected only
+wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid inaccurate
+wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
+wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
+wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
+is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
+is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
+is: turns_out
+not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
+not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
+not: eliminat/e/es/ing exclud/e/es/ing
+and: and as_well_as plus
+or: or or_else or_even alternatively
+but: but however although though while whereas yet
+because: because since as given due based considering
+so: so thus therefore hence consequently accordingly overall finally ultimately in_conclusion
+so: in_summary in_short to_conclude to_summarize conclude leaves leaving left_with as_a_result
+so: i.e i.e. this_means which_means that_means that_makes this_makes making
+choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
+choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
+think: think believe say i_mean i_guess i'd_guess
+if: if unless suppose supposing assuming otherwise at_first initially for_example
+if: for_instance e.g e.g. such_as end_with might_think may_think some_people
+if: tempted
+maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
+maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
+revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
+revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
+revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
+revise: or_rather
+revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
+none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
+none: not_in_the not_provided not_given not_available
+refuse: i_don't_know i_do_not_know cannot_be_determined can't_be_determined cannot_determine
+refuse: can't_determine cannot_tell can't_tell cannot_say can't_say cannot_answer can't_answer
+refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
+refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
+undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
+undecided: hmm hm double-check double_check i_should we_should need_to
+undecided: we_need i_need we_want
+all: all
+other: other//s another second_best next previous earlier initial original common possible
+other: example remaining runner-up
+this: this that it which these those they
+about: to for of in among according with here on at by out
+passing: after before between from past until like including than
+explanation: explanation reason//s reasoning rationale justification why analysis
+recap: all_the_answers all_answers all_the_above_answers all_the_previous_answers
+recap: all_the_questions all_questions answers_to_all answer_for_all answers_for_all
+recap: summary_of_answers answer_key summary_of_the_answers summarize_the_answers
+recap: summarize_the_final_answers previous_questions
+question: question q problem exercise user human next_question new_question another_question
+question: follow-up_question
+filler: the a an also still then indeed now most more likely probably clearly obviously
+filler: definitely certainly simply just really actual would should must will can do does has_to
+filler: have_to to_be going_to both i we 'd 'll 'm please again very number single apparently
+filler: presumably surely if_i_had_to if_i_must if_i_were_to if_we_must if_forced_to
+filler: approximately about exactly
+word: to_answer correct_me as_an_ai right_now right_angle//d right_side right_hand true_value
+word: no_longer so_that so_far not_only too_much
+ordinals: first,1st second,2nd third,3rd fourth,4th fifth,5th sixth seventh eighth ninth tenth
+ordinals: last
+months: january,jan february,feb march,mar april,apr may june,jun july,jul august,aug
+months: september,sep,sept october,oct november,nov december,dec
+greeting: sure sure_thing certainly of_course absolutely okay ok alright all_right hello hi hey
+greeting: hello_there hi_there great_question good_question that's_a_great_question no_problem
+greeting: great happy_to_help i'd_be_happy_to i'm_happy_to i_can_help glad_to_help thank_you
+greeting: thanks got_it here's_my here_is_my here's_what here_you_go here_goes good_morning
+greeting: greetings
+pleasantry: i_hope hope_this hope_that hope_it let_me_know please_let_me_know feel_free
+pleasantry: please_feel_free if_you_have_any if_you_need if_you'd_like if_you_would_like
+pleasantry: is_there_anything good_luck would_you_like do_you_have_any do_you_want happy_to_help
+pleasantry: glad_to thank_you thanks have_a_great have_a_nice have_a_good best_regards cheers
+pleasantry: does_that_help happy_studying
+"""
+
+
+# --- tram_eval/core/robust/words/languages/french.py ----------------------------------------------
+#
+
+FRENCH = """French, latin
+answer: réponse//s reponse//s
+option: option//s choix lettre//s proposition//s
+thing: affirmation//s énoncé//s solution
+right: correct//e/s/es bon//ne/nes/s exact//e/es juste//s vrai//e/es meilleur//e approprié//e
+final: finale définitive ma mon seul//e/es
+wrong: faux fausse//s incorrect//e/s/es mauvais//e/es erroné//e/es inexact//e
+is: est sont serait sera être semble correspond_à s'agit_de
+not: pas ni non jamais plutôt_que
+and: et ainsi_que
+or: ou
+but: mais cependant toutefois
+because: car parce_que puisque
+so: donc ainsi alors par_conséquent en_conclusion
+choose: choisis choisir choisirais opte_pour retiens
+think: pense crois
+if: si par_exemple
+maybe: peut-être pourrait
+revise: attendez attends en_fait pardon désolé rectification
+none: aucun//e
+refuse: je_ne_sais_pas impossible_de je_ne_peux_pas
+all: toutes tous
+other: autre//s précédente
+this: ce c' cette cela qui
+about: à de parmi pour
+explanation: explication raisonnement
+question: question exercice
+filler: le la les l' un une ne n' je j' plus bien que numéro doit probablement
+ordinals: premier,première deuxième,seconde troisième quatrième cinquième
+months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+greeting: bien_sûr bonjour d'accord
+pleasantry: j'espère n'hésitez_pas n'hésite_pas
+"""
+
+
+# --- tram_eval/core/robust/words/languages/german.py ----------------------------------------------
+#
+
+GERMAN = """German, latin
+answer: antwort//en lösung//en endantwort
+option: option//en antwortoption//en antwortmöglichkeit//en möglichkeit auswahl wahl buchstabe
+thing: aussage//n ergebnis
+right: richtig//e/en/er korrekt//e/en/er beste//n zutreffend//e/en wahr//e stimmt passendste
+right: trifft_zu wahrscheinlichste
+final: meine endgültige finale nur
+wrong: falsch//e/en/er inkorrekt//e unzutreffend//e ausgeschlossen
+is: ist sind lautet lauten wäre sein entspricht
+not: nicht kein//e weder statt
+and: und sowie
+or: oder bzw
+but: aber sondern jedoch
+because: weil da denn
+so: also daher deshalb somit folglich damit demnach zusammenfassend
+choose: wähle wählen entscheide_mich_für
+think: denke glaube
+if: wenn falls zum_beispiel
+maybe: vielleicht könnte möglicherweise
+revise: moment warte eigentlich korrektur entschuldigung nein,
+none: keine_der keiner_der keines_der
+refuse: ich_weiß_es_nicht ich_weiß_nicht nicht_bestimmen nicht_beantworten
+all: alle
+other: andere//n übrigen vorherige
+this: dies diese es
+about: auf für von
+explanation: erklärung begründung erläuterung
+question: frage aufgabe
+filler: der die das ein eine ich am auch hier nummer nr muss wohl wahrscheinlich
+ordinals: erste zweite dritte vierte fünfte
+months: januar februar märz april mai juni juli august september oktober november dezember
+greeting: natürlich gerne klar
+pleasantry: ich_hoffe lass_mich_wissen
+"""
+
+
+# --- tram_eval/core/robust/words/languages/greek.py -----------------------------------------------
+#
+
+GREEK = """Greek, greek
+answer: απάντηση απαντήσεις
+option: επιλογή επιλογές γράμμα
+thing: πρόταση προτάσεις δήλωση λύση
+right: σωστ* ορθ* καλύτερ* καταλληλότερ* αληθής
+final: τελική μόνο
+wrong: λάθος λανθασμέν* εσφαλμέν* ψευδής
+is: είναι ήταν
+not: δεν όχι ούτε μη
+and: και
+or: ή
+but: αλλά όμως ωστόσο
+because: γιατί επειδή διότι καθώς
+so: άρα επομένως συνεπώς οπότε λοιπόν
+choose: επιλέγω επιλέγουμε διαλέγω
+if: αν εάν
+maybe: ίσως
+revise: περίμενε περιμένετε συγγνώμη διόρθωση
+none: καμία κανένα
+refuse: δεν_ξέρω δεν_γνωρίζω δεν_μπορώ
+other: άλλη άλλες υπόλοιπες
+this: αυτό αυτή που
+explanation: εξήγηση αιτιολόγηση
+question: ερώτηση
+filler: η το ο οι την τη μια θα πιο μου
+ordinals: πρώτη δεύτερη τρίτη τέταρτη πέμπτη
+greeting: φυσικά βεβαίως
+pleasantry: ελπίζω
+"""
+
+
+# --- tram_eval/core/robust/words/languages/hebrew.py ----------------------------------------------
+#
+
+HEBREW = """Hebrew, hebrew
+answer: תשובה התשובה תשובות התשובות שהתשובה והתשובה תשובתי
+option: אפשרות האפשרות אפשרויות האפשרויות אופציה האופציה סעיף
+thing: טענה הטענה היגד ההיגד הפתרון
+right: נכון נכונה הנכונה הנכון נכונות הנכונות נכונים המתאימה הטובה
+final: הסופית סופית רק
+wrong: שגוי שגויה השגויה שגויות מוטעית
+is: היא הוא הן הם הינה
+not: לא אינה אינו אינן איננה ולא
+and: ו וגם
+or: או
+but: אבל אלא אך
+because: כי מכיוון משום
+so: לכן ולכן לפיכך לסיכום
+choose: בוחר אבחר נבחר
+if: אם למשל
+maybe: אולי ייתכן
+revise: רגע בעצם סליחה תיקון
+none: אף_אחת אף_תשובה
+refuse: לא_יודע לא_ניתן_לקבוע
+other: אחרת האחרות שאר
+this: זו זה זאת
+explanation: הסבר נימוק
+question: שאלה השאלה
+filler: ביותר מספר אני שלי
+ordinals: הראשונה השנייה השלישית הרביעית החמישית
+greeting: בוודאי שלום
+pleasantry: מקווה אני_מקווה
+"""
+
+
+# --- tram_eval/core/robust/words/languages/hindi.py -----------------------------------------------
+#
+
+HINDI = """Hindi, devanagari
+answer: उत्तर जवाब
+option: विकल्प विकल्पों ऑप्शन पर्याय
+thing: कथन वाक्य समाधान
+right: सही सत्य उचित उपयुक्त ठीक सटीक सर्वोत्तम
+final: अंतिम मेरा केवल
+wrong: गलत ग़लत असत्य अनुचित
+is: है हैं होगा होगी होंगे
+not_after: नहीं
+and: और तथा एवं व
+or: या अथवा
+but: लेकिन बल्कि परंतु किंतु जबकि
+because: क्योंकि चूंकि
+so: इसलिए अतः अत इस_प्रकार तो
+if: यदि अगर
+maybe: शायद संभवतः
+revise: रुकिए रुको दरअसल वास्तव_में क्षमा माफ़ सुधार
+none: कोई_नहीं कोई_भी
+refuse: नहीं_पता नहीं_जानता पता_नहीं
+all: सभी
+other: अन्य बाकी शेष
+this: यह ये जो
+explanation: व्याख्या स्पष्टीकरण कारण
+question: प्रश्न सवाल
+filler: ही भी सबसे संख्या
+ordinals: पहला,पहले दूसरा,दूसरे तीसरा,तीसरे चौथा,चौथे पांचवां,पाँचवाँ
+greeting: ज़रूर जरूर नमस्ते बिल्कुल
+pleasantry: आशा_है मुझे_आशा उम्मीद_है धन्यवाद
+"""
+
+
+# --- tram_eval/core/robust/words/languages/indonesian.py ------------------------------------------
+#
+
+INDONESIAN = """Indonesian, latin
+answer: jawaban//nya jawab jawapan//nya
+option: pilihan//nya opsi huruf
+thing: pernyataan
+right: benar tepat betul sesuai terbaik
+final: akhir hanya
+wrong: salah keliru kurang_tepat
+is: adalah ialah yaitu yakni merupakan
+not: bukan//lah tidak//lah
+and: dan serta
+or: atau
+but: tetapi tapi melainkan namun
+because: karena sebab kerana
+so: jadi maka sehingga oleh_karena_itu dengan_demikian
+choose: memilih pilih
+if: jika kalau apabila misalnya
+maybe: mungkin
+revise: tunggu sebenarnya maaf ralat koreksi
+none: tidak_ada
+refuse: tidak_tahu tidak_dapat_ditentukan tidak_bisa_menjawab
+all: semua
+other: lain lainnya sebelumnya
+this: ini itu
+explanation: penjelasan pembahasan alasan
+question: pertanyaan soal soalan
+filler: yang paling saya nomor seharusnya
+word: salah_satu
+ordinals: pertama kedua ketiga keempat kelima
+months: januari februari maret april mei juni juli agustus september oktober november desember
+greeting: tentu baik halo
+pleasantry: semoga terima_kasih
+"""
+
+
+# --- tram_eval/core/robust/words/languages/italian.py ---------------------------------------------
+#
+
+ITALIAN = """Italian, latin
+answer: rispost/a/e
+option: opzion/e/i scelta lettera alternativa
+thing: affermazion/e/i soluzione
+right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
+final: finale definitiva mia solo
+wrong: sbagliat/a/o/e errat/a/o/e fals/a/o/e scorrett/a/o
+is: è sono sarebbe sarà essere corrisponde_a
+not: non né anziché
+and: e ed
+or: o oppure
+but: ma però bensì tuttavia
+because: perché poiché in_quanto
+so: quindi dunque pertanto perciò in_conclusione
+choose: scelgo sceglierei scegliere
+think: penso credo
+if: se ad_esempio
+maybe: forse potrebbe
+revise: aspetta anzi in_realtà scusa correzione
+none: nessuna nessuno
+refuse: non_lo_so non_posso non_è_possibile
+all: tutte
+other: altr/a/e precedente
+this: questa questo che
+about: a di tra per alla
+explanation: spiegazione motivazione
+question: domanda quesito
+filler: la il le lo l' un una un' più numero quella probabilmente
+ordinals: prima seconda terza quarta quinta
+months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre
+months: dicembre
+greeting: certo certamente ciao
+pleasantry: spero fammi_sapere
+"""
+
+
+# --- tram_eval/core/robust/words/languages/japanese.py --------------------------------------------
+#
+
+JAPANESE = """Japanese, kana
+answer: 答え 回答 解答 正答 答 正解
+option: 選択肢
+thing: 記述 もの 結論
+right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い
+final: 最終 最終的な のみ
+wrong: 誤り 誤って 誤った 間違 間違った 間違い 不正解 不適切 不適当 不正確 誤答
+wrong: 誤っている 正しくない 正しくありません
+is: は が です である だ となります になります となる でしょう
+not_after: ではない ではなく ではありません でない じゃない しない しません
+and: と および 及び ならびに ・
+or: または 又は か もしくは あるいは
+but: しかし ですが だが ただし
+because: なぜなら ので ため から
+so: したがって 従って よって ゆえに つまり 以上より 以上から 以上のことから そのため
+choose_after: を選びます を選ぶ を選択します を選択する
+if: もし 仮に 例えば
+maybe: おそらく たぶん かもしれ
+revise: 待って いや、 訂正 すみません やはり 失礼
+none: 該当なし 正解なし どれも いずれも
+refuse: わかりません 分かりません 判断できません 答えられません 回答できません
+all: すべて 全て
+other: 他の その他 残りの
+this: これ この それ
+explanation: 解説 理由 説明
+question: 問題 質問 問
+filler: な の 最も も 私 番目 つ目 目
+ordinals: 1番目,一番目,1つ目,最初 2番目,二番目,2つ目 3番目,三番目,3つ目 4番目,四番目,4つ目
+ordinals: 5番目,五番目,5つ目
+counter: 番
+greeting: はい、 承知しました もちろん こんにちは
+pleasantry: お役に立て ご参考に 参考になれば 他にご質問
+"""
+
+
+# --- tram_eval/core/robust/words/languages/korean.py ----------------------------------------------
+#
+
+KOREAN = """Korean, hangul
+answer: 정답 답 답변 해답 답안
+option: 선택지 보기 옵션 선지 항목
+thing: 것 진술 결론
+right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅니다 적절 알맞은 정확 적합 타당
+final: 최종 오직
+wrong: 틀린 틀렸 틀립니다 오답 잘못 부적절 옳지_않 맞지_않 적절하지_않 올바르지_않
+is: 은 는 이 가 입니다 이다 예요 이에요 됩니다 일_것
+not_after: 아니 아닙니다 아닌 않
+and: 와 과 및 그리고
+or: 또는 혹은 이나
+but: 하지만 그러나 반면
+because: 왜냐하면 때문 이므로
+so: 따라서 그러므로 그래서 결론적으로 즉
+choose_after: 을_선택 를_선택 을_고르 를_고르
+if: 만약 만일 예를_들어
+maybe: 아마 어쩌면
+revise: 잠깐 잠시만 정정 죄송 다시_생각
+none: 정답_없음 정답이_없 답이_없
+refuse: 모르겠 알_수_없 판단할_수_없 답변할_수_없
+all: 모든
+other: 다른 나머지
+this: 이것 이는
+explanation: 해설 설명 이유 풀이
+question: 문제 질문
+filler: 가장 한 합니다 하다 바로 모두 제
+word: 응답 대답 이유는 이후 이전 이상 이하 가능 결과
+ordinals: 첫_번째,첫번째 두_번째,두번째 세_번째,세번째 네_번째,네번째 다섯_번째
+counter: 번
+greeting: 네, 물론입니다 안녕하세요
+pleasantry: 도움이_되 감사합니다 궁금한_점
+"""
+
+
 # --- tram_eval/core/robust/words/languages/language.py --------------------------------------------
 # The form of a language's table.
 
-@dataclass(frozen=True, eq=False)
 class Language:
-    """Each line of `words` is a role from roles.py, or a list named below, and its entries.
+    """A table opens with its name and script. Each other line is a role or a list, and its entries.
 
     In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
@@ -792,14 +1361,14 @@ class Language:
     last sentence.
     """
 
-    name: str
-    script: str
-    words: str
+    def __init__(self, table: str) -> None:
+        heading, *self._lines = table.splitlines()
+        self.name, self.script = heading.split(", ")
 
     def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
         """Each kind and entry, of the given kinds or else of all."""
-        for line in self.words.strip().splitlines():
-            kind, _, entries = line.strip().partition(": ")
+        for line in self._lines:
+            kind, _, entries = line.partition(": ")
             for entry in entries.split() if not kinds or kind in kinds else ():
                 stem, *endings = entry.replace("_", " ").split("/")
                 yield from ((kind, stem + ending) for ending in endings or [""])
@@ -810,1109 +1379,420 @@ class Language:
         return {spelling: place for place, spellings in enumerate(listed) for spelling in spellings}
 
 
-# --- tram_eval/core/robust/words/languages/english.py ---------------------------------------------
-#
-
-ENGLISH = Language(
-    "English",
-    script="latin",
-    words=r"""
-    answer: answer//s ans ans. verdict
-    box: \boxed \fbox
-    option: option//s choice//s alternative//s selection//s
-    thing: letter//s
-    thing: statement//s solution response conclusion result output prediction assertion//s item//s
-    thing: match pick guess fit
-    cardinals: one two three four five
-    one: one ones
-    right: correct right best closest nearest true accurate appropriate suitable valid plausible
-    right: better most_likely most_probable most_reasonable most_fitting only_possible fits_best
-    right: fits_perfectly fits fits_well stands_out remains survives correctly
-    final: final my our chosen selected only
-    wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid inaccurate
-    wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
-    wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
-    wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
-    is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
-    is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
-    is: turns_out
-    not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
-    not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
-    not: eliminat/e/es/ing exclud/e/es/ing
-    and: and as_well_as plus
-    or: or or_else or_even alternatively
-    but: but however although though while whereas yet
-    because: because since as given due based considering
-    so: so thus therefore hence consequently accordingly overall finally ultimately in_conclusion
-    so: in_summary in_short to_conclude to_summarize conclude leaves leaving left_with as_a_result
-    so: i.e i.e. this_means which_means that_means that_makes this_makes making
-    choose: choose chose select i_pick i'd_pick i'll_pick would_pick will_pick we_pick prefer
-    choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vote_for
-    think: think believe say i_mean i_guess i'd_guess
-    if: if unless suppose supposing assuming otherwise at_first initially for_example
-    if: for_instance e.g e.g. such_as end_with might_think may_think some_people
-    if: tempted
-    maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
-    maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
-    revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
-    revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
-    revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
-    revise: or_rather
-    revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
-    none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
-    none: not_in_the not_provided not_given not_available
-    refuse: i_don't_know i_do_not_know cannot_be_determined can't_be_determined cannot_determine
-    refuse: can't_determine cannot_tell can't_tell cannot_say can't_say cannot_answer can't_answer
-    refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
-    refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
-    undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
-    undecided: hmm hm double-check double_check i_should we_should need_to
-    undecided: we_need i_need we_want
-    all: all
-    other: other//s another second_best next previous earlier initial original common possible
-    other: example remaining runner-up
-    this: this that it which these those they
-    about: to for of in among according with here on at by out
-    passing: after before between from past until like including than
-    explanation: explanation reason//s reasoning rationale justification why analysis
-    recap: all_the_answers all_answers all_the_above_answers all_the_previous_answers
-    recap: all_the_questions all_questions answers_to_all answer_for_all answers_for_all
-    recap: summary_of_answers answer_key summary_of_the_answers summarize_the_answers
-    recap: summarize_the_final_answers previous_questions
-    question: question q problem exercise user human next_question new_question another_question
-    question: follow-up_question
-    filler: the a an also still then indeed now most more likely probably clearly obviously
-    filler: definitely certainly simply just really actual would should must will can do does has_to
-    filler: have_to to_be going_to both i we 'd 'll 'm please again very number single apparently
-    filler: presumably surely if_i_had_to if_i_must if_i_were_to if_we_must if_forced_to
-    filler: approximately about exactly
-    word: to_answer correct_me as_an_ai right_now right_angle//d right_side right_hand true_value
-    word: no_longer so_that so_far not_only too_much
-    ordinals: first,1st second,2nd third,3rd fourth,4th fifth,5th sixth seventh eighth ninth tenth
-    ordinals: last
-    months: january,jan february,feb march,mar april,apr may june,jun july,jul august,aug
-    months: september,sep,sept october,oct november,nov december,dec
-    greeting: sure sure_thing certainly of_course absolutely okay ok alright all_right hello hi hey
-    greeting: hello_there hi_there great_question good_question that's_a_great_question no_problem
-    greeting: great happy_to_help i'd_be_happy_to i'm_happy_to i_can_help glad_to_help thank_you
-    greeting: thanks got_it here's_my here_is_my here's_what here_you_go here_goes good_morning
-    greeting: greetings
-    pleasantry: i_hope hope_this hope_that hope_it let_me_know please_let_me_know feel_free
-    pleasantry: please_feel_free if_you_have_any if_you_need if_you'd_like if_you_would_like
-    pleasantry: is_there_anything good_luck would_you_like do_you_have_any do_you_want happy_to_help
-    pleasantry: glad_to thank_you thanks have_a_great have_a_nice have_a_good best_regards cheers
-    pleasantry: does_that_help happy_studying
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
-#
-
-ARABIC = Language(
-    "Arabic",
-    script="arabic",
-    words="""
-    answer: الإجابة إجابة فالإجابة والإجابة الإجابات إجابتي الجواب جواب فالجواب والجواب الإجابتان
-    answer: الأجوبة
-    option: الخيار خيار فالخيار والخيار الخيارات الخياران الخيارين الاختيار اختيار البديل الحرف
-    option: اختياري
-    thing: العبارة العبارات البيان البيانات الحل الفقرة النتيجة
-    right: الصحيح* صحيح* الأصح الأنسب الأفضل الأدق الأقرب المناسب* صواب
-    final: النهائي* فقط
-    wrong: خاطئ* الخاطئ* خطأ الخطأ غير_صحيح* غير_الصحيح* مستبعد*
-    is: هي هو هما تكون يكون ستكون سيكون
-    not: ليس ليست وليس وليست لا غير لم لن
-    and: و
-    or: أو أم
-    but: لكن ولكن بل وإنما بينما
-    because: لأن لأنه لأنها حيث بسبب
-    so: لذا لذلك إذن إذاً وبالتالي بالتالي وعليه ومنه
-    choose: أختار نختار سأختار
-    if: إذا لو مثلا
-    maybe: ربما قد
-    revise: انتظر مهلا عذرا في_الواقع تصحيح آسف
-    none: لا_يوجد لا_توجد لا_شيء
-    refuse: لا_أعرف لا_أعلم لا_يمكن_تحديد لا_يمكنني لا_أستطيع
-    all: جميع كل جميعها كلها
-    other: الأخرى الآخر السابقة باقي
-    this: هذا هذه وهو وهي ذلك التي الذي
-    explanation: الشرح التفسير السبب
-    question: السؤال سؤال
-    filler: رقم فإن أن
-    ordinals: الأول,الأولى الثاني,الثانية الثالث,الثالثة الرابع,الرابعة الخامس,الخامسة
-    greeting: بالتأكيد مرحبا حسنا
-    pleasantry: آمل أتمنى
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/bengali.py ---------------------------------------------
-#
-
-BENGALI = Language(
-    "Bengali",
-    script="bengali",
-    words="""
-    answer: উত্তর* জবাব*
-    option: বিকল্প* অপশন* পছন্দ
-    thing: বিবৃতি* উক্তি* সমাধান
-    right: সঠিক* ঠিক সত্য উপযুক্ত শুদ্ধ
-    final: চূড়ান্ত আমার শুধু কেবল
-    wrong: ভুল অসত্য মিথ্যা বেঠিক অশুদ্ধ
-    is: হল হলো হবে হচ্ছে হয়
-    not_after: নয় না নহে
-    and: এবং ও আর
-    or: বা অথবা কিংবা
-    but: কিন্তু বরং তবে
-    because: কারণ যেহেতু কেননা
-    so: সুতরাং অতএব তাই অর্থাৎ কাজেই তাহলে
-    if: যদি
-    maybe: সম্ভবত হয়তো
-    revise: দাঁড়ান আসলে দুঃখিত সংশোধন
-    none: কোনটিই কোনোটিই কোনটি_নয়
-    refuse: জানি_না বলা_সম্ভব_নয় নির্ণয়_করা_সম্ভব_নয়
-    all: সব সবগুলো সবগুলি
-    other: অন্য অন্যান্য বাকি
-    this: এটি এটা এই যা
-    explanation: ব্যাখ্যা বিশ্লেষণ
-    question: প্রশ্ন
-    filler: নম্বর নং সবচেয়ে
-    ordinals: প্রথম দ্বিতীয় তৃতীয় চতুর্থ পঞ্চম
-    greeting: অবশ্যই নমস্কার
-    pleasantry: আশা_করি ধন্যবাদ
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/chinese.py ---------------------------------------------
-#
-
-CHINESE = Language(
-    "Chinese",
-    script="han",
-    words="""
-    answer: 答案 回答 答 答案选项 答案選項
-    option: 选项 選項 项 項 备选项 序号 序號
-    thing: 说法 說法 表述 陈述 陳述 叙述 敘述 结论 結論
-    right: 正确 正確 对的 對的 对 對 最佳 最合适 最合適 最恰当 最恰當 最接近 最符合 最准确 最合理
-    right: 符合题意 符合題意 当选 當選 应选项 成立 无误
-    final: 最终 最終 只有 仅有 我的
-    wrong: 错误 錯誤 错 錯 有误 有誤 不正确 不正確 不符合 不准确 不恰当 不合适 不当选 不成立 不当
-    wrong: 不选 不選 说法不对 是不对的
-    wrong: 不对 不對
-    is: 是 为 為 即 对应 對應 有 包括
-    not: 不 并非 並非 非 排除 不能
-    and: 和 与 與 及 以及 跟
-    or: 或 或者 还是 還是
-    but: 但 但是 而 然而 不过 不過
-    because: 因为 因為 由于 由於
-    so: 所以 因此 故 综上 綜上 综上所述 綜上所述 于是 可见 总之 總之
-    choose: 选 選 选择 選擇
-    think: 认为 認為 觉得
-    if: 如果 假如 假设 假設 若 例如
-    maybe: 可能 也许 也許 或许
-    revise: 等等 等一下 不对，应该 不對，應該 更正 抱歉 其实 其實 重新考虑 我错了
-    none: 没有正确 沒有正確 无正确 没有一个 没有选项 以上都不 都不正确 均不正确
-    refuse: 不知道 无法确定 無法確定 无法回答 無法回答 无法判断 無法判斷 无法给出
-    all: 所有 全部
-    other: 其他 其它 其余 其餘 之前 另一个
-    this: 这 這 该 該 此
-    explanation: 解析 解释 解釋 理由 原因 分析
-    recap: 总结以上 總結以上 总结所有 所有答案 所有问题的答案
-    question: 问题 問題 题目 題目 问 問 下一题
-    filler: 的 应 應 应该 應該 应当 應當 就 都 均 也 最 更 个 個 一 本题 本題 此题 该题 了 我
-    word: 不同 不仅 对于 對於 相对 绝对 针对 对象 对方 项目 事项 作为 行为 成为 非常 非法 故意 事故
-    word: 选举 选用 选取 选择题 单选 多选 单项 多项 答复 答应 答辩 若干 过错 有关 具有 没有 所有权
-    ordinals: 第一,第1 第二,第2 第三,第3 第四,第4 第五,第5 第六,第6
-    greeting: 好的 当然 當然 你好 您好
-    pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果您还有 如果你还有 谢谢
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/dutch.py -----------------------------------------------
-#
-
-DUTCH = Language(
-    "Dutch",
-    script="latin",
-    words="""
-    answer: antwoord//en eindantwoord
-    option: optie//s keuze//s alternatief antwoordoptie
-    thing: stelling//en uitspraak bewering oplossing
-    right: juist//e correct//e goed//e beste klopt waar
-    final: mijn uiteindelijke definitieve alleen
-    wrong: fout//e foutief onjuist//e verkeerd//e incorrect//e onwaar
-    is: is zijn luidt wordt
-    not: niet geen
-    and: en
-    or: of
-    but: maar echter
-    because: omdat want aangezien
-    so: dus daarom kortom
-    choose: kies kiezen
-    if: als indien bijvoorbeeld
-    maybe: misschien mogelijk
-    revise: wacht eigenlijk correctie bij_nader_inzien
-    none: geen_van geen_enkele
-    refuse: ik_weet_het_niet niet_te_bepalen
-    other: andere overige vorige
-    this: dit dat deze
-    explanation: uitleg toelichting
-    question: vraag
-    filler: de het een ik voor meest nummer ook zou moet
-    ordinals: eerste tweede derde vierde vijfde
-    months: januari februari maart april mei juni juli augustus september oktober november december
-    greeting: natuurlijk zeker hallo
-    pleasantry: ik_hoop hopelijk laat_het_me_weten
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/french.py ----------------------------------------------
-#
-
-FRENCH = Language(
-    "French",
-    script="latin",
-    words="""
-    answer: réponse//s reponse//s
-    option: option//s choix lettre//s proposition//s
-    thing: affirmation//s énoncé//s solution
-    right: correct//e/s/es bon//ne/nes/s exact//e/es juste//s vrai//e/es meilleur//e approprié//e
-    final: finale définitive ma mon seul//e/es
-    wrong: faux fausse//s incorrect//e/s/es mauvais//e/es erroné//e/es inexact//e
-    is: est sont serait sera être semble correspond_à s'agit_de
-    not: pas ni non jamais plutôt_que
-    and: et ainsi_que
-    or: ou
-    but: mais cependant toutefois
-    because: car parce_que puisque
-    so: donc ainsi alors par_conséquent en_conclusion
-    choose: choisis choisir choisirais opte_pour retiens
-    think: pense crois
-    if: si par_exemple
-    maybe: peut-être pourrait
-    revise: attendez attends en_fait pardon désolé rectification
-    none: aucun//e
-    refuse: je_ne_sais_pas impossible_de je_ne_peux_pas
-    all: toutes tous
-    other: autre//s précédente
-    this: ce c' cette cela qui
-    about: à de parmi pour
-    explanation: explication raisonnement
-    question: question exercice
-    filler: le la les l' un une ne n' je j' plus bien que numéro doit probablement
-    ordinals: premier,première deuxième,seconde troisième quatrième cinquième
-    months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
-    greeting: bien_sûr bonjour d'accord
-    pleasantry: j'espère n'hésitez_pas n'hésite_pas
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/german.py ----------------------------------------------
-#
-
-GERMAN = Language(
-    "German",
-    script="latin",
-    words="""
-    answer: antwort//en lösung//en endantwort
-    option: option//en antwortoption//en antwortmöglichkeit//en möglichkeit auswahl wahl buchstabe
-    thing: aussage//n ergebnis
-    right: richtig//e/en/er korrekt//e/en/er beste//n zutreffend//e/en wahr//e stimmt passendste
-    right: trifft_zu wahrscheinlichste
-    final: meine endgültige finale nur
-    wrong: falsch//e/en/er inkorrekt//e unzutreffend//e ausgeschlossen
-    is: ist sind lautet lauten wäre sein entspricht
-    not: nicht kein//e weder statt
-    and: und sowie
-    or: oder bzw
-    but: aber sondern jedoch
-    because: weil da denn
-    so: also daher deshalb somit folglich damit demnach zusammenfassend
-    choose: wähle wählen entscheide_mich_für
-    think: denke glaube
-    if: wenn falls zum_beispiel
-    maybe: vielleicht könnte möglicherweise
-    revise: moment warte eigentlich korrektur entschuldigung nein,
-    none: keine_der keiner_der keines_der
-    refuse: ich_weiß_es_nicht ich_weiß_nicht nicht_bestimmen nicht_beantworten
-    all: alle
-    other: andere//n übrigen vorherige
-    this: dies diese es
-    about: auf für von
-    explanation: erklärung begründung erläuterung
-    question: frage aufgabe
-    filler: der die das ein eine ich am auch hier nummer nr muss wohl wahrscheinlich
-    ordinals: erste zweite dritte vierte fünfte
-    months: januar februar märz april mai juni juli august september oktober november dezember
-    greeting: natürlich gerne klar
-    pleasantry: ich_hoffe lass_mich_wissen
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/greek.py -----------------------------------------------
-#
-
-GREEK = Language(
-    "Greek",
-    script="greek",
-    words="""
-    answer: απάντηση απαντήσεις
-    option: επιλογή επιλογές γράμμα
-    thing: πρόταση προτάσεις δήλωση λύση
-    right: σωστ* ορθ* καλύτερ* καταλληλότερ* αληθής
-    final: τελική μόνο
-    wrong: λάθος λανθασμέν* εσφαλμέν* ψευδής
-    is: είναι ήταν
-    not: δεν όχι ούτε μη
-    and: και
-    or: ή
-    but: αλλά όμως ωστόσο
-    because: γιατί επειδή διότι καθώς
-    so: άρα επομένως συνεπώς οπότε λοιπόν
-    choose: επιλέγω επιλέγουμε διαλέγω
-    if: αν εάν
-    maybe: ίσως
-    revise: περίμενε περιμένετε συγγνώμη διόρθωση
-    none: καμία κανένα
-    refuse: δεν_ξέρω δεν_γνωρίζω δεν_μπορώ
-    other: άλλη άλλες υπόλοιπες
-    this: αυτό αυτή που
-    explanation: εξήγηση αιτιολόγηση
-    question: ερώτηση
-    filler: η το ο οι την τη μια θα πιο μου
-    ordinals: πρώτη δεύτερη τρίτη τέταρτη πέμπτη
-    greeting: φυσικά βεβαίως
-    pleasantry: ελπίζω
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/hebrew.py ----------------------------------------------
-#
-
-HEBREW = Language(
-    "Hebrew",
-    script="hebrew",
-    words="""
-    answer: תשובה התשובה תשובות התשובות שהתשובה והתשובה תשובתי
-    option: אפשרות האפשרות אפשרויות האפשרויות אופציה האופציה סעיף
-    thing: טענה הטענה היגד ההיגד הפתרון
-    right: נכון נכונה הנכונה הנכון נכונות הנכונות נכונים המתאימה הטובה
-    final: הסופית סופית רק
-    wrong: שגוי שגויה השגויה שגויות מוטעית
-    is: היא הוא הן הם הינה
-    not: לא אינה אינו אינן איננה ולא
-    and: ו וגם
-    or: או
-    but: אבל אלא אך
-    because: כי מכיוון משום
-    so: לכן ולכן לפיכך לסיכום
-    choose: בוחר אבחר נבחר
-    if: אם למשל
-    maybe: אולי ייתכן
-    revise: רגע בעצם סליחה תיקון
-    none: אף_אחת אף_תשובה
-    refuse: לא_יודע לא_ניתן_לקבוע
-    other: אחרת האחרות שאר
-    this: זו זה זאת
-    explanation: הסבר נימוק
-    question: שאלה השאלה
-    filler: ביותר מספר אני שלי
-    ordinals: הראשונה השנייה השלישית הרביעית החמישית
-    greeting: בוודאי שלום
-    pleasantry: מקווה אני_מקווה
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/hindi.py -----------------------------------------------
-#
-
-HINDI = Language(
-    "Hindi",
-    script="devanagari",
-    words="""
-    answer: उत्तर जवाब
-    option: विकल्प विकल्पों ऑप्शन पर्याय
-    thing: कथन वाक्य समाधान
-    right: सही सत्य उचित उपयुक्त ठीक सटीक सर्वोत्तम
-    final: अंतिम मेरा केवल
-    wrong: गलत ग़लत असत्य अनुचित
-    is: है हैं होगा होगी होंगे
-    not_after: नहीं
-    and: और तथा एवं व
-    or: या अथवा
-    but: लेकिन बल्कि परंतु किंतु जबकि
-    because: क्योंकि चूंकि
-    so: इसलिए अतः अत इस_प्रकार तो
-    if: यदि अगर
-    maybe: शायद संभवतः
-    revise: रुकिए रुको दरअसल वास्तव_में क्षमा माफ़ सुधार
-    none: कोई_नहीं कोई_भी
-    refuse: नहीं_पता नहीं_जानता पता_नहीं
-    all: सभी
-    other: अन्य बाकी शेष
-    this: यह ये जो
-    explanation: व्याख्या स्पष्टीकरण कारण
-    question: प्रश्न सवाल
-    filler: ही भी सबसे संख्या
-    ordinals: पहला,पहले दूसरा,दूसरे तीसरा,तीसरे चौथा,चौथे पांचवां,पाँचवाँ
-    greeting: ज़रूर जरूर नमस्ते बिल्कुल
-    pleasantry: आशा_है मुझे_आशा उम्मीद_है धन्यवाद
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/indonesian.py ------------------------------------------
-#
-
-INDONESIAN = Language(
-    "Indonesian",
-    script="latin",
-    words="""
-    answer: jawaban//nya jawab jawapan//nya
-    option: pilihan//nya opsi huruf
-    thing: pernyataan
-    right: benar tepat betul sesuai terbaik
-    final: akhir hanya
-    wrong: salah keliru kurang_tepat
-    is: adalah ialah yaitu yakni merupakan
-    not: bukan//lah tidak//lah
-    and: dan serta
-    or: atau
-    but: tetapi tapi melainkan namun
-    because: karena sebab kerana
-    so: jadi maka sehingga oleh_karena_itu dengan_demikian
-    choose: memilih pilih
-    if: jika kalau apabila misalnya
-    maybe: mungkin
-    revise: tunggu sebenarnya maaf ralat koreksi
-    none: tidak_ada
-    refuse: tidak_tahu tidak_dapat_ditentukan tidak_bisa_menjawab
-    all: semua
-    other: lain lainnya sebelumnya
-    this: ini itu
-    explanation: penjelasan pembahasan alasan
-    question: pertanyaan soal soalan
-    filler: yang paling saya nomor seharusnya
-    word: salah_satu
-    ordinals: pertama kedua ketiga keempat kelima
-    months: januari februari maret april mei juni juli agustus september oktober november desember
-    greeting: tentu baik halo
-    pleasantry: semoga terima_kasih
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/italian.py ---------------------------------------------
-#
-
-ITALIAN = Language(
-    "Italian",
-    script="latin",
-    words="""
-    answer: rispost/a/e
-    option: opzion/e/i scelta lettera alternativa
-    thing: affermazion/e/i soluzione
-    right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
-    final: finale definitiva mia solo
-    wrong: sbagliat/a/o/e errat/a/o/e fals/a/o/e scorrett/a/o
-    is: è sono sarebbe sarà essere corrisponde_a
-    not: non né anziché
-    and: e ed
-    or: o oppure
-    but: ma però bensì tuttavia
-    because: perché poiché in_quanto
-    so: quindi dunque pertanto perciò in_conclusione
-    choose: scelgo sceglierei scegliere
-    think: penso credo
-    if: se ad_esempio
-    maybe: forse potrebbe
-    revise: aspetta anzi in_realtà scusa correzione
-    none: nessuna nessuno
-    refuse: non_lo_so non_posso non_è_possibile
-    all: tutte
-    other: altr/a/e precedente
-    this: questa questo che
-    about: a di tra per alla
-    explanation: spiegazione motivazione
-    question: domanda quesito
-    filler: la il le lo l' un una un' più numero quella probabilmente
-    ordinals: prima seconda terza quarta quinta
-    months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre
-    months: dicembre
-    greeting: certo certamente ciao
-    pleasantry: spero fammi_sapere
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/japanese.py --------------------------------------------
-#
-
-JAPANESE = Language(
-    "Japanese",
-    script="kana",
-    words="""
-    answer: 答え 回答 解答 正答 答 正解
-    option: 選択肢
-    thing: 記述 もの 結論
-    right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い
-    final: 最終 最終的な のみ
-    wrong: 誤り 誤って 誤った 間違 間違った 間違い 不正解 不適切 不適当 不正確 誤答
-    wrong: 誤っている 正しくない 正しくありません
-    is: は が です である だ となります になります となる でしょう
-    not_after: ではない ではなく ではありません でない じゃない しない しません
-    and: と および 及び ならびに ・
-    or: または 又は か もしくは あるいは
-    but: しかし ですが だが ただし
-    because: なぜなら ので ため から
-    so: したがって 従って よって ゆえに つまり 以上より 以上から 以上のことから そのため
-    choose_after: を選びます を選ぶ を選択します を選択する
-    if: もし 仮に 例えば
-    maybe: おそらく たぶん かもしれ
-    revise: 待って いや、 訂正 すみません やはり 失礼
-    none: 該当なし 正解なし どれも いずれも
-    refuse: わかりません 分かりません 判断できません 答えられません 回答できません
-    all: すべて 全て
-    other: 他の その他 残りの
-    this: これ この それ
-    explanation: 解説 理由 説明
-    question: 問題 質問 問
-    filler: な の 最も も 私 番目 つ目 目
-    ordinals: 1番目,一番目,1つ目,最初 2番目,二番目,2つ目 3番目,三番目,3つ目 4番目,四番目,4つ目
-    ordinals: 5番目,五番目,5つ目
-    counter: 番
-    greeting: はい、 承知しました もちろん こんにちは
-    pleasantry: お役に立て ご参考に 参考になれば 他にご質問
-    """,
-)
-
-
-# --- tram_eval/core/robust/words/languages/korean.py ----------------------------------------------
-#
-
-KOREAN = Language(
-    "Korean",
-    script="hangul",
-    words="""
-    answer: 정답 답 답변 해답 답안
-    option: 선택지 보기 옵션 선지 항목
-    thing: 것 진술 결론
-    right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅니다 적절 알맞은 정확 적합 타당
-    final: 최종 오직
-    wrong: 틀린 틀렸 틀립니다 오답 잘못 부적절 옳지_않 맞지_않 적절하지_않 올바르지_않
-    is: 은 는 이 가 입니다 이다 예요 이에요 됩니다 일_것
-    not_after: 아니 아닙니다 아닌 않
-    and: 와 과 및 그리고
-    or: 또는 혹은 이나
-    but: 하지만 그러나 반면
-    because: 왜냐하면 때문 이므로
-    so: 따라서 그러므로 그래서 결론적으로 즉
-    choose_after: 을_선택 를_선택 을_고르 를_고르
-    if: 만약 만일 예를_들어
-    maybe: 아마 어쩌면
-    revise: 잠깐 잠시만 정정 죄송 다시_생각
-    none: 정답_없음 정답이_없 답이_없
-    refuse: 모르겠 알_수_없 판단할_수_없 답변할_수_없
-    all: 모든
-    other: 다른 나머지
-    this: 이것 이는
-    explanation: 해설 설명 이유 풀이
-    question: 문제 질문
-    filler: 가장 한 합니다 하다 바로 모두 제
-    word: 응답 대답 이유는 이후 이전 이상 이하 가능 결과
-    ordinals: 첫_번째,첫번째 두_번째,두번째 세_번째,세번째 네_번째,네번째 다섯_번째
-    counter: 번
-    greeting: 네, 물론입니다 안녕하세요
-    pleasantry: 도움이_되 감사합니다 궁금한_점
-    """,
-)
-
-
 # --- tram_eval/core/robust/words/languages/persian.py ---------------------------------------------
 #
 
-PERSIAN = Language(
-    "Persian",
-    script="arabic",
-    words="""
-    answer: پاسخ* جواب*
-    option: گزینه*
-    thing: عبارت جمله
-    right: صحیح درست مناسب* بهترین
-    final: نهایی فقط تنها
-    wrong: نادرست غلط اشتباه ناصحیح
-    is: است هست هستند می‌باشد میباشد باشد
-    not_after: نیست نیستند نمی‌باشد
-    and: و
-    or: یا
-    but: اما ولی بلکه
-    because: زیرا چون چراکه
-    so: بنابراین پس لذا در_نتیجه
-    choose_after: را_انتخاب
-    if: اگر مثلا
-    maybe: شاید احتمالا
-    revise: صبر_کنید ببخشید در_واقع اصلاح
-    none: هیچکدام هیچ‌کدام هیچ_کدام هیچ_یک
-    refuse: نمی‌دانم نمیدانم نمی‌توانم
-    all: همه
-    other: دیگر سایر بقیه
-    this: این آن که
-    explanation: توضیح توضیحات دلیل
-    question: سوال سؤال پرسش
-    filler: شماره من ی
-    ordinals: اول دوم سوم چهارم پنجم
-    cardinals: یک دو سه چهار پنج
-    greeting: حتما البته سلام
-    pleasantry: امیدوارم
-    """,
-)
+PERSIAN = """Persian, arabic
+answer: پاسخ* جواب*
+option: گزینه*
+thing: عبارت جمله
+right: صحیح درست مناسب* بهترین
+final: نهایی فقط تنها
+wrong: نادرست غلط اشتباه ناصحیح
+is: است هست هستند می‌باشد میباشد باشد
+not_after: نیست نیستند نمی‌باشد
+and: و
+or: یا
+but: اما ولی بلکه
+because: زیرا چون چراکه
+so: بنابراین پس لذا در_نتیجه
+choose_after: را_انتخاب
+if: اگر مثلا
+maybe: شاید احتمالا
+revise: صبر_کنید ببخشید در_واقع اصلاح
+none: هیچکدام هیچ‌کدام هیچ_کدام هیچ_یک
+refuse: نمی‌دانم نمیدانم نمی‌توانم
+all: همه
+other: دیگر سایر بقیه
+this: این آن که
+explanation: توضیح توضیحات دلیل
+question: سوال سؤال پرسش
+filler: شماره من ی
+ordinals: اول دوم سوم چهارم پنجم
+cardinals: یک دو سه چهار پنج
+greeting: حتما البته سلام
+pleasantry: امیدوارم
+"""
 
 
 # --- tram_eval/core/robust/words/languages/polish.py ----------------------------------------------
 #
 
-POLISH = Language(
-    "Polish",
-    script="latin",
-    words="""
-    answer: odpowied/ź/zi/zią/z
-    option: opcj/a/e/ę/ą/i wariant litera wybór
-    thing: stwierdzeni/e/a zdanie rozwiązanie
-    right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą prawdziw/a/e prawda
-    final: ostateczn/a/ą moja tylko
-    wrong: błędn/a/e/y/ą niepoprawn/a/e/y/ą nieprawidłow/a/e/y/ą fałszyw/a/e zła fałsz
-    is: jest są to brzmi będzie
-    not: nie ani
-    and: i oraz
-    or: lub albo czy
-    but: ale lecz jednak tylko_że
-    because: bo ponieważ gdyż
-    so: więc zatem dlatego stąd podsumowując ostatecznie
-    choose: wybieram wybrać wybieramy
-    if: jeśli jeżeli gdyby na_przykład
-    maybe: może
-    revise: chwila czekaj właściwie przepraszam poprawka
-    none: żadna żaden żadne
-    refuse: nie_wiem nie_można_określić nie_mogę
-    all: wszystkie
-    other: inn/a/e pozostałe
-    this: ta która
-    explanation: wyjaśnienie uzasadnienie
-    question: pytanie zadanie
-    filler: numer nr najbardziej
-    ordinals: pierwsza druga trzecia czwarta piąta
-    months: stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października
-    months: listopada grudnia
-    greeting: oczywiście jasne cześć
-    pleasantry: mam_nadzieję daj_znać
-    """,
-)
+POLISH = """Polish, latin
+answer: odpowied/ź/zi/zią/z
+option: opcj/a/e/ę/ą/i wariant litera wybór
+thing: stwierdzeni/e/a zdanie rozwiązanie
+right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą prawdziw/a/e prawda
+final: ostateczn/a/ą moja tylko
+wrong: błędn/a/e/y/ą niepoprawn/a/e/y/ą nieprawidłow/a/e/y/ą fałszyw/a/e zła fałsz
+is: jest są to brzmi będzie
+not: nie ani
+and: i oraz
+or: lub albo czy
+but: ale lecz jednak tylko_że
+because: bo ponieważ gdyż
+so: więc zatem dlatego stąd podsumowując ostatecznie
+choose: wybieram wybrać wybieramy
+if: jeśli jeżeli gdyby na_przykład
+maybe: może
+revise: chwila czekaj właściwie przepraszam poprawka
+none: żadna żaden żadne
+refuse: nie_wiem nie_można_określić nie_mogę
+all: wszystkie
+other: inn/a/e pozostałe
+this: ta która
+explanation: wyjaśnienie uzasadnienie
+question: pytanie zadanie
+filler: numer nr najbardziej
+ordinals: pierwsza druga trzecia czwarta piąta
+months: stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października
+months: listopada grudnia
+greeting: oczywiście jasne cześć
+pleasantry: mam_nadzieję daj_znać
+"""
 
 
 # --- tram_eval/core/robust/words/languages/portuguese.py ------------------------------------------
 #
 
-PORTUGUESE = Language(
-    "Portuguese",
-    script="latin",
-    words="""
-    answer: resposta//s gabarito
-    option: opção opções alternativa//s letra//s escolha item
-    thing: afirmação afirmações afirmativa//s assertiva//s solução
-    right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
-    final: final minha apenas somente
-    wrong: incorret/a/o/as/os errad/a/o/as/os fals/a/o/as inadequada
-    is: é são seria será está estão ser corresponde_à
-    not: não nem em_vez_de
-    and: e
-    or: ou
-    but: mas porém contudo entretanto e_sim
-    because: porque pois já_que
-    so: portanto logo assim então dessa_forma desse_modo
-    choose: escolho escolheria escolher marcar
-    think: acho acredito
-    if: se caso por_exemplo
-    maybe: talvez poderia
-    revise: espere espera na_verdade desculpe correção
-    none: nenhum//a
-    refuse: não_sei não_é_possível não_posso
-    all: todas
-    other: outr/a/as demais anterior
-    this: esta essa isso que
-    about: de da do para entre no na
-    explanation: explicação justificativa
-    question: pergunta questão
-    filler: a o as os um uma mais eu número sim
-    ordinals: primeira segunda terceira quarta quinta
-    months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
-    greeting: claro olá com_certeza
-    pleasantry: espero_ter espero_que
-    """,
-)
+PORTUGUESE = """Portuguese, latin
+answer: resposta//s gabarito
+option: opção opções alternativa//s letra//s escolha item
+thing: afirmação afirmações afirmativa//s assertiva//s solução
+right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
+final: final minha apenas somente
+wrong: incorret/a/o/as/os errad/a/o/as/os fals/a/o/as inadequada
+is: é são seria será está estão ser corresponde_à
+not: não nem em_vez_de
+and: e
+or: ou
+but: mas porém contudo entretanto e_sim
+because: porque pois já_que
+so: portanto logo assim então dessa_forma desse_modo
+choose: escolho escolheria escolher marcar
+think: acho acredito
+if: se caso por_exemplo
+maybe: talvez poderia
+revise: espere espera na_verdade desculpe correção
+none: nenhum//a
+refuse: não_sei não_é_possível não_posso
+all: todas
+other: outr/a/as demais anterior
+this: esta essa isso que
+about: de da do para entre no na
+explanation: explicação justificativa
+question: pergunta questão
+filler: a o as os um uma mais eu número sim
+ordinals: primeira segunda terceira quarta quinta
+months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
+greeting: claro olá com_certeza
+pleasantry: espero_ter espero_que
+"""
 
 
 # --- tram_eval/core/robust/words/languages/russian.py ---------------------------------------------
 #
 
-RUSSIAN = Language(
-    "Russian",
-    script="cyrillic",
-    words="""
-    answer: ответ ответы ответом ответа ответами
-    option: вариант* букв* пункт* выбор опция
-    thing: утверждени* суждени* решение
-    right: правильн* верн* верен корректн* подходит подходящ* лучший истинн*
-    final: окончательн* итогов* мой только
-    wrong: неправильн* неверн* неверен ошибочн* некорректн* ложн*
-    is: это является являются будет есть соответствует
-    not: не ни нет
-    and: и а_также
-    or: или либо
-    but: но а однако
-    because: потому так_как поскольку
-    so: поэтому следовательно итак значит таким_образом
-    choose: выбираю выбираем выбрать выберу
-    think: думаю считаю
-    if: если например
-    maybe: возможно может_быть наверное
-    revise: подождите стоп на_самом_деле извините исправление нет,
-    none: ни_один нет_правильного нет_верного
-    refuse: не_знаю невозможно_определить не_могу
-    all: все
-    other: друг/ой/ие остальные предыдущий
-    about: в на из для с
-    this: этот который что
-    explanation: объяснение пояснение обоснование
-    question: вопрос задание задача
-    filler: наиболее самый номер номером под я
-    ordinals: первый второй третий четвертый,четвёртый пятый
-    months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
-    greeting: конечно здравствуйте привет хорошо
-    pleasantry: надеюсь если_у_вас_есть
-    """,
-)
+RUSSIAN = """Russian, cyrillic
+answer: ответ ответы ответом ответа ответами
+option: вариант* букв* пункт* выбор опция
+thing: утверждени* суждени* решение
+right: правильн* верн* верен корректн* подходит подходящ* лучший истинн*
+final: окончательн* итогов* мой только
+wrong: неправильн* неверн* неверен ошибочн* некорректн* ложн*
+is: это является являются будет есть соответствует
+not: не ни нет
+and: и а_также
+or: или либо
+but: но а однако
+because: потому так_как поскольку
+so: поэтому следовательно итак значит таким_образом
+choose: выбираю выбираем выбрать выберу
+think: думаю считаю
+if: если например
+maybe: возможно может_быть наверное
+revise: подождите стоп на_самом_деле извините исправление нет,
+none: ни_один нет_правильного нет_верного
+refuse: не_знаю невозможно_определить не_могу
+all: все
+other: друг/ой/ие остальные предыдущий
+about: в на из для с
+this: этот который что
+explanation: объяснение пояснение обоснование
+question: вопрос задание задача
+filler: наиболее самый номер номером под я
+ordinals: первый второй третий четвертый,четвёртый пятый
+months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
+greeting: конечно здравствуйте привет хорошо
+pleasantry: надеюсь если_у_вас_есть
+"""
 
 
 # --- tram_eval/core/robust/words/languages/spanish.py ---------------------------------------------
 #
 
-SPANISH = Language(
-    "Spanish",
-    script="latin",
-    words="""
-    answer: respuesta//s
-    option: opción opcion opciones alternativa//s letra//s inciso//s elección
-    thing: afirmación afirmaciones enunciado//s solución
-    right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada apropiada
-    right: más_probable
-    final: final definitiva mi solo sólo
-    wrong: incorrect/a/o/as/os fals/a/o/as erróne/a/o/as equivocad/a/o descartad/a/o
-    is: es son sería será está ser corresponde_a
-    not: no ni en_lugar_de descartamos
-    and: y e
-    or: o u
-    but: pero sino sin_embargo aunque
-    because: porque ya_que pues puesto_que dado_que
-    so: por_lo_tanto por_tanto entonces así_que en_conclusión por_ello en_resumen
-    choose: elijo escojo elegir elegiría selecciono marcaría
-    think: creo pienso
-    if: si por_ejemplo
-    maybe: quizá//s tal_vez podría
-    revise: espera un_momento en_realidad perdón disculpa corrección
-    none: ninguna ninguno
-    refuse: no_lo_sé no_sé no_se_puede_determinar no_puedo
-    all: todas
-    other: otr/a/as demás anterior
-    this: esta esto que
-    about: a de para entre en
-    explanation: explicación justificación razonamiento
-    question: pregunta ejercicio
-    filler: la el las los un una lo más número nº yo probablemente
-    ordinals: primera,primer segunda,segundo tercera,tercer cuarta,cuarto quinta,quinto
-    months: enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-    greeting: claro por_supuesto hola
-    pleasantry: espero_que espero_haber si_tienes_alguna
-    """,
-)
+SPANISH = """Spanish, latin
+answer: respuesta//s
+option: opción opcion opciones alternativa//s letra//s inciso//s elección
+thing: afirmación afirmaciones enunciado//s solución
+right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada apropiada
+right: más_probable
+final: final definitiva mi solo sólo
+wrong: incorrect/a/o/as/os fals/a/o/as erróne/a/o/as equivocad/a/o descartad/a/o
+is: es son sería será está ser corresponde_a
+not: no ni en_lugar_de descartamos
+and: y e
+or: o u
+but: pero sino sin_embargo aunque
+because: porque ya_que pues puesto_que dado_que
+so: por_lo_tanto por_tanto entonces así_que en_conclusión por_ello en_resumen
+choose: elijo escojo elegir elegiría selecciono marcaría
+think: creo pienso
+if: si por_ejemplo
+maybe: quizá//s tal_vez podría
+revise: espera un_momento en_realidad perdón disculpa corrección
+none: ninguna ninguno
+refuse: no_lo_sé no_sé no_se_puede_determinar no_puedo
+all: todas
+other: otr/a/as demás anterior
+this: esta esto que
+about: a de para entre en
+explanation: explicación justificación razonamiento
+question: pregunta ejercicio
+filler: la el las los un una lo más número nº yo probablemente
+ordinals: primera,primer segunda,segundo tercera,tercer cuarta,cuarto quinta,quinto
+months: enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+greeting: claro por_supuesto hola
+pleasantry: espero_que espero_haber si_tienes_alguna
+"""
 
 
 # --- tram_eval/core/robust/words/languages/swahili.py ---------------------------------------------
 #
 
-SWAHILI = Language(
-    "Swahili",
-    script="latin",
-    words="""
-    answer: jibu majibu jawabu
-    option: chaguo machaguo herufi
-    thing: kauli
-    right: sahihi kweli bora linalofaa
-    final: mwisho langu pekee
-    wrong: kosa makosa uongo lisilo_sahihi batili
-    is: ni ndilo ndio ndiyo litakuwa
-    not: si sio siyo silo wala
-    and: na
-    or: au ama
-    but: lakini bali ila
-    because: kwa_sababu kwani kwa_kuwa
-    so: kwa_hivyo kwa_hiyo hivyo basi
-    choose: nachagua ninachagua chagua
-    if: ikiwa kama kwa_mfano
-    maybe: labda huenda
-    revise: subiri ngoja samahani kwa_kweli
-    none: hakuna
-    refuse: sijui siwezi haiwezekani
-    all: yote
-    other: lingine mengine
-    this: hili hii
-    explanation: maelezo ufafanuzi
-    question: swali
-    filler: la ya zaidi lililo namba
-    ordinals: kwanza pili tatu nne tano
-    greeting: hakika sawa habari
-    pleasantry: natumaini natumai asante
-    """,
-)
+SWAHILI = """Swahili, latin
+answer: jibu majibu jawabu
+option: chaguo machaguo herufi
+thing: kauli
+right: sahihi kweli bora linalofaa
+final: mwisho langu pekee
+wrong: kosa makosa uongo lisilo_sahihi batili
+is: ni ndilo ndio ndiyo litakuwa
+not: si sio siyo silo wala
+and: na
+or: au ama
+but: lakini bali ila
+because: kwa_sababu kwani kwa_kuwa
+so: kwa_hivyo kwa_hiyo hivyo basi
+choose: nachagua ninachagua chagua
+if: ikiwa kama kwa_mfano
+maybe: labda huenda
+revise: subiri ngoja samahani kwa_kweli
+none: hakuna
+refuse: sijui siwezi haiwezekani
+all: yote
+other: lingine mengine
+this: hili hii
+explanation: maelezo ufafanuzi
+question: swali
+filler: la ya zaidi lililo namba
+ordinals: kwanza pili tatu nne tano
+greeting: hakika sawa habari
+pleasantry: natumaini natumai asante
+"""
 
 
 # --- tram_eval/core/robust/words/languages/thai.py ------------------------------------------------
 #
 
-THAI = Language(
-    "Thai",
-    script="thai",
-    words="""
-    answer: คำตอบ ตอบ เฉลย
-    option: ตัวเลือก ข้อ
-    thing: ข้อความ
-    right: ถูกต้อง ถูก เหมาะสม ดีที่สุด
-    final: สุดท้าย เท่านั้น
-    wrong: ผิด ไม่ถูกต้อง ไม่ถูก ไม่เหมาะสม
-    is: คือ เป็น ได้แก่
-    not: ไม่ใช่ ไม่
-    and: และ กับ
-    or: หรือ
-    but: แต่
-    because: เพราะ เนื่องจาก
-    so: ดังนั้น เพราะฉะนั้น จึง สรุป
-    choose: เลือก
-    if: ถ้า หาก เช่น
-    maybe: อาจ
-    revise: เดี๋ยว ขอโทษ ขออภัย ที่จริง แก้ไข
-    none: ไม่มีข้อใด ไม่มีคำตอบ ไม่มีตัวเลือก
-    refuse: ไม่ทราบ ไม่รู้ ไม่สามารถ
-    all: ทุกข้อ
-    other: อื่น
-    this: นี้ ซึ่ง
-    explanation: คำอธิบาย เหตุผล อธิบาย
-    question: คำถาม โจทย์
-    filler: ที่ ที่สุด ครับ ค่ะ ก็ น่าจะ ควร จะ
-    word: ข้อมูล ตอบสนอง
-    cardinals: แรก,หนึ่ง สอง สาม สี่ ห้า
-    greeting: แน่นอน สวัสดี
-    pleasantry: หวังว่า
-    """,
-)
+THAI = """Thai, thai
+answer: คำตอบ ตอบ เฉลย
+option: ตัวเลือก ข้อ
+thing: ข้อความ
+right: ถูกต้อง ถูก เหมาะสม ดีที่สุด
+final: สุดท้าย เท่านั้น
+wrong: ผิด ไม่ถูกต้อง ไม่ถูก ไม่เหมาะสม
+is: คือ เป็น ได้แก่
+not: ไม่ใช่ ไม่
+and: และ กับ
+or: หรือ
+but: แต่
+because: เพราะ เนื่องจาก
+so: ดังนั้น เพราะฉะนั้น จึง สรุป
+choose: เลือก
+if: ถ้า หาก เช่น
+maybe: อาจ
+revise: เดี๋ยว ขอโทษ ขออภัย ที่จริง แก้ไข
+none: ไม่มีข้อใด ไม่มีคำตอบ ไม่มีตัวเลือก
+refuse: ไม่ทราบ ไม่รู้ ไม่สามารถ
+all: ทุกข้อ
+other: อื่น
+this: นี้ ซึ่ง
+explanation: คำอธิบาย เหตุผล อธิบาย
+question: คำถาม โจทย์
+filler: ที่ ที่สุด ครับ ค่ะ ก็ น่าจะ ควร จะ
+word: ข้อมูล ตอบสนอง
+cardinals: แรก,หนึ่ง สอง สาม สี่ ห้า
+greeting: แน่นอน สวัสดี
+pleasantry: หวังว่า
+"""
 
 
 # --- tram_eval/core/robust/words/languages/turkish.py ---------------------------------------------
 #
 
-TURKISH = Language(
-    "Turkish",
-    script="latin",
-    words="""
-    answer: cevap//lar cevab/ı/ım/ımız yanıt//lar/ı/ım cevaptır yanıttır
-    option: seçenek//ler/tir seçeneğ/i/idir seçenekleri//dir şık şıkk/ı/ıdır şıkları//dır
-    thing: ifade//si/ler sonuç
-    right: doğru//dur/su uygun//dur en_iyi
-    final: nihai son sadece yalnızca
-    wrong: yanlış//tır hatalı//dır
-    is: 'dir 'dır 'dur 'dür 'tir 'tır 'tür dir dır olur olacaktır olmalıdır şudur
-    not_after: değil//dir olamaz
-    and: ve ile
-    or: veya ya_da yahut
-    but: ama fakat ancak
-    because: çünkü zira
-    so: dolayısıyla bu_nedenle bu_yüzden o_halde sonuç_olarak yani
-    choose_after: seçiyorum seçerim seçilmelidir
-    if: eğer örneğin
-    maybe: belki olabilir
-    revise: bekle bir_dakika aslında pardon düzeltme
-    none: hiçbiri
-    refuse: bilmiyorum belirlenemez cevaplayamam
-    all: hepsi tüm
-    other: diğer önceki
-    this: bu
-    explanation: açıklama gerekçe
-    question: soru
-    filler: en olan ise 'yi 'yı 'i numaralı
-    ordinals: birinci,ilk ikinci üçüncü dördüncü beşinci
-    months: ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
-    greeting: elbette tabii merhaba
-    pleasantry: umarım
-    """,
-)
+TURKISH = """Turkish, latin
+answer: cevap//lar cevab/ı/ım/ımız yanıt//lar/ı/ım cevaptır yanıttır
+option: seçenek//ler/tir seçeneğ/i/idir seçenekleri//dir şık şıkk/ı/ıdır şıkları//dır
+thing: ifade//si/ler sonuç
+right: doğru//dur/su uygun//dur en_iyi
+final: nihai son sadece yalnızca
+wrong: yanlış//tır hatalı//dır
+is: 'dir 'dır 'dur 'dür 'tir 'tır 'tür dir dır olur olacaktır olmalıdır şudur
+not_after: değil//dir olamaz
+and: ve ile
+or: veya ya_da yahut
+but: ama fakat ancak
+because: çünkü zira
+so: dolayısıyla bu_nedenle bu_yüzden o_halde sonuç_olarak yani
+choose_after: seçiyorum seçerim seçilmelidir
+if: eğer örneğin
+maybe: belki olabilir
+revise: bekle bir_dakika aslında pardon düzeltme
+none: hiçbiri
+refuse: bilmiyorum belirlenemez cevaplayamam
+all: hepsi tüm
+other: diğer önceki
+this: bu
+explanation: açıklama gerekçe
+question: soru
+filler: en olan ise 'yi 'yı 'i numaralı
+ordinals: birinci,ilk ikinci üçüncü dördüncü beşinci
+months: ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
+greeting: elbette tabii merhaba
+pleasantry: umarım
+"""
 
 
 # --- tram_eval/core/robust/words/languages/ukrainian.py -------------------------------------------
 #
 
-UKRAINIAN = Language(
-    "Ukrainian",
-    script="cyrillic",
-    words="""
-    answer: відповід*
-    option: варіант* літер* вибір
-    thing: твердженн* розв'язок
-    right: правильн* вірн* коректн* найкращ*
-    final: остаточн* моя лише тільки
-    wrong: неправильн* невірн* помилков* хибн*
-    is: це є буде відповідає
-    not: не ні
-    and: і та й
-    or: або чи
-    but: але а проте однак
-    because: бо тому_що оскільки
-    so: отже тому таким_чином
-    choose: обираю вибираю обираємо
-    if: якщо наприклад
-    maybe: можливо мабуть
-    revise: зачекайте насправді вибачте виправлення
-    none: жоден жодна
-    refuse: не_знаю неможливо_визначити не_можу
-    all: усі всі
-    other: інш*
-    about: в на з для
-    this: цей ця який що
-    explanation: пояснення обґрунтування
-    question: питання запитання завдання
-    filler: найбільш номер під я
-    ordinals: перший другий третій четвертий п'ятий
-    months: січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня
-    greeting: звичайно звісно привіт
-    pleasantry: сподіваюся сподіваюсь
-    """,
-)
+UKRAINIAN = """Ukrainian, cyrillic
+answer: відповід*
+option: варіант* літер* вибір
+thing: твердженн* розв'язок
+right: правильн* вірн* коректн* найкращ*
+final: остаточн* моя лише тільки
+wrong: неправильн* невірн* помилков* хибн*
+is: це є буде відповідає
+not: не ні
+and: і та й
+or: або чи
+but: але а проте однак
+because: бо тому_що оскільки
+so: отже тому таким_чином
+choose: обираю вибираю обираємо
+if: якщо наприклад
+maybe: можливо мабуть
+revise: зачекайте насправді вибачте виправлення
+none: жоден жодна
+refuse: не_знаю неможливо_визначити не_можу
+all: усі всі
+other: інш*
+about: в на з для
+this: цей ця який що
+explanation: пояснення обґрунтування
+question: питання запитання завдання
+filler: найбільш номер під я
+ordinals: перший другий третій четвертий п'ятий
+months: січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня
+greeting: звичайно звісно привіт
+pleasantry: сподіваюся сподіваюсь
+"""
 
 
 # --- tram_eval/core/robust/words/languages/vietnamese.py ------------------------------------------
 #
 
-VIETNAMESE = Language(
-    "Vietnamese",
-    script="latin",
-    words="""
-    answer: đáp_án câu_trả_lời trả_lời
-    option: phương_án lựa_chọn tùy_chọn
-    thing: phát_biểu câu ý kết_quả
-    right: đúng chính_xác phù_hợp hợp_lý
-    final: cuối_cùng chỉ_có
-    wrong: sai bị_loại
-    is: là
-    not: không không_phải chẳng chưa loại
-    and: và
-    or: hoặc hay
-    but: nhưng mà tuy_nhiên
-    because: vì bởi_vì
-    so: vậy vì_vậy do_đó nên như_vậy tóm_lại
-    choose: chọn
-    if: nếu ví_dụ
-    maybe: có_lẽ có_thể
-    revise: khoan thực_ra xin_lỗi đính_chính
-    none: không_có_đáp_án không_có_phương_án
-    refuse: không_biết không_thể_xác_định không_thể_trả_lời
-    all: tất_cả
-    other: khác còn_lại
-    this: này đây đó
-    explanation: giải_thích lý_do
-    question: câu_hỏi
-    filler: nhất các số tôi sẽ chính phải
-    ordinals: thứ_nhất,đầu_tiên thứ_hai thứ_ba thứ_tư thứ_năm
-    greeting: chắc_chắn_rồi xin_chào
-    pleasantry: hy_vọng hi_vọng
-    """,
-)
+VIETNAMESE = """Vietnamese, latin
+answer: đáp_án câu_trả_lời trả_lời
+option: phương_án lựa_chọn tùy_chọn
+thing: phát_biểu câu ý kết_quả
+right: đúng chính_xác phù_hợp hợp_lý
+final: cuối_cùng chỉ_có
+wrong: sai bị_loại
+is: là
+not: không không_phải chẳng chưa loại
+and: và
+or: hoặc hay
+but: nhưng mà tuy_nhiên
+because: vì bởi_vì
+so: vậy vì_vậy do_đó nên như_vậy tóm_lại
+choose: chọn
+if: nếu ví_dụ
+maybe: có_lẽ có_thể
+revise: khoan thực_ra xin_lỗi đính_chính
+none: không_có_đáp_án không_có_phương_án
+refuse: không_biết không_thể_xác_định không_thể_trả_lời
+all: tất_cả
+other: khác còn_lại
+this: này đây đó
+explanation: giải_thích lý_do
+question: câu_hỏi
+filler: nhất các số tôi sẽ chính phải
+ordinals: thứ_nhất,đầu_tiên thứ_hai thứ_ba thứ_tư thứ_năm
+greeting: chắc_chắn_rồi xin_chào
+pleasantry: hy_vọng hi_vọng
+"""
 
 
 # --- tram_eval/core/robust/words/languages/yoruba.py ----------------------------------------------
 #
 
-YORUBA = Language(
-    "Yoruba",
-    script="latin",
-    words="""
-    answer: ìdáhùn èsì
-    option: àṣàyàn ẹ̀yàn lẹ́tà
-    thing: gbólóhùn
-    right: tọ́ tọ̀nà tọna péye yẹ òtítọ́ dára_jù
-    final: ìkẹyìn nìkan
-    wrong: àṣìṣe àìtọ́ irọ́ tí_kò_tọ́ ti_ko_to
-    is: ni jẹ́ je
-    not: kì_í_ṣe kìí_ṣe kii_se kò ko
-    not_after: kọ́
-    and: àti ati
-    or: tàbí àbí
-    but: ṣùgbọ́n àmọ́ bí_kò_ṣe
-    because: nítorí
-    so: nítorí_náà torí_náà
-    choose: yan
-    if: bí tí_ó_bá
-    maybe: bóyá
-    revise: dúró má_bínú ní_tòótọ́
-    none: kò_sí
-    refuse: èmi_kò_mọ̀ n_kò_mọ̀
-    all: gbogbo
-    other: mìíràn yòókù
-    this: èyí yìí
-    explanation: àlàyé
-    question: ìbéèrè
-    filler: tí ti ó o tó to náà naa mo àwọn
-    ordinals: àkọ́kọ́,kìíní kejì kẹta kẹrin karùn-ún
-    greeting: ẹ_n_lẹ́ dájúdájú
-    pleasantry: mo_nírètí ẹ_ṣé
-    """,
-)
+YORUBA = """Yoruba, latin
+answer: ìdáhùn èsì
+option: àṣàyàn ẹ̀yàn lẹ́tà
+thing: gbólóhùn
+right: tọ́ tọ̀nà tọna péye yẹ òtítọ́ dára_jù
+final: ìkẹyìn nìkan
+wrong: àṣìṣe àìtọ́ irọ́ tí_kò_tọ́ ti_ko_to
+is: ni jẹ́ je
+not: kì_í_ṣe kìí_ṣe kii_se kò ko
+not_after: kọ́
+and: àti ati
+or: tàbí àbí
+but: ṣùgbọ́n àmọ́ bí_kò_ṣe
+because: nítorí
+so: nítorí_náà torí_náà
+choose: yan
+if: bí tí_ó_bá
+maybe: bóyá
+revise: dúró má_bínú ní_tòótọ́
+none: kò_sí
+refuse: èmi_kò_mọ̀ n_kò_mọ̀
+all: gbogbo
+other: mìíràn yòókù
+this: èyí yìí
+explanation: àlàyé
+question: ìbéèrè
+filler: tí ti ó o tó to náà naa mo àwọn
+ordinals: àkọ́kọ́,kìíní kejì kẹta kẹrin karùn-ún
+greeting: ẹ_n_lẹ́ dájúdájú
+pleasantry: mo_nírètí ẹ_ṣé
+"""
 
 
 # --- tram_eval/core/robust/words/languages/known.py -----------------------------------------------
 # The languages whose words are known. English is read in every response.
 
-LANGUAGES = (
-    ENGLISH,
-    ARABIC,
-    BENGALI,
-    CHINESE,
-    DUTCH,
-    FRENCH,
-    GERMAN,
-    GREEK,
-    HEBREW,
-    HINDI,
-    INDONESIAN,
-    ITALIAN,
-    JAPANESE,
-    KOREAN,
-    PERSIAN,
-    POLISH,
-    PORTUGUESE,
-    RUSSIAN,
-    SPANISH,
-    SWAHILI,
-    THAI,
-    TURKISH,
-    UKRAINIAN,
-    VIETNAMESE,
-    YORUBA,
+_TABLES = (
+    *(ENGLISH, ARABIC, BENGALI, CHINESE, DUTCH, FRENCH, GERMAN),
+    *(GREEK, HEBREW, HINDI, INDONESIAN, ITALIAN, JAPANESE, KOREAN),
+    *(PERSIAN, POLISH, PORTUGUESE, RUSSIAN, SPANISH, SWAHILI, THAI),
+    *(TURKISH, UKRAINIAN, VIETNAMESE, YORUBA),
 )
+LANGUAGES = tuple(map(Language, _TABLES))
+BASE_LANGUAGE = LANGUAGES[0]
 
 
 # --- tram_eval/core/robust/words/roles.py ---------------------------------------------------------
@@ -2115,7 +1995,7 @@ class Lexicon:
         self.is_greek = any(each.script == "greek" for each in languages)
         self.roles: dict[str, str] = {}
         self.places: dict[str, int] = {}  # The words for a position.
-        for language in (ENGLISH, *languages):
+        for language in (BASE_LANGUAGE, *languages):
             self.roles |= vocabulary(language)
             for kind in ("ordinals", "cardinals"):
                 for word, place in language.in_order(kind).items():
@@ -2220,7 +2100,7 @@ def split(lowered: str) -> list[bytes]:
 @functools.cache
 def english_keys() -> dict[str, bytes]:
     """The rarest word of each entry, unless nearly every reply has it."""
-    english = vocabulary(ENGLISH)
+    english = vocabulary(BASE_LANGUAGE)
     uses = Counter(word for entry in english for word in split(entry))
     keys = {
         entry: min(split(entry), key=lambda word: (word in _COMMON, -min(len(word), 4), uses[word]))
@@ -2247,7 +2127,7 @@ def telling_words(lowered: str) -> frozenset[bytes]:
 @functools.cache
 def language_markers() -> dict[bytes, list[Language]]:
     """The words that show a language in the Latin script."""
-    english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
+    english = {*" ".join(vocabulary(BASE_LANGUAGE)).split(), *_ALSO_ENGLISH.split()}
     markers: dict[bytes, list[Language]] = {}
     for language in LANGUAGES:
         known = vocabulary(language) if language.script == "latin" else {}
@@ -2346,26 +2226,22 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 # The text that is read, with its language and its labels.
 
 _KEY_END = re.compile(r"""["'] ?:""")
+_MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
 
 
 class Reply:
-    """`offset` is where it starts in the response. A part of a reply keeps the whole's lexicon."""
+    """`offset` is where it starts in the response."""
 
     def __init__(
-        self,
-        cased: str,
-        question: Question,
-        offset: int = 0,
-        trace: Trace | None = None,
-        lexicon: Lexicon | None = None,
+        self, cased: str, question: Question, offset: int = 0, trace: Trace | None = None
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = frozenset() if lexicon else telling_words(lowered)
-        self.lexicon = lexicon = lexicon or lexicon_for(lowered, self.words)
+        self.words = telling_words(lowered)
+        self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
         # Such a text has a cue only if it has one of the cue's words.
         self.is_prose = (
@@ -2376,16 +2252,18 @@ class Reply:
         )
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
-    def part(self, start: int, end: int) -> "Reply":
-        cased = self.cased[start:end]
-        return Reply(cased, self.question, self.offset + start, self.trace, self.lexicon)
+    def placed(self, start: int, end: int) -> Span:
+        return self.offset + start, self.offset + end
 
     def places(self, roles: str, after: int = 0) -> list[int]:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
         found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
         if Role.LABEL in roles:
-            found += self.labelling.set_off(self.cased, after, self.question.multiple)
+            found += self.labelling.set_off(
+                self.cased, after, len(self.cased), self.question.multiple
+            )
         found.sort()
+        del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
 
     def note(self, reason: str) -> None:
@@ -2404,104 +2282,6 @@ class Reply:
     @functools.cached_property
     def is_finished(self) -> bool:
         return is_finished(self.lowered)
-
-
-# --- tram_eval/core/robust/mentions/choices.py ----------------------------------------------------
-# Make one token of each list of options, such as "A, C or D".
-
-class Choice(NamedTuple):
-    """The options that are named together, and whether "or" joins them."""
-
-    mentions: tuple[Mention, ...]
-    is_either: bool = False
-
-    @property
-    def letters(self) -> str:
-        if len(self.mentions) == 1:
-            return "".join(sorted(self.mentions[0].letters))
-        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
-
-
-# A role, a start, an end and any options named. A plain tuple is built five times as fast.
-Token = tuple[str, int, int, Choice | None]
-
-_ASIDE = "(?: open prose{1,5} close)?"
-_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
-_LISTS = grammar(
-    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
-    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
-    "| text (?: [comma and or about]{0,3} text)+"
-)
-_FILLER_WORD = re.compile(r"\s[a-z]{2}")
-_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
-_IS_DENIED = grammar("noun? is? [not wrong]")
-_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
-_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
-
-
-def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
-    joined, done = [], 0
-    for match in _LISTS.finditer(roles):
-        members = [at for at in range(*match.span()) if tokens[at][3]]
-        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
-            first, last = group[0], group[-1]
-            mentions = tuple(
-                each for at in group if (one := tokens[at][3]) for each in one.mentions
-            )
-            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
-            choice = Choice(mentions, is_either)
-            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
-            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
-                token = (Role.WORD, token[1], token[2], None)
-            joined += [*tokens[done:first], token]
-            done = last + 1
-    return joined + tokens[done:] if done else tokens
-
-
-def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
-    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
-
-
-def _are_all(reply: Reply, letters: str) -> bool:
-    question = reply.question
-    is_whole = letters == question.letters or not (question.has_texts or question.labels)
-    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
-
-
-def _lists_in(
-    reply: Reply, roles: str, tokens: list[Token], members: list[int]
-) -> tuple[list[list[int]], list[int]]:
-    """Part a run of options where a new list begins. The last one's commas come too."""
-    groups, has_word, has_joint = [members[:1]], False, False
-    commas: list[int] = []
-    for earlier, at in itertools.pairwise(members):
-        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
-        has_comma = "," in gap or ";" in gap
-        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
-        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        is_apart = not joint and _FILLER_WORD.search(gap)
-        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
-        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
-            groups.append([])
-            has_word, has_joint, commas = False, False, []
-        else:
-            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
-            commas += [len(groups[-1])] * has_comma
-        groups[-1].append(at)
-    return groups, commas
-
-
-def _without_a_new_clause(
-    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
-) -> list[list[int]]:
-    """As in "The answer is B, and C is too late"."""
-    members = groups[0]
-    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
-        return groups
-    goes_on = commas and len(members) == 2 and not reply.question.multiple
-    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
-    cut = commas[0] if commas else 1
-    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups
 
 
 # --- tram_eval/core/robust/mentions/labels.py -----------------------------------------------------
@@ -2772,6 +2552,167 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)
 
 
+# --- tram_eval/core/robust/mentions/glances.py ----------------------------------------------------
+# Tell at a glance where no option can be named, so that such text need not be cut into tokens.
+
+_NAMING = roles_named("option ordinals none refuse")
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
+_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_NEAR = 60
+
+
+@functools.lru_cache(maxsize=256)
+def _possible_label(
+    lexicon: Lexicon, labels: Labels, count: int, other_than: str
+) -> re.Pattern[str]:
+    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
+    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
+    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
+    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
+    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
+    return re.compile(
+        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{follows})[a-z]{{2}})"
+        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):](?: \w|\Z){own})"
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
+    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
+    return re.compile(
+        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
+        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+    )
+
+
+def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
+    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
+    question, lexicon = reply.question, reply.lexicon
+    label = _possible_label(lexicon, question.labels, question.count, other_than)
+    stretch = reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
+    if question.multiple or label.search(stretch):
+        return True  # Where several may be chosen, any word may be letters run together.
+    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
+    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
+
+
+def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
+    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
+    words = _FIRST_WORDS.match(reply.cased)
+    if words and lexicon.role_of(word := words[1].lower()) == Role.WORD:
+        return reply.question.multiple or word in labelling.places
+    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        role = lexicon.role_of(token := match[0])
+        may_be_one = token in labelling.places or not token.strip(labelling.characters)
+        if may_be_one and (mention := label_at(reply, *match.span(), before)):
+            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
+            return mention.letters != other_than and not is_a_part
+        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
+            is_position = role == Role.ORDINALS or before == Role.OPTION
+            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
+        before = role if role and role != Role.OPEN else before
+    return False
+
+
+# --- tram_eval/core/robust/mentions/choices.py ----------------------------------------------------
+# Make one token of each list of options, such as "A, C or D".
+
+class Choice(NamedTuple):
+    """The options that are named together, and whether "or" joins them."""
+
+    mentions: tuple[Mention, ...]
+    is_either: bool = False
+
+    @property
+    def letters(self) -> str:
+        if len(self.mentions) == 1:
+            return "".join(sorted(self.mentions[0].letters))
+        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
+
+
+# A role, a start, an end and any options named. A plain tuple is built five times as fast.
+Token = tuple[str, int, int, Choice | None]
+
+_ASIDE = "(?: open prose{1,5} close)?"
+_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
+_LISTS = grammar(
+    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
+    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
+    "| text (?: [comma and or about]{0,3} text)+"
+)
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_IS_DENIED = grammar("noun? is? [not wrong]")
+_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
+_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
+
+
+def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
+    joined, done = [], 0
+    for match in _LISTS.finditer(roles):
+        members = [at for at in range(*match.span()) if tokens[at][3]]
+        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
+            first, last = group[0], group[-1]
+            mentions = tuple(
+                each for at in group if (one := tokens[at][3]) for each in one.mentions
+            )
+            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            choice = Choice(mentions, is_either)
+            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
+            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
+                token = (Role.WORD, token[1], token[2], None)
+            joined += [*tokens[done:first], token]
+            done = last + 1
+    return joined + tokens[done:] if done else tokens
+
+
+def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
+    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+
+
+def _are_all(reply: Reply, letters: str) -> bool:
+    question = reply.question
+    is_whole = letters == question.letters or not (question.has_texts or question.labels)
+    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _lists_in(
+    reply: Reply, roles: str, tokens: list[Token], members: list[int]
+) -> tuple[list[list[int]], list[int]]:
+    """Part a run of options where a new list begins. The last one's commas come too."""
+    groups, has_word, has_joint = [members[:1]], False, False
+    commas: list[int] = []
+    for earlier, at in itertools.pairwise(members):
+        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
+        has_comma = "," in gap or ";" in gap
+        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
+        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
+            groups.append([])
+            has_word, has_joint, commas = False, False, []
+        else:
+            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
+            commas += [len(groups[-1])] * has_comma
+        groups[-1].append(at)
+    return groups, commas
+
+
+def _without_a_new_clause(
+    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
+) -> list[list[int]]:
+    """As in "The answer is B, and C is too late"."""
+    members = groups[0]
+    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
+        return groups
+    goes_on = commas and len(members) == 2 and not reply.question.multiple
+    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
+    cut = commas[0] if commas else 1
+    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups
+
+
 # --- tram_eval/core/robust/mentions/positions.py --------------------------------------------------
 # Read "the second option", "opción segunda", and the 3 of "options 2 and 3".
 
@@ -3001,6 +2942,17 @@ class Candidate(NamedTuple):
     def end(self) -> int:
         return self.passage.end(self.last)
 
+    @property
+    def starts_a_line(self) -> bool:
+        return self.passage.roles[self.first - 1] == Role.LINE
+
+    def before(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """What stands before its choice."""
+        return self.passage.before(pattern, self.at)
+
+    def after(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.passage.roles, self.at + 1)
+
 
 Finder = Callable[[Passage], Iterable[Candidate]]
 Veto = Callable[[Candidate], object]
@@ -3028,7 +2980,7 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
             stopped_by = veto.__name__
             break
     if trace := (reply := found.passage.reply).trace:
-        span = reply.offset + found.start, reply.offset + found.end
+        span = reply.placed(found.start, found.end)
         trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
     return not stopped_by
 
@@ -3080,116 +3032,80 @@ def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
     """The next line's label, if it is written alike and neither line ends on "wrong"."""
     passage, has_text = found.passage, found.choice.mentions[0].has_text
     multiple = passage.reply.question.multiple
-    is_an_item = passage.before(_STARTS_LINE, found.at) or (multiple and has_text)
+    is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
     if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
         return None
-    if passage.after(_ENDS_WRONG, found.at) or passage.after(_ENDS_WRONG, step.end() - 1):
+    if found.after(_ENDS_WRONG) or passage.after(_ENDS_WRONG, step.end() - 1):
         return None
     is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
     return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
 
 
-# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
-# Work out from a pattern which words to look for, so that no rule can be passed over.
+# --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
+# Answers to other questions that no heading sets apart: a recap, or one for each part.
 
-# The roles that can be looked for, from the commonest.
-_BY_FREQUENCY = roles_named(
-    "is about this and not passing or so because but if maybe all one thing other option final"
-    " ordinals counter explanation question think undecided wrong right not_after revise none"
-    " refuse recap choose choose_after answer box field"
+_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
+_STARTS_HEADING = grammar("line word $")
+_PART = re.compile(
+    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
 )
-_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
-_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
-_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+# A question that shows no second thoughts, with or without its options.
+_NEW_QUESTION = grammar(
+    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
+)
+_KEY_LINES = 3
 
 
-_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
-_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
-_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
-_AROUND = 32  # Characters on each side of a cue.
+class Recap(NamedTuple):
+    first: int  # Which statement begins it.
+    is_announced: bool
 
 
-class Need(NamedTuple):
-    """A match has one of these roles, as part of this short wording if there is one."""
-
-    roles: str = ""
-    wording: str = ""
-
-
-def _can_match_without(pattern: str, absent: str) -> bool:
-    """Reduce each part of the pattern to y, where it could match, or else to n."""
-
-    def role(match: re.Match[str]) -> str:
-        if match[0][0] == "{":
-            return match[0]
-        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
-
-    def group(match: re.Match[str]) -> str:
-        ways = _OPTIONAL.sub("y", match[2]).split("|")
-        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
-
-    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
-    while len(reduced) > 1:
-        reduced = _INNERMOST.sub(group, reduced)
-    return reduced == "y"
+def _is_bare(found: Candidate) -> bool:
+    """A line that is a statement and no more."""
+    passage = found.passage
+    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
+    return found.first < found.at and bool(passage.before(starts_line, found.first))
 
 
-def _outermost(pattern: str) -> Iterator[str]:
-    """Its outermost parts, in order."""
-    depth, start = 0, 0
-    for match in _A_TERM.finditer(pattern):
-        depth += (match[0][0] == "(") - (match[0][0] == ")")
-        if not depth:
-            yield pattern[start : (start := match.end())]
+def recap_in(statements: Sequence[Candidate]) -> Recap | None:
+    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
+
+    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
+    """
+    roles = statements[0].passage.roles
+    heading = roles.find(Role.RECAP, statements[0].last)
+    if heading < 0 and len(statements) < 2:
+        return None
+    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
+    if heading >= 0:
+        first = sum(each.at < heading for each in statements)
+        if first_bare <= first + 1:
+            return Recap(first, is_announced=True)
+    words = roles.find(Role.WORD)
+    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
+    changes = itertools.groupby(statements[at].choice.letters for at in key)
+    if len(list(changes)) >= _KEY_LINES:
+        return Recap(max(key[0], 1), is_announced=False)
+    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
+        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
+            return Recap(at, is_announced=False)
+    return None
 
 
-def need_of(pattern: re.Pattern[str]) -> Need:
-    """The rarest roles of which each match has one. With no word, only a label is left to find."""
-    cues = _BY_FREQUENCY
-    if _can_match_without(pattern.pattern, cues):
-        return Need(Role.LABEL)
-    for role in _BY_FREQUENCY:
-        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
-            cues = fewer
-    terms = list(_outermost(pattern.pattern))
-    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
-    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
-
-
-class Needs:
-    """Finds the places where any of some rules could fire."""
-
-    def __init__(self, needs: Iterable[Need]) -> None:
-        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
-        self.roles = "".join(dict(pairs))
-        self._enough = "".join(
-            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
-        )
-        self._others = "".join(role for role in self.roles if role not in self._enough)
-        self._wording = re.compile(
-            "|".join(sorted({each for role, each in pairs if role in self._others}))
-        )
-        self._cues = cues_for(lexicon_of(()), self.roles)
-        self._key = f"{self.roles} {self._wording.pattern}"
-
-    def places(self, reply: Reply, after: int) -> list[int]:
-        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
-            return []
-        if (found := reply.passages.get(self._key)) is None:
-            found = reply.passages[self._key] = reply.places(self._enough)
-            if self._others and (others := reply.places(self._others)):
-                found += (at for at in others if self._is_worded(reply, at))
-                found.sort()
-        return found[bisect.bisect_left(found, after) :] if after else found
-
-    def _is_worded(self, reply: Reply, at: int) -> bool:
-        lexicon, around = (
-            reply.lexicon,
-            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
-        )
-        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
-        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
-        return bool(self._wording.search(roles))
+def are_for_parts(statements: Sequence[Candidate]) -> bool:
+    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
+    passage, last = statements[0].passage, statements[-1]
+    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
+    if is_final or any(each.is_slight for each in last.choice.mentions):
+        return False
+    return any(
+        "" != a.choice.letters != b.choice.letters != ""
+        and not a.choice.mentions[0].is_slight
+        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
+        and _PART.search(passage.reply.cased, a.end, b.start)
+        for a, b in itertools.pairwise(statements)
+    )
 
 
 # --- tram_eval/core/robust/mentions/paraphrase.py -------------------------------------------------
@@ -3509,7 +3425,7 @@ def _pieces(text: str, start: int, end: int, spelling: _Spelling) -> list[Piece]
             is_span = False
         elif not (value in _BETWEEN_VALUES and value_follows and _is_value(earlier)):
             if isinstance(value, str) and _is_value(earlier):
-                unit = pieces[-2].value if pieces[1:] else ""
+                unit = pieces[-2].value if len(pieces) > 1 else ""
                 value = _UNIT_OF.get(value) or _SMALLER_UNIT.get((str(unit), value), value)
             is_whole_span = following in ("and", "to", "until", "till")
             first = opened if is_whole_span and opened is not None else piece.start
@@ -3667,142 +3583,154 @@ def _whole(
         )
 
 
+# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
+# Work out from a pattern which words to look for, so that no rule can be passed over.
+
+# The roles that can be looked for, from the commonest.
+_BY_FREQUENCY = roles_named(
+    "is about this and not passing or so because but if maybe all one thing other option final"
+    " ordinals counter explanation question think undecided wrong right not_after revise none"
+    " refuse recap choose choose_after answer box field"
+)
+_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
+_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
+_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+
+
+_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
+_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_AROUND = 32  # Characters on each side of a cue.
+
+
+class Need(NamedTuple):
+    """A match has one of these roles, as part of this short wording if there is one."""
+
+    roles: str = ""
+    wording: str = ""
+
+
+def _can_match_without(pattern: str, absent: str) -> bool:
+    """Reduce each part of the pattern to y, where it could match, or else to n."""
+
+    def role(match: re.Match[str]) -> str:
+        if match[0][0] == "{":
+            return match[0]
+        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
+
+    def group(match: re.Match[str]) -> str:
+        ways = _OPTIONAL.sub("y", match[2]).split("|")
+        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
+
+    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
+    while len(reduced) > 1:
+        reduced = _INNERMOST.sub(group, reduced)
+    return reduced == "y"
+
+
+def _outermost(pattern: str) -> Iterator[str]:
+    """Its outermost parts, in order."""
+    depth, start = 0, 0
+    for match in _A_TERM.finditer(pattern):
+        depth += (match[0][0] == "(") - (match[0][0] == ")")
+        if not depth:
+            yield pattern[start : (start := match.end())]
+
+
+def need_of(pattern: re.Pattern[str]) -> Need:
+    """The rarest roles of which each match has one. With no word, only a label is left to find."""
+    cues = _BY_FREQUENCY
+    if _can_match_without(pattern.pattern, cues):
+        return Need(Role.LABEL)
+    for role in _BY_FREQUENCY:
+        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
+            cues = fewer
+    terms = list(_outermost(pattern.pattern))
+    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
+    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+
+
+class Needs:
+    """Finds the places where any of some rules could fire."""
+
+    def __init__(self, needs: Iterable[Need]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
+        self.roles = "".join(dict(pairs))
+        self._enough = "".join(
+            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
+        )
+        self._others = "".join(role for role in self.roles if role not in self._enough)
+        self._wording = re.compile(
+            "|".join(sorted({each for role, each in pairs if role in self._others}))
+        )
+        self._cues = cues_for(lexicon_of(()), self.roles)
+        self._key = f"{self.roles} {self._wording.pattern}"
+
+    def places(self, reply: Reply, after: int = 0) -> list[int]:
+        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
+            return []
+        if (found := reply.passages.get(self._key)) is None:
+            found = reply.passages[self._key] = reply.places(self._enough)
+            if self._others and (others := reply.places(self._others)):
+                found += (at for at in others if self._is_worded(reply, at))
+                found.sort()
+        return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _is_worded(self, reply: Reply, at: int) -> bool:
+        lexicon, around = (
+            reply.lexicon,
+            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
+        )
+        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
+        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
+        return bool(self._wording.search(roles))
+
+
 # --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
 # The stretches of a reply on which a tier's rules are tried.
 
 # A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
 _OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
 _WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
-_NAMING = roles_named("option ordinals none refuse")
-_DOTTED = re.compile(r"\b(\w{1,3})[*)]{0,3}\.[*)]{0,3} +\S\w{0,9}")
-_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
-_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
-_WORD_BEFORE = re.compile(r" ([a-z]+|[|+]) \Z")
-_BEFORE_A_NAME = set(roles_named("word about passing"))
-_SUBJECT_REACH = 40  # How far before its cue a rival's label is looked for.
+_DOTTED = re.compile(r"\W\w\. +\w")
 _LIST = 600  # How far after its cue a list may reach.
-_NEAR = 60
 _AFTERTHOUGHT = 120
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
 
-@functools.lru_cache(maxsize=256)
-def possible_label(
-    lexicon: Lexicon, labels: Labels, count: int, other_than: str
-) -> re.Pattern[str]:
-    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
-    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
-    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
-    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
-    return re.compile(
-        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{lexicon.words(*MAY_FOLLOW, Role.ABOUT)})[a-z]{{2}})"
-        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
-        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):] \w{own})"
-    )
+def _statements(reply: Reply, cues: list[int]) -> list[Span]:
+    """The sentences at these cues, with what may go on from them: a list, or the "coli" of "E."."""
+    text, more = reply.lowered, []
+    spans = sentences_at(text, cues)
+    for start, end in spans:
+        if reply.question.multiple or "\n" in text[start : end - 1]:
+            more += reply.labelling.set_off(reply.cased, end, end + _LIST)
+        if _DOTTED.match(text, end - 3):
+            more.append(end + 1)
+    return sentences_at(text, sorted(cues + more)) if more else spans
 
 
-@functools.lru_cache(maxsize=64)
-def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
-    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
-    return re.compile(
-        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
-        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
-    )
-
-
-def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
-    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
-    question, lexicon = reply.question, reply.lexicon
-    label = possible_label(lexicon, question.labels, question.count, other_than)
-    if question.multiple or label.search(
-        reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
-    ):
-        return True  # Where several may be chosen, any word may be letters run together.
-    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
-    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
-
-
-def may_differ(reply: Reply, cue: int, chosen: str) -> bool:
-    """Whether a statement at this cue could name another option than the chosen one."""
-    start = max(sentence_start(reply.lowered, cue), cue - _SUBJECT_REACH)
-    return may_name(reply, start, end_of_point(reply.lowered, cue), chosen)
-
-
-def statements(reply: Reply, cues: list[int]) -> list[Span]:
-    """The sentences at these cues, each with any text of its label or list that follows."""
-    spans: list[Span] = []
-    for start, end in sentences_at(reply.lowered, cues, gap=-1):
-        if end < len(reply.lowered):
-            end = _end_of_list(reply, start, _end_of_text(reply, end))
-        while reply.lowered[start] == " ":
-            start += 1
-        if spans and start < spans[-1][1]:
-            start, end = spans[-1][0], max(end, spans.pop()[1])
-        spans.append((start, end))
-    return spans
-
-
-def one_sentence(reply: Reply, span: Span) -> Passage | None:
-    """A reply of its own, so that nothing outside it can bear on how it is read."""
-    if span not in reply.passages:
-        if not may_name(reply, *span):
-            return None
-        reply.passages[span] = Passage(reply.part(*span), [(0, span[1] - span[0])])
-    return reply.passages[span]
-
-
-def _end_of_text(reply: Reply, end: int) -> int:
-    """The dot of "B. Tuesday" or of "E. coli" ends no statement."""
-    text, question = reply.lowered, reply.question
-    if not question.has_texts or not (match := _DOTTED.search(text, max(0, end - 9), end + 20)):
-        return end
-    number = int(match[1]) if match[1].isdecimal() else 0
-    place = reply.labelling.places.get(match[1], number - 1 if number else question.count)
-    text_end = question.end_of_text(place, text, match.end(1))
-    if not text_end and match[0] in question.all_text:
-        own = (option for option in question.options if text.startswith(option, match.start()))
-        text_end = match.start() + max(map(len, own), default=len(match[0]))
-    return max(end, sentence_end(text, text_end - 1)) if text_end else end
-
-
-def _end_of_list(reply: Reply, start: int, end: int) -> int:
-    """A label that starts a line may be the first item of a list, which the next one shows."""
-    multiple = reply.question.multiple
-    if not multiple and "\n" not in reply.lowered[start : end - 1]:
-        return end
-    end = sentence_end(reply.lowered, next_words(reply.lowered, end))
-    items = reply.labelling.set_off(reply.cased, end, end=end + _LIST * (1 + 3 * multiple))
-    return (
-        sentences_at(reply.lowered, sorted(items) if multiple else items[:3])[-1][1]
-        if items
-        else end
-    )
+def at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
+    """The sentences with a cue that could name an option, and those that part them."""
+    if reply.question.multiple:  # There, a statement is weighed with the verdicts.
+        return discussion(reply, needs) if needs.places(reply) else None
+    if (cues := tuple(needs.places(reply))) and cues not in reply.passages:
+        naming = [at for at in cues if may_name(reply, *point_at(reply.lowered, at))]
+        parting = reply.places(Role.RECAP + Role.REVISE, naming[0]) if naming else []
+        spans = _statements(reply, sorted(naming + parting))
+        reply.passages[cues] = Passage(reply, spans) if spans else None
+    return reply.passages.get(cues)
 
 
 def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
     """The sentences with a cue or a label that is set off."""
-    roles = _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)
-    if roles not in reply.passages:
-        words, labels = reply.places(roles), reply.places(Role.LABEL)
-        is_telling = any(_stands_out(reply, at) for at in labels) or any(
-            may_name(reply, *each) for each in sentences_at(reply.lowered, words)
-        )
-        reply.passages[roles] = (
-            Passage(reply, sentences_at(reply.lowered, sorted(words + labels)))
-            if is_telling
-            else None
-        )
+    if (roles := _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
+        labels = reply.places(Role.LABEL)
+        spans = sentences_at(reply.lowered, sorted(reply.places(roles) + labels))
+        is_telling = labels or any(may_name(reply, *each) for each in spans)
+        reply.passages[roles] = Passage(reply, spans) if is_telling else None
     return reply.passages[roles]
-
-
-def _stands_out(reply: Reply, at: int) -> bool:
-    """In English, a bare letter after a plain word is a name, as in "add it to B"."""
-    before = _WORD_BEFORE.search(reply.lowered, max(0, at - 20), at)
-    is_bare = before and reply.lowered[at + 1 : at + 2] not in (")", "]", "*") and reply.is_english
-    return not (
-        before and is_bare and reply.lexicon.roles.get(before[1], Role.WORD) in _BEFORE_A_NAME
-    )
 
 
 def outside_english(reply: Reply, needs: Needs, after: int) -> Passage | None:
@@ -3813,30 +3741,11 @@ def first_words(reply: Reply, needs: Needs, after: int) -> Passage | None:
     return discussion(reply, needs) if may_open_with_a_label(reply) else None
 
 
-def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
-    if (words := _FIRST_WORDS.match(reply.cased)) and lexicon.role_of(
-        words[1].lower()
-    ) == Role.WORD:
-        return reply.question.multiple or words[1].lower() in labelling.places
-    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = lexicon.role_of(token := match[0])
-        may_be_one = token in labelling.places or not token.strip(labelling.characters)
-        if may_be_one and (mention := label_at(reply, *match.span(), before)):
-            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
-            return mention.letters != other_than and not is_a_part
-        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
-            is_position = role == Role.ORDINALS or before == Role.OPTION
-            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
-        before = role if role and role != Role.OPEN else before
-    return False
-
-
 def texts_at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
     if not reply.question.has_texts or not (places := needs.places(reply, after)):
         return None
-    texts = texts_in(reply, spans := statements(reply, places))
+    texts = texts_in(reply, spans := _statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
 
 
@@ -3940,8 +3849,8 @@ def negated(found: Candidate) -> object:
     passage = found.passage
     return (
         passage.before(_NOT_BEFORE, found.first)
-        or passage.before(_NOT_BEFORE, found.at)
-        or passage.after(_NOT_AFTER, found.at)
+        or found.before(_NOT_BEFORE)
+        or found.after(_NOT_AFTER)
     )
 
 
@@ -3952,12 +3861,12 @@ def of_a_wrong_answer(found: Candidate) -> object:
 
 def called_wrong(found: Candidate) -> object:
     """As in "A is incorrect". Of an option's own text, that may be what is asked."""
-    return not found.choice.mentions[0].has_text and found.passage.after(_CALLED_WRONG, found.at)
+    return not found.choice.mentions[0].has_text and found.after(_CALLED_WRONG)
 
 
 def rejected(found: Candidate) -> object:
     """As in "A. Monday: incorrect"."""
-    return found.passage.after(_REJECTED, found.at)
+    return found.after(_REJECTED)
 
 
 def hypothetical(found: Candidate) -> object:
@@ -3969,7 +3878,7 @@ def hypothetical(found: Candidate) -> object:
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
-        or passage.after(_IF_AFTER, found.at)
+        or found.after(_IF_AFTER)
     )
 
 
@@ -3981,7 +3890,7 @@ def an_example(found: Candidate) -> object:
 
 def discussed(found: Candidate) -> object:
     """As in "A is a day early": the option is the subject of a sentence."""
-    return found.passage.after(_DISCUSSES, found.at)
+    return found.after(_DISCUSSES)
 
 
 def runs_on(found: Candidate) -> object:
@@ -3989,7 +3898,7 @@ def runs_on(found: Candidate) -> object:
     mention = found.choice.mentions[-1]
     if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
         return False
-    return not found.passage.after(_CLAUSE_END, found.at)
+    return not found.after(_CLAUSE_END)
 
 
 def unmarked(found: Candidate) -> bool:
@@ -4009,7 +3918,7 @@ def listed(found: Candidate) -> bool:
     if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
         is_whole = inline.letters == passage.reply.question.letters
         return is_whole and found.first == found.at and mention.has_text
-    if mention.is_text or not passage.before(_STARTS_ITEM, found.at):
+    if mention.is_text or not found.before(_STARTS_ITEM):
         return False
     return _follows_an_item(found) or _leads_to_an_item(found)
 
@@ -4051,10 +3960,7 @@ def opens_a_part(found: Candidate) -> object:
     mention, text = found.choice.mentions[0], found.passage.reply.cased
     if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
         return False
-    return (
-        not found.passage.after(_LIST_GOES_ON, found.at)
-        and "b)" in text[mention.end : mention.end + 200]
-    )
+    return not found.after(_LIST_GOES_ON) and "b)" in text[mention.end : mention.end + 200]
 
 
 def minor(found: Candidate) -> bool:
@@ -4064,12 +3970,12 @@ def minor(found: Candidate) -> bool:
 
 def subject_of_a_verb(found: Candidate) -> object:
     """Like `discussed`, but words that may be the option's text can follow."""
-    return found.passage.after(_VERB_FOLLOWS, found.at)
+    return found.after(_VERB_FOLLOWS)
 
 
 def left_open(found: Candidate) -> object:
     """A letter that is not set off as a label must end its sentence, or be given a reason."""
-    return unmarked(found) and not found.passage.after(_CLOSES, found.at)
+    return unmarked(found) and not found.after(_CLOSES)
 
 
 def in_an_equation(found: Candidate) -> object:
@@ -4086,20 +3992,20 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.has_texts and not passage.after(_ALONE, found.at)
+    return passage.reply.question.has_texts and not found.after(_ALONE)
 
 
 def names_a_thing(found: Candidate) -> object:
     """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
     passage, is_english = found.passage, found.passage.reply.is_english
-    if passage.after(_ALONE, found.at):
+    if found.after(_ALONE):
         return is_english and slight(found) and passage.roles[found.first] == Role.WORD
     return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 
 
 def in_mid_line(found: Candidate) -> bool:
     """A bare small letter or number needs a line of its own."""
-    return slight(found) and found.passage.roles[found.first - 1] != Role.LINE
+    return slight(found) and not found.starts_a_line
 
 
 def where_several_count(found: Candidate) -> bool:
@@ -4162,18 +4068,18 @@ def denied(found: Candidate) -> object:
     passage, (first, _) = found.passage, _sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
-    is_linked = passage.before(_LINKED, found.at)
+    is_linked = found.before(_LINKED)
     is_denied = not is_linked and _DENIED_BEFORE.search(passage.roles, first, found.at)
-    return is_denied or passage.after(_DENIED_AFTER, found.at)
+    return is_denied or found.after(_DENIED_AFTER)
 
 
 def in_passing(found: Candidate) -> object:
     """An option's text follows a word such as "after", or is too short to tell."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    mention = found.choice.mentions[0]
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
-    is_lost = is_short and not (size > 1 and passage.after(_SET_APART, found.at))
-    return mention.is_text and (is_lost or passage.before(_IN_PASSING, found.at))
+    is_lost = is_short and not (size > 1 and found.after(_SET_APART))
+    return mention.is_text and (is_lost or found.before(_IN_PASSING))
 
 
 def in_a_calculation(found: Candidate) -> bool:
@@ -4183,10 +4089,10 @@ def in_a_calculation(found: Candidate) -> bool:
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
     text, start, end = passage.reply.lowered, passage.start(first), passage.end(last - 1)
-    is_point = passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at)
+    is_point = found.before(_LINKED) and found.after(_VALUE_ENDS)
     is_last = not _DIGIT.search(text, found.end, end)
     if "=" in text[start:end]:
-        return not (is_last and (is_point or passage.before(_SO_CLAUSE, found.at)))
+        return not (is_last and (is_point or found.before(_SO_CLAUSE)))
     is_telling = size > 2 or _SUMS_UP.search(passage.roles, first, last)
     return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
@@ -4230,12 +4136,12 @@ def _has_no_rival(found: Candidate) -> bool:
     passage, reply, mention = found.passage, found.passage.reply, found.choice.mentions[0]
     if mention.is_slight:  # Later working may supersede a value.
         return not _DIGIT.search(reply.lowered, found.end)
-    if passage.before(_LINKED, found.at):
+    if found.before(_LINKED):
         return True
     if not mention.is_text:
         is_alone = all(passage.choice(at).letters == mention.letters for at in passage.labels())
         return is_alone and bool(
-            mention.has_text or reply.question.are_lettered or passage.after(_SET_APART, found.at)
+            mention.has_text or reply.question.are_lettered or found.after(_SET_APART)
         )
     options = zip(reply.question.letters, reply.question.options, strict=True)
     return all(
@@ -4376,11 +4282,7 @@ def not_set_off(found: Candidate) -> bool:
 def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
     reply, mention = found.passage.reply, found.choice.mentions[0]
-    if (
-        mention.has_text
-        or reply.cased[mention.start] not in "aiI1"
-        or found.passage.after(_ENDS_LINE, found.at)
-    ):
+    if mention.has_text or reply.cased[mention.start] not in "aiI1" or found.after(_ENDS_LINE):
         return False
     option = reply.question.option(LETTERS.index(mention.letters[0]))
     if (
@@ -4767,240 +4669,60 @@ HEDGES = (
 )
 
 
-def by_text(rules: Iterable[Rule]) -> list[Rule]:
-    """The same rules, for an option that is named by its text."""
-
-    def of_texts(find: Finder) -> Finder:
-        return lambda passage: (
-            each for each in find(passage) if passage.roles[each.at] == Role.TEXT
-        )
-
-    return [
-        Rule("option text", of_texts(find), (*vetoes, runs_on), need)
-        for name, find, vetoes, need in rules
-        if name != "refusal"
-    ]
+def _of_texts(find: Finder) -> Finder:
+    return lambda passage: (each for each in find(passage) if passage.roles[each.at] == Role.TEXT)
 
 
-def as_guesses(rules: Iterable[Rule]) -> list[Rule]:
-    """The same rules, where they stand under "if" or "maybe"."""
-    return [
-        each._replace(vetoes=tuple(veto for veto in each.vetoes if veto is not hypothetical))
-        for each in rules
-        if each.name != "refusal"
-    ]
+# The statements again: for an option that is named by its text, and under "if" or "maybe".
+TEXTS = [
+    Rule("option text", _of_texts(find), (*vetoes, runs_on), need)
+    for name, find, vetoes, need in FIELDS + STATEMENTS
+    if name != "refusal"
+]
+GUESSES = [
+    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), need)
+    for name, find, vetoes, need in STATEMENTS
+    if name != "refusal"
+]
 
 
-# --- tram_eval/core/robust/rules/search.py --------------------------------------------------------
-# Try a tier's rules on a reply, each with its vetoes.
+# --- tram_eval/core/robust/rules/tier.py ----------------------------------------------------------
+# Try the rules of one rank on a reply, each with its vetoes.
 
-_CONTEXT = 40  # Roles.
-SHORT_SENTENCE = 80
-ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
+Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
 
 
 class Commitment(NamedTuple):
-    """A candidate that no veto stopped. It holds nothing of the reply, and so can be kept."""
+    """A candidate that no veto stopped."""
 
-    start: int
-    end: int
-    offset: int  # What to add to a mention's place.
+    found: Candidate
     letters: str  # Empty for a refusal.
-    choice: Choice
     rule: str
     tier: "Tier"
-    before: str  # The roles before it,
-    wording: str  # its own, up to and with its choice,
-    after: str  # and those after it.
 
 
 class Tier:
-    """Rules of one rank. `scope` gives the passage for them, from their needs and a first place."""
-
-    def __init__(
-        self,
-        title: str,
-        rules: Sequence[Rule],
-        scope: Callable[[Reply, Needs, int], Passage | None],
-    ) -> None:
+    def __init__(self, title: str, rules: Sequence[Rule], scope: Scope) -> None:
         self.title, self.rules, self.scope = title, rules, scope
         self.needs = Needs(rule.need for rule in rules)
 
-    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
-        """Those that end after a place, in order. Those to `other_than` may be left out."""
-        passage = self.scope(reply, self.needs, after)
-        return [each for each in self.applied(passage) if each.end > after] if passage else []
-
-    def applied(self, passage: Passage) -> list[Commitment]:
-        """One for each place where options are named: that of the first rule to hold."""
-        if passage.reply.trace:
-            passage.reply.trace.tier = self.title
-        by_place: dict[int, tuple[Rule, Candidate]] = {}
-        for rule in self.rules:
-            for found in rule.find(passage):
-                if found.at not in by_place and stands(found, rule.name, rule.vetoes):
-                    by_place[found.at] = rule, found
-        ordered, listed_until = [], 0  # The later members of a list are no commitments.
-        for at, (rule, found) in sorted(by_place.items()):
-            if at > listed_until:
-                ordered.append(self.commitment(rule.name, found))
-                listed_until = found.last if found.choice.mentions[1:] else 0
-        return ordered
-
-    def commitment(self, rule: str, found: Candidate) -> Commitment:
-        (passage, first, at, last, choice), roles = found, found.passage.roles
-        return Commitment(
-            *(passage.start(first), passage.end(last), 0, choice.letters, choice, rule, self),
-            *(roles[max(0, first - _CONTEXT) : first], roles[first : at + 1]),
-            roles[last + 1 : last + _CONTEXT],
-        )
-
-
-class SentenceTier(Tier):
-    """Rules that need only their cue's sentence, so that reading can start from the last cue."""
-
-    def __init__(self, title: str, rules: Sequence[Rule]) -> None:
-        super().__init__(title, rules, discussion)
-        self._under_any_options = functools.lru_cache(maxsize=4096)(self._read_alone)
-
-    def commitments(self, reply: Reply, after: int = 0, other_than: str = "") -> list[Commitment]:
-        places = self.needs.places(reply, after)
-        if other_than:
-            places = [at for at in places if may_differ(reply, at, other_than)]
-        if not places:
+    def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
+        """Those that end after a place, in order. Each is by the first rule to hold there."""
+        if not (passage := self.scope(reply, self.needs, after)):
             return []
-        spans = statements(reply, places)
-        last: list[Commitment] = []
-        while spans and not last:
-            last = [each for each in self._in_sentence(reply, spans.pop()) if each.end > after]
-        if other_than or not spans or not self._have_a_rival(reply, spans, places, last):
-            return last
-        return [each for span in spans for each in self._in_sentence(reply, span)] + last
-
-    def _have_a_rival(
-        self, reply: Reply, spans: list[Span], places: list[int], last: list[Commitment]
-    ) -> bool:
-        """Earlier sentences matter only if one of them commits to something else."""
-        chosen = last[0].letters
-        for start, end in spans if chosen and not last[1:] else ():
-            cues = places[bisect.bisect_left(places, start) : bisect.bisect_left(places, end)]
-            if any(may_differ(reply, at, chosen) for at in cues) and any(
-                each.letters != chosen for each in self._in_sentence(reply, (start, end))
-            ):
-                return True
-        return not chosen or bool(last[1:])
-
-    def _in_sentence(self, reply: Reply, span: Span) -> list[Commitment]:
-        start, end = span
-        found, text = None, reply.cased[start:end]
-        if not reply.trace and len(text) <= SHORT_SENTENCE and ENDS_ON_A_LABEL.match(text[::-1]):
-            found = self._under_any_options(text, reply.lexicon, reply.question.form)
-        if found is None:
-            found = self.applied(passage) if (passage := one_sentence(reply, span)) else []
-        return [Commitment(each[0] + start, each[1] + start, start, *each[3:]) for each in found]
-
-    def _read_alone(self, text: str, lexicon: Lexicon, form: Form) -> list[Commitment] | None:
-        """Most statements are worded alike, so what the options have no part in is remembered."""
-        sentence = Reply(text, question := Question.of_form(form), lexicon=lexicon)
-        found = self.applied(Passage(sentence, [(0, len(text))]))
-        return None if question.were_texts_read else found
-
-
-# --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
-# Answers to other questions that no heading sets apart: a recap, or one for each part.
-
-_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
-_STARTS_HEADING = grammar("line word $")
-_NUMBERED = re.compile(r"(?:^|\n)\W*(?:\w\w?[.)] +)?\Z")
-_PART = re.compile(
-    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
-)
-# A question that shows no second thoughts, with or without its options.
-_NEW_QUESTION = grammar(
-    "line [^edge revise but so right wrong label]+ asks line"
-    "(?: label [^line]* line)* (?: word line)?"
-)
-_KEY_LINES = 3
-_A_FEW_WORDS = 40  # Characters.
-
-
-class Recap(NamedTuple):
-    own: list[Commitment]
-    rivals: list[Commitment]  # Unless it is announced, it may be no recap.
-
-
-def _is_bare(reply: Reply, found: Commitment) -> bool:
-    """A line that is a statement and no more."""
-    starts_line = _STARTS_HEADING if found.wording[0] == Role.COLON else _STARTS_STATEMENT
-    if len(found.wording) < 2 or not (match := starts_line.search(found.before)):
-        return False
-    return match.start() > 0 or bool(
-        _NUMBERED.search(reply.cased, max(0, found.offset - 9), found.offset)
-    )
-
-
-def _parted(found: list[Commitment], first: int, is_announced: bool = False) -> Recap:
-    """A line of the recap that quotes one of this row's options is about this question."""
-    quoting = [each for each in found[first:] if any(m.has_text for m in each.choice.mentions)]
-    return Recap(found[:first] + quoting[-1:], [] if is_announced else found.copy())
-
-
-def recap_in(reply: Reply, found: list[Commitment]) -> Recap | None:
-    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
-
-    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
-    """
-    if found[0].end > len(reply.cased) - 3:
-        return None
-    is_bare = functools.partial(_is_bare, reply)
-    first_bare = len(found) - len(list(itertools.takewhile(is_bare, reversed(found))))
-    if headings := reply.places(Role.RECAP, found[0].end):
-        first = sum(each.end <= headings[0] for each in found)
-        if first_bare <= first + 1:
-            return _parted(found, first, is_announced=True)
-    if not found[1:]:
-        return None
-    # The reply's own reasons come before its statement. With none, it opens on the examples.
-    starts = [0, *(each.end for each in found)]
-    reasoned = (
-        at
-        for at, each in enumerate(found)
-        if each.start - starts[at] > _A_FEW_WORDS
-        or Role.WORD in _roles(reply, starts[at], each.start)
-    )
-    first = (
-        len(found)
-        if len(found) - first_bare < _KEY_LINES
-        else max(first_bare, next(reasoned, len(found)))
-    )
-    if len(list(itertools.groupby(each.letters for each in found[first:]))) >= _KEY_LINES:
-        return _parted(found, max(first, 1))
-    for at, (a, b) in enumerate(itertools.pairwise(found), 1):
-        is_asked = is_bare(a) and is_bare(b) and "?" in reply.cased[a.end : b.start]
-        if is_asked and _NEW_QUESTION.fullmatch(_roles(reply, a.end, b.start)):
-            return _parted(found, at)
-    return None
-
-
-def _roles(reply: Reply, start: int, end: int) -> str:
-    part = reply.part(start, min(end, start + 600))
-    return Passage(part, [(0, len(part.cased))]).roles
-
-
-def are_for_parts(reply: Reply, found: list[Commitment]) -> bool:
-    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
-    last = found[-1]
-    if Role.FINAL in last.before[-1] + last.wording or any(
-        m.is_slight for m in last.choice.mentions
-    ):
-        return False
-    return any(
-        "" != a.letters != b.letters != ""
-        and not a.choice.mentions[0].is_slight
-        and _PART.search(reply.cased, a.end, b.start)
-        and not {Role.REVISE, Role.BUT} & set(_roles(reply, a.end, b.start))
-        for a, b in itertools.pairwise(found)
-    )
+        if reply.trace:
+            reply.trace.tier = self.title
+        by_place: dict[int, Commitment] = {}
+        for name, find, vetoes, _ in self.rules:
+            for found in find(passage):
+                if found.at not in by_place and found.end > after and stands(found, name, vetoes):
+                    by_place[found.at] = Commitment(found, found.choice.letters, name, self)
+        ordered, listed_until = [], 0  # The later members of a list are no commitments.
+        for at, each in sorted(by_place.items()):
+            if at > listed_until:
+                ordered.append(each)
+                listed_until = each.found.last if each.found.choice.mentions[1:] else 0
+        return ordered
 
 
 # --- tram_eval/core/robust/text/loops.py ----------------------------------------------------------
@@ -5081,65 +4803,63 @@ def thinks_on(reply: Reply, after: int) -> bool:
 
 # From the firmest. The first tier to find a commitment decides, and within it the last one.
 TIERS = (
-    FIELD := SentenceTier("a field", FIELDS),
-    STATED := SentenceTier("a statement", STATEMENTS),
+    FIELD := Tier("a field", FIELDS, at_cues),
+    STATED := Tier("a statement", STATEMENTS, at_cues),
     OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
-    STATED_TEXT := Tier(
-        "a statement of an option's text", by_text(FIELDS + STATEMENTS), texts_at_cues
-    ),
+    STATED_TEXT := Tier("a statement of an option's text", TEXTS, texts_at_cues),
     IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
     LINE := Tier("the only label to start a line", LINES, discussion),
-    GUESSED := SentenceTier('a statement under "if" or "maybe"', as_guesses(STATEMENTS)),
-    CONCLUDED := Tier(
-        "the option that the conclusion or the opening puts forward", CONCLUSIONS, ends
-    ),
+    GUESSED := Tier('a statement under "if" or "maybe"', GUESSES, at_cues),
+    CONCLUDED := Tier("the option that an end of the reply puts forward", CONCLUSIONS, ends),
     LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
-FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
-_HINT_TIERS = (IMPLIED, LINE, GUESSED)
-CUT_OFF = "cut off"
-_FROM_WORDS = "inferred from words"
+CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
 
-_HAS_WORDS = re.compile(r"\w")
-_WORDS_OR_BRACKET = re.compile(r"[\w(]")
-_AFTER_OR = grammar("or [maybe this is comma final right]{0,3} $")
-_NEARBY = 40
+_HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
-_ENDS_SOON = grammar("[^edge]{0,12} edge* $")
-_IS_ALL = grammar("line text stop? line $")
+_ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
+_ONLY_TEXT = grammar("line text stop? line $")
 
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
     if not reply.cased or not (found := _firmest(reply, tiers)):
         return None
-    tier = found[0].tier
-    if reply.trace:
-        reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
-    recap = recap_in(reply, found) if tier in (STATED, IMPLIED) else None
-    if recap:
+    tier, rivals = found[0].tier, []
+    reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
-        found = recap.own
-    if found[1:] and tier is STATED and are_for_parts(reply, found):
+        # A line of the recap that quotes one of this row's options is about this question.
+        own = [
+            each
+            for each in found[recap.first :]
+            if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
+        ]
+        found, rivals = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+    if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
-    *earlier, last = found
-    if reply.question.multiple and tier in (FIELD, STATED, OPENING):
-        last = _with_verdicts(reply, last)
-    rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
+    last = _with_verdicts(reply, found[-1])
+    rivals += found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, rivals = revised, [*rivals, last]
-    others = [] if recap else _also_allowed(reply, last)
-    if _is_joined_by_or(reply, last, rivals, others):
-        reply.note('Its options are joined by "or".')
+    if not last.letters:
+        return _refusal(reply, last.found)
+    allowed = [] if recap else _also_allowed(reply, last)
+    if _is_hedged(reply, last, rivals, allowed) or _is_several(reply, last):
+        reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return _answer(
-        reply, last, _doubt(reply, last, rivals, others, bool(recap)) if last.letters else None
-    )
+    if not all(mention.letters for mention in last.found.choice.mentions):
+        reply.note("One of its labels is past the last option.")
+        return NONE_FOUND
+    doubt = _doubt(reply, last, rivals, allowed, is_whole=bool(recap))
+    return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
 def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
@@ -5151,224 +4871,194 @@ def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commit
 
 def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
-    is_subject = len(last.wording) == 1
-    is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
-    if last.letters and is_verdict and (passage := discussion(reply, IMPLIED.needs)):
-        for gathered in judged_right(passage, 0 if is_subject else last.start):
-            if set(last.letters) <= set(gathered.choice.letters):
-                reply.note("Its verdicts on the options are taken together.")
-                together = last.tier.commitment(last.rule, gathered)
-                return together._replace(start=min(last.start, together.start))
+    found, is_subject = last.found, last.found.first == last.found.at
+    if not (reply.question.multiple and last.letters and last.tier in (FIELD, STATED, OPENING)):
+        return last
+    is_verdict = (is_subject and not found.choice.mentions[1:]) or found.after(_IS_JUDGED)
+    passage = discussion(reply, IMPLIED.needs) if is_verdict else None
+    for gathered in judged_right(passage, 0 if is_subject else found.start) if passage else ():
+        if set(last.letters) <= set(gathered.choice.letters):
+            reply.note("Its verdicts on the options are taken together.")
+            return last._replace(found=gathered, letters=gathered.choice.letters)
     return last
 
 
 def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
     """A field is weighed against the last statement, and a statement against the opening."""
-    if last.tier is FIELD:
-        return STATED.commitments(reply, other_than=last.letters)[-1:]
     if last.tier is STATED and may_open_with_a_label(reply, last.letters):
         return OPENING.commitments(reply)
-    return []
+    return STATED.commitments(reply)[-1:] if last.tier is FIELD else []
 
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
-    if last.letters and not _HAS_WORDS.search(reply.cased, last.end):
+    end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
+        last.letters and not _HAS_WORDS.search(reply.cased, end)
+    ):
         return None
-    if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
-        return None
-    softer: Sequence[Tier] = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
-    if waits := reply.places(Role.REVISE, last.end):
-        if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
-            reply.note("It thinks again, and then commits anew.")
-            return later[-1]
-        second_thoughts = Passage(reply, sentences_at(reply.lowered, waits)).roles
-        if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
-            reply.note("It takes that back, and commits to nothing else.")
-            return last._replace(letters="", wording="")
-    if last.tier is GUESSED and reply.places(Role.REFUSE, last.end):
-        reply.note("It only guesses, and then refuses.")
-        return last._replace(letters="", wording="")
+    waits = reply.places(Role.REVISE, end)
+    if waits and (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+        reply.note("It thinks again, and then commits anew.")
+        return later[-1]
+    if _is_taken_back(reply, last, waits):
+        reply.note("It takes that back, and commits to nothing else.")
+        return last._replace(found=last.found._replace(choice=NO_OPTION), letters="")
     if not last.letters:
-        later = _firmest(reply, softer, last.start)
-        if later and later[-1].letters:
+        if (later := _firmest(reply, softer, last.found.start)) and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
-            return later[-1]
-        return None
-    # After one firm letter, only another option's text can count before the last sentence.
-    start = last.end if last.letters[1:] else max(last.end, last_sentence_start(reply.lowered))
-    if not may_name(reply, start, len(reply.cased), last.letters):
-        softer = [tier for tier in softer if tier is STATED_TEXT] + [GUESSED]
-    if (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        return later[-1] if later and later[-1].letters else None
+    # After one letter, a label can count only in the last sentence.
+    start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
+    has_label = may_name(reply, start, len(reply.cased), last.letters)
+    tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
+    if (later := _firmest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None
 
 
-def _ends_the_reply(reply: Reply, found: Commitment) -> bool:
-    is_late = found.tier is not GUESSED or found.end >= last_sentence_start(reply.lowered)
-    return is_late and bool(_ENDS_SOON.match(found.after))
+def _is_taken_back(reply: Reply, last: Commitment, waits: list[int]) -> object:
+    if waits and _RETRACTS.search(Passage(reply, sentences_at(reply.lowered, waits)).roles):
+        return True
+    is_dropped = waits and not reply.is_finished
+    return last.tier is GUESSED and (is_dropped or reply.places(Role.REFUSE, last.found.end))
+
+
+def _ends_the_reply(found: Candidate) -> bool:
+    return bool(found.passage.after(_ENDS_REPLY, found.last))
 
 
 def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
-    is_last, multiple = _ends_the_reply(reply, later), reply.question.multiple
-    is_conclusion = is_last and bool(_IN_A_CONCLUSION.search(later.before + later.wording))
+    found, is_last, multiple = later.found, _ends_the_reply(later.found), reply.question.multiple
+    is_conclusion = is_last and bool(found.before(_IN_A_CONCLUSION))
     if not later.letters:  # To say that none is right takes back no label.
         return is_conclusion and last.tier not in (STATED, OPENING)
-    if last.tier is OPENING and (is_conclusion or (is_last and later.before[-1] == Role.LINE)):
+    if last.tier is OPENING and (is_conclusion or (is_last and found.starts_a_line)):
         return (len(later.letters) > 1) == multiple
     if multiple:
-        return last.choice.is_either
+        return last.found.choice.is_either
     is_firm = is_conclusion or later.tier is STATED_TEXT
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
-    if not last.letters or not _HAS_WORDS.search(reply.cased, last.end):
-        return []
-    found = ALLOWED.commitments(reply, last.end)
-    return [
-        each
-        for each in found
-        if each.start >= last.end and not set(each.letters) <= set(last.letters)
-    ]
-
-
-def _is_joined_by_or(
-    reply: Reply, last: Commitment, rivals: list[Commitment], others: list[Commitment]
-) -> bool:
-    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
-    if others and others[0].rule == JOINED_BY_OR:
-        return not _WORDS_OR_BRACKET.search(reply.cased, last.end, others[0].start)
-    return bool(rivals and _AFTER_OR.search(last.before)) and any(
-        0 <= last.start - each.end < _NEARBY and each.letters != last.letters for each in rivals
-    )
-
-
-def _answer(reply: Reply, last: Commitment, doubt: str | None) -> Answer:
-    span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
-    if not last.letters:
-        letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
-        reply.note("It chooses none of the options" + (", as one says." if letter else "."))
-        return Answer(letter, "option text", span, _FROM_WORDS) if letter else NONE_FOUND
-    if mentions[1:] and not all(mention.letters for mention in mentions):
-        reply.note("One of its labels is past the last option.")
-        return NONE_FOUND
-    are_twins = mentions[0].is_text and mentions[0].is_uncertain
-    if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
-        reply.note("It names several options, and does not choose among them.")
-        return SEVERAL
-    return Answer(last.letters, last.rule, span, doubt)
-
-
-def _none_of_these(reply: Reply) -> str | None:
+def _refusal(reply: Reply, found: Candidate) -> Answer:
     """To choose none is to choose the option that says so."""
     words = map(reply.lexicon.token.match, reply.question.options)
     roles = [word and reply.lexicon.role_of(word[0]) for word in words]
-    return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
+    if found.passage.roles[found.at] != Role.NONE or roles.count(Role.NONE) != 1:
+        reply.note("It chooses none of the options.")
+        return NONE_FOUND
+    reply.note("It chooses none of the options, and one of them says so.")
+    letter = reply.question.letters[roles.index(Role.NONE)]
+    return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
+
+
+def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+    end, chosen = last.found.end, set(last.letters)
+    found = ALLOWED.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    return [each for each in found if each.found.start >= end and set(each.letters) - chosen]
+
+
+def _is_hedged(
+    reply: Reply, last: Commitment, rivals: list[Commitment], allowed: list[Commitment]
+) -> object:
+    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
+    found = last.found
+    if allowed and allowed[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
+    return _conflicts(reply, last, rivals) and found.passage.before(_AFTER_OR, found.first)
+
+
+def _is_several(reply: Reply, last: Commitment) -> bool:
+    mentions, is_either = last.found.choice
+    are_twins = mentions[0].is_text and mentions[0].is_uncertain
+    return len(last.letters) > 1 and (is_either or are_twins or not reply.question.multiple)
 
 
 def _doubt(
     reply: Reply,
     last: Commitment,
     rivals: list[Commitment],
-    others: list[Commitment],
-    has_recap: bool,
+    allowed: list[Commitment],
+    is_whole: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
-    mention, tier = last.choice.mentions[0], last.tier
-    if rivals and _conflicts(reply, last, rivals):
-        return "conflicting statements"
-    if others:
-        return "a hedge"
-    if (
-        (tier in _HINT_TIERS or last.end < len(reply.cased) - 3)
-        and not has_recap
-        and _is_cut_off(reply, last)
-    ):
-        return CUT_OFF
-    if mention.is_text and _is_inferred(last):
-        return _FROM_WORDS
-    if tier in (IMPLIED, LINE) and _is_one_hint_of_several(reply, last):
-        return "inferred from a discussion"
-    if tier is GUESSED:
-        return "a guess"
-    if tier in (CONCLUDED, LEAD, BARE) and not mention.is_text:
-        return "no cue"
-    if any(each.is_uncertain for each in last.choice.mentions):
-        return "ambiguous label"
-    return "label and text disagree" if _disagrees(reply, last) else None
+    found, tier, mentions = last.found, last.tier, last.found.choice.mentions
+    # An option's exact text, as the stated answer or the whole reply, is not inferred.
+    is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
+    reasons = {
+        "conflicting statements": _conflicts(reply, last, rivals),
+        "a hedge": allowed,
+        CUT_OFF: not is_whole and _is_cut_off(reply, last),
+        _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
+        "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
+        "a guess": tier is GUESSED,
+        "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
+        "ambiguous label": any(each.is_uncertain for each in mentions),
+        "label and text disagree": not mentions[1:] and _disagrees(reply, mentions[0]),
+    }
+    return next(filter(reasons.get, reasons), None)
 
 
 def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
     chosen, multiple = set(last.letters), reply.question.multiple
-    others = (set(each.letters) for each in rivals if each.letters)
+    others = [set(each.letters) for each in rivals if each.letters]
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
-def _is_cut_off(reply: Reply, last: Commitment) -> bool:
+def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
-    if reply.is_finished:
-        return False
-    waits = reply.places(Role.REVISE)
-    is_last_word = _ends_the_reply(reply, last) and (not waits or last.before[-1] == Role.LINE)
-    is_passing = last.tier in _HINT_TIERS and not is_last_word
-    if is_passing or (waits and waits[-1] >= last.end):
-        return True
-    goes_on = last.tier is not OPENING and len(reply.cased[last.end :].split(None, 3)) > 3
-    return bool(goes_on and (waits or thinks_on(reply, last.end)) and breaks_off(reply))
+    found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
+    is_last_word = _ends_the_reply(found) and (not waits or found.starts_a_line)
+    if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
+        return not reply.is_finished
+    goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
+    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and breaks_off(reply)
+    return is_thinking or (waits and waits[-1] >= found.end)
 
 
-def _is_inferred(last: Commitment) -> bool:
-    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
-    is_given = last.tier is STATED_TEXT or _IS_ALL.match(last.before + last.wording + last.after)
-    return not (last.choice.mentions[0].is_marked and is_given)
-
-
-def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
+def _is_one_hint_of_several(last: Commitment) -> bool:
     """No statement was made, other options are named, and the reply does not end on this one."""
-    is_gathered = last.choice.mentions[0].start < last.start
-    if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
+    found, passage = last.found, last.found.passage
+    is_gathered = found.choice.mentions[0].start < found.start
+    if last.rule == "heading" or (_ends_the_reply(found) and not is_gathered):
         return False
-    passage = discussion(reply, last.tier.needs)
-    return bool(
-        passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
-    )
+    return any(passage.choice(at).letters != last.letters for at in passage.labels())
 
 
-def _disagrees(reply: Reply, last: Commitment) -> bool:
+def _disagrees(reply: Reply, mention: Mention) -> object:
     """Another option's text follows the label, or is spelled like it."""
-    question, mention = reply.question, last.choice.mentions[0]
-    if last.choice.mentions[1:] or mention.has_text or mention.is_text:
+    question, (letters, start, end, *_) = reply.question, mention
+    if mention.has_text or mention.is_text:
         return False
-    end = last.offset + mention.end
-    label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
-    if (place := question.place_of_text(label)) is not None:
-        return question.letters[place] != mention.letters
-    return bool(_HAS_WORDS.search(reply.cased, end)) and question.has_text_at(
-        reply.lowered, end, mention.letters
-    )
+    if (place := question.place_of_text(reply.cased[start:end].rstrip("*)]}$"))) is not None:
+        return question.letters[place] != letters
+    return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
 
 
 # --- tram_eval/core/robust/narrowing.py -----------------------------------------------------------
 # Reading starts from the last sentence, and takes in the rest only where that could matter.
 
+_SHORT_SENTENCE = 80
+_ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
 _NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
 
 
 @functools.lru_cache(maxsize=4096)
-def _ending(sentence: str, form: Form) -> Answer | None:
+def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
     """Most replies end on one of a few statements, which read alike whatever the options are."""
     answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
-    is_firm = answer and answer.letter and not answer.doubt
-    return answer if is_firm and not question.were_texts_read else None
+    if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
+        return None
+    return answer.letter, answer.rule, answer.span
 
 
 def _could_matter(earlier: Reply, chosen: str) -> bool:
     """Only a statement, or a label that opens the reply, is weighed against the last statement."""
-    for at in _NEEDS.places(earlier, 0):
-        if may_differ(earlier, at, chosen):
+    for at in _NEEDS.places(earlier):
+        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
             return True
     return may_open_with_a_label(earlier, chosen)
 
@@ -5377,20 +5067,21 @@ def by_last_sentence(
     text: str, offset: int, question: Question, trace: Trace | None
 ) -> Answer | None:
     text = text.rstrip()
-    if question.multiple or not (label := ENDS_ON_A_LABEL.match(text[:-12:-1])):
+    if question.multiple or not (label := _ENDS_ON_A_LABEL.match(text[:-12:-1])):
         return None
     start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
     sentence, earlier = text[start:].lstrip(), text[:start].strip()
-    if len(sentence) > SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
+    if len(sentence) > _SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
         return None
-    answer = _ending(sentence, question.form)
-    if not answer or (earlier and _could_matter(Reply(earlier, question), answer.letter)):
+    if not (ending := _ending(sentence, question.form)):
         return None
-    offset += len(text) - len(sentence)
-    if trace:
-        return decide(Reply(sentence, question, offset, trace), _STATEMENTS)
-    letter, rule, (first, last) = answer
-    return Answer(letter, rule, (offset + first, offset + last))
+    (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
+    if earlier and _could_matter(Reply(earlier, question), letter):
+        return None
+    if trace:  # What is remembered has none.
+        trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
+        return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
+    return Answer(letter, rule, (shift + first, shift + last))
 
 
 # --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
@@ -5399,12 +5090,12 @@ def by_last_sentence(
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
 _SHORT_ITEMS = re.compile(
-    r"((?:\s*\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,})(?:\s*\n([^\n]{0,24})|\s*\Z)"
+    r"((?:\s{0,9}\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,26})(?:\s{0,9}\n([^\n]{0,24})|\s{0,40}\Z)"
 )
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_TURNS = 400  # Of more, those in the middle part nothing.
+_MOST_TURNS = 1000  # Later ones part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -5525,8 +5216,7 @@ def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)
-    turns = [first, *rest]
-    del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
+    turns = [first, *itertools.islice(rest, _MOST_TURNS)]
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
@@ -5661,14 +5351,14 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
         blocks = reasoning_in(text)
         text = _without_tokens(
             _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
         )
-    if len(text) > _SHORT:
-        text = _blanked(text, repeats_in(text), "a loop", trace)
     return text, blocks[-1] if blocks else None
 
 
@@ -5751,8 +5441,8 @@ def read_robust(
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
-    if answer and not reply:
-        return answer
+    if not reply:  # Its last sentence settled it.
+        return answer or NONE_FOUND
     if reasoning and not reasoning.is_closed:
         return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:

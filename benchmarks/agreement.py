@@ -8,8 +8,6 @@ from typing import NamedTuple
 from benchmarks.common import Record, load_responses
 from tram_accuracy import extract_answer
 
-# No row of these was read until the rules had been written and measured once.
-SET_ASIDE = ("CSHaitao/LexEval", "foundation29org/MIR_AI_F29")
 KINDS = {
     "typical": "Lettered, at random",
     "hard": "Lettered, where other extractors split",
@@ -18,6 +16,8 @@ KINDS = {
     "labels": "Numbered or native labels",
     "multiple": "Several options allowed",
     "conflict": "Conflicting statements",
+    "random": "Vision models, at random",
+    "unsure": "Vision models, where 0.2.0 was unsure",
 }
 
 
@@ -53,13 +53,9 @@ def main() -> None:
     readings = [read(row) for path in parser.parse_args().labelled for row in load_responses(path)]
     print("| Kind | Rows | Agrees | Wrong letter | Wrong, with no doubt | Right, in doubt |")
     print("|---|--:|--:|--:|--:|--:|")
-    for title, is_aside in (("Set aside at first", True), ("Used in development", False)):
-        part = [each for each in readings if (each.row["source"] in SET_ASIDE) == is_aside]
-        if part:
-            print(line(f"**{title}**", part))
-        for stratum, name in KINDS.items():
-            if rows := [each for each in part if each.row["stratum"] == stratum]:
-                print(line(name, rows))
+    for stratum, name in KINDS.items():
+        if rows := [each for each in readings if each.row["stratum"] == stratum]:
+            print(line(name, rows))
 
     compared = [each.row for each in readings if "peers" in each.row]
     print("\n| Other extractor | At random: agrees | Wrong | Where they split: agrees | Wrong |")

@@ -4,25 +4,27 @@ import re
 from collections.abc import Sequence
 
 from tram_eval.core.answer import NONE_FOUND, SEVERAL, Answer
+from tram_eval.core.robust.mentions.glances import may_name, may_open_with_a_label
+from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.other_answers import are_for_parts, recap_in
 from tram_eval.core.robust.rules.scopes import (
     afterthoughts,
+    at_cues,
     discussion,
     ends,
     first_words,
     lead,
-    may_name,
-    may_open_with_a_label,
     outside_english,
     texts_at_cues,
 )
-from tram_eval.core.robust.rules.search import Commitment, SentenceTier, Tier
 from tram_eval.core.robust.rules.table import (
     BARE_LABELS,
     CONCLUSIONS,
     FIELDS,
+    GUESSES,
     HEDGES,
     HINTS,
     JOINED_BY_OR,
@@ -30,9 +32,9 @@ from tram_eval.core.robust.rules.table import (
     LINES,
     OPENINGS,
     STATEMENTS,
-    as_guesses,
-    by_text,
+    TEXTS,
 )
+from tram_eval.core.robust.rules.tier import Commitment, Tier
 from tram_eval.core.robust.rules.verdicts import judged_right
 from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
@@ -40,65 +42,63 @@ from tram_eval.core.robust.words.roles import Role, grammar
 
 # From the firmest. The first tier to find a commitment decides, and within it the last one.
 TIERS = (
-    FIELD := SentenceTier("a field", FIELDS),
-    STATED := SentenceTier("a statement", STATEMENTS),
+    FIELD := Tier("a field", FIELDS, at_cues),
+    STATED := Tier("a statement", STATEMENTS, at_cues),
     OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
-    STATED_TEXT := Tier(
-        "a statement of an option's text", by_text(FIELDS + STATEMENTS), texts_at_cues
-    ),
+    STATED_TEXT := Tier("a statement of an option's text", TEXTS, texts_at_cues),
     IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
     LINE := Tier("the only label to start a line", LINES, discussion),
-    GUESSED := SentenceTier('a statement under "if" or "maybe"', as_guesses(STATEMENTS)),
-    CONCLUDED := Tier(
-        "the option that the conclusion or the opening puts forward", CONCLUSIONS, ends
-    ),
+    GUESSED := Tier('a statement under "if" or "maybe"', GUESSES, at_cues),
+    CONCLUDED := Tier("the option that an end of the reply puts forward", CONCLUSIONS, ends),
     LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
-FIRM_TIERS = (FIELD, STATED, OPENING, STATED_TEXT)
+FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
-_HINT_TIERS = (IMPLIED, LINE, GUESSED)
-CUT_OFF = "cut off"
-_FROM_WORDS = "inferred from words"
+CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
 
-_HAS_WORDS = re.compile(r"\w")
-_WORDS_OR_BRACKET = re.compile(r"[\w(]")
-_AFTER_OR = grammar("or [maybe this is comma final right]{0,3} $")
-_NEARBY = 40
+_HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
-_ENDS_SOON = grammar("[^edge]{0,12} edge* $")
-_IS_ALL = grammar("line text stop? line $")
+_ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
+_ONLY_TEXT = grammar("line text stop? line $")
 
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
     if not reply.cased or not (found := _firmest(reply, tiers)):
         return None
-    tier = found[0].tier
-    if reply.trace:
-        reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
-    recap = recap_in(reply, found) if tier in (STATED, IMPLIED) else None
-    if recap:
+    tier, rivals = found[0].tier, []
+    reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
-        found = recap.own
-    if found[1:] and tier is STATED and are_for_parts(reply, found):
+        # A line of the recap that quotes one of this row's options is about this question.
+        own = [
+            each
+            for each in found[recap.first :]
+            if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
+        ]
+        found, rivals = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+    if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
-    *earlier, last = found
-    if reply.question.multiple and tier in (FIELD, STATED, OPENING):
-        last = _with_verdicts(reply, last)
-    rivals = earlier + _outranked(reply, last) + (recap.rivals if recap else [])
+    last = _with_verdicts(reply, found[-1])
+    rivals += found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, rivals = revised, [*rivals, last]
-    others = [] if recap else _also_allowed(reply, last)
-    if _is_joined_by_or(reply, last, rivals, others):
-        reply.note('Its options are joined by "or".')
+    if not last.letters:
+        return _refusal(reply, last.found)
+    allowed = [] if recap else _also_allowed(reply, last)
+    if _is_hedged(reply, last, rivals, allowed) or _is_several(reply, last):
+        reply.note("It names several options, and does not choose among them.")
         return SEVERAL
-    return _answer(
-        reply, last, _doubt(reply, last, rivals, others, bool(recap)) if last.letters else None
-    )
+    if not all(mention.letters for mention in last.found.choice.mentions):
+        reply.note("One of its labels is past the last option.")
+        return NONE_FOUND
+    doubt = _doubt(reply, last, rivals, allowed, is_whole=bool(recap))
+    return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
 def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
@@ -110,200 +110,167 @@ def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commit
 
 def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     """Where several options may be right, "A is right" is one verdict among others."""
-    is_subject = len(last.wording) == 1
-    is_verdict = (is_subject and not last.choice.mentions[1:]) or _IS_JUDGED.match(last.after)
-    if last.letters and is_verdict and (passage := discussion(reply, IMPLIED.needs)):
-        for gathered in judged_right(passage, 0 if is_subject else last.start):
-            if set(last.letters) <= set(gathered.choice.letters):
-                reply.note("Its verdicts on the options are taken together.")
-                together = last.tier.commitment(last.rule, gathered)
-                return together._replace(start=min(last.start, together.start))
+    found, is_subject = last.found, last.found.first == last.found.at
+    if not (reply.question.multiple and last.letters and last.tier in (FIELD, STATED, OPENING)):
+        return last
+    is_verdict = (is_subject and not found.choice.mentions[1:]) or found.after(_IS_JUDGED)
+    passage = discussion(reply, IMPLIED.needs) if is_verdict else None
+    for gathered in judged_right(passage, 0 if is_subject else found.start) if passage else ():
+        if set(last.letters) <= set(gathered.choice.letters):
+            reply.note("Its verdicts on the options are taken together.")
+            return last._replace(found=gathered, letters=gathered.choice.letters)
     return last
 
 
 def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
     """A field is weighed against the last statement, and a statement against the opening."""
-    if last.tier is FIELD:
-        return STATED.commitments(reply, other_than=last.letters)[-1:]
     if last.tier is STATED and may_open_with_a_label(reply, last.letters):
         return OPENING.commitments(reply)
-    return []
+    return STATED.commitments(reply)[-1:] if last.tier is FIELD else []
 
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
-    if last.letters and not _HAS_WORDS.search(reply.cased, last.end):
+    end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
+    if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
+        last.letters and not _HAS_WORDS.search(reply.cased, end)
+    ):
         return None
-    if last.tier not in (STATED, OPENING, STATED_TEXT, *_HINT_TIERS):
-        return None
-    softer: Sequence[Tier] = TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
-    if waits := reply.places(Role.REVISE, last.end):
-        if (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
-            reply.note("It thinks again, and then commits anew.")
-            return later[-1]
-        second_thoughts = Passage(reply, sentences_at(reply.lowered, waits)).roles
-        if _RETRACTS.search(second_thoughts) or (last.tier is GUESSED and not reply.is_finished):
-            reply.note("It takes that back, and commits to nothing else.")
-            return last._replace(letters="", wording="")
-    if last.tier is GUESSED and reply.places(Role.REFUSE, last.end):
-        reply.note("It only guesses, and then refuses.")
-        return last._replace(letters="", wording="")
+    waits = reply.places(Role.REVISE, end)
+    if waits and (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+        reply.note("It thinks again, and then commits anew.")
+        return later[-1]
+    if _is_taken_back(reply, last, waits):
+        reply.note("It takes that back, and commits to nothing else.")
+        return last._replace(found=last.found._replace(choice=NO_OPTION), letters="")
     if not last.letters:
-        later = _firmest(reply, softer, last.start)
-        if later and later[-1].letters:
+        if (later := _firmest(reply, softer, last.found.start)) and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
-            return later[-1]
-        return None
-    # After one firm letter, only another option's text can count before the last sentence.
-    start = last.end if last.letters[1:] else max(last.end, last_sentence_start(reply.lowered))
-    if not may_name(reply, start, len(reply.cased), last.letters):
-        softer = [tier for tier in softer if tier is STATED_TEXT] + [GUESSED]
-    if (later := _firmest(reply, softer[:-1], last.end)) and _concludes(reply, last, later[-1]):
+        return later[-1] if later and later[-1].letters else None
+    # After one letter, a label can count only in the last sentence.
+    start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
+    has_label = may_name(reply, start, len(reply.cased), last.letters)
+    tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
+    if (later := _firmest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None
 
 
-def _ends_the_reply(reply: Reply, found: Commitment) -> bool:
-    is_late = found.tier is not GUESSED or found.end >= last_sentence_start(reply.lowered)
-    return is_late and bool(_ENDS_SOON.match(found.after))
+def _is_taken_back(reply: Reply, last: Commitment, waits: list[int]) -> object:
+    if waits and _RETRACTS.search(Passage(reply, sentences_at(reply.lowered, waits)).roles):
+        return True
+    is_dropped = waits and not reply.is_finished
+    return last.tier is GUESSED and (is_dropped or reply.places(Role.REFUSE, last.found.end))
+
+
+def _ends_the_reply(found: Candidate) -> bool:
+    return bool(found.passage.after(_ENDS_REPLY, found.last))
 
 
 def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
-    is_last, multiple = _ends_the_reply(reply, later), reply.question.multiple
-    is_conclusion = is_last and bool(_IN_A_CONCLUSION.search(later.before + later.wording))
+    found, is_last, multiple = later.found, _ends_the_reply(later.found), reply.question.multiple
+    is_conclusion = is_last and bool(found.before(_IN_A_CONCLUSION))
     if not later.letters:  # To say that none is right takes back no label.
         return is_conclusion and last.tier not in (STATED, OPENING)
-    if last.tier is OPENING and (is_conclusion or (is_last and later.before[-1] == Role.LINE)):
+    if last.tier is OPENING and (is_conclusion or (is_last and found.starts_a_line)):
         return (len(later.letters) > 1) == multiple
     if multiple:
-        return last.choice.is_either
+        return last.found.choice.is_either
     is_firm = is_conclusion or later.tier is STATED_TEXT
     return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
 
 
-def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
-    if not last.letters or not _HAS_WORDS.search(reply.cased, last.end):
-        return []
-    found = ALLOWED.commitments(reply, last.end)
-    return [
-        each
-        for each in found
-        if each.start >= last.end and not set(each.letters) <= set(last.letters)
-    ]
-
-
-def _is_joined_by_or(
-    reply: Reply, last: Commitment, rivals: list[Commitment], others: list[Commitment]
-) -> bool:
-    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
-    if others and others[0].rule == JOINED_BY_OR:
-        return not _WORDS_OR_BRACKET.search(reply.cased, last.end, others[0].start)
-    return bool(rivals and _AFTER_OR.search(last.before)) and any(
-        0 <= last.start - each.end < _NEARBY and each.letters != last.letters for each in rivals
-    )
-
-
-def _answer(reply: Reply, last: Commitment, doubt: str | None) -> Answer:
-    span, mentions = (reply.offset + last.start, reply.offset + last.end), last.choice.mentions
-    if not last.letters:
-        letter = _none_of_these(reply) if last.wording.endswith(Role.NONE) else None
-        reply.note("It chooses none of the options" + (", as one says." if letter else "."))
-        return Answer(letter, "option text", span, _FROM_WORDS) if letter else NONE_FOUND
-    if mentions[1:] and not all(mention.letters for mention in mentions):
-        reply.note("One of its labels is past the last option.")
-        return NONE_FOUND
-    are_twins = mentions[0].is_text and mentions[0].is_uncertain
-    if last.letters[1:] and (last.choice.is_either or are_twins or not reply.question.multiple):
-        reply.note("It names several options, and does not choose among them.")
-        return SEVERAL
-    return Answer(last.letters, last.rule, span, doubt)
-
-
-def _none_of_these(reply: Reply) -> str | None:
+def _refusal(reply: Reply, found: Candidate) -> Answer:
     """To choose none is to choose the option that says so."""
     words = map(reply.lexicon.token.match, reply.question.options)
     roles = [word and reply.lexicon.role_of(word[0]) for word in words]
-    return reply.question.letters[roles.index(Role.NONE)] if roles.count(Role.NONE) == 1 else None
+    if found.passage.roles[found.at] != Role.NONE or roles.count(Role.NONE) != 1:
+        reply.note("It chooses none of the options.")
+        return NONE_FOUND
+    reply.note("It chooses none of the options, and one of them says so.")
+    letter = reply.question.letters[roles.index(Role.NONE)]
+    return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
+
+
+def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+    end, chosen = last.found.end, set(last.letters)
+    found = ALLOWED.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    return [each for each in found if each.found.start >= end and set(each.letters) - chosen]
+
+
+def _is_hedged(
+    reply: Reply, last: Commitment, rivals: list[Commitment], allowed: list[Commitment]
+) -> object:
+    """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
+    found = last.found
+    if allowed and allowed[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
+    return _conflicts(reply, last, rivals) and found.passage.before(_AFTER_OR, found.first)
+
+
+def _is_several(reply: Reply, last: Commitment) -> bool:
+    mentions, is_either = last.found.choice
+    are_twins = mentions[0].is_text and mentions[0].is_uncertain
+    return len(last.letters) > 1 and (is_either or are_twins or not reply.question.multiple)
 
 
 def _doubt(
     reply: Reply,
     last: Commitment,
     rivals: list[Commitment],
-    others: list[Commitment],
-    has_recap: bool,
+    allowed: list[Commitment],
+    is_whole: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
-    mention, tier = last.choice.mentions[0], last.tier
-    if rivals and _conflicts(reply, last, rivals):
-        return "conflicting statements"
-    if others:
-        return "a hedge"
-    if (
-        (tier in _HINT_TIERS or last.end < len(reply.cased) - 3)
-        and not has_recap
-        and _is_cut_off(reply, last)
-    ):
-        return CUT_OFF
-    if mention.is_text and _is_inferred(last):
-        return _FROM_WORDS
-    if tier in (IMPLIED, LINE) and _is_one_hint_of_several(reply, last):
-        return "inferred from a discussion"
-    if tier is GUESSED:
-        return "a guess"
-    if tier in (CONCLUDED, LEAD, BARE) and not mention.is_text:
-        return "no cue"
-    if any(each.is_uncertain for each in last.choice.mentions):
-        return "ambiguous label"
-    return "label and text disagree" if _disagrees(reply, last) else None
+    found, tier, mentions = last.found, last.tier, last.found.choice.mentions
+    # An option's exact text, as the stated answer or the whole reply, is not inferred.
+    is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
+    reasons = {
+        "conflicting statements": _conflicts(reply, last, rivals),
+        "a hedge": allowed,
+        CUT_OFF: not is_whole and _is_cut_off(reply, last),
+        _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
+        "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
+        "a guess": tier is GUESSED,
+        "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
+        "ambiguous label": any(each.is_uncertain for each in mentions),
+        "label and text disagree": not mentions[1:] and _disagrees(reply, mentions[0]),
+    }
+    return next(filter(reasons.get, reasons), None)
 
 
 def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
     chosen, multiple = set(last.letters), reply.question.multiple
-    others = (set(each.letters) for each in rivals if each.letters)
+    others = [set(each.letters) for each in rivals if each.letters]
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
-def _is_cut_off(reply: Reply, last: Commitment) -> bool:
+def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
-    if reply.is_finished:
-        return False
-    waits = reply.places(Role.REVISE)
-    is_last_word = _ends_the_reply(reply, last) and (not waits or last.before[-1] == Role.LINE)
-    is_passing = last.tier in _HINT_TIERS and not is_last_word
-    if is_passing or (waits and waits[-1] >= last.end):
-        return True
-    goes_on = last.tier is not OPENING and len(reply.cased[last.end :].split(None, 3)) > 3
-    return bool(goes_on and (waits or thinks_on(reply, last.end)) and breaks_off(reply))
+    found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
+    is_last_word = _ends_the_reply(found) and (not waits or found.starts_a_line)
+    if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
+        return not reply.is_finished
+    goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
+    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and breaks_off(reply)
+    return is_thinking or (waits and waits[-1] >= found.end)
 
 
-def _is_inferred(last: Commitment) -> bool:
-    """An option's exact text, as the stated answer or the whole reply, is not inferred."""
-    is_given = last.tier is STATED_TEXT or _IS_ALL.match(last.before + last.wording + last.after)
-    return not (last.choice.mentions[0].is_marked and is_given)
-
-
-def _is_one_hint_of_several(reply: Reply, last: Commitment) -> bool:
+def _is_one_hint_of_several(last: Commitment) -> bool:
     """No statement was made, other options are named, and the reply does not end on this one."""
-    is_gathered = last.choice.mentions[0].start < last.start
-    if last.rule == "heading" or (_ends_the_reply(reply, last) and not is_gathered):
+    found, passage = last.found, last.found.passage
+    is_gathered = found.choice.mentions[0].start < found.start
+    if last.rule == "heading" or (_ends_the_reply(found) and not is_gathered):
         return False
-    passage = discussion(reply, last.tier.needs)
-    return bool(
-        passage and any(passage.choice(at).letters != last.letters for at in passage.labels())
-    )
+    return any(passage.choice(at).letters != last.letters for at in passage.labels())
 
 
-def _disagrees(reply: Reply, last: Commitment) -> bool:
+def _disagrees(reply: Reply, mention: Mention) -> object:
     """Another option's text follows the label, or is spelled like it."""
-    question, mention = reply.question, last.choice.mentions[0]
-    if last.choice.mentions[1:] or mention.has_text or mention.is_text:
+    question, (letters, start, end, *_) = reply.question, mention
+    if mention.has_text or mention.is_text:
         return False
-    end = last.offset + mention.end
-    label = reply.cased[last.offset + mention.start : end].rstrip("*)]}$")
-    if (place := question.place_of_text(label)) is not None:
-        return question.letters[place] != mention.letters
-    return bool(_HAS_WORDS.search(reply.cased, end)) and question.has_text_at(
-        reply.lowered, end, mention.letters
-    )
+    if (place := question.place_of_text(reply.cased[start:end].rstrip("*)]}$"))) is not None:
+        return question.letters[place] != letters
+    return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)

@@ -45,8 +45,8 @@ def read_robust(
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
-    if answer and not reply:
-        return answer
+    if not reply:  # Its last sentence settled it.
+        return answer or NONE_FOUND
     if reasoning and not reasoning.is_closed:
         return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:

@@ -6,34 +6,29 @@ from typing import Any
 
 from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.text.sentences import is_finished
+from tram_eval.core.robust.text.sentences import Span, is_finished
 from tram_eval.core.robust.trace import Trace
 from tram_eval.core.robust.words.cues import cues_for
 from tram_eval.core.robust.words.detection import lexicon_for, telling_words
-from tram_eval.core.robust.words.lexicon import Lexicon
 from tram_eval.core.robust.words.roles import Role
 
 _KEY_END = re.compile(r"""["'] ?:""")
+_MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
 
 
 class Reply:
-    """`offset` is where it starts in the response. A part of a reply keeps the whole's lexicon."""
+    """`offset` is where it starts in the response."""
 
     def __init__(
-        self,
-        cased: str,
-        question: Question,
-        offset: int = 0,
-        trace: Trace | None = None,
-        lexicon: Lexicon | None = None,
+        self, cased: str, question: Question, offset: int = 0, trace: Trace | None = None
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = frozenset() if lexicon else telling_words(lowered)
-        self.lexicon = lexicon = lexicon or lexicon_for(lowered, self.words)
+        self.words = telling_words(lowered)
+        self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
         # Such a text has a cue only if it has one of the cue's words.
         self.is_prose = (
@@ -44,16 +39,18 @@ class Reply:
         )
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
-    def part(self, start: int, end: int) -> "Reply":
-        cased = self.cased[start:end]
-        return Reply(cased, self.question, self.offset + start, self.trace, self.lexicon)
+    def placed(self, start: int, end: int) -> Span:
+        return self.offset + start, self.offset + end
 
     def places(self, roles: str, after: int = 0) -> list[int]:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
         found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
         if Role.LABEL in roles:
-            found += self.labelling.set_off(self.cased, after, self.question.multiple)
+            found += self.labelling.set_off(
+                self.cased, after, len(self.cased), self.question.multiple
+            )
         found.sort()
+        del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
 
     def note(self, reason: str) -> None:

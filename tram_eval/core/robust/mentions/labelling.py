@@ -3,7 +3,6 @@
 import functools
 import re
 import string
-import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -33,19 +32,14 @@ class Labelling(NamedTuple):
     characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
-    def set_off(
-        self, cased: str, start: int, multiple: bool = False, end: int = sys.maxsize
-    ) -> list[int]:
+    def set_off(self, cased: str, start: int, end: int, multiple: bool = False) -> list[int]:
         """Where labels stand that need no cue: marked, or at either end of the reply."""
         found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
-        ends = (
-            [first.span(1)] if not start and (first := FIRST_WORD.match(cased[:80].lower())) else []
-        )
-        if end >= len(cased) and (last := _LAST_WORD.match(cased[:-25:-1])):
+        ends = [first.span(1)] if (first := FIRST_WORD.match(cased[:80].lower())) else []
+        if last := _LAST_WORD.match(cased[:-25:-1]):
             ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
-        return found + [
-            at for at, to in ends if at >= start and self._is_label(cased[at:to], multiple)
-        ]
+        inside = (each for each in ends if start <= each[0] < end)
+        return found + [at for at, to in inside if self._is_label(cased[at:to], multiple)]
 
     def _is_label(self, word: str, multiple: bool) -> bool:
         if (lowered := word.lower()) in self.places:

@@ -166,7 +166,7 @@ def _pieces(text: str, start: int, end: int, spelling: _Spelling) -> list[Piece]
             is_span = False
         elif not (value in _BETWEEN_VALUES and value_follows and _is_value(earlier)):
             if isinstance(value, str) and _is_value(earlier):
-                unit = pieces[-2].value if pieces[1:] else ""
+                unit = pieces[-2].value if len(pieces) > 1 else ""
                 value = _UNIT_OF.get(value) or _SMALLER_UNIT.get((str(unit), value), value)
             is_whole_span = following in ("and", "to", "until", "till")
             first = opened if is_whole_span and opened is not None else piece.start

@@ -27,6 +27,17 @@ class Candidate(NamedTuple):
     def end(self) -> int:
         return self.passage.end(self.last)
 
+    @property
+    def starts_a_line(self) -> bool:
+        return self.passage.roles[self.first - 1] == Role.LINE
+
+    def before(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """What stands before its choice."""
+        return self.passage.before(pattern, self.at)
+
+    def after(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.passage.roles, self.at + 1)
+
 
 Finder = Callable[[Passage], Iterable[Candidate]]
 Veto = Callable[[Candidate], object]
@@ -54,7 +65,7 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
             stopped_by = veto.__name__
             break
     if trace := (reply := found.passage.reply).trace:
-        span = reply.offset + found.start, reply.offset + found.end
+        span = reply.placed(found.start, found.end)
         trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
     return not stopped_by
 
@@ -106,10 +117,10 @@ def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
     """The next line's label, if it is written alike and neither line ends on "wrong"."""
     passage, has_text = found.passage, found.choice.mentions[0].has_text
     multiple = passage.reply.question.multiple
-    is_an_item = passage.before(_STARTS_LINE, found.at) or (multiple and has_text)
+    is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
     if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
         return None
-    if passage.after(_ENDS_WRONG, found.at) or passage.after(_ENDS_WRONG, step.end() - 1):
+    if found.after(_ENDS_WRONG) or passage.after(_ENDS_WRONG, step.end() - 1):
         return None
     is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
     return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None

@@ -53,18 +53,18 @@ def denied(found: Candidate) -> object:
     passage, (first, _) = found.passage, _sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
-    is_linked = passage.before(_LINKED, found.at)
+    is_linked = found.before(_LINKED)
     is_denied = not is_linked and _DENIED_BEFORE.search(passage.roles, first, found.at)
-    return is_denied or passage.after(_DENIED_AFTER, found.at)
+    return is_denied or found.after(_DENIED_AFTER)
 
 
 def in_passing(found: Candidate) -> object:
     """An option's text follows a word such as "after", or is too short to tell."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    mention = found.choice.mentions[0]
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
-    is_lost = is_short and not (size > 1 and passage.after(_SET_APART, found.at))
-    return mention.is_text and (is_lost or passage.before(_IN_PASSING, found.at))
+    is_lost = is_short and not (size > 1 and found.after(_SET_APART))
+    return mention.is_text and (is_lost or found.before(_IN_PASSING))
 
 
 def in_a_calculation(found: Candidate) -> bool:
@@ -74,10 +74,10 @@ def in_a_calculation(found: Candidate) -> bool:
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
     text, start, end = passage.reply.lowered, passage.start(first), passage.end(last - 1)
-    is_point = passage.before(_LINKED, found.at) and passage.after(_VALUE_ENDS, found.at)
+    is_point = found.before(_LINKED) and found.after(_VALUE_ENDS)
     is_last = not _DIGIT.search(text, found.end, end)
     if "=" in text[start:end]:
-        return not (is_last and (is_point or passage.before(_SO_CLAUSE, found.at)))
+        return not (is_last and (is_point or found.before(_SO_CLAUSE)))
     is_telling = size > 2 or _SUMS_UP.search(passage.roles, first, last)
     return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
@@ -121,12 +121,12 @@ def _has_no_rival(found: Candidate) -> bool:
     passage, reply, mention = found.passage, found.passage.reply, found.choice.mentions[0]
     if mention.is_slight:  # Later working may supersede a value.
         return not _DIGIT.search(reply.lowered, found.end)
-    if passage.before(_LINKED, found.at):
+    if found.before(_LINKED):
         return True
     if not mention.is_text:
         is_alone = all(passage.choice(at).letters == mention.letters for at in passage.labels())
         return is_alone and bool(
-            mention.has_text or reply.question.are_lettered or passage.after(_SET_APART, found.at)
+            mention.has_text or reply.question.are_lettered or found.after(_SET_APART)
         )
     options = zip(reply.question.letters, reply.question.options, strict=True)
     return all(

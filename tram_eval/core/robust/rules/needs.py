@@ -91,7 +91,7 @@ class Needs:
         self._cues = cues_for(lexicon_of(()), self.roles)
         self._key = f"{self.roles} {self._wording.pattern}"
 
-    def places(self, reply: Reply, after: int) -> list[int]:
+    def places(self, reply: Reply, after: int = 0) -> list[int]:
         if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
             return []
         if (found := reply.passages.get(self._key)) is None:

@@ -74,11 +74,7 @@ def not_set_off(found: Candidate) -> bool:
 def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
     reply, mention = found.passage.reply, found.choice.mentions[0]
-    if (
-        mention.has_text
-        or reply.cased[mention.start] not in "aiI1"
-        or found.passage.after(_ENDS_LINE, found.at)
-    ):
+    if mention.has_text or reply.cased[mention.start] not in "aiI1" or found.after(_ENDS_LINE):
         return False
     option = reply.question.option(LETTERS.index(mention.letters[0]))
     if (

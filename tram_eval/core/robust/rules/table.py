@@ -3,7 +3,6 @@
 Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from tram_eval.core.robust.rules.candidates import Finder, Veto, matching
@@ -243,25 +242,18 @@ HEDGES = (
 )
 
 
-def by_text(rules: Iterable[Rule]) -> list[Rule]:
-    """The same rules, for an option that is named by its text."""
-
-    def of_texts(find: Finder) -> Finder:
-        return lambda passage: (
-            each for each in find(passage) if passage.roles[each.at] == Role.TEXT
-        )
-
-    return [
-        Rule("option text", of_texts(find), (*vetoes, runs_on), need)
-        for name, find, vetoes, need in rules
-        if name != "refusal"
-    ]
+def _of_texts(find: Finder) -> Finder:
+    return lambda passage: (each for each in find(passage) if passage.roles[each.at] == Role.TEXT)
 
 
-def as_guesses(rules: Iterable[Rule]) -> list[Rule]:
-    """The same rules, where they stand under "if" or "maybe"."""
-    return [
-        each._replace(vetoes=tuple(veto for veto in each.vetoes if veto is not hypothetical))
-        for each in rules
-        if each.name != "refusal"
-    ]
+# The statements again: for an option that is named by its text, and under "if" or "maybe".
+TEXTS = [
+    Rule("option text", _of_texts(find), (*vetoes, runs_on), need)
+    for name, find, vetoes, need in FIELDS + STATEMENTS
+    if name != "refusal"
+]
+GUESSES = [
+    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), need)
+    for name, find, vetoes, need in STATEMENTS
+    if name != "refusal"
+]

@@ -51,8 +51,8 @@ def negated(found: Candidate) -> object:
     passage = found.passage
     return (
         passage.before(_NOT_BEFORE, found.first)
-        or passage.before(_NOT_BEFORE, found.at)
-        or passage.after(_NOT_AFTER, found.at)
+        or found.before(_NOT_BEFORE)
+        or found.after(_NOT_AFTER)
     )
 
 
@@ -63,12 +63,12 @@ def of_a_wrong_answer(found: Candidate) -> object:
 
 def called_wrong(found: Candidate) -> object:
     """As in "A is incorrect". Of an option's own text, that may be what is asked."""
-    return not found.choice.mentions[0].has_text and found.passage.after(_CALLED_WRONG, found.at)
+    return not found.choice.mentions[0].has_text and found.after(_CALLED_WRONG)
 
 
 def rejected(found: Candidate) -> object:
     """As in "A. Monday: incorrect"."""
-    return found.passage.after(_REJECTED, found.at)
+    return found.after(_REJECTED)
 
 
 def hypothetical(found: Candidate) -> object:
@@ -80,7 +80,7 @@ def hypothetical(found: Candidate) -> object:
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
-        or passage.after(_IF_AFTER, found.at)
+        or found.after(_IF_AFTER)
     )
 
 
@@ -92,7 +92,7 @@ def an_example(found: Candidate) -> object:
 
 def discussed(found: Candidate) -> object:
     """As in "A is a day early": the option is the subject of a sentence."""
-    return found.passage.after(_DISCUSSES, found.at)
+    return found.after(_DISCUSSES)
 
 
 def runs_on(found: Candidate) -> object:
@@ -100,7 +100,7 @@ def runs_on(found: Candidate) -> object:
     mention = found.choice.mentions[-1]
     if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
         return False
-    return not found.passage.after(_CLAUSE_END, found.at)
+    return not found.after(_CLAUSE_END)
 
 
 def unmarked(found: Candidate) -> bool:
@@ -120,7 +120,7 @@ def listed(found: Candidate) -> bool:
     if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
         is_whole = inline.letters == passage.reply.question.letters
         return is_whole and found.first == found.at and mention.has_text
-    if mention.is_text or not passage.before(_STARTS_ITEM, found.at):
+    if mention.is_text or not found.before(_STARTS_ITEM):
         return False
     return _follows_an_item(found) or _leads_to_an_item(found)
 
@@ -162,10 +162,7 @@ def opens_a_part(found: Candidate) -> object:
     mention, text = found.choice.mentions[0], found.passage.reply.cased
     if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
         return False
-    return (
-        not found.passage.after(_LIST_GOES_ON, found.at)
-        and "b)" in text[mention.end : mention.end + 200]
-    )
+    return not found.after(_LIST_GOES_ON) and "b)" in text[mention.end : mention.end + 200]
 
 
 def minor(found: Candidate) -> bool:
@@ -175,12 +172,12 @@ def minor(found: Candidate) -> bool:
 
 def subject_of_a_verb(found: Candidate) -> object:
     """Like `discussed`, but words that may be the option's text can follow."""
-    return found.passage.after(_VERB_FOLLOWS, found.at)
+    return found.after(_VERB_FOLLOWS)
 
 
 def left_open(found: Candidate) -> object:
     """A letter that is not set off as a label must end its sentence, or be given a reason."""
-    return unmarked(found) and not found.passage.after(_CLOSES, found.at)
+    return unmarked(found) and not found.after(_CLOSES)
 
 
 def in_an_equation(found: Candidate) -> object:
@@ -197,20 +194,20 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.has_texts and not passage.after(_ALONE, found.at)
+    return passage.reply.question.has_texts and not found.after(_ALONE)
 
 
 def names_a_thing(found: Candidate) -> object:
     """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
     passage, is_english = found.passage, found.passage.reply.is_english
-    if passage.after(_ALONE, found.at):
+    if found.after(_ALONE):
         return is_english and slight(found) and passage.roles[found.first] == Role.WORD
     return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 
 
 def in_mid_line(found: Candidate) -> bool:
     """A bare small letter or number needs a line of its own."""
-    return slight(found) and found.passage.roles[found.first - 1] != Role.LINE
+    return slight(found) and not found.starts_a_line
 
 
 def where_several_count(found: Candidate) -> bool:

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -18,12 +19,12 @@ from tram_eval.core.robust.words.roles import Role, roles_named
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
 _ASKED_BEFORE = re.compile(r"(?:\?|\n\W*(?:options|choices):)\W*$")
 _SHORT_ITEMS = re.compile(
-    r"((?:\s*\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,})(?:\s*\n([^\n]{0,24})|\s*\Z)"
+    r"((?:\s{0,9}\n[ \t(*]{0,9}\w[.)\]][^\n]{1,120}){2,26})(?:\s{0,9}\n([^\n]{0,24})|\s{0,40}\Z)"
 )
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_TURNS = 400  # Of more, those in the middle part nothing.
+_MOST_TURNS = 1000  # Later ones part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -144,8 +145,7 @@ def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)
-    turns = [first, *rest]
-    del turns[_MOST_TURNS // 2 : -_MOST_TURNS // 2]
+    turns = [first, *itertools.islice(rest, _MOST_TURNS)]
     ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
     owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False

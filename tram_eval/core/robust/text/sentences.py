@@ -5,7 +5,8 @@ import re
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
 _SENTENCE_END = re.compile(
-    r"""[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"""
+    r"[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)"
+    r"(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"
     r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
 )
 # The greedy start makes `re` go backwards from the end.
@@ -46,7 +47,7 @@ def is_finished(text: str) -> bool:
     return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
 
 
-def end_of_point(text: str, at: int) -> int:
+def _end_of_point(text: str, at: int) -> int:
     """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
     end = sentence_end(text, at)
     if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
@@ -62,16 +63,20 @@ def with_its_lead(text: str, start: int) -> int:
     return start
 
 
-def sentences_at(text: str, places: list[int], gap: int = _SHORT_GAP) -> list[Span]:
-    """The sentences at these places, which are in order. Those within `gap` are one stretch."""
+def point_at(text: str, at: int) -> Span:
+    start = sentence_start(text, at)
+    return with_its_lead(text, start) if at < start + 12 else start, _end_of_point(text, at)
+
+
+def sentences_at(text: str, places: list[int]) -> list[Span]:
+    """The sentences at these places, which are in order."""
     spans: list[Span] = []
     done = read = 0
     for at in places:
         if at >= read:
-            start = sentence_start(text, at) if at > done else at
-            start = with_its_lead(text, start) if done < at < start + 12 else start
-            if start <= done + gap:
+            start, end = point_at(text, at)
+            if start <= done + _SHORT_GAP:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := end_of_point(text, at)))
+            spans.append((start, done := end))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans

@@ -51,14 +51,14 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
         blocks = reasoning_in(text)
         text = _without_tokens(
             _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
         )
-    if len(text) > _SHORT:
-        text = _blanked(text, repeats_in(text), "a loop", trace)
     return text, blocks[-1] if blocks else None
 
 

@@ -4,8 +4,7 @@ import functools
 import re
 from collections import Counter
 
-from tram_eval.core.robust.words.languages.english import ENGLISH
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages.known import BASE_LANGUAGE, LANGUAGES
 from tram_eval.core.robust.words.languages.language import Language
 from tram_eval.core.robust.words.lexicon import Lexicon, lexicon_of, vocabulary
 
@@ -44,7 +43,7 @@ def split(lowered: str) -> list[bytes]:
 @functools.cache
 def english_keys() -> dict[str, bytes]:
     """The rarest word of each entry, unless nearly every reply has it."""
-    english = vocabulary(ENGLISH)
+    english = vocabulary(BASE_LANGUAGE)
     uses = Counter(word for entry in english for word in split(entry))
     keys = {
         entry: min(split(entry), key=lambda word: (word in _COMMON, -min(len(word), 4), uses[word]))
@@ -71,7 +70,7 @@ def telling_words(lowered: str) -> frozenset[bytes]:
 @functools.cache
 def language_markers() -> dict[bytes, list[Language]]:
     """The words that show a language in the Latin script."""
-    english = {*" ".join(vocabulary(ENGLISH)).split(), *_ALSO_ENGLISH.split()}
+    english = {*" ".join(vocabulary(BASE_LANGUAGE)).split(), *_ALSO_ENGLISH.split()}
     markers: dict[bytes, list[Language]] = {}
     for language in LANGUAGES:
         known = vocabulary(language) if language.script == "latin" else {}

@@ -13,7 +13,7 @@ from tram_eval.core.robust.text.characters import (
     composed,
     plain_text,
 )
-from tram_eval.core.robust.words.languages.english import ENGLISH
+from tram_eval.core.robust.words.languages.known import BASE_LANGUAGE
 from tram_eval.core.robust.words.languages.language import Language
 from tram_eval.core.robust.words.roles import Role, role_named
 
@@ -113,7 +113,7 @@ class Lexicon:
         self.is_greek = any(each.script == "greek" for each in languages)
         self.roles: dict[str, str] = {}
         self.places: dict[str, int] = {}  # The words for a position.
-        for language in (ENGLISH, *languages):
+        for language in (BASE_LANGUAGE, *languages):
             self.roles |= vocabulary(language)
             for kind in ("ordinals", "cardinals"):
                 for word, place in language.in_order(kind).items():

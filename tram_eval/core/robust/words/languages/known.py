@@ -14,6 +14,7 @@ from tram_eval.core.robust.words.languages.indonesian import INDONESIAN
 from tram_eval.core.robust.words.languages.italian import ITALIAN
 from tram_eval.core.robust.words.languages.japanese import JAPANESE
 from tram_eval.core.robust.words.languages.korean import KOREAN
+from tram_eval.core.robust.words.languages.language import Language
 from tram_eval.core.robust.words.languages.persian import PERSIAN
 from tram_eval.core.robust.words.languages.polish import POLISH
 from tram_eval.core.robust.words.languages.portuguese import PORTUGUESE
@@ -26,30 +27,11 @@ from tram_eval.core.robust.words.languages.ukrainian import UKRAINIAN
 from tram_eval.core.robust.words.languages.vietnamese import VIETNAMESE
 from tram_eval.core.robust.words.languages.yoruba import YORUBA
 
-LANGUAGES = (
-    ENGLISH,
-    ARABIC,
-    BENGALI,
-    CHINESE,
-    DUTCH,
-    FRENCH,
-    GERMAN,
-    GREEK,
-    HEBREW,
-    HINDI,
-    INDONESIAN,
-    ITALIAN,
-    JAPANESE,
-    KOREAN,
-    PERSIAN,
-    POLISH,
-    PORTUGUESE,
-    RUSSIAN,
-    SPANISH,
-    SWAHILI,
-    THAI,
-    TURKISH,
-    UKRAINIAN,
-    VIETNAMESE,
-    YORUBA,
+_TABLES = (
+    *(ENGLISH, ARABIC, BENGALI, CHINESE, DUTCH, FRENCH, GERMAN),
+    *(GREEK, HEBREW, HINDI, INDONESIAN, ITALIAN, JAPANESE, KOREAN),
+    *(PERSIAN, POLISH, PORTUGUESE, RUSSIAN, SPANISH, SWAHILI, THAI),
+    *(TURKISH, UKRAINIAN, VIETNAMESE, YORUBA),
 )
+LANGUAGES = tuple(map(Language, _TABLES))
+BASE_LANGUAGE = LANGUAGES[0]

@@ -1,12 +1,10 @@
 """The form of a language's table."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 
-@dataclass(frozen=True, eq=False)
 class Language:
-    """Each line of `words` is a role from roles.py, or a list named below, and its entries.
+    """A table opens with its name and script. Each other line is a role or a list, and its entries.
 
     In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
@@ -14,14 +12,14 @@ class Language:
     last sentence.
     """
 
-    name: str
-    script: str
-    words: str
+    def __init__(self, table: str) -> None:
+        heading, *self._lines = table.splitlines()
+        self.name, self.script = heading.split(", ")
 
     def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
         """Each kind and entry, of the given kinds or else of all."""
-        for line in self.words.strip().splitlines():
-            kind, _, entries = line.strip().partition(": ")
+        for line in self._lines:
+            kind, _, entries = line.partition(": ")
             for entry in entries.split() if not kinds or kind in kinds else ():
                 stem, *endings = entry.replace("_", " ").split("/")
                 yield from ((kind, stem + ending) for ending in endings or [""])
