@@ -50,7 +50,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "424e63a0d860b4961112ac93b8117fc375bd73530db27056e0bf83f34d84e297"
+_SOURCE_DIGEST = "96b0a8731edd824b9bf68c2419247331d8175c346d147b672f5bf67befb9274b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -2561,7 +2561,7 @@ _FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
 _NEAR = 60
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
 def _possible_label(
     lexicon: Lexicon, labels: Labels, count: int, other_than: str
 ) -> re.Pattern[str]:
@@ -3830,6 +3830,8 @@ _EARLIER_ITEM = grammar(
     "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
 )
 _STARTS_ITEM = grammar("[line] noun? $")
+_HEADS_A_WALK = re.compile(r"(?:choices|options)\W*\n")
+_IS_RIGHT = grammar("noun? is final? [right answer]")
 _LIST_GOES_ON = grammar("[edge comma and or]")
 _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
@@ -3920,6 +3922,8 @@ def listed(found: Candidate) -> bool:
         return is_whole and found.first == found.at and mention.has_text
     if mention.is_text or not found.before(_STARTS_ITEM):
         return False
+    if _HEADS_A_WALK.search(passage.reply.lowered, found.start, mention.start) and discussed(found):
+        return not found.after(_IS_RIGHT)
     return _follows_an_item(found) or _leads_to_an_item(found)
 
 

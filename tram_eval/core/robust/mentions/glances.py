@@ -17,7 +17,7 @@ _FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
 _NEAR = 60
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
 def _possible_label(
     lexicon: Lexicon, labels: Labels, count: int, other_than: str
 ) -> re.Pattern[str]:

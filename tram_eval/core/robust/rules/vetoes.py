@@ -32,6 +32,8 @@ _EARLIER_ITEM = grammar(
     "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
 )
 _STARTS_ITEM = grammar("[line] noun? $")
+_HEADS_A_WALK = re.compile(r"(?:choices|options)\W*\n")
+_IS_RIGHT = grammar("noun? is final? [right answer]")
 _LIST_GOES_ON = grammar("[edge comma and or]")
 _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
@@ -122,6 +124,8 @@ def listed(found: Candidate) -> bool:
         return is_whole and found.first == found.at and mention.has_text
     if mention.is_text or not found.before(_STARTS_ITEM):
         return False
+    if _HEADS_A_WALK.search(passage.reply.lowered, found.start, mention.start) and discussed(found):
+        return not found.after(_IS_RIGHT)
     return _follows_an_item(found) or _leads_to_an_item(found)
 
 
