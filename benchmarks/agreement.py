@@ -57,20 +57,6 @@ def main() -> None:
         if rows := [each for each in readings if each.row["stratum"] == stratum]:
             print(line(name, rows))
 
-    compared = [each.row for each in readings if "peers" in each.row]
-    print("\n| Other extractor | At random: agrees | Wrong | Where they split: agrees | Wrong |")
-    print("|---|--:|--:|--:|--:|")
-    for peer in compared[0]["peers"] if compared else ():
-        cells = []
-        for stratum in ("typical", "hard"):
-            theirs = (
-                Reading(row, row["peers"][peer] or None, False)
-                for row in compared
-                if row["stratum"] == stratum
-            )
-            cells += line("", theirs).split(" | ")[2:4]
-        print(f"| {peer} | {' | '.join(cells)} |")
-
 
 if __name__ == "__main__":
     main()

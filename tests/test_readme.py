@@ -1,5 +1,6 @@
 import doctest
 import re
+import shlex
 from importlib import metadata
 from types import SimpleNamespace
 
@@ -33,6 +34,12 @@ def test_commands_on_the_examples(root, monkeypatch):
     assert len(commands) >= 3
     for command in commands:
         assert "83.3%" in cli(*command.split()).stdout
+
+
+def test_the_explanation_in_the_manual(root):
+    text = (root / "docs/extractors.md").read_text(encoding="utf-8")
+    command, shown = re.search(r"```console\n\$ tram-accuracy (.*?)\n(.*?)```", text, re.S).groups()
+    assert cli(*shlex.split(command)).stdout == shown
 
 
 def test_links_lead_somewhere(root):
