@@ -1,10 +1,12 @@
 """Answers change only with the version, and what a release stored stays readable."""
 
+import base64
 import csv
 import json
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 import snapshot
 from helpers import cli, read_lines, write_lines
@@ -15,6 +17,10 @@ from tram_eval.tram import prompt_files
 
 RELEASED = Path(__file__).with_name("released")
 RELEASES = sorted(path.parent for path in RELEASED.glob("*/report.json"))
+# Wording, and how `robust` came to a letter, which changes with the version.
+MAY_CHANGE = {"warnings", "signature", "evidence", "rule", "rules"}
+MAY_CHANGE |= {"doubt", "doubtful", "accuracy_range"}
+since_reviews = pytest.mark.parametrize("stored", RELEASES[1:], indirect=True)
 
 
 def test_strict_and_cascade_never_change():
@@ -48,7 +54,7 @@ def assert_holds(new, old, path="the result"):
     """All that was stored is there with its value. Keys may be added, and wording may change."""
     if isinstance(old, dict):
         assert old.keys() <= new.keys(), path
-        for key in old.keys() - {"warnings", "signature", "rule", "evidence"}:
+        for key in old.keys() - MAY_CHANGE:
             assert_holds(new[key], old[key], f"{path}, {key}")
     elif isinstance(old, list):
         for pair in zip(new, old, strict=True):
@@ -77,7 +83,7 @@ def test_reports_keep_their_keys_and_values(stored):
 
 
 def read_table(path):
-    with open(path, newline="", encoding="utf-8") as file:
+    with open(path, newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -92,8 +98,26 @@ def test_row_files_keep_their_columns_and_can_be_scored(stored, name, read):
     assert list(new[0])[: len(old[0])] == list(old[0])
 
 
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/review.*")), ids=lambda path: path.name)
-def test_stored_corrections_still_apply(path):
-    inputs = RELEASES[0]
-    report = score(inputs / "first.jsonl", references=inputs / "prompts.jsonl", corrections=path)
-    assert report.corrected == len((read_table if path.suffix == ".csv" else read_lines)(path)) > 0
+@since_reviews
+def test_requests_to_anthropic_are_written_as_they_were(stored):
+    flags = ("--paper", "--cot", "--temperature", 0, "--anthropic-batch", "m")
+    assert cli("prompts", "tram", *flags).stdout == (stored / "anthropic.jsonl").read_text()
+
+
+@since_reviews
+@pytest.mark.parametrize("name", ["review.csv", "review.jsonl", "review.xlsx"])
+def test_stored_corrections_still_apply(stored, name):
+    Path("review.xlsx").write_bytes(base64.b64decode(Path("blank.xlsx.base64").read_bytes()))
+    sheet = (book := openpyxl.load_workbook("review.xlsx")).active
+    sheet["I2"] = sheet["I3"] = "A"
+    book.save("review.xlsx")
+    report = score("first.jsonl", references="prompts.jsonl", corrections=name)
+    assert_holds(report.to_dict(), json.loads((stored / "corrected.json").read_bytes()))
+
+
+@since_reviews
+def test_a_stored_review_of_several_runs_still_applies(stored):
+    both = compare(
+        "first.jsonl", "second.jsonl", references="prompts.jsonl", corrections="both.csv"
+    )
+    assert_holds(both.to_dict(), json.loads((stored / "both.json").read_bytes()))
