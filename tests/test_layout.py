@@ -30,7 +30,7 @@ def imports(modules):
 def test_imports_run_one_way(imports):
     order = list(graphlib.TopologicalSorter(imports).static_order())  # A circle raises.
     assert "tram_accuracy" not in order
-    results = imports["tram_eval.reports.results"]
+    results = imports["tram_eval.reports.figures.results"]
     assert all(name.startswith("tram_eval.core") for name in results if "tram_eval" in name)
 
 

@@ -11,13 +11,13 @@ from typing import Any, ParamSpec, TypeVar
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
-from tram_eval.pipeline import Outputs, compare_runs, score_run
-from tram_eval.reading.in_memory import as_file, is_table
-from tram_eval.reports.printed import PrintedComparison, PrintedReport
-from tram_eval.reports.results import Comparison, Report
-from tram_eval.safe_text import printable
+from tram_eval.pipeline.jobs import Outputs, compare_runs, score_run
+from tram_eval.pipeline.sources import named
+from tram_eval.reading.formats.in_memory import as_file, is_table
+from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.render.notebook import PrintedComparison, PrintedReport
 from tram_eval.settings import Settings, labels_setting
-from tram_eval.sources import named
+from tram_eval.writing.safe_text import printable
 
 _Path = str | os.PathLike[str]
 _Given = ParamSpec("_Given")

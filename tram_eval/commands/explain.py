@@ -9,8 +9,8 @@ from tram_eval.commands.terminal import clear_errors
 from tram_eval.core.extractors import check_labels
 from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.errors import UsageError
-from tram_eval.explanation import Explanation
-from tram_eval.safe_text import printable
+from tram_eval.scoring.explanation import Explanation
+from tram_eval.writing.safe_text import printable
 
 
 def explain(

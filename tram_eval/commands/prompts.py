@@ -11,9 +11,9 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import clear_errors, say, warn
 from tram_eval.errors import DataError, UsageError
-from tram_eval.tram import batches, download, prompt_files, questions
+from tram_eval.reading.prompt_setting import Protocol
+from tram_eval.tram import batches, download, prompt_files, published_files
 from tram_eval.tram.prompts import digest_of, make_prompts, wording
-from tram_eval.tram.protocol import Protocol
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
 
 
@@ -42,14 +42,14 @@ def _download_progress() -> Iterator[download.Progress]:
 
 def _load(
     data: Path | None, named: list[str] | None
-) -> tuple[list[Path], dict[str, questions.TaskData]]:
+) -> tuple[list[Path], dict[str, published_files.TaskData]]:
     wanted = named_tasks(named) if named else list(TASKS)
     if data:
-        files = questions.data_files(data)
+        files = published_files.data_files(data)
     else:
         with _download_progress() as progress:
             files = download.official_zips(wanted, progress)
-    tasks = questions.load(files, wanted, warn)
+    tasks = published_files.load(files, wanted, warn)
     if missing := ", ".join(name for name in wanted if name not in tasks):
         message = (
             f"Missing from {data or download.cache_folder()}: {missing}. Get them from {SOURCE}."

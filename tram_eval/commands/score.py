@@ -15,13 +15,13 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import as_flag, clear_errors, warn
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.pipeline import Outputs, compare_runs, score_run
-from tram_eval.reports import render
-from tram_eval.reports.latex import to_latex
-from tram_eval.reports.layout import lay_out
-from tram_eval.reports.results import Comparison, Report
+from tram_eval.pipeline.jobs import Outputs, compare_runs, score_run
+from tram_eval.pipeline.sources import named
+from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.layout.any_result import lay_out
+from tram_eval.reports.render import text
+from tram_eval.reports.render.latex import to_latex
 from tram_eval.settings import DATASETS, REFERENCE_KINDS, Settings, labels_setting
-from tram_eval.sources import named
 
 
 @contextmanager
@@ -44,12 +44,12 @@ def _print(result: Report | Comparison, style: str) -> None:
         print(json.dumps(result.to_dict(), indent=2))
     elif style == "table":
         # Only a terminal has a width to fit.
-        render.print_blocks(lay_out(result), Console(width=None if sys.stdout.isatty() else 200))
+        text.print_blocks(lay_out(result), Console(width=None if sys.stdout.isatty() else 200))
     elif style == "latex":
         warnings = [each.worded(as_flag) for each in result.warnings]
         print(to_latex(lay_out(result, for_paper=True), warnings))
     else:
-        print(render.to_markdown(lay_out(result)))
+        print(text.to_markdown(lay_out(result)))
     for warning in result.warnings:
         warn(warning)
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from tram_eval.core.problems import Cure, Message, Problem
 from tram_eval.errors import UsageError
-from tram_eval.safe_text import printable
+from tram_eval.writing.safe_text import printable
 
 
 def as_flag(cure: Cure) -> str:

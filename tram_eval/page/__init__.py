@@ -10,7 +10,7 @@ import gradio as gr
 
 from tram_eval.page import explain, guard, storage, widget
 from tram_eval.page.score_file import ScoreFile
-from tram_eval.reports.render import STYLE
+from tram_eval.reports.render.text import STYLE
 
 QUEUE_SIZE = 100
 _RELOADED = """<div class="tram"><p id="reloaded" class="question" role="status">The page was

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import gradio as gr
 
 from tram_eval.core.problems import Cure, Message
-from tram_eval.reports.blocks import Line
-from tram_eval.reports.render import escape, to_html
+from tram_eval.reports.layout.blocks import Line
+from tram_eval.reports.render.text import escape, to_html
 
 TEXT_LIMIT = 500_000  # Characters typed or pasted at once.
 EXTRACTORS = {

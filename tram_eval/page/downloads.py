@@ -11,10 +11,10 @@ from typing import NamedTuple
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, for_visitors
 from tram_eval.page.uploads import Results
-from tram_eval.reports import plot
-from tram_eval.reports.latex import to_latex
-from tram_eval.reports.layout import lay_out
-from tram_eval.reports.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.layout.any_result import lay_out
+from tram_eval.reports.render import plot
+from tram_eval.reports.render.latex import to_latex
 from tram_eval.reports.row_files import row_file
 
 

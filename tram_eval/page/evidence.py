@@ -17,10 +17,10 @@ from tram_eval.core.answer import (
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.robust.question import without_own_labels
 from tram_eval.core.robust.trace import Aside
-from tram_eval.explanation import Explanation
 from tram_eval.page import display
 from tram_eval.page.display import CONTROLS, framed, shortened
-from tram_eval.reports.render import escape
+from tram_eval.reports.render.text import escape
+from tram_eval.scoring.explanation import Explanation
 
 _CONTEXT = 90  # Characters on each side of the evidence.
 _MOST_STRETCHES = 200

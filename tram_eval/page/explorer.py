@@ -14,13 +14,13 @@ from tram_eval.page.row_store import FILTERS, PAGE_SIZE
 from tram_eval.page.row_views import row_details, row_list
 from tram_eval.page.stamps import QUIET, reveal
 from tram_eval.page.uploads import Edits, Expired, Session, Superseded
-from tram_eval.reports.blocks import Table
-from tram_eval.reports.layout import lay_out
-from tram_eval.reports.render import to_html
-from tram_eval.reports.report_layout import letter_table
-from tram_eval.reports.results import Comparison
+from tram_eval.reports.figures.results import Comparison
+from tram_eval.reports.layout.any_result import lay_out
+from tram_eval.reports.layout.blocks import Table
+from tram_eval.reports.layout.one_run import letter_table
+from tram_eval.reports.render.text import to_html
 from tram_eval.review.corrections import chosen_letters
-from tram_eval.safe_text import printable
+from tram_eval.writing.safe_text import printable
 
 # Files wait only for each other, never the widget for them.
 FILE_QUEUE: dict[str, Any] = {"concurrency_id": "files", "concurrency_limit": 2}

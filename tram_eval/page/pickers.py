@@ -9,9 +9,9 @@ from typing import Any
 
 from tram_eval.core.problems import Problem
 from tram_eval.page.display import CONTROLS, framed, message, shortened
-from tram_eval.reading.columns import SETTING_OF
-from tram_eval.reading.preview import Preview, preview
-from tram_eval.reports.render import escape
+from tram_eval.reading.columns.preview import Preview, preview
+from tram_eval.reading.columns.roles import SETTING_OF
+from tram_eval.reports.render.text import escape
 from tram_eval.settings import Settings
 
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.

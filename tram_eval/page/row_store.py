@@ -11,9 +11,9 @@ import orjson
 
 from tram_eval.core.answer import Answer
 from tram_eval.page.evidence import Asked
-from tram_eval.reading.json_files import parse
+from tram_eval.reading.formats.json_files import parse
 from tram_eval.reports.row_files import Description, describe_rows
-from tram_eval.scoring import Scored
+from tram_eval.scoring.scored import Scored
 
 FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")
 PAGE_SIZE = 15

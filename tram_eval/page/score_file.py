@@ -14,9 +14,9 @@ from tram_eval.page.explorer import FILE_QUEUE, Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
 from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
 from tram_eval.page.uploads import Expired, Session, Superseded, refuse_expired, score_uploads
+from tram_eval.pipeline.sources import Source
 from tram_eval.review.corrections import CorrectionError
 from tram_eval.settings import DATASETS, MB, Settings, labels_setting
-from tram_eval.sources import Source
 
 _ABOUT = f"""\
 Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.robust.mentions.labelling import USUAL_ORDERS
-from tram_eval.reading.json_files import parse
-from tram_eval.reading.records import Broken
+from tram_eval.reading.formats.json_files import parse
+from tram_eval.reading.formats.records import Broken
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _SERIES: Sequence[Sequence[str]] = (

@@ -10,8 +10,8 @@ from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline import Outputs, Scores, Watcher, score_sources
-from tram_eval.sources import Source, names_of, titles_of
+from tram_eval.pipeline.jobs import Outputs, Scores, Watcher, score_sources
+from tram_eval.pipeline.sources import Source, names_of, titles_of
 
 # Corrections made on the page, which the browser keeps: by a run's token, then by a row's digest.
 Edits = Mapping[str, Mapping[str, Mapping[str, str]]]

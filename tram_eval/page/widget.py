@@ -13,8 +13,8 @@ from tram_eval.page.card import metric_card
 from tram_eval.page.display import CONTROLS, choice_of_extractor, framed, message
 from tram_eval.page.stamps import Inputs, Sent, reveal
 from tram_eval.page.typed_rows import SCORES, TypedRow, accuracy, checked_rows, compute
-from tram_eval.reports.blocks import Block, Line, Row, Table
-from tram_eval.reports.render import to_html
+from tram_eval.reports.layout.blocks import Block, Line, Row, Table
+from tram_eval.reports.render.text import to_html
 from tram_eval.reports.row_files import verdict
 
 # The README's.

@@ -6,8 +6,8 @@ from typing import Any
 
 from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
-from tram_eval.reading.records import Place, where
-from tram_eval.tram.protocol import Protocol
+from tram_eval.reading.formats.records import Place, where
+from tram_eval.reading.prompt_setting import Protocol
 
 
 @dataclass

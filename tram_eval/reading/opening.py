@@ -12,8 +12,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from tram_eval.errors import DataError
-from tram_eval.reading.files import Allowance, File, reading, seekable, suffix_of, zipfile
-from tram_eval.reading.formats import SUFFIXES, is_zipped_format, read_records
+from tram_eval.reading.formats.known import SUFFIXES, is_zipped_format, read_records
+from tram_eval.reading.io.files import Allowance, File, reading, seekable, suffix_of, zipfile
 from tram_eval.settings import MB, Limits
 
 STDIN = Path("-")

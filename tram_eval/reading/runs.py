@@ -8,17 +8,17 @@ from tempfile import SpooledTemporaryFile
 
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
-from tram_eval.reading.checks import Batch, Step, checked, references_are_options
-from tram_eval.reading.columns import SETTING_OF
-from tram_eval.reading.duplicates import SeenIds
-from tram_eval.reading.echoes import Prompts
-from tram_eval.reading.flat import FlatBatch, read_flat
-from tram_eval.reading.guesses import check_options, check_references
+from tram_eval.reading.columns.flattening import FlatBatch, read_flat
+from tram_eval.reading.columns.roles import SETTING_OF
 from tram_eval.reading.opening import list_files, open_files
-from tram_eval.reading.other_letters import OtherLetters
-from tram_eval.reading.references import References
-from tram_eval.reading.retries import Failures
-from tram_eval.reading.samples import one_response_a_row
+from tram_eval.reading.steps.checking import Batch, Step, checked, references_are_options
+from tram_eval.reading.steps.duplicates import SeenIds
+from tram_eval.reading.steps.joining import References
+from tram_eval.reading.steps.other_letters import OtherLetters
+from tram_eval.reading.steps.repeats import Prompts
+from tram_eval.reading.steps.retries import Failures
+from tram_eval.reading.steps.samples import one_response_a_row
+from tram_eval.reading.steps.unused_columns import check_options, check_references
 from tram_eval.settings import MB, Settings
 
 

@@ -8,10 +8,10 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from tram_eval import safe_text
-from tram_eval.output import suffix_among, whole_file
-from tram_eval.reading.records import where
-from tram_eval.scoring import Scored
+from tram_eval.reading.formats.records import where
+from tram_eval.scoring.scored import Scored
+from tram_eval.writing import safe_text
+from tram_eval.writing.whole_files import suffix_among, whole_file
 
 Description = dict[str, Any]
 

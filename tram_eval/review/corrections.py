@@ -12,11 +12,11 @@ from tram_eval.core.inputs import is_blank, show
 from tram_eval.core.references import as_reference
 from tram_eval.core.robust.question import count_of
 from tram_eval.errors import DataError
-from tram_eval.reading.cells import Rows
-from tram_eval.reading.formats import read_records
+from tram_eval.reading.columns.cells import Rows
+from tram_eval.reading.formats.known import read_records
+from tram_eval.reading.formats.records import Broken, Record, where
 from tram_eval.reading.opening import list_files, open_files
-from tram_eval.reading.records import Broken, Record, where
-from tram_eval.review.identity import Digest, row_key
+from tram_eval.scoring.digest import Digest, row_key
 from tram_eval.settings import Limits, Settings
 
 NO_ANSWER = "-"

@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tram_eval import safe_text
 from tram_eval.core.answer import LETTERS
 from tram_eval.errors import DataError, UsageError
-from tram_eval.output import suffix_among, whole_file, whole_path
-from tram_eval.reading.records import Record
+from tram_eval.reading.formats.records import Record
 from tram_eval.review.corrections import NO_ANSWER, NoCorrectionColumn, filled_rows
-from tram_eval.scoring import Scored
+from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Limits
+from tram_eval.writing import safe_text
+from tram_eval.writing.whole_files import suffix_among, whole_file, whole_path
 
 # Each column, with its width in a workbook.
 _COLUMNS = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval.errors import DataError, UsageError
-from tram_eval.output import refuse_inputs, whole_file
+from tram_eval.writing.whole_files import refuse_inputs, whole_file
 
 FIELDS = ("id", "task", "category", "prompt", "options", "reference")
 Prompt = dict[str, Any]

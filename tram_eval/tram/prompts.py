@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.files import text_blocks
+from tram_eval.reading.io.files import text_blocks
 from tram_eval.reading.opening import open_files
+from tram_eval.reading.prompt_setting import Protocol
 from tram_eval.settings import Limits
-from tram_eval.tram.protocol import Protocol
-from tram_eval.tram.questions import Question, TaskData
+from tram_eval.tram.published_files import Question, TaskData
 from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 
 # It shows no sample letter, which small models copy.

@@ -1,0 +1,341 @@
+"""Ordinary files that are easy to misread. Those in inputs/ were made for this project."""
+
+import datetime as dt
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from datasets import Dataset
+from helpers import cli, counts, read_lines, says, write_lines, write_run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tram_eval import compare, score
+from tram_eval.errors import ColumnError, DataError
+from tram_eval.pipeline.jobs import Outputs, score_run
+from tram_eval.reading.columns.preview import preview
+from tram_eval.reading.formats.number_formats import displayed
+from tram_eval.settings import Limits, Settings
+
+INPUTS = Path(__file__).parent / "inputs"
+PROMPTS = INPUTS / "batch/prompts.jsonl"
+ROWS = [{"id": n, "response": says("AB")[n], "reference": "A"} for n in range(2)]
+posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files and signals")
+
+
+def written(folder, name, text):
+    (path := folder / name).write_text(text, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "accuracy", "questions", "n"),
+    [
+        ("samples.csv", 4 / 6, 2, 6),
+        ("labelled_options.jsonl", 1, 1, 1),
+        ("text_reference.jsonl", 1, 1, 1),
+        ("pandas_split.json", 0.5, 2, 2),
+        ("pandas_string_index.json", 0.5, 2, 2),
+        ("one_row_a_sample.jsonl", 6 / 9, 3, 9),
+        ("unequal_samples.jsonl", 0.5, 2, 10),
+        ("lm_eval_0.4.5_two_filters.jsonl", 0.2, 10, 10),
+        ("batch/retry", 1, 36, 36),
+        ("batch/n4.jsonl", 0.5, 36, 90),
+        ("batch/gemini.jsonl", 1, 36, 36),
+    ],
+)
+def test_the_right_result(name, accuracy, questions, n):
+    report = score(INPUTS / name, references=PROMPTS if name.startswith("batch") else None)
+    assert (report.accuracy, report.questions, report.n) == (accuracy, questions, n)
+
+
+@pytest.mark.parametrize(
+    ("name", "error"),
+    [
+        ("answer_is_models.csv", "'ground_truth' is 'B', not A as in 'answer'"),
+        ("stray.tsv", "line 2: a quote"),
+        ("short_row.csv", "line 4: the last row is cut off"),
+    ],
+)
+def test_the_right_error(name, error):
+    with pytest.raises(DataError, match=error):
+        score(INPUTS / name)
+
+
+@pytest.mark.parametrize("name", ["Expected answer", "key", "solution", "gold_label", "GT"])
+def test_a_second_reference_column(tmp_path, name):
+    differs = write_run(tmp_path / "a.jsonl", "AB", "AB", **{name: "AC"})
+    with pytest.raises(ColumnError) as caught:
+        score(differs)
+    assert re.search(f"{name!r} is .* as in 'reference'", str(caught.value))
+    assert score(differs, reference_column=name).correct == 1
+    for harmless in (["(a)", "B"], ["Add the two hours.", None]):
+        assert score(write_run(tmp_path / "b.jsonl", "AB", "AB", **{name: harmless})).correct == 2
+
+
+def test_references_that_conflict_with_the_runs_own(tmp_path):
+    references = INPUTS / "renumbered_references.jsonl"
+    with pytest.raises(DataError, match=r"line 1: .* conflict"):
+        score(INPUTS / "renumbered_run.jsonl", references=references, skip_invalid=True)
+    own = write_lines(tmp_path / "a.jsonl", [{"id": 0, "response": "B", "answer": "B"}])
+    assert "model's own letter" in score(own, references=references).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Option 1,Option 2", "option1,option2", "opa,opb", "choice_0,choice_1", "answer_a,answer_b"],
+)
+def test_options_spread_over_columns(tmp_path, names):
+    path = written(
+        tmp_path, "a.csv", f"response,reference,{names}\nIt is Friday.,B,Monday,Friday\n"
+    )
+    assert score(path).correct == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "warning"),
+    [("option1,option2,option4", "after 'option2' is missing"), ("x,y,Alternatives", "may hold")],
+)
+def test_options_that_go_unused(tmp_path, names, warning):
+    path = written(tmp_path, "a.csv", f"response,reference,{names}\nB,B,x,y,z\n")
+    assert warning in score(path).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "letter"), [("index0", "C"), ("index1", "B"), ("text", "D"), ("label", "A")]
+)
+def test_saying_what_a_number_is(kind, letter):
+    rows = [{"response": "?", "reference": 2, "options": ["5", "4", "3", "2"]}]
+    assert list(score(rows, reference_as=kind, labels="2345").letters) == [letter]
+    with pytest.raises(DataError, match=f"is not the {kind} of one option"):
+        score([rows[0] | {"reference": -1}], reference_as=kind, labels="2345")
+
+
+@pytest.mark.parametrize("extractor", ["strict", "cascade", "robust"])
+@pytest.mark.parametrize("is_joined", [False, True])
+def test_responses_that_repeat_their_prompt(extractor, is_joined):
+    run = rows = read_lines(INPUTS / "echo.jsonl")
+    if is_joined:
+        run = [{"id": row["id"], "response": row["generated_text"]} for row in rows]
+    report = score(run, extractor=extractor, references=rows if is_joined else None)
+    assert counts(report) == (9, 0, 0)
+    assert report.warnings[0].startswith("9 response(s) begin with their prompt")
+
+
+def test_repeated_prompts_with_no_ids():
+    rows = [{"prompt": prompt, "response": "A", "reference": "A"} for prompt in ("x?", "y?", "x?")]
+    assert "interval is too narrow" in score(rows).warnings[0]
+    assert score(rows[:2]).warnings == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [ROWS[0], ROWS[0]],
+        [ROWS[0], ROWS[0] | {"sample": 1}],
+        [ROWS[0] | {"sample": 0}, ROWS[0] | {"sample": 1, "reference": "B"}],
+        [ROWS[0], ROWS[1] | {"reference": "Paris"}],
+        [ROWS[0], ROWS[1] | {"reference": 2}],
+    ],
+)
+def test_skipping_is_not_advised_where_it_would_bias(rows):
+    with pytest.raises(DataError, match="line 2") as caught:
+        score(rows)
+    assert "skip_invalid" not in str(caught.value)
+
+
+def test_every_share_weighs_questions_alike():
+    report = score(INPUTS / "unequal_samples.jsonl")
+    assert report.accuracy_range == (0.5, 0.5)
+    rows = [ROWS[0] | {"response": says("AAA")}, ROWS[1]]
+    assert score(rows).strict_accuracy == 0.5
+    assert compare(rows, ROWS).pairs[0].difference == 0
+
+
+def test_a_reply_that_looks_like_a_list_is_one_reply():
+    assert score([{"response": '["A", "C"]', "reference": "A"}]).n == 1
+
+
+def test_why_a_response_ended():
+    report = score(INPUTS / "batch/responses.jsonl", references=PROMPTS)
+    assert (report.correct, report.cut_off, report.unanswered_reasons["refusal"]) == (29, 6, 1)
+    reasons = ["MAX_TOKENS", "Length", "SAFETY", "content_filter", "refusal"]
+    rows = [{"response": "", "reference": "A", "finish_reason": each} for each in reasons]
+    for extractor in ("strict", "robust"):
+        report = score(rows, extractor=extractor)
+        assert report.cut_off == 2
+        assert report.unanswered_reasons == {"empty": 2, "content filter": 2, "refusal": 1}
+
+
+def test_a_retry_may_come_before_its_failure():
+    files = sorted((INPUTS / "batch/retry").iterdir(), reverse=True)
+    assert counts(score(files, references=PROMPTS)) == (36, 0, 0)
+
+
+def test_the_shared_workbooks(shared):
+    """They are not copied here, since a Space refuses binary files."""
+    assert counts(score(shared / "inputs/typed_cells.xlsx")) == (7, 0, 0)
+    assert counts(score(shared / "inputs/words_num.xlsx")) == (20, 0, 0)
+    assert score(shared / "inputs/merged.xlsx").macro_accuracy == pytest.approx(5 / 6)
+
+
+def test_a_workbooks_cells_are_merged_and_displayed(tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append(["task", "Option 1", "Option 2", "response", "answer"])
+    for task in ("x", None, "y"):
+        sheet.append([task, 0.1, 0.25, "It is 25%.", "B"])
+        sheet.cell(sheet.max_row, 3).number_format = "0%"
+    sheet.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    groups = score(tmp_path / "a.xlsx").groups
+    assert {name: group.correct for name, group in groups.items()} == {"x": 2, "y": 1}
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "text"),
+    [
+        (dt.time(0, 5), "h:mm AM/PM", "12:05 AM"),
+        (dt.time(14, 5, 9), "[$-409]hh:mm:ss;@", "14:05:09"),
+        (dt.time(0, 5, 9), "mm:ss", "05:09"),
+        (dt.timedelta(hours=26, minutes=3), "[h]:mm", "26:03"),
+        (dt.datetime(2021, 3, 4), r"dddd\,\ mmm\ d\,\ yy", "Thursday, Mar 4, 21"),
+        (dt.datetime(2021, 3, 4, 5, 6), 'yyyy"年"m"月" h:mm', "2021年3月 5:06"),
+        (dt.datetime(2021, 3, 4), "mm-dd-yy", "2021-03-04"),
+        (0.125, "0%", "13%"),
+        (-1234.5, '"$"#,##0.00_)', "-$1,234.50"),
+        (7, "000", "007"),
+        (7.0, "General", "7"),
+    ],
+)
+def test_a_cell_as_displayed(value, pattern, text):
+    assert displayed(value, pattern) == text
+
+
+def test_lines_of_prose_and_ragged_rows_are_no_fault(tmp_path):
+    prose = "A, as it is first, is right\nB, though near, is not\nAnswer: A"
+    text = f'reference,response,note\nA,"{prose}"\nB,B\n'
+    assert counts(score(written(tmp_path, "a.csv", text))) == (2, 0, 0)
+
+
+@pytest.mark.parametrize("orient", ["split", "records", "index", "columns", "table"])
+def test_pandas_layouts(tmp_path, orient):
+    pd.DataFrame(ROWS, index=["x", "y"]).to_json(tmp_path / "a.json", orient=orient)
+    assert counts(score(tmp_path / "a.json")) == (1, 1, 0)
+
+
+def test_rows_by_task(tmp_path):
+    report = score(written(tmp_path, "a.json", json.dumps({"x": ROWS, "y": ROWS[:1]})))
+    assert {name: each.accuracy for name, each in report.groups.items()} == {"x": 0.5, "y": 1}
+
+
+def test_the_record_limit_holds_inside_a_document(tmp_path):
+    rows = [ROWS[0], ROWS[1] | {"response": "x" * 500}]
+    path = written(tmp_path, "a.json", json.dumps({"data": rows}))
+    with pytest.raises(DataError, match="record 2: the record is over the limit"):
+        score_run([path], Settings(limits=Limits(record=400)))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [list, pd.DataFrame, Dataset.from_list, lambda rows: pd.DataFrame(rows).set_index("id")],
+)
+def test_tables_in_memory(table):
+    rows = [*ROWS, {"id": 2, "response": None, "reference": "A"}]
+    assert counts(score(table(rows))) == (1, 1, 1)
+    assert compare(table(rows), table(ROWS[::-1])).n == 2
+
+
+def test_chat_messages(metric):
+    reply = {"role": "assistant", "content": says("B")[0]}
+    parts = {"role": "assistant", "content": [{"type": "text", "text": says("B")[0]}]}
+    asked = {"role": "user", "content": says("A")[0]}
+    chats = [reply, [reply], [reply | {"content": says("C")[0]}, asked, parts, asked]]
+    assert metric.compute(predictions=chats, references=["B"] * 3) == {"accuracy": 1}
+    assert counts(score([{"response": each, "reference": "B"} for each in chats])) == (3, 0, 0)
+    with pytest.raises(ValueError, match="not text"):
+        metric.compute(predictions=[[asked]], references=["A"])
+
+
+@posix
+def test_linked_folders_are_followed_once(tmp_path):
+    write_lines(tmp_path / "run/a.jsonl", ROWS[:1])
+    write_lines(tmp_path / "elsewhere/b.jsonl", ROWS[1:])
+    (tmp_path / "run/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "run/loop").symlink_to(tmp_path / "run")
+    assert score(tmp_path / "run").n == 2
+
+
+@posix
+@pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
+def test_a_rows_file_in_the_folder_is_replaced_and_stays_private(tmp_path, name):
+    write_lines(tmp_path / "a.jsonl", ROWS)
+    cli("score", tmp_path, "--rows", rows := tmp_path / name)
+    rows.chmod(0o600)
+    assert score(tmp_path, rows=rows).n == 2
+    assert rows.stat().st_mode & 0o777 == 0o600
+
+
+COMMAND = [sys.executable, "-m", "tram_eval", "score", "-"]
+
+
+@posix
+def test_standard_input_is_not_overwritten(tmp_path):
+    with (path := write_lines(tmp_path / "a.jsonl", ROWS)).open() as file:
+        done = subprocess.run([*COMMAND, "--rows", path], stdin=file, capture_output=True)
+    assert (done.returncode, read_lines(path)) == (2, ROWS)
+
+
+@posix
+def test_a_full_disk(tmp_path):
+    with write_lines(tmp_path / "a.jsonl", ROWS).open() as file, open("/dev/full", "w") as full:
+        done = subprocess.run(COMMAND, stdin=file, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "Error: The output cannot be written: No space left on device.\n"
+
+
+@posix
+def test_being_stopped_leaves_no_file(tmp_path):
+    with subprocess.Popen(
+        [*COMMAND, "--rows", tmp_path / "a.csv"], stdin=subprocess.PIPE
+    ) as process:
+        while not os.listdir(tmp_path) and process.poll() is None:
+            time.sleep(0.01)
+        process.terminate()
+        assert process.wait() == 128 + signal.SIGTERM
+    assert os.listdir(tmp_path) == []
+
+
+WORDS = """id sample response reference key options option1 option2 prompt columns data index role
+content custom_id candidates finish_reason doc doc_id resps ground_truth
+pred setting question digest correction"""
+NAMES = st.sampled_from(WORDS.split())
+LEAVES = st.sampled_from([None, True, 0, 1.5, "", "A", "assistant", "['A b c', 1]", '"', "a\n1,B"])
+VALUES = st.recursive(
+    LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=3)
+)
+RECORDS = st.lists(st.dictionaries(NAMES, VALUES, max_size=4).map(ROWS[0].__or__), max_size=2)
+CSV = st.text("AB1,,\"\n\n\r\t[' ", max_size=30).map("id,reference,response\n".__add__)
+
+
+@settings(max_examples=600)
+@given((VALUES | RECORDS).map(json.dumps) | CSV)
+def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):
+    path = written(tmp_path_factory.getbasetemp(), "fuzzed", text)
+    review = path.with_name("review.csv")
+    with suppress(DataError):
+        score(ROWS, corrections=path)
+    try:
+        preview(path, Settings(keeps_questions=True), is_references=False)
+        outcome = score_run([path], Settings(), Outputs(review=review)).accuracy
+    except DataError as error:
+        outcome = str(error)
+    assert "fuzzed" in outcome if isinstance(outcome, str) else 0 <= outcome <= 1

@@ -1,0 +1,116 @@
+"""What large runs switch on, tried on small ones by lowering the thresholds."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+
+import loky
+import pytest
+from helpers import counts, read_lines, write_lines, write_run
+
+from tram_eval import score
+from tram_eval.errors import DataError
+from tram_eval.reading import runs
+from tram_eval.reading.formats import json_files
+from tram_eval.reading.steps import hashed_set
+from tram_eval.scoring import workers
+
+RESPONSES = ["The answer is (A).", "B? No: the answer is (B). The answer is (C).", "", "late"]
+
+
+@pytest.fixture
+def run(tmp_path):
+    options = [["early", "late", "never", "x" * 200]] * 4000
+    return write_run(tmp_path / "run.jsonl", RESPONSES * 1000, options=options)
+
+
+@pytest.fixture
+def pools(monkeypatch):
+    started = []
+
+    class Watched(loky.ProcessPoolExecutor):
+        def __init__(self, *args, **kwargs):
+            super().__init__(*args, **kwargs)
+            started.append(self)
+
+    monkeypatch.setattr(loky, "ProcessPoolExecutor", Watched)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+    return started
+
+
+def test_a_pool_gives_the_same_rows_in_the_same_order(run, pools, monkeypatch, tmp_path):
+    alone = score(run, rows=tmp_path / "alone.jsonl")
+    assert not pools
+    monkeypatch.setattr(workers, "WORTH_A_POOL", 0)
+    assert score(run, rows=tmp_path / "pool.jsonl").to_dict() == alone.to_dict()
+    assert read_lines(tmp_path / "pool.jsonl") == read_lines(tmp_path / "alone.jsonl")
+    assert alone.doubtful
+    assert len(pools) == 1
+    assert not multiprocessing.active_children()
+
+
+def test_a_worker_that_dies_loses_nothing(run, pools, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_A_POOL", 0)
+    monkeypatch.setattr(workers, "_follow", lambda _: os._exit(1))
+    assert counts(score(run)) == (1000, 2000, 1000)
+    assert len(pools) == 1
+
+
+def test_a_script_needs_no_main_guard(run, tmp_path, root):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from tram_eval import score\nfrom tram_eval.scoring import workers\n"
+        f"workers.WORTH_A_POOL = 0\nprint(score({str(run)!r}).correct)"
+    )
+    environment = os.environ | {"PYTHONPATH": str(root)}
+    assert subprocess.check_output([sys.executable, script], env=environment).split() == [b"1000"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_no_worker_outlives_a_parent_that_was_killed(run, root):
+    program = (
+        "import multiprocessing, os, loky\nfrom tram_eval import settings\n"
+        "from tram_eval.pipeline import jobs\nfrom tram_eval.scoring import workers\n"
+        "workers.WORTH_A_POOL, loky.cpu_count = 0, lambda: 2\n"
+        "die = lambda _: multiprocessing.active_children() and os.kill(os.getpid(), 9)\n"
+        f"jobs.score_run([jobs.Path({str(run)!r})], settings.Settings(on_progress=die))"
+    )
+    # Workers hold the pipe open, so this returns only once they have gone.
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=root, capture_output=True, timeout=60
+    )
+    assert done.returncode == -9
+
+
+@pytest.mark.parametrize("repeated", [0, 1700, 3999])
+def test_a_duplicate_is_found_among_hashed_ids(run, monkeypatch, repeated):
+    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
+    assert score(run).n == 4000
+    later = write_run(run.with_name("later.jsonl"), "AA", id=[4000, repeated], options=[None] * 2)
+    with pytest.raises(DataError, match=f"line 2: the id '{repeated}' is a duplicate"):
+        score(run, later)
+
+
+def test_repeated_prompts_are_counted_among_hashed_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
+    rows = [{"prompt": f"{n % 2500:300}?", "response": "A", "reference": "A"} for n in range(4000)]
+    assert score(write_lines(tmp_path / "a.jsonl", rows)).warnings[0].startswith("1,500 row(s)")
+
+
+def test_references_that_lie_on_disk(run, monkeypatch):
+    monkeypatch.setattr(runs, "MB", 1)
+    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
+    answers = [{"id": row["id"], "response": row["response"]} for row in read_lines(run)[:3:-1]]
+    report = score(write_lines(run.with_name("answers.jsonl"), answers), references=run)
+    assert (counts(report), report.no_response) == ((999, 1998, 999), 4)
+
+
+def test_a_document_that_does_not_fit_in_memory(tmp_path, monkeypatch):
+    def exhaust(_):
+        raise MemoryError
+
+    monkeypatch.setattr(json_files, "unwrap", exhaust)
+    (tmp_path / "a.json").write_text('{"data": []}')
+    with pytest.raises(DataError, match="does not fit in memory"):
+        score(tmp_path / "a.json")

@@ -1,0 +1,113 @@
+"""Files to rows to answers to a report: the one path of the commands, Python and the page."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from tram_eval.errors import UsageError
+from tram_eval.pipeline.sources import Source, names_of, titles_of, to_compare
+from tram_eval.reading.account import Account
+from tram_eval.reading.opening import STDIN, list_files
+from tram_eval.reading.runs import read_run
+from tram_eval.reports.figures.build import build_report
+from tram_eval.reports.figures.comparison import Run, build_comparison
+from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.render.plot import plot_file
+from tram_eval.reports.row_files import describe_rows, row_file
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.review_files import refuse_corrections, review_file, review_rows
+from tram_eval.scoring.outcomes import Outcomes
+from tram_eval.scoring.scored import Scored, score_batches
+from tram_eval.settings import Settings
+from tram_eval.writing.whole_files import refuse_inputs
+
+Watcher = Callable[[Scored], object]
+
+
+class Outputs(NamedTuple):
+    rows: Path | None = None
+    review: Path | None = None
+    plot: Path | None = None
+
+
+_NO_OUTPUTS = Outputs()
+
+
+class Scores(NamedTuple):
+    reports: list[Report]  # Each on all of its run's rows.
+    comparison: Comparison | None
+
+
+def _guard_inputs(sources: Sequence[Source], outputs: Outputs) -> None:
+    settings = sources[0].settings
+    inputs = [path for source in sources for path in (*source.paths, source.settings.references)]
+    paths = list(filter(None, [*inputs, settings.corrections]))
+    if paths.count(STDIN) > 1:
+        raise UsageError("Standard input can be read only once. Give the rest as files.")
+    targets = list(filter(None, outputs))
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise UsageError("Two outputs have one name. Give each a file of its own.")
+    for target in filter(None, (outputs.rows, outputs.review)):
+        refuse_corrections(target)
+    files = list_files(paths, warn=lambda _: None) if targets else []
+    for target in targets:
+        refuse_inputs(target, files)
+
+
+@contextmanager
+def _writers(outputs: Outputs, is_comparison: bool) -> Iterator[list[Watcher]]:
+    watchers: list[Watcher] = []
+    with ExitStack() as files:
+        if outputs.rows:
+            write_rows = files.enter_context(row_file(outputs.rows))
+            watchers.append(lambda scored: write_rows(describe_rows(scored)))
+        if outputs.review:
+            write_review = files.enter_context(review_file(outputs.review, is_comparison))
+            watchers.append(lambda scored: list(map(write_review, review_rows(scored))))
+        yield watchers
+
+
+def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
+    names, titles, is_comparison = names_of(sources), titles_of(sources), len(sources) > 1
+    corrections = Corrections(sources[0].settings, names)
+    reports, runs = [], []
+    for number, ((paths, settings, _), name) in enumerate(zip(sources, names, strict=True)):
+        outcomes, account = Outcomes(is_comparison), Account(settings.skip_invalid)
+        if settings.corrections and not corrections and not number:
+            account.warn("The file of corrections holds none. Was it saved?")
+        for scored in score_batches(
+            read_run(paths, settings, account), settings, name, corrections
+        ):
+            for watch in (outcomes.add, *watchers):
+                watch(scored)
+        reports.append(report := build_report(name, outcomes.counts(), account, settings))
+        if is_comparison:
+            questions = outcomes.by_question
+            runs.append(Run(name, titles[number], questions, outcomes.right_texts, account, report))
+    corrections.refuse_unused()
+    return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
+
+
+def score_sources(sources: Sequence[Source], outputs: Outputs, *watchers: Watcher) -> Scores:
+    """Score each run, and compare them where there are several. Watchers see every batch."""
+    _guard_inputs(sources, outputs)
+    with _writers(outputs, len(sources) > 1) as writers, plot_file(outputs.plot) as draw:
+        scores = _score(sources, [*writers, *watchers])
+        draw(scores.comparison or scores.reports[0])
+    return scores
+
+
+def score_run(paths: Sequence[Path], settings: Settings, outputs: Outputs = _NO_OUTPUTS) -> Report:
+    if not paths:
+        raise UsageError("Give a file or a folder to score.")
+    return score_sources([Source(paths, settings)], outputs).reports[0]
+
+
+def compare_runs(
+    runs: Sequence[tuple[str | None, Path]], settings: Settings, outputs: Outputs
+) -> Comparison:
+    """Each run comes with its name, if it was given one."""
+    comparison = score_sources(to_compare(runs, settings), outputs).comparison
+    assert comparison
+    return comparison

@@ -1,0 +1,88 @@
+"""The runs that a user gave, and what to call them."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tram_eval.errors import UsageError
+from tram_eval.reading.formats.known import SUFFIXES
+from tram_eval.reading.opening import STDIN, list_runs
+from tram_eval.settings import Settings
+
+# A word with the separators after it. The dot of "4.1" separates nothing.
+_WORD = re.compile(r"(?:\d\.(?=\d)|[^\s_./\\-])*(?:[\s_./\\-]+|$)")
+_SEPARATORS = " _./\\-"
+
+
+class Source(NamedTuple):
+    """One run's files, and how to read them."""
+
+    paths: Sequence[Path]
+    settings: Settings
+    name: str | None = None
+
+
+def _file_name(paths: Sequence[Path]) -> str:
+    name = "standard input" if paths[0] == STDIN else paths[0].name or paths[0].resolve().name
+    for suffix in (".gz", *SUFFIXES):
+        name = name.removesuffix(suffix) or name
+    return name + (f" and {len(paths) - 1} more" if paths[1:] else "")
+
+
+def names_of(sources: Sequence[Source]) -> list[str]:
+    """Those given, or the files' names where they differ; else the paths, or else numbers."""
+    short = [each.name or _file_name(each.paths) for each in sources]
+    long = [each.name or str(each.paths[0]) for each in sources]
+    for names in (short, short if sources[0].settings.hide_folders else long):
+        if len(set(names)) == len(sources):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(short, 1)]
+
+
+def _without_shared_words(names: Sequence[str]) -> list[str]:
+    words = [list(filter(None, _WORD.findall(name))) for name in names]
+    for end in (0, -1):
+        while min(map(len, words)) > 1 and len({w[end].strip(_SEPARATORS) for w in words}) == 1:
+            for each in words:
+                each.pop(end)
+    short = ["".join(each).strip(_SEPARATORS) for each in words]
+    # "run 2" is a name, but "2" is not.
+    is_telling = all(short) and any(re.search(r"[^\W\d_]", each) for each in short)
+    return short if is_telling else list(names)
+
+
+def titles_of(sources: Sequence[Source]) -> list[str]:
+    """The names to print: files' names lose the words that they all begin or end with."""
+    names = names_of(sources)
+    own = [name for name, source in zip(names, sources, strict=True) if not source.name]
+    short = dict(zip(own, _without_shared_words(own), strict=True)) if own[1:] else {}
+    titles = [short.get(name, name) for name in names]
+    return titles if len(set(titles)) == len(titles) else names
+
+
+def named(run: Path) -> tuple[str | None, Path]:
+    """Part NAME=RUN, unless that is itself a file's name."""
+    name, _, path = str(run).partition("=")
+    if not (name.strip() and path) or os.path.exists(run):
+        return None, run
+    return name.strip(), Path(path).expanduser()
+
+
+def to_compare(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
+    if len(runs) == 1 and runs[0][1].is_dir():
+        others = {each.resolve() for each in (settings.references, settings.corrections) if each}
+        inside = (path for path in list_runs(runs[0][1]) if path.resolve() not in others)
+        found = [Source([path], settings) for path in inside]
+        if found[1:]:
+            return [
+                each._replace(name=title)
+                for each, title in zip(found, titles_of(found), strict=True)
+            ]
+    if len(runs) < 2:
+        raise UsageError("Give two or more runs to compare, or a folder that holds them.")
+    names = [name for name, _ in runs if name]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
+    return [Source([path], settings, name) for name, path in runs]

@@ -1,0 +1,59 @@
+"""A first look at a file: its sheets, its first records, and the column guessed for each role."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from tram_eval.errors import ColumnError, DataError
+from tram_eval.reading.account import Account
+from tram_eval.reading.columns.flattening import flat_records
+from tram_eval.reading.columns.roles import SETTING_OF, find_columns, is_column
+from tram_eval.reading.formats import workbooks
+from tram_eval.reading.formats.records import Record
+from tram_eval.reading.logs.known import Log
+from tram_eval.reading.opening import open_files
+from tram_eval.settings import Settings
+
+_ROLE_OF = {setting: role for role, setting in SETTING_OF.items()}
+
+
+class Preview(NamedTuple):
+    sheets: list[str]
+    names: list[str]
+    records: list[Record]
+    guesses: dict[str, str]  # By role, and for "sheet".
+    questions: set[str]  # The roles that a person must settle.
+
+
+def _guesses(
+    names: list[str], settings: Settings, log: Log, is_references: bool
+) -> tuple[dict[str, str], set[str]]:
+    questions: set[str] = set()
+    while True:
+        try:
+            settled = replace(settings, without=frozenset(questions))
+            columns = find_columns(names, "", settled, log, is_references)
+        except ColumnError as error:
+            if (role := _ROLE_OF[error.message.cures[0].setting]) in questions:
+                raise
+            questions.add(role)
+        else:
+            return columns.used() | {"question": columns.question or ""}, questions
+
+
+def preview(path: Path, settings: Settings, is_references: bool) -> Preview:
+    for file in open_files(path, settings.shown(path), settings.limits, warn=lambda _: None):
+        sheets: list[str] = []
+        likely = [""]
+        if file.has_member(workbooks.MEMBER):
+            sheets, likely = workbooks.sheets_of(file, partial(is_column, settings=settings))
+        looking = replace(settings, sheet=settings.sheet or likely[0])
+        records, _, log = next(flat_records(file, looking, Account(True)), ([], (), Log()))
+        if records or sheets:
+            names = [name for name in dict.fromkeys(chain(*records)) if name[:1] not in "\0"]
+            guesses, questions = _guesses(names, settings, log, is_references)
+            questions |= {"sheet"} if likely[1:] else set()
+            return Preview(sheets, names, records[:3], guesses | {"sheet": likely[0]}, questions)
+    raise DataError(f"{settings.shown(path)} has no rows to score.")

@@ -1,0 +1,275 @@
+"""Decide which column holds what. Where two could be meant, ask."""
+
+import itertools
+import re
+import string
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tram_eval.core.problems import Cure
+from tram_eval.errors import ColumnError
+from tram_eval.reading.logs.known import Log
+from tram_eval.settings import DATASETS, Dataset, Settings
+
+USUAL_NAMES = {
+    "response": (
+        *("response", "prediction", "output", "completion", "generated_text", "model_outputs"),
+        *("responses", "predictions", "model_output", "model_response"),
+    ),
+    "reference": (
+        *("reference", "answer", "target", "gold", "label", "correct_letter"),
+        *("references", "correct_answer"),
+    ),
+    "options": ("options", "choices"),
+    "id": ("id", "question_id"),
+    "group": ("task",),
+    "subgroup": ("category",),
+    "finish": ("finish_reason",),
+    "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
+    "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
+    "check": ("pred",),
+    "protocol": ("setting",),
+    "question": ("question", "question_text"),
+    # These change what a response means, so they are never guessed.
+    "labels": (),
+    "multiple": (),
+}
+SETTING_OF = {
+    "response": "response_column",
+    "reference": "reference_column",
+    "options": "options_column",
+    "id": "id_column",
+    "group": "group_by",
+    "sample": "sample_column",
+    "prompt": "prompt_column",
+    "labels": "labels_column",
+    "multiple": "multiple_column",
+    "check": "check_against",
+    "question": "question_column",
+}
+_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "protocol", "question")
+_FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
+# Such a series may be something else, so a column of lists goes before it.
+_LIKELY_FIRST_OPTION = re.compile(
+    r"(?:op|opt|ans|answer|alternative)_?a|(?:option|choice|opt|alternative|ending)_?[01]"
+)
+_LIKELY_OPTIONS = re.compile(r"(?:\w+_)?(?:options|choices|alternatives|candidates|endings)")
+_LIKELY_REFERENCE = re.compile(
+    r"(?:ground_?truth|gt|truth|gold(?:en)?|expected|true|correct|right|reference|target)"
+    r"(?:_?(?:answer|label|letter|option|choice|output))?|(?:answer_?)?key|solution"
+)
+
+
+def _plain(name: str) -> str:
+    """Spell a name so that case, spacing and the mark of a repeated header do not matter."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", re.sub(r" \(\d+\)$", "", name.strip()))
+    return re.sub(r"[\s-]+", "_", name.lower())
+
+
+def is_response(name: str) -> bool:
+    return _plain(name) in USUAL_NAMES["response"]
+
+
+def is_column(name: str, settings: Settings) -> bool:
+    if len(name) > 100:
+        return False
+    asked = [getattr(settings, setting) for setting in SETTING_OF.values()]
+    if settings.dataset:
+        asked.append(DATASETS[settings.dataset].reference)
+    usual = any(_plain(name) in names for names in USUAL_NAMES.values())
+    return usual or _plain(name) in map(_plain, filter(None, asked))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The column for each role. `options` is one column of lists, or one column for each letter."""
+
+    response: str | None = None
+    reference: str | None = None
+    options: tuple[str, ...] = ()
+    id: str | None = None
+    group: str | None = None
+    subgroup: str | None = None
+    finish: str | None = None
+    dataset: Dataset | None = None
+    labels: str | None = None
+    multiple: str | None = None
+    sample: str | None = None
+    prompt: str | None = None
+    protocol: str | None = None
+    question: str | None = None  # Only to show.
+    check: str | None = None  # Another extractor's letters.
+    rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
+    unused_options: tuple[str, ...] = ()
+
+    def used(self) -> dict[str, str]:
+        roles = {
+            role: getattr(self, role) for role in (*SETTING_OF, "subgroup") if role != "question"
+        }
+        roles["options"] = ", ".join(self.options)
+        return {role: name for role, name in roles.items() if name}
+
+
+class _Finder:
+    def __init__(self, names: Collection[str], file: str, settings: Settings, log: Log) -> None:
+        self.names = [name for name in names if not name.startswith("\0")]
+        self.file, self.settings, self.log = file, settings, log
+
+    def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
+        setting = SETTING_OF.get(role, "group_by")
+        shown = ", ".join(map(repr, candidates[:30]))
+        more = []
+        if role == "reference" and not self.settings.references and "could be" not in problem:
+            more.append(Cure("Or give the right answers in a file, with {}.", "references"))
+            more.append(Cure("Or name the benchmark with {}.", "dataset"))
+        return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, *more)
+
+    def named(self, name: str) -> str | None:
+        """A column by name, in any case. A dot reaches into a nested field."""
+        if name in self.names:
+            return name
+        alike = [each for each in self.names if _plain(each) == _plain(name)]
+        if len(alike) == 1:
+            return alike[0]
+        return name if name.partition(".")[0] in self.names else None
+
+    def asked(self, role: str) -> str | None:
+        return getattr(self.settings, SETTING_OF[role]) if role in SETTING_OF else None
+
+    def require(self, role: str, name: str) -> str:
+        if not (column := self.named(name)):
+            raise self.fail(role, f"has no column {name!r}. It has", self.names)
+        return column
+
+    def find(self, role: str, elsewhere: bool = False) -> str | None:
+        """With `elsewhere`, a column that was asked for may be in the other file of a join."""
+        if role in self.settings.without:
+            return None
+        if (asked := self.asked(role)) and (self.named(asked) or not elsewhere):
+            return self.require(role, asked)
+        if asked and role != "id":
+            return None
+        if role in self.log.columns:
+            return self.log.columns[role]
+        # A column that was named for one of these is none of the others.
+        taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
+        free = set(self.names) - {self.named(name) for name in taken if name}
+        found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
+        if len(found) > 1 and role not in _FIRST_WILL_DO:
+            raise self.fail(role, f"has several columns that could be the {role}", found)
+        return found[0] if found else None
+
+    def needed(self, role: str, elsewhere: bool = False) -> str | None:
+        if not (column := self.find(role, elsewhere)) and role not in self.settings.without:
+            raise self.fail(role, f"has no {role} column under a usual name. It has", self.names)
+        return column
+
+    def options(self, elsewhere: bool) -> tuple[str, ...]:
+        if "options" in self.settings.without:
+            return ()
+        column = self.find("options", elsewhere)
+        if self.asked("options") and (not column or not self.lettered(column)):
+            return (column,) if column else ()
+        lettered = self.lettered(column if self.asked("options") else None)
+        if column and lettered and not self.asked("options"):
+            problem = "has several columns that could be the options"
+            raise self.fail("options", problem, [column, lettered[0]])
+        return lettered or ((column,) if column else self.lettered(None, _LIKELY_FIRST_OPTION))
+
+    def lettered(
+        self, first: str | None, start: re.Pattern[str] = _FIRST_OPTION
+    ) -> tuple[str, ...]:
+        """The columns "Option A", "Option B" and so on, or those that go on from `first`."""
+        firsts = (
+            [first] if first else [name for name in self.names if start.fullmatch(_plain(name))]
+        )
+        for name in sorted(firsts, key=_plain):
+            if len(found := tuple(itertools.takewhile(bool, self.series(name)))) > 1:
+                return found
+        return ()
+
+    def series(self, first: str) -> list[str]:
+        """The columns that count on from `first`, with "" for each that is missing."""
+        by_plain, plain = {_plain(name): name for name in self.names}, _plain(first)
+        endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
+        return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
+
+    def unused_options(self, options: tuple[str, ...]) -> tuple[str, ...]:
+        if len(options) > 1:
+            # Those after a gap. Bare letters far on, such as "n", are not options.
+            after_gap = self.series(options[0])[len(options) : len(options) + 3]
+            return tuple(filter(None, after_gap))
+        likely = (name for name in self.names if _LIKELY_OPTIONS.fullmatch(_plain(name)))
+        return () if options or "options" in self.settings.without else tuple(likely)
+
+    def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
+        """None, where the user or the log has said which column holds the right answers."""
+        asked = self.asked("reference")
+        if reference and (asked or self.settings.dataset or "reference" in self.log.columns):
+            return ()
+        usual = (*USUAL_NAMES["reference"], _plain(asked or ""))
+        if "reference" in self.log.columns:
+            return (self.log.columns["reference"],)
+        return tuple(
+            name
+            for name in self.names
+            if name
+            and name not in (reference, response)
+            and (_plain(name) in usual or _LIKELY_REFERENCE.fullmatch(_plain(name)))
+        )
+
+
+def may_be_models_own(name: str) -> bool:
+    return _plain(name) in ("answer", "label")
+
+
+def option_columns(names: Collection[str]) -> tuple[str, ...]:
+    return _Finder(names, "The question", Settings(), Log()).options(elsewhere=False)
+
+
+def find_columns(
+    names: Collection[str], file: str, settings: Settings, log: Log, is_references: bool
+) -> Columns:
+    finder = _Finder(names, file, settings, log)
+    is_join = settings.references is not None
+    has_references = is_references or not is_join
+    response = None if is_references else finder.needed("response")
+
+    dataset = DATASETS[settings.dataset] if settings.dataset and has_references else None
+    reference = None
+    if dataset and not settings.reference_column and "reference" not in settings.without:
+        reference = finder.require("reference", dataset.reference)
+    elif has_references:
+        reference = finder.needed("reference")
+    if dataset and not settings.options_column and "options" not in settings.without:
+        options = tuple(finder.require("options", name) for name in dataset.options)
+    else:
+        options = finder.options(is_join)
+
+    key = finder.find("id", is_join)
+    if not key and "id" not in settings.without:
+        key = log.fallback_id or finder.named("custom_id")
+    if is_join and not key:
+        key = finder.needed("id", is_join)
+    sample = None
+    if not is_references and (key or settings.sample_column):
+        sample, key = finder.find("sample"), key or finder.needed("id")
+    group, subgroup = finder.find("group", is_join), None
+    if not settings.group_by and "group" not in settings.without:
+        subgroup = finder.find("subgroup")
+        group, subgroup = (group, subgroup) if group else (subgroup, None)
+    prompt = finder.find("prompt", is_join)
+    shows_question = settings.keeps_questions and "question" not in settings.without
+    check = None if is_references else finder.find("check")
+    return Columns(
+        *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
+        labels=finder.find("labels", is_join),
+        multiple=finder.find("multiple", is_join),
+        sample=sample,
+        prompt=prompt,
+        question=(finder.find("question") or prompt) if shows_question else None,
+        protocol=finder.find("protocol"),
+        check=check,
+        rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
+        unused_options=finder.unused_options(options),
+    )

@@ -1,0 +1,192 @@
+"""Records from JSON Lines, JSON documents and Inspect's logs."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from tram_eval.errors import DataError
+from tram_eval.reading.formats.json_layouts import unwrap
+from tram_eval.reading.formats.records import (
+    Broken,
+    IsColumn,
+    Place,
+    Record,
+    Records,
+    in_batches,
+    too_large,
+)
+from tram_eval.reading.io.files import File
+from tram_eval.settings import MB
+
+SUFFIXES = (".jsonl", ".ndjson", ".json")
+EVAL_HEADERS = ("header.json", "_journal/start.json")
+_TOO_DEEP = "the record is nested past the limit of about 1,000 levels"
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def parse(text: str | bytes) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        pass
+    try:  # Python's own writer emits NaN and lone surrogates, which orjson refuses.
+        return json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text, strict=False)
+    except RecursionError:
+        return Broken(_TOO_DEEP)
+    except ValueError as error:
+        return Broken(f"this is not valid JSON ({getattr(error, 'msg', error)})")
+
+
+def is_json(file: File) -> bool:
+    if file.suffix in (".csv", ".tsv"):
+        return False
+    return file.suffix in SUFFIXES or file.text[0].lstrip().startswith(("{", "["))
+
+
+def read_json(file: File, _: IsColumn) -> Iterator[Records]:
+    """Go by the content, since a .json file often holds lines and a .jsonl file an array."""
+    first, rest = file.text
+    second = next(rest, "")
+    blocks = itertools.chain([first, second], rest)
+    line, *later = re.split(r"[\r\n]", first.lstrip(), maxsplit=1)
+    line, is_one_line = line.strip(), not (second.strip() or (later and later[0].strip()))
+    if file.suffix in (".jsonl", ".ndjson"):
+        is_document = line == "{" or (line[:1] == "[" and (is_one_line or line[-1] != "]"))
+    else:
+        is_document = is_one_line or not isinstance(parse(line), dict)
+        is_document = is_document and not (
+            line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
+        )
+    return _read_document(file, blocks) if is_document else _read_lines(file, blocks)
+
+
+def _read_lines(file: File, blocks: Iterable[str]) -> Iterator[Records]:
+    number = 1
+    for block in blocks:
+        if "\r" in block:
+            block = block.replace("\r\n", "\n").replace("\r", "\n")
+        if not block or block.isspace():
+            number += block.count("\n")
+            continue
+        lines = block.split("\n")
+        if not lines[-1]:
+            lines.pop()
+        places: Any = range(number, number + len(lines))
+        number += len(lines)
+        if len(lines[-1]) >= file.limits.record:
+            raise too_large(file, places[-1])
+        try:
+            items = list(map(orjson.loads, lines))
+        except orjson.JSONDecodeError:
+            places = [place for place, line in zip(places, lines, strict=True) if line.strip()]
+            items = [parse(line) for line in lines if line.strip()]
+        yield Records(items, places)
+
+
+def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
+    parts, size = [], 0
+    for block in blocks:
+        parts.append(block)
+        if (size := size + len(block)) > file.limits.document:
+            limit = file.limits.document / MB
+            raise DataError(f"{file.name} is JSON of over {limit:,.0f} MB. Save it as JSON Lines.")
+    text = "".join(parts)
+    del parts
+    values = _values(file, text)
+    opening = list(itertools.islice(values, 2))
+    if len(opening) == 1 and text[_skip_space(text, 0)] == "{":
+        document = opening[0][0]
+        if _is_inspect_log(document):
+            if not isinstance(samples := document.pop("samples", None) or [], list):
+                raise DataError(f"{file.name} is an Inspect log whose samples are not a list.")
+            yield from _inspect_records(file, document, _numbered(samples, "sample"))
+            return
+        if (inner := unwrap(document)) is not None:
+            yield from in_batches(_sized(file, inner, len(text)), file)
+            return
+    yield from in_batches(itertools.chain(opening, values), file)
+
+
+def _skip_space(text: str, at: int) -> int:
+    return match.end() if (match := _SPACE.match(text, at)) else at
+
+
+def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
+    """An array's items, or values one after another, each with the line that it starts on."""
+    at = _skip_space(text, 0)
+    is_array = text.startswith("[", at)
+    at = _skip_space(text, at + is_array)
+    line, counted = 1, 0
+    try:
+        for number in itertools.count(1):
+            if is_array and text.startswith("]", at):
+                if _skip_space(text, at + 1) < len(text):
+                    raise json.JSONDecodeError("Text after the array", text, at + 1)
+                return
+            if not is_array and at == len(text):
+                return
+            line, counted = line + text.count("\n", counted, at), at
+            value, end = _DECODER.raw_decode(text, at)
+            yield value, f"line {line}, record {number}", end - at
+            at = _skip_space(text, end)
+            if is_array and not text.startswith((",", "]"), at):
+                raise json.JSONDecodeError("Expecting ',' or ']'", text, at)
+            at = _skip_space(text, at + text.startswith(",", at))
+    except RecursionError:
+        raise DataError(f"{file.name}, line {line}: {_TOO_DEEP}.") from None
+    except ValueError as error:
+        line, cause = getattr(error, "lineno", line), getattr(error, "msg", error)
+        raise DataError(f"{file.name}, line {line}: this is not valid JSON ({cause}).") from None
+
+
+def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int]]:
+    return ((item, f"{noun} {number}", 0) for number, item in enumerate(items, 1))
+
+
+def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
+    """Number a document's records. They need measuring only if it is larger than one may be."""
+    for item, place, _ in _numbered(items, "record"):
+        yield item, place, _size(item) if total > file.limits.record else 0
+
+
+def _size(record: Any) -> int:
+    size, values = 0, [record]
+    while values:
+        value = values.pop()
+        size += len(value) if isinstance(value, str) else 1
+        if isinstance(value, dict | list):
+            values += [*value, *value.values()] if isinstance(value, dict) else value
+    return size
+
+
+def _is_inspect_log(document: Record) -> bool:
+    return isinstance(document.get("eval"), dict) and "version" in document
+
+
+def _inspect_records(
+    file: File, header: Any, samples: Iterable[tuple[Any, Place, int]]
+) -> Iterator[Records]:
+    if not isinstance(header, dict) or not _is_inspect_log(header):
+        raise DataError(f"{file.name} has a damaged Inspect header.")
+    if (status := header.get("status", "started")) != "success":
+        file.warn(f"{file.name} has the status {status!r}, so it may lack some questions.")
+    yield from in_batches(samples, file, log=header["eval"])
+
+
+def read_eval(file: File, _: IsColumn) -> Iterator[Records]:
+    # Inspect appends to its archive, so the last member of a name is the one that counts.
+    members = file.archive.NameToInfo
+
+    def load(name: str) -> tuple[Any, Place, int]:
+        if (size := members[name].file_size) > file.limits.record:
+            raise too_large(file, name)
+        return parse(file.archive.read(members[name])), name, size
+
+    header = load(next(filter(members.__contains__, EVAL_HEADERS)))[0]
+    names = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
+    yield from _inspect_records(file, header, map(load, names))

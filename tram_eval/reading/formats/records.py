@@ -1,0 +1,57 @@
+"""Raw records, as the formats hand them on."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tram_eval.errors import DataError
+from tram_eval.reading.io.files import File
+from tram_eval.settings import MB
+
+Record = dict[str, Any]
+Place = int | str  # A line's number, or words such as "row 7".
+IsColumn = Callable[[str], bool]  # Knows a column's name, which finds a header under a title.
+_BATCH_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Stands in for a record that could not be parsed."""
+
+    problem: str
+
+
+@dataclass(frozen=True)
+class Records:
+    """A batch from one file. `log` is the header of an Inspect log."""
+
+    items: list[Any]
+    places: Sequence[Place]
+    log: Record | None = None
+
+
+def where(name: str, place: Place) -> str:
+    return f"{name}, line {place}" if isinstance(place, int) else f"{name}, {place}"
+
+
+def too_large(file: File, place: Place) -> DataError:
+    limit = file.limits.record / MB
+    return DataError(f"{where(file.name, place)}: the record is over the limit of {limit:g} MB.")
+
+
+def in_batches(
+    sized: Iterable[tuple[Any, Place, int]], file: File, log: Record | None = None
+) -> Iterator[Records]:
+    """Gather items, each with its place and size, into batches that stay small in memory."""
+    items, places, total = [], [], 0
+    for item, place, size in sized:
+        if size > file.limits.record:
+            raise too_large(file, place)
+        items.append(item)
+        places.append(place)
+        total += size
+        if len(items) == _BATCH_ROWS or total > 4 * MB:
+            yield Records(items, places, log)
+            items, places, total = [], [], 0
+    if items:
+        yield Records(items, places, log)

@@ -1,0 +1,167 @@
+"""Records from CSV, TSV and Parquet."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from statistics import median_low
+from typing import Any
+
+from tram_eval.errors import DataError
+from tram_eval.reading.formats.records import (
+    Broken,
+    IsColumn,
+    Place,
+    Records,
+    in_batches,
+    too_large,
+)
+from tram_eval.reading.io.files import File, seekable
+
+Line = tuple[list[str], Place]
+_END: Line = ([], 0)
+_BINARY = re.compile(r"[\0-\x08\x0e-\x1a]")
+TITLE_LINES = 30  # How far down the header is looked for.
+
+
+def find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]:
+    """How sure it is (0 to 2) that a line is the header, and which line."""
+    known = [min(2, sum(map(is_column, cells))) for cells in lines]
+    if any(known):
+        return max(known), known.index(max(known))
+    # A title has fewer cells than the table under it.
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in lines]
+    usual = median_low([*filter(None, filled)] or [0])
+    return 0, next((at for at, count in enumerate(filled) if count and 2 * count > usual), 0)
+
+
+def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Place, int]]:
+    seen: Counter[str] = Counter()
+    names = []
+    for name in (cell.strip() for cell in header):
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    # Some writers leave out blank cells at a row's end, so only a last row that is the shortest
+    # of all was cut off.
+    shortest = max(at for at, name in enumerate(header, 1) if name.strip())
+    for (cells, place), following in itertools.pairwise(itertools.chain(lines, [_END])):
+        is_cut_off = following is _END and len(cells) < shortest
+        shortest = min(shortest, len(cells))
+        if is_cut_off:
+            yield Broken(f"the last row is cut off after {len(cells)} cell(s)"), place, 0
+        elif len(cells) > len(names) and "".join(cells[len(names) :]).strip():
+            problem = f"the row has {len(cells)} cells, but the header has {len(names)}"
+            yield Broken(problem + " (a cell that holds the separator needs quotes)"), place, 0
+        else:
+            yield dict(zip(names, cells, strict=False)), place, sum(map(len, cells))
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"[^\W\d]{2,}", "aa", re.sub(r"[^\W\d]", "a", re.sub(r"\d+", "0", cell)))
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether each line of a quoted cell has the look of a row, as between two stray quotes."""
+    at = next((at for at, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+    # Each short cell, by its place from the row's start or, after the quoted cell, from its end.
+    short = {
+        place if place < at else place - len(cells): cell
+        for place, cell in enumerate(cells)
+        if place != at and len(cell.split(maxsplit=1)) == 1
+    }
+
+    def is_row(line: str) -> bool:
+        parts = re.split(re.escape(separator) + "(?! )", line)  # Prose has a space after a comma.
+        return len(parts) >= len(cells) and all(
+            _shape(parts[place]) == _shape(cell) for place, cell in short.items()
+        )
+
+    lines = list(filter(None, separator.join(cells).splitlines()))
+    return bool(short and lines[1:]) and all(map(is_row, lines))
+
+
+def _csv_lines(file: File, blocks: Iterable[str], separator: str) -> Iterator[Line]:
+    def lines() -> Iterator[str]:
+        for block in blocks:
+            if len(block) >= file.limits.record:
+                raise too_large(file, start)
+            yield from io.StringIO(block.replace("\0", "\ufffd"), newline="")  # 3.10 refuses NUL.
+
+    csv.field_size_limit(max(csv.field_size_limit(), file.limits.record))
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            if reader.line_num > start and _swallows_rows(cells, separator):
+                raise csv.Error(f"it hides the rows down to line {reader.line_num}")
+            yield cells, start
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise too_large(file, start) from None
+        # There is no telling how many rows a stray quote swallowed, so this cannot be skipped.
+        raise DataError(
+            f"{file.name}, line {start}: a quote is left open or is out of place ({error}). "
+            'Inside a quoted cell, write a quote as "".'
+        ) from None
+
+
+def is_text(file: File) -> bool:
+    head = file.text[0][:4096]
+    return len(_BINARY.findall(head)) <= max(2, len(head) // 50)
+
+
+def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
+    first, rest = file.text
+    opening = (line[:20_000] for line in io.StringIO(first, newline=None) if line.strip(",;\t\n "))
+    head = list(itertools.islice(opening, TITLE_LINES)) or [""]
+    guesses = []
+    for separator in ",;\t|":
+        split = [
+            next(csv.reader([line.replace("\0", "")], delimiter=separator), []) for line in head
+        ]
+        sureness, at = find_header(split, is_column)
+        guesses.append((sureness, len(split[at]), separator))
+    separator = max(guesses, key=lambda guess: guess[:2])[2]
+    blocks = itertools.chain([first], rest)
+    yield from read_table(file, _csv_lines(file, blocks, separator), is_column)
+
+
+def read_table(file: File, lines: Iterator[Line], is_column: IsColumn) -> Iterator[Records]:
+    filled = (line for line in lines if "".join(line[0]).strip())
+    head = list(itertools.islice(filled, TITLE_LINES))
+    if head:
+        _, at = find_header([cells for cells, _ in head], is_column)
+        if at:
+            file.warn(f"In {file.name}, {at} line(s) above the header were taken as a title.")
+        yield from in_batches(_records(head[at][0], itertools.chain(head[at + 1 :], filled)), file)
+
+
+def is_parquet(file: File) -> bool:
+    return file.starts_with(b"PAR1")
+
+
+def read_parquet(file: File, _: IsColumn) -> Iterator[Records]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with seekable(file) as stream:
+            table = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            if len(set(names := table.schema_arrow.names)) < len(names):
+                raise DataError(f"{file.name} has two columns of one name. Rename one.")
+            done = 0
+            # A page can repeat one huge value, so only small batches are decoded at a time.
+            for batch in table.iter_batches(batch_size=256, use_threads=False):
+                file.allowance.spend(batch.nbytes, file.name)
+                places = [f"row {done + number}" for number in range(1, len(batch) + 1)]
+                if batch.nbytes > file.limits.record:
+                    for at, place in enumerate(places):
+                        if batch.slice(at, 1).nbytes > file.limits.record:
+                            raise too_large(file, place)
+                done += len(batch)
+                yield Records(batch.to_pylist(), places)
+    except (pyarrow.ArrowException, UnicodeError, OverflowError) as error:
+        raise DataError(f"{file.name} is a damaged Parquet file: {error}.") from None

@@ -1,0 +1,1 @@
+"""Other tools' records, flattened so that they read like a table."""

@@ -1,0 +1,1 @@
+"""What `runs.py` does to each batch of rows."""

@@ -1,0 +1,154 @@
+"""Build the report of one run from its counts."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.tally import Interval, macro_average, signature, summarise
+from tram_eval.reading.account import Account
+from tram_eval.reports.figures import sampling, statistics
+from tram_eval.reports.figures.counts import Counts, count_rows, shares_of, split
+from tram_eval.reports.figures.results import Check, Report, Score, TaskScore, TramScore
+from tram_eval.reports.figures.warnings import (
+    about_check,
+    about_groups,
+    about_letters,
+    about_protocols,
+    about_score,
+)
+from tram_eval.scoring.outcomes import Samples, marks_of
+from tram_eval.scoring.scored import CORRECTED, are_at_odds
+from tram_eval.settings import Settings
+from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
+
+
+def _score(counts: Counts, has_strict: bool) -> Score:
+    summary = summarise(counts, marks_of)
+    sizes = shares_of(counts, lambda outcome: outcome.option_count)
+    strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference).get(True, 0)
+    return Score(
+        **vars(summary),
+        wrong=summary.n - summary.correct - summary.unanswered,
+        questions=sum(counts.values()),
+        chance=None if 0 in sizes else float(sum(share / size for size, share in sizes.items())),
+        strict_accuracy=float(strict_right) if has_strict else None,
+    )
+
+
+def _scores(parts: Mapping[str, Counts], has_strict: bool) -> dict[str, Score]:
+    return {name: _score(part, has_strict) for name, part in parts.items()}
+
+
+def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
+    def effective_size(score: Score) -> float:
+        if not score.stderr:
+            return score.questions
+        return min(score.n, score.accuracy * (1 - score.accuracy) / score.stderr**2 + 1)
+
+    if len(scores) == 1:
+        [only] = scores.values()
+        return only.accuracy, only.confidence_interval
+    mean = macro_average(scores.values())
+    sized = [(each.accuracy, effective_size(each)) for each in scores.values()]
+    return mean, statistics.interval_of_mean(mean, sized)
+
+
+def _tram(counts: Counts, has_strict: bool) -> TramScore:
+    parts = split(counts, lambda outcome: task_of(outcome.group or ""))
+    tasks = {}
+    for name in filter(parts.__contains__, TASKS):
+        categories = split(parts[name], lambda row: split_name(row.group or "")[1] or row.subgroup)
+        texts = count_rows(parts[name], lambda outcome: outcome.texts)
+        has_f1 = name in F1_TASKS and None not in texts
+        macro_f1, weighted_f1 = statistics.f1_scores(texts) if has_f1 else (None, None)
+        tasks[name] = TaskScore(
+            **vars(_score(parts[name], has_strict)),
+            family=TASKS[name].family,
+            categories=_scores(categories, has_strict),
+            macro_f1=macro_f1,
+            weighted_f1=weighted_f1,
+        )
+    return TramScore(*_mean(tasks), tasks, [name for name in TASKS if name not in tasks])
+
+
+def _finished_accuracy(counts: Counts) -> float | None:
+    finished: Counter[Samples] = Counter()
+    for samples, times in counts.items():
+        if kept := tuple(row for row in samples if not row.is_cut_off):
+            finished[kept] += times
+    return summarise(finished, marks_of).accuracy if finished else None
+
+
+def _check(counts: Counts, column: str) -> Check:
+    cases = count_rows(counts, lambda row: (row.answer, row.other_answer, row.reference))
+    totals = dict.fromkeys(("differ", "ours_right", "theirs_right", "only_ours", "only_theirs"), 0)
+    for (ours, theirs, reference), times in cases.items():
+        if are_at_odds(ours, theirs):
+            totals["differ"] += times
+            totals["ours_right"] += times * (ours == reference)
+            totals["theirs_right"] += times * (theirs == reference)
+        elif ours != theirs:
+            totals["only_ours" if ours else "only_theirs"] += times
+    return Check(column, **totals)
+
+
+def build_report(name: str, counts: Counts, account: Account, settings: Settings) -> Report:
+    letters: dict[str, dict[str, int]] = {}
+    pairs = count_rows(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
+    for (reference, answer), times in sorted(pairs.items()):
+        letters.setdefault(reference, {})[answer] = times
+    labels = set(count_rows(counts, lambda outcome: outcome.labels))
+    multiple = count_rows(counts, lambda outcome: outcome.multiple)[True]
+    is_lettered = not (settings.labels or settings.labels_column or multiple)
+    has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
+    score = _score(counts, has_strict)
+
+    parts = split(counts, lambda outcome: outcome.group)
+    groups = _scores(parts, has_strict)
+    macro, macro_interval = _mean(groups) if groups else (None, None)
+    subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
+    rules = count_rows(counts, lambda row: row.rule)
+    reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
+    cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
+    columns = {role: " and ".join(names) for role, names in account.columns.items()}
+    check = _check(counts, columns.pop("check")) if "check" in columns else None
+    protocols = list(account.protocols)
+    has_samples = score.questions < score.n
+    with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
+    return Report(
+        **vars(score),
+        name=name,
+        signature=signature(
+            settings.extractor, score.n, with_options, labels, multiple, corrected=rules[CORRECTED]
+        ),
+        extractor=settings.extractor,
+        unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
+        cut_off=cut_off,
+        skipped=account.skipped,
+        no_response=account.no_response,
+        groups=groups,
+        macro_accuracy=macro,
+        macro_confidence_interval=macro_interval,
+        subgroups={name: _scores(part, has_strict) for name, part in subgroups.items() if part},
+        tram=_tram(counts, has_strict) if groups and all(map(task_of, groups)) else None,
+        letters=letters,
+        formats=account.formats,
+        columns=columns,
+        warnings=[
+            *account.warnings,
+            *about_groups(groups),
+            *about_protocols(protocols),
+            *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
+            *about_check(check, score.n),
+            *about_letters(letters, score.questions),
+        ],
+        show_categories=settings.categories,
+        rules=dict(rules.most_common()),
+        corrected=rules[CORRECTED],
+        strict_answered=count_rows(counts, lambda row: bool(row.strict_answer))[True],
+        finished_accuracy=_finished_accuracy(counts),
+        majority_accuracy=sampling.majority_accuracy(counts) if has_samples else None,
+        pass_at_k=sampling.pass_at_k(counts) if has_samples else None,
+        check=check,
+        prompt_settings=[each._asdict() for each in protocols],
+    )

@@ -1,0 +1,149 @@
+"""Lay a comparison out: the leaderboard, its groups, and the differences in words and figures."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from tram_eval.reports.figures.pairs import Contrast
+from tram_eval.reports.figures.results import Comparison, Report, Score
+from tram_eval.reports.layout import table_columns
+from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
+from tram_eval.reports.layout.one_run import (
+    GroupRow,
+    f1_table,
+    group_rows,
+    has_table,
+    missing_tasks,
+    papers_averages,
+    prompts_of,
+    source,
+)
+from tram_eval.reports.layout.table_columns import (
+    Mean,
+    Ranked,
+    p_value,
+    points_range,
+    shown,
+    table_of,
+)
+
+_Titled = Mapping[str, Report]
+
+
+def _contrasts(comparison: Comparison) -> list[Contrast]:
+    """Neighbours on the leaderboard or all pairs, the better run first, under their titles."""
+    is_tram = bool(comparison.runs[0].tram)
+    given = [Contrast.of(pair, is_tram) for pair in comparison.pairs]
+    titles = {each.name: each.title for each in comparison.leaderboard}
+    if given[1:]:
+        by_names = {each[:2]: each for each in (*given, *map(Contrast.turned, given))}
+        pairs = itertools.combinations(titles, 2)
+        wanted = pairs if comparison.show_all_pairs else itertools.pairwise(titles)
+        given = list(map(by_names.__getitem__, wanted))
+    return [each._replace(first=titles[each.first], second=titles[each.second]) for each in given]
+
+
+def _sentence(contrast: Contrast, questions: int, with_interval: bool) -> Line:
+    pair = contrast.turned() if contrast.difference < 0 else contrast
+    p = p_value(pair.p_value)
+    figures = f"p {p}" if p.startswith("<") else f"p = {p}"
+    if with_interval:
+        figures = f"95% interval {points_range(pair.interval)}, {figures}"
+    if pair.difference < 1e-12:
+        return Line(f"{pair.first} and {pair.second} have the same score.")
+    points = f"{pair.difference * 100:.1f}" if pair.difference >= 0.0005 else "under 0.1"
+    verdict = "is unlikely to be chance" if pair.is_clear else "could be chance"
+    return Line(
+        f"{pair.first} is {points} points ahead of {pair.second}; with {questions:,} "
+        f"question{'s' * (questions != 1)} that {verdict} ({figures})."
+    )
+
+
+def _cells(across: Sequence[GroupRow], text: Callable[[Score | Mean], str]) -> list[str]:
+    """One group's figure in each run."""
+    scores = [row.score for row in across if row.score]
+    best = max((score.accuracy for score in scores), default=None)
+    return [(Best if score.accuracy == best else str)(text(score)) for score in scores]
+
+
+def _groups_down(runs: _Titled) -> Table:
+    def cell(score: Score | Mean) -> str:
+        low, high = score.confidence_interval
+        return f"{score.accuracy * 100:.1f} ({low * 100:.1f}–{high * 100:.1f})"
+
+    first = next(iter(runs.values()))
+    chosen, rows = shown(table_columns.SIDE_BY_SIDE, first), []
+    for across in zip(*map(group_rows, runs.values()), strict=True):
+        name, style, score = across[0]
+        shared = (column.cell(score) for column in chosen if score)
+        rows.append(Row([name, *shared, *_cells(across, cell)], style))
+    title, first_title = ("TRAM", "Task") if first.tram else ("By group", "Group")
+    header = [first_title, *(column.title for column in chosen), *runs]
+    return Table(f"{title}: accuracy in % (95% interval)", header, rows)
+
+
+def _groups_across(runs: _Titled) -> Table:
+    first = next(iter(runs.values()))
+    chosen, header, parent = shown(table_columns.SIDE_BY_SIDE, first), ["Run"], ""
+    table: list[list[str]] = [[name] for name in (*runs, *(column.title for column in chosen))]
+    for across in zip(*map(group_rows, runs.values()), strict=True):
+        name, style, score = across[0]
+        # The leaderboard has the other totals.
+        if score and (style != "total" or (isinstance(score, Mean) and not first.tram)):
+            parent = parent if style == "nested" else name
+            header.append(
+                {"nested": f"{parent}: {name}", "total": "Macro average"}.get(style, name)
+            )
+            cells = _cells(across, lambda each: f"{each.accuracy * 100:.1f}")
+            cells += (str(column.cell(score)).rstrip("%") for column in chosen)
+            for line, cell in zip(table, cells, strict=True):
+                line.append(cell)
+    rows = [Row(line, "" if at < len(runs) else "foot") for at, line in enumerate(table)]
+    title = f"Accuracy in % by {'task' if first.tram else 'group'}"
+    return Table(title, header, rows, may_split=True)
+
+
+def _shared_set(comparison: Comparison) -> Iterator[Line]:
+    total = comparison.all_questions
+    partial = [each for each in comparison.leaderboard if each.full_questions < total]
+    if partial:
+        sizes = ", ".join(f"{each.title} has only {each.full_questions:,}" for each in partial)
+        yield Line(f"Of {total:,} questions, {sizes}. A full score is on all that a run has.")
+    if comparison.conflicts:
+        yield Line(f"Left out for conflicting references: {comparison.conflicts:,}.")
+    if comparison.reordered:
+        yield Line(
+            f"Paired by the right option's text, as its letter differs: {comparison.reordered:,}."
+        )
+    if tram := comparison.runs[0].tram:
+        yield from missing_tasks(tram)
+
+
+def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block]:
+    first, n, is_board = comparison.runs[0], comparison.n, len(comparison.runs) > 2
+    best = max(run.headline.accuracy for run in comparison.runs)
+    ranked = [Ranked(each, run, run.headline.accuracy == best) for each, run in comparison.ranked()]
+    runs = {row.standing.title: row.run for row in ranked}
+    contrasts = _contrasts(comparison)
+    sentences = [_sentence(each, n, for_paper) for each in contrasts]
+    figure = "mean over TRAM's tasks" if first.tram else "micro average"
+
+    yield Line(f"{len(runs)} runs on the {n:,} questions that they share", "headline")
+    yield from () if is_board else sentences
+    title = f"Scores on {n:,} questions ({figure})"
+    yield table_of(title, shown(table_columns.RUNS, comparison), ranked)
+    if is_board:
+        yield Line("Runs that share a letter cannot be told apart (5% level, Holm's correction).")
+    yield from _shared_set(comparison)
+    if has_table(first):
+        yield _groups_across(runs) if is_board else _groups_down(runs)
+    yield from papers_averages(first)
+    yield from f1_table(runs)
+    if not for_paper or comparison.show_all_pairs:
+        title = f"Differences in the {figure}, in points"
+        yield table_of(title, shown(table_columns.PAIRS, comparison), contrasts)
+    yield from sentences if is_board else ()
+    if not for_paper:
+        yield table_of("Reading", shown(table_columns.READING, comparison), ranked)
+    for title, run in runs.items():
+        prompts = f"Prompts: {prompts_of(run)}. " * bool(run.prompt_settings)
+        yield Line(f"{title}. {prompts}{source(run)}. Signature: {run.signature}", "note")

@@ -1,0 +1,196 @@
+"""Lay one run's report out as lines and tables."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tram_eval.core.advice import about_breaking_off
+from tram_eval.core.answer import BROKE_OFF
+from tram_eval.core.tally import Interval
+from tram_eval.reading.prompt_setting import Protocol
+from tram_eval.reports.figures.results import Report, Score, TramScore
+from tram_eval.reports.layout import table_columns
+from tram_eval.reports.layout.blocks import Block, Line, Row, Table
+from tram_eval.reports.layout.table_columns import Mean, has_strict, percent, percent_range, shown
+from tram_eval.tram.tasks import PAPER_AVERAGES, TASKS
+
+
+class GroupRow(NamedTuple):
+    name: str
+    style: str
+    score: Score | Mean | None  # None for the name of a section.
+
+
+def _with_interval(value: float, interval: Interval) -> str:
+    return f"{value:.1%} (95% interval {percent_range(interval)})"
+
+
+def missing_tasks(tram: TramScore) -> Iterator[Line]:
+    if tram.missing_tasks:
+        titles = ", ".join(TASKS[name].title for name in tram.missing_tasks)
+        yield Line(f"This is part of TRAM. The mean leaves out: {titles}.")
+
+
+def papers_averages(report: Report) -> Iterator[Line]:
+    if report.tram and not report.tram.missing_tasks:
+        averages = " and ".join(f"{value:.1%} for {who}" for who, value in PAPER_AVERAGES.items())
+        yield Line(
+            f"TRAM's paper has averages of {averages}. These are second-hand, from a review of it, "
+            "and come from other prompts."
+        )
+
+
+def prompts_of(report: Report) -> str:
+    return "; ".join(str(Protocol(**each)) for each in report.prompt_settings)
+
+
+def group_rows(report: Report) -> Iterator[GroupRow]:
+    def nested(scores: Mapping[str, Score]) -> Iterator[GroupRow]:
+        for name in sorted(scores) if report.show_categories else ():
+            yield GroupRow(name, "nested", scores[name])
+
+    if tram := report.tram:
+        family = None
+        for name, task in tram.tasks.items():
+            if family != task.family:
+                family = task.family
+                yield GroupRow(family, "section", None)
+            yield GroupRow(TASKS[name].title, "", task)
+            yield from nested(task.categories)
+        mean = Mean(tram.accuracy, tram.confidence_interval)
+        yield GroupRow("Mean over tasks (macro)", "total", mean)
+    else:
+        for name in sorted(report.groups):
+            yield GroupRow(name, "", report.groups[name])
+            yield from nested(report.subgroups.get(name, {}))
+        if report.macro_accuracy is not None and report.macro_confidence_interval:
+            mean = Mean(report.macro_accuracy, report.macro_confidence_interval)
+            yield GroupRow("Macro average (groups)", "total", mean)
+    yield GroupRow("Micro average (rows)", "total", report)
+
+
+def has_table(report: Report) -> bool:
+    return bool(
+        report.tram or len(report.groups) > 1 or (report.show_categories and report.subgroups)
+    )
+
+
+def _group_table(report: Report, for_paper: bool) -> Table:
+    chosen = [each for each in shown(table_columns.BY_GROUP, report) if each.title or not for_paper]
+    rows = [
+        Row([name, *(column.cell(score) for column in chosen if score)], style)
+        for name, style, score in group_rows(report)
+    ]
+    title, first = ("TRAM", "Task") if report.tram else ("By group", "Group")
+    if not has_table(report):
+        title, first, rows = "Accuracy", "Run", [Row([report.name, *rows[-1].cells[1:]])]
+    return Table(title, [first, *(column.title for column in chosen)], rows)
+
+
+def f1_table(runs: Mapping[str, Report]) -> Iterator[Table]:
+    names = ["Task", "Run"][: len(runs)]
+    rows = [
+        Row(
+            [
+                *(TASKS[name].title, title)[: len(names)],
+                *(each.cell(task) for each in table_columns.F1),
+            ]
+        )
+        for title, run in runs.items()
+        for name, task in (run.tram.tasks if run.tram else {}).items()
+        if task.macro_f1 is not None
+    ]
+    if rows:
+        header = [*names, *(column.title for column in table_columns.F1)]
+        yield Table("F1 over the options' texts", header, rows, len(names))
+
+
+def source(report: Report) -> str:
+    named = "; ".join(f"{role} = {name}" for role, name in report.columns.items())
+    return f"Columns ({', '.join(report.formats)}): {named}"
+
+
+def _audit(report: Report) -> Iterator[Line]:
+    decided = {
+        rule: times - report.unanswered_reasons.get(rule, 0) for rule, times in report.rules.items()
+    }
+    if rules := ", ".join(f"{rule} {times:,}" for rule, times in decided.items() if times):
+        yield Line(f"Rules: {rules}.")
+    if report.doubtful:
+        allowed = percent_range(report.accuracy_range)
+        kind = "a micro average" if report.tram else "an accuracy"
+        yield Line(f"Doubtful: {report.doubtful:,}, which allow {kind} of {allowed}.")
+    elif report.extractor == "robust":
+        yield Line("Doubtful: none.")
+    if check := report.check:
+        sides = f" (ours is right on {check.ours_right:,}, theirs on {check.theirs_right:,})"
+        yield Line(
+            f"Checked against {check.column}: {check.differ:,} differ{sides * bool(check.differ)}. "
+            f"Only ours has a letter on {check.only_ours:,}, only theirs on {check.only_theirs:,}."
+        )
+    if BROKE_OFF.rule in report.unanswered_reasons:
+        yield Line(about_breaking_off(report.unanswered_reasons))
+    if report.cut_off:
+        finished = percent(report.finished_accuracy)
+        yield Line(f"Cut off: {report.cut_off:,}. Accuracy on the finished rows: {finished}.")
+
+
+def _samples(report: Report) -> Iterator[Line]:
+    if report.pass_at_k:
+        most = len(report.pass_at_k)
+        passing = ", ".join(
+            f"pass@{k} {value:.1%}"
+            for k, value in report.pass_at_k.items()
+            if int(k) in (5, 10, 100, most) or int(k).bit_count() == 1
+        )
+        vote = percent(report.majority_accuracy)
+        yield Line(f"Over samples: mean {report.accuracy:.1%}, majority vote {vote}, {passing}.")
+
+
+def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
+    yield Line(report.name, "title")
+    accuracy = _with_interval(report.accuracy, report.confidence_interval)
+    if tram := report.tram:
+        mean = _with_interval(tram.accuracy, tram.confidence_interval)
+        yield Line(f"TRAM mean over {len(tram.tasks)} of {len(TASKS)} tasks: {mean}", "headline")
+        yield Line(f"Micro average: {accuracy}")
+        yield from missing_tasks(tram)
+    else:
+        yield Line(f"Accuracy: {accuracy}", "headline")
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
+    shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
+    yield Line(
+        f"{report.n:,} response{'s' * (report.n != 1)}{shared}: "
+        f"{report.correct:,} right, {report.wrong:,} wrong, "
+        f"{report.unanswered:,} unanswered" + (f" ({reasons})" if reasons else "")
+    )
+    yield from _samples(report)
+    yield from _audit(report)
+    strict = report.strict_accuracy if has_strict(report) else None
+    shares = {"Strict score": strict, "Chance": report.chance}
+    counts = {"Corrected": report.corrected, "Invalid records skipped": report.skipped}
+    counts["References with no response"] = report.no_response
+    facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
+    if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:
+        yield Line(". ".join(facts) + ".")
+    if has_table(report) or for_paper:
+        yield _group_table(report, for_paper)
+    yield from papers_averages(report)
+    yield from f1_table({report.name: report})
+    if prompts := prompts_of(report):
+        yield Line(f"Prompts: {prompts}", "note")
+    yield Line(source(report), "note")
+    yield Line(f"Signature: {report.signature}", "note")
+
+
+def letter_table(report: Report) -> Table:
+    """Right letters against chosen ones. A model that favours a position shows in the last rows."""
+    letters = sorted({*report.letters, *(each for row in report.letters.values() for each in row)})
+    rows = [
+        Row([right, *(f"{chosen.get(each, 0):,}" for each in letters)])
+        for right, chosen in report.letters.items()
+    ]
+    chosen = [sum(row.get(each, 0) for row in report.letters.values()) for each in letters]
+    right = [sum(report.letters.get(each, {}).values()) for each in letters]
+    for name, totals in (("Share chosen", chosen), ("Share right", right)):
+        rows.append(Row([name, *(f"{total / report.n:.0%}" for total in totals)], "total"))
+    return Table("Chosen letters (across) against right letters (down)", ["", *letters], rows)

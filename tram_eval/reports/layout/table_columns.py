@@ -1,0 +1,174 @@
+"""The columns of each printed table. To add a column, add a line."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tram_eval.core.tally import Interval
+from tram_eval.reports.figures.pairs import Contrast
+from tram_eval.reports.figures.results import Comparison, Report, Score, Standing, TaskScore
+from tram_eval.reports.layout.blocks import Bar, Best, Row, Table
+
+_Subject = TypeVar("_Subject")
+_Whole = TypeVar("_Whole")
+
+
+class Mean(NamedTuple):
+    """A macro average, which has no counts of its own."""
+
+    accuracy: float
+    confidence_interval: Interval
+    chance: None = None
+
+
+@dataclass(frozen=True)
+class Column(Generic[_Subject, _Whole]):
+    """`cell` gets a row's subject, and `is_shown` the whole result."""
+
+    title: str
+    cell: Callable[[_Subject], str | Bar]
+    is_shown: Callable[[_Whole], bool] = lambda _: True
+
+
+def shown(
+    columns: Iterable[Column[_Subject, _Whole]], whole: _Whole
+) -> Sequence[Column[_Subject, _Whole]]:
+    return [column for column in columns if column.is_shown(whole)]
+
+
+def table_of(
+    title: str, chosen: Sequence[Column[_Subject, Any]], rows: Iterable[_Subject]
+) -> Table:
+    cells = [Row([column.cell(row) for column in chosen]) for row in rows]
+    return Table(title, [column.title for column in chosen], cells)
+
+
+def percent(value: float | None) -> str:
+    return "–" if value is None else f"{value:.1%}"
+
+
+def percent_range(interval: Interval) -> str:
+    return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
+
+
+def p_value(value: float) -> str:
+    return "< 0.0001" if value < 0.0001 else f"{value:.3g}"
+
+
+def points_range(interval: Interval) -> str:
+    return " to ".join(map(_points, interval))
+
+
+def _points(value: float) -> str:
+    return f"{round(value * 100, 1) + 0.0:+.1f}"
+
+
+def _counted(cell: Callable[[Score], str]) -> Callable[[Score | Mean], str]:
+    return lambda score: cell(score) if isinstance(score, Score) else ""
+
+
+def has_strict(report: Report) -> bool:
+    return report.strict_accuracy is not None and report.extractor != "strict"
+
+
+def _wants_strict(report: Report) -> bool:
+    """TRAM's published metric is the strict one. Elsewhere a column of zeros says nothing."""
+    return has_strict(report) and bool(report.tram or report.strict_answered)
+
+
+_CHANCE: Column[Score | Mean, Report] = Column(
+    "Chance", _counted(lambda score: percent(score.chance)), lambda run: run.chance is not None
+)
+BY_GROUP: Sequence[Column[Score | Mean, Report]] = (
+    Column("n", _counted(lambda score: f"{score.n:,}")),
+    _CHANCE,
+    Column("Strict", _counted(lambda score: percent(score.strict_accuracy)), _wants_strict),
+    Column("Accuracy", lambda score: percent(score.accuracy)),
+    Column("95% interval", lambda score: percent_range(score.confidence_interval)),
+    Column("", lambda score: Bar(score.accuracy, score.confidence_interval, score.chance)),
+)
+# Each run's own column follows these.
+SIDE_BY_SIDE: Sequence[Column[Score | Mean, Report]] = (
+    Column("n", _counted(lambda score: f"{score.questions:,}")),
+    _CHANCE,
+)
+F1: Sequence[Column[TaskScore, None]] = (
+    Column("Macro F1", lambda task: percent(task.macro_f1)),
+    Column("Weighted F1", lambda task: percent(task.weighted_f1)),
+)
+
+
+class Ranked(NamedTuple):
+    standing: Standing
+    run: Report
+    is_best: bool
+
+
+def _headline(row: Ranked) -> str:
+    return (Best if row.is_best else str)(percent(row.run.headline.accuracy))
+
+
+def _strict_headline(row: Ranked) -> str:
+    if not (tram := row.run.tram) or row.run.strict_accuracy is None:
+        return percent(row.run.strict_accuracy)
+    return percent(fmean(task.strict_accuracy or 0 for task in tram.tasks.values()))
+
+
+def _pass_at_most(run: Report) -> str:
+    if not run.pass_at_k:
+        return "–"
+    k, value = list(run.pass_at_k.items())[-1]
+    return f"{percent(value)} @{k}"
+
+
+def _any_run(has: Callable[[Report], object]) -> Callable[[Comparison], bool]:
+    return lambda whole: any(map(has, whole.runs))
+
+
+def _is_partial(whole: Comparison) -> bool:
+    return whole.all_questions > whole.n + whole.conflicts
+
+
+_IS_TRAM = _any_run(lambda run: run.tram)
+_HAS_SAMPLES = _any_run(lambda run: run.pass_at_k)
+RUNS: Sequence[Column[Ranked, Comparison]] = (
+    Column("Run", lambda row: row.standing.title),
+    Column("Accuracy", _headline),
+    Column("95% interval", lambda row: percent_range(row.run.headline.confidence_interval)),
+    Column("Ties", lambda row: row.standing.marks, lambda whole: len(whole.runs) > 2),
+    Column("Strict", _strict_headline, _any_run(_wants_strict)),
+    Column("Micro", lambda row: percent(row.run.accuracy), _IS_TRAM),
+    Column("Majority", lambda row: percent(row.run.majority_accuracy), _HAS_SAMPLES),
+    Column("Pass", lambda row: _pass_at_most(row.run), _HAS_SAMPLES),
+    Column("Full score", lambda row: percent(row.standing.full_accuracy), _is_partial),
+    Column("Questions", lambda row: f"{row.standing.full_questions:,}", _is_partial),
+)
+# How well each run was read. A paper has no room for these.
+READING: Sequence[Column[Ranked, Comparison]] = (
+    Column("Run", lambda row: row.standing.title),
+    Column("Unanswered", lambda row: f"{row.run.unanswered:,}"),
+    Column("Doubtful", lambda row: f"{row.run.doubtful:,}"),
+    Column(
+        "Range",
+        lambda row: percent_range(row.run.accuracy_range),
+        _any_run(lambda run: run.doubtful),
+    ),
+    Column(
+        "Disputed",
+        lambda row: f"{row.run.check.differ:,}" if row.run.check else "–",
+        _any_run(lambda run: run.check),
+    ),
+    Column("Cut off", lambda row: f"{row.run.cut_off:,}", _any_run(lambda run: run.cut_off)),
+    Column("Corrected", lambda row: f"{row.run.corrected:,}", _any_run(lambda run: run.corrected)),
+    Column("Invalid", lambda row: f"{row.run.skipped:,}", _any_run(lambda run: run.skipped)),
+)
+PAIRS: Sequence[Column[Contrast, Comparison]] = (
+    Column("Pair", lambda pair: f"{pair.first} less {pair.second}"),
+    Column("Difference", lambda pair: _points(pair.difference)),
+    Column("95% interval", lambda pair: points_range(pair.interval)),
+    Column("p", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) == 1),
+    Column("p (Holm)", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) > 1),
+    Column("Micro", lambda pair: _points(pair.micro_difference), _IS_TRAM),
+    Column("From unanswered", lambda pair: _points(pair.from_unanswered)),
+)

@@ -1,0 +1,1 @@
+"""Lines and tables to a terminal, Markdown, HTML, LaTeX or a picture."""

@@ -1,0 +1,1 @@
+"""Rows to answers, on all cores; answers to counts."""

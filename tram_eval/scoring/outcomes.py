@@ -1,0 +1,124 @@
+"""From answers to counts, which are all that a report needs."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from tram_eval.core.answer import LETTERS, Labels, Options, no_answer
+from tram_eval.core.published import STRICT_RULE, strict_letters
+from tram_eval.core.robust.question import without_own_labels
+from tram_eval.core.tally import Marks
+from tram_eval.reading.columns.cells import Rows
+from tram_eval.scoring.scored import Scored
+from tram_eval.tram.tasks import F1_TASKS, task_of
+
+
+class Outcome(NamedTuple):
+    """Rows fall into few outcomes, so counts stay small."""
+
+    group: str | None
+    subgroup: str | None
+    reference: str
+    answer: str | None
+    rule: str
+    doubt: str | None
+    is_cut_off: bool
+    option_count: int
+    strict_answer: str | None
+    other_answer: str | None  # In the column that is checked against.
+    texts: tuple[str, str | None] | None  # The right and the chosen text, where F1 needs them.
+    labels: Labels
+    multiple: bool
+
+    @property
+    def is_right(self) -> bool:
+        return self.answer == self.reference
+
+
+Samples = tuple[Outcome, ...]  # Those of one question.
+
+
+def marks_of(samples: Samples) -> Marks:
+    each = (Marks.of(row.answer, row.reference, bool(row.doubt)) for row in samples)
+    return Marks(*map(sum, zip(*each, strict=True)))
+
+
+def _texts(rows: Rows, letters: Sequence[str | None]) -> Iterable[tuple[str, str | None] | None]:
+    wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
+    if not wanted:
+        return repeat(None)
+    texts = (dict(zip(LETTERS, each or (), strict=False)) for each in rows.options)
+    return [
+        (text[reference], text.get(letter or "")) if reference in text and group in wanted else None
+        for group, text, reference, letter in zip(
+            rows.groups, texts, rows.references, letters, strict=True
+        )
+    ]
+
+
+def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
+    """Plain tuples in the order of `Outcome`, which are much quicker to build."""
+    rows = scored.batch.rows
+    strict = strict_letters(rows.responses)
+    doubts: Iterable[str | None]
+    cut_off: Iterable[bool]
+    if scored.extractor == "strict" and not any(scored.endings) and not scored.corrected:
+        letters, doubts, cut_off = strict, repeat(None), repeat(False)
+        rules = [
+            STRICT_RULE if letter else no_answer(response).rule
+            for letter, response in zip(letters, rows.responses, strict=True)
+        ]
+    else:
+        letters, cut_off = scored.letters, scored.cut_off
+        doubts, rules = (each.doubt for each in scored.answers), [a.rule for a in scored.answers]
+    counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
+    return zip(
+        *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
+        *(strict, rows.checks, _texts(rows, letters), rows.labels, rows.multiple),
+        strict=False,
+    )
+
+
+def _right_text(reference: str, options: Options, labels: Labels) -> int | None:
+    """A hash of what the right options say, which a shuffle leaves alone."""
+    texts = without_own_labels(options, labels)[0] if options else ()
+    right = frozenset(
+        text.strip() for letter, text in zip(LETTERS, texts, strict=False) if letter in reference
+    )
+    return hash(right) if any(right) else None
+
+
+class Outcomes:
+    """Counts of questions by the outcomes of their samples."""
+
+    def __init__(self, is_compared: bool = False) -> None:
+        self._is_compared = is_compared
+        self._single: Counter[tuple[Any, ...]] = Counter()
+        self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
+        self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        self.right_texts: dict[Hashable, int | None] = {}
+
+    def add(self, scored: Scored) -> None:
+        rows = scored.batch.rows
+        if not self._is_compared and set(rows.samples) == {None}:
+            self._single.update(_outcomes(scored))
+            return
+        for question, outcome in zip(scored.questions(), _outcomes(scored), strict=True):
+            self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
+        if self._is_compared and any(rows.options):
+            texts = map(_right_text, rows.references, rows.options, rows.labels)
+            self.right_texts.update(zip(scored.questions(), texts, strict=True))
+
+    @cached_property
+    def by_question(self) -> dict[Hashable, Samples]:
+        """For when all rows have been added."""
+        named = {plain: Outcome(*plain) for plain in self._known}
+        return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
+
+    def counts(self) -> Counter[Samples]:
+        counts: Counter[Samples] = Counter()
+        counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
+        counts.update(self.by_question.values())
+        return counts

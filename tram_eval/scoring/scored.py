@@ -1,0 +1,145 @@
+"""From rows to answers: read, doubted where cut off, and corrected."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+from tram_eval.core.answer import UNFINISHED, Answer
+from tram_eval.core.extractors import EXTRACTORS, check_reference
+from tram_eval.core.problems import message_of
+from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.text.reasoning import closes_reasoning
+from tram_eval.errors import DataError
+from tram_eval.reading.columns.cells import Fingerprint
+from tram_eval.reading.formats.records import where
+from tram_eval.reading.steps.checking import Batch
+from tram_eval.review.corrections import Corrections
+from tram_eval.scoring.digest import Digest
+from tram_eval.scoring.endings import CUT_OFF, FAILED_REQUEST, meaning_of
+from tram_eval.scoring.run_ons import has_run_on
+from tram_eval.scoring.workers import read_batch, with_answers
+from tram_eval.settings import Settings
+
+CORRECTED = "corrected"
+
+
+def are_at_odds(ours: str | None, theirs: str | None) -> bool:
+    """A row is disputed only where both sides have a letter."""
+    return bool(ours and theirs and ours != theirs)
+
+
+def _after_its_prompt(answer: Answer, prompt: Fingerprint | None, response: str) -> Answer:
+    is_open = prompt and prompt[2] and response.strip() and not closes_reasoning(response)
+    return UNFINISHED if is_open else answer
+
+
+@dataclass
+class Scored:
+    batch: Batch
+    extractor: str
+    run: str
+    earlier: int  # How many of the run's rows came before.
+    read: list[Answer] | None  # None under strict, which seldom needs more than letters.
+    corrected: dict[int, str | None] = field(default_factory=dict)
+
+    @cached_property
+    def endings(self) -> list[Any]:
+        """Why each response did not end of itself, or None."""
+        rows = self.batch.rows
+        if not any(rows.failed) and not any(rows.finishes):
+            return [None] * len(rows.ids)
+        return [
+            FAILED_REQUEST if failed else meaning_of(str(finish))
+            for failed, finish in zip(rows.failed, rows.finishes, strict=True)
+        ]
+
+    @cached_property
+    def uncorrected(self) -> list[Answer]:
+        answers = self.read or read_batch(self.batch, self.extractor)
+        if self.extractor == "robust" and any((rows := self.batch.rows).prompts):
+            answers = list(map(_after_its_prompt, answers, rows.prompts, rows.responses))
+        if not any(self.endings):
+            return answers
+        return [
+            self._ended(at, each) if self.endings[at] else each for at, each in enumerate(answers)
+        ]
+
+    def _ended(self, at: int, answer: Answer) -> Answer:
+        if self.endings[at] != CUT_OFF:
+            return answer if answer.letter else Answer(None, self.endings[at], None)
+        rows = self.batch.rows
+        question = Question(rows.options[at], rows.labels[at], rows.multiple[at])
+        if answer.doubt or has_run_on(rows.responses[at], question, answer):
+            return answer
+        return Answer(*answer[:3], CUT_OFF)
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        answers = self.uncorrected.copy()
+        for at, letter in self.corrected.items():
+            answers[at] = Answer(letter, CORRECTED, None)
+        return answers
+
+    @cached_property
+    def letters(self) -> list[str | None]:
+        return [answer.letter for answer in self.answers]
+
+    @cached_property
+    def cut_off(self) -> list[bool]:
+        return [
+            ending == CUT_OFF or answer.rule == UNFINISHED.rule
+            for ending, answer in zip(self.endings, self.uncorrected, strict=True)
+        ]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each row's id, or else its number in the run."""
+        return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
+
+    def is_disputed(self, at: int) -> bool:
+        return are_at_odds(self.letters[at], self.batch.rows.checks[at])
+
+    def digest(self, at: int) -> Digest:
+        rows = self.batch.rows
+        return Digest.of(self.names[at], rows.samples[at], rows.responses[at], rows.options[at])
+
+    def questions(self) -> Iterable[Hashable]:
+        """A key for each row's question, which its samples share."""
+        rows, file, places = self.batch
+        return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
+
+
+def _readable(batches: Iterable[Batch], extractor: str) -> Iterator[Batch]:
+    """Skipping rows whose reference cannot be read would keep only the early letters."""
+    readable = set(EXTRACTORS[extractor].letters)
+    for batch in batches:
+        if not readable.issuperset((rows := batch.rows).references):
+            for letters, options, labels, place in zip(
+                rows.references, rows.options, rows.labels, batch.places, strict=True
+            ):
+                try:
+                    check_reference(letters, options, labels, extractor)
+                except ValueError as error:
+                    raise DataError(
+                        message_of(error).after(f"{where(batch.file, place)}: ")
+                    ) from None
+        yield batch
+
+
+def score_batches(
+    batches: Iterable[Batch], settings: Settings, run: str, corrections: Corrections
+) -> Iterator[Scored]:
+    extractor, earlier = settings.extractor, 0
+    batches = _readable(batches, extractor)
+    for batch, answers in (
+        zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
+    ):
+        scored = Scored(batch, extractor, run, earlier, answers)
+        if corrections:
+            scored.corrected = corrections.letters(batch.rows, scored.names, run)
+        yield scored
+        earlier += len(batch.places)
+        if settings.on_progress:
+            settings.on_progress(len(batch.places))
