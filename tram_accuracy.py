@@ -7,6 +7,7 @@ The metric is the class TRAMAccuracy, at the end. Above it lies each module that
 the module's path.
 """
 
+import ast
 import bisect
 import datasets
 import evaluate
@@ -50,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "96b0a8731edd824b9bf68c2419247331d8175c346d147b672f5bf67befb9274b"
+_SOURCE_DIGEST = "84238da0e7a8f907b93e58a73cd9064ae21ec96cec154919a09adfe639b4c935"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -95,6 +96,28 @@ UNFINISHED = Answer(None, "unfinished reasoning", None)
 
 def no_answer(response: str) -> Answer:
     return NONE_FOUND if response and not response.isspace() else _EMPTY
+
+
+# --- tram_eval/core/printed.py --------------------------------------------------------------------
+# Read a list or dict that a table holds as text.
+
+_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# NumPy prints no commas, and Python would join such strings into one.
+_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
+_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
+
+
+def unprinted(value: Any) -> Any:
+    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError, RecursionError):
+        return json.loads(value, strict=False)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
+            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
+        return ast.literal_eval(_INNER_ARRAY.sub("", text))
+    return value
 
 
 # --- tram_eval/core/inputs.py ---------------------------------------------------------------------
@@ -147,7 +170,7 @@ def is_conversation(values: Sequence[Any]) -> bool:
     return all(roles) and "assistant" in roles
 
 
-def _message_text(message: Mapping[str, Any]) -> str:
+def message_text(message: Mapping[str, Any]) -> str:
     """Thinking blocks and tool calls are not the response."""
     if not isinstance(content := message.get("content"), list):
         return as_response(content)
@@ -155,7 +178,7 @@ def _message_text(message: Mapping[str, Any]) -> str:
     return "\n".join(
         as_response(part.get("text"))
         for part in parts
-        if part.get("type") in ("text", "output_text")
+        if part.get("type") in ("text", "input_text", "output_text")
     )
 
 
@@ -167,7 +190,7 @@ def as_response(value: object) -> str:
     messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     if is_conversation(messages):
         replies = [each for each in messages if each["role"] == "assistant"]
-        return next(filter(None, map(_message_text, reversed(replies))), "")
+        return next(filter(None, map(message_text, reversed(replies))), "")
     raise ValueError(
         f"The prediction {show(value)} is {type(value).__name__}, not text. "
         "Pass the response as one string, or None where there is none."
@@ -182,8 +205,14 @@ def as_options(value: Any) -> Options:
             pass
         else:
             return tuple(value)
-    if is_missing(value):
+    if is_blank(value := unprinted(value)):
         return None
+    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):
+        value = value["text"]  # ARC's layout.
+    if isinstance(value, str):
+        raise ValueError(
+            f'The options must be a list such as ["first", "second"], not {show(value)}.'
+        )
     if isinstance(value, Mapping):
         by_letter = {str(key).strip().upper(): text for key, text in value.items()}
         if sorted(by_letter) != list(LETTERS[: len(value)]):
@@ -203,10 +232,12 @@ def as_options(value: Any) -> Options:
     return tuple("" if is_missing(text) else str(text) for text in texts) or None
 
 
-def as_group(value: object) -> str:
-    if isinstance(value, str | numbers.Real) and not is_missing(value):
-        return str(value)
-    raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+def as_group(value: object) -> str | None:
+    if is_missing(value):
+        return None
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+    return str(value)
 
 
 def are_all_text(values: Iterable[Any]) -> bool:
@@ -221,9 +252,11 @@ def as_labels(value: Any) -> Labels:
     """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
     if is_blank(value):
         return None
-    if isinstance(value, str):
-        parts = _LABEL_SEPARATOR.split(value.strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(value.strip())
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = unprinted(value)
+    if isinstance(value, str | int):
+        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(text)
     else:
         items = as_list("A row's labels", value)
     labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
@@ -361,6 +394,124 @@ def read_cascade(response: str, *_: object) -> Answer:
         if match := find(response):
             return Answer(match[1].upper(), rule, match.span(1))
     return no_answer(response)
+
+
+# --- tram_eval/core/references.py -----------------------------------------------------------------
+# Read a right answer: a letter, a label, several of them, or one option's text.
+
+_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
+_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
+REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
+SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+_NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
+
+
+def check_kind(kind: object) -> None:
+    if kind is not None and kind not in REFERENCE_KINDS:
+        kinds = ", ".join(REFERENCE_KINDS)
+        raise UsageError(f"Unknown kind of reference {show(kind)}. Use: {kinds}.")
+
+
+def as_reference(
+    value: Any,
+    options: Options = None,
+    labels: Labels = None,
+    multiple: bool = False,
+    kind: str | None = None,
+) -> str:
+    """The letters of the right options, in order. With a `kind`, it is read as that alone."""
+    if kind == "letter":
+        return as_reference(value, multiple=multiple)
+    if is_blank(value):
+        problem = "is missing. Give the right option's letter, or leave the row out"
+    elif kind:
+        return _of_kind(kind, value, options if kind == "text" else labels, multiple)
+    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+        return letters
+    elif _is_number(value):
+        raise Problem(
+            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
+            "Convert it to a letter.",
+            SAY_THE_KIND,
+            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+        )
+    elif _several(value, options, labels)[1:]:
+        raise Problem(
+            f"The reference {show(value)} is not a letter, but several.",
+            Cure("If several options may be right, use {}.", "multiple", True),
+        )
+    else:
+        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
+    raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
+    numbered = {"index0": _NUMBERS[:-1], "index1": _NUMBERS[1:]}
+    known = numbered.get(kind) or [each.strip() for each in shown or ()]
+    if isinstance(value, str) and multiple and kind != "text":
+        value = re.findall(r"[^\s,;\[\]'\"]+", value)
+    is_one = isinstance(value, str) or not isinstance(value, Iterable)
+    texts = (str(part).strip() for part in ([value] if is_one else value))
+    names = [text if text in known else text.removesuffix(".0") for text in texts]
+    if kind in numbered and len(set(names)) < len(names):
+        raise ValueError(
+            f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
+            "and not indices. Give the right options' numbers or letters."
+        )
+    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+        wanted = f"number, from {known[0]}," if kind in numbered else kind
+        raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
+    return "".join(sorted({LETTERS[known.index(name)] for name in names}))
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
+
+
+def _one(value: Any, options: Options, labels: Labels) -> str:
+    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
+        return ""
+    text = str(value).strip()
+    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    count = len(options or labels or LETTERS)
+    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
+    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
+    if is_letter:  # It is never an option's text, though an option may be a letter.
+        place = LETTERS.index(bare.upper())
+        by_other = [place] if place < count or not by_label else []
+    elif _is_number(value) and not by_label:
+        return ""
+    else:
+        texts = [option.strip() for option in options or ()]
+        by_other = [at for at, option in enumerate(texts) if option == text]
+        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
+    if len(places := sorted({*by_label, *by_other})) > 1:
+        meanings = " or ".join(LETTERS[at] for at in places)
+        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        raise Problem(
+            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
+        )
+    return LETTERS[places[0]] if places else ""
+
+
+def _several(value: Any, options: Options, labels: Labels) -> str:
+    if isinstance(value, str | numbers.Real):
+        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
+        parts = list(parts[0]) if len(parts) == 1 else parts
+        # A word such as "bad" is no set, and "BAD" is none where there are three options.
+        if len(parts) == len(str(value).strip()) and not (
+            options or labels or str(value).isupper()
+        ):
+            parts = parts if parts == sorted(parts) else []
+    else:
+        parts = (
+            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
+        )
+    letters = [_one(part, options, labels) for part in parts]
+    is_a_set = all(letters) and len(set(letters)) == len(letters)
+    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
 
 # --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
@@ -5588,113 +5739,33 @@ def check_labels(options: Options, labels: Labels) -> None:
         )
 
 
+class UnreadableReference(Problem):
+    """It lies past the extractor's letters. To skip such rows would keep only the early ones."""
+
+
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
     """Refuse a row that would be wrong whatever the response said."""
     check_labels(options, labels)
     letter, count = letters[-1], len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
         kind = "options" if options else "labels"
-        raise ValueError(
+        raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
-            f"Pass all of the {kind}, or correct the reference."
+            f"Pass all of the {kind}, or correct the reference.",
+            *[SAY_THE_KIND] * bool(options),
         )
     able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
     if not able:
-        raise ValueError(
+        raise UnreadableReference(
             f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
     if extractor and extractor not in able:
-        raise Problem(
+        raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
             Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),
         )
-
-
-# --- tram_eval/core/references.py -----------------------------------------------------------------
-# Read a right answer: a letter, a label, several of them, or one option's text.
-
-_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
-_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
-_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
-
-
-class AmbiguousReference(Problem):
-    """The reference could mean two options. Rows like it would all be at fault."""
-
-
-def as_reference(
-    value: Any, options: Options = None, labels: Labels = None, multiple: bool = False
-) -> str:
-    """The letters of the right options, in order."""
-    if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
-        return letters
-    elif _is_number(value):
-        raise AmbiguousReference(
-            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
-            "Convert it to a letter.",
-            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
-        )
-    elif _several(value, options, labels)[1:]:
-        raise Problem(
-            f"The reference {show(value)} is not a letter, but several.",
-            Cure("If several options may be right, use {}.", "multiple", True),
-        )
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
-
-
-def _one(value: Any, options: Options, labels: Labels) -> str:
-    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
-        return ""
-    text = str(value).strip()
-    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
-    count = len(options or labels or LETTERS)
-    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
-    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
-    if is_letter:  # It is never an option's text, though an option may be a letter.
-        place = LETTERS.index(bare.upper())
-        by_other = [place] if place < count or not by_label else []
-    elif _is_number(value) and not by_label:
-        return ""
-    else:
-        texts = [option.strip() for option in options or ()]
-        by_other = [at for at, option in enumerate(texts) if option == text]
-        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
-    if len(places := sorted({*by_label, *by_other})) > 1:
-        meanings = " or ".join(LETTERS[at] for at in places)
-        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
-        raise AmbiguousReference(
-            f"The reference {show(value)} could mean option {meanings}. {cure}."
-        )
-    return LETTERS[places[0]] if places else ""
-
-
-def _several(value: Any, options: Options, labels: Labels) -> str:
-    if isinstance(value, str | numbers.Real):
-        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
-        parts = list(parts[0]) if len(parts) == 1 else parts
-        # A word such as "bad" is no set, and "BAD" is none where there are three options.
-        if len(parts) == len(str(value).strip()) and not (
-            options or labels or str(value).isupper()
-        ):
-            parts = parts if parts == sorted(parts) else []
-    else:
-        parts = (
-            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
-        )
-    letters = [_one(part, options, labels) for part in parts]
-    is_a_set = all(letters) and len(set(letters)) == len(letters)
-    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
-    return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
 
 # --- tram_eval/core/context_bench.py --------------------------------------------------------------
@@ -5999,9 +6070,15 @@ def about_doubt(summary: Summary) -> Iterator[Message]:
 
 
 # --- tram_eval/core/rows.py -----------------------------------------------------------------------
-# Check whole columns, and name the row that fails.
+# Check whole columns, and name the row that fails. `compute` and files both come this way.
 
-_ONE_FOR_ALL: dict[str, Callable[[Any], Any]] = {"labels": as_labels, "multiple": as_flag}
+_TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+
+
+class RowProblem(Problem):
+    def __init__(self, error: ValueError, row: str = "") -> None:
+        super().__init__(message_of(error).after(row))
+        self.error = error  # For a file, which names its own line.
 
 
 def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
@@ -6009,91 +6086,102 @@ def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str =
     try:
         converted.extend(map(convert, *columns))  # It keeps the rows before one that fails.
     except ValueError as error:
-        row = f"Row {len(converted)}{of} (counting from 0): "
-        raise Problem(message_of(error).after(row)) from None
+        raise RowProblem(error, f"Row {len(converted)}{of} (counting from 0): ") from None
     return converted
 
 
 def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
     """Convert a column of few distinct strings by looking at each string once."""
-    try:
-        distinct = set(values)
-    except TypeError:
-        return list(map(convert, values))
-    if not are_all_text(distinct - {None}):  # A set takes 1, 1.0 and True for one value.
-        return list(map(convert, values))
-    converted = {value: convert(value) for value in distinct}
-    if all(value == result for value, result in converted.items()):
-        return values
-    return list(map(converted.__getitem__, values))
-
-
-def _convert_names(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
-    with suppress(ValueError):  # The slow way below names the row.
-        return convert_distinct(convert, values)
+    with suppress(TypeError, ValueError):  # The slow way below names the row.
+        # A set takes 1, 1.0 and True for one value.
+        if are_all_text((distinct := set(values)) - {None}):
+            converted = {value: convert(value) for value in distinct}
+            is_same = all(value == result for value, result in converted.items())
+            return values if is_same else list(map(converted.__getitem__, values))
     return convert_rows(convert, values)
 
 
-def _for_each_row(convert: Callable[[Any], Any], value: Any, name: str, n: int) -> list[Any]:
-    """One value for all rows, or one for each."""
-    is_one = (
-        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
-    )
-    if is_one:
-        return [convert(value)] * n
-    if len(values := as_list(name, value)) != n:
+def _column(name: str, values: Any, n: int) -> list[Any]:
+    if len(column := as_list(name, values)) != n:
+        for_all = {"labels": ", or one string for all", "multiple": ", or one value for all"}
         raise ValueError(
-            f"The lengths differ: {n} predictions, {len(values)} entries in {name}. Give one entry "
-            f"for each row, or one {'string' if name == 'labels' else 'value'} for all."
+            f"The lengths differ: {n} predictions, {len(column)} {name}. "
+            f"Give one entry for each row{for_all.get(name, '')}."
         )
-    return _convert_names(convert, values)
+    return column
+
+
+def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) -> list[Any]:
+    """One value for all rows, or one for each."""
+    if isinstance(value, str) or not isinstance(value, Iterable) or not getattr(value, "ndim", 1):
+        return [convert(value)] * n
+    return convert_distinct(convert, _column(name, value, n))
+
+
+def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
+    """What one reference shows of its column."""
+    if not options or not isinstance(given, str) or (text := given.strip()) not in options:
+        return None
+    if text.upper() != letters:
+        return _TEXT_ALONE
+    return None if LETTERS[options.index(text)] == letters else _LETTER_OR_TEXT
+
+
+def refuse_mixed(kinds: set[str | None]) -> None:
+    if {_TEXT_ALONE, _LETTER_OR_TEXT} <= kinds:
+        raise Problem(
+            f"One reference is {_TEXT_ALONE}, and another is {_LETTER_OR_TEXT}, so that one "
+            "could mean either.",
+            Cure("If all are texts, use {}.", "reference_as", "text"),
+        )
 
 
 @dataclass
 class Rows:
     """Checked rows, by column. `groups` is empty where the rows have none."""
 
-    responses: list[str] = field(default_factory=list)
+    responses: list[Any] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
     options: list[Options] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
+    groups: list[str | None] = field(default_factory=list)
     labels: list[Labels] = field(default_factory=list)
     multiple: list[bool] = field(default_factory=list)
+    # No column: what the references were said to be, and what they look like.
+    kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
-    def checked(
-        cls,
-        predictions: Any,
-        references: Any,
-        options: Any = None,
-        groups: Any = None,
-        labels: Any = None,
-        multiple: Any = False,
-    ) -> "Rows":
-        given = {"predictions": predictions, "references": references}
-        given |= {"options": options} if options is not None else {}
-        given |= {"groups": groups} if groups is not None else {}
-        columns = {name: as_list(name, values) for name, values in given.items()}
-        if len({len(column) for column in columns.values()}) > 1:
-            lengths = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
-            raise ValueError(f"The lengths differ: {lengths}. Pass one of each for every row.")
-        responses, n = columns["predictions"], len(columns["predictions"])
-        rows = cls(
-            responses if are_all_text(responses) else convert_rows(as_response, responses),
-            columns["references"],
-            convert_rows(as_options, columns.get("options", ())) or [None] * n,
-            _convert_names(as_group, columns.get("groups", [])),
-            _for_each_row(as_labels, labels, "labels", n),
-            _for_each_row(as_flag, multiple, "multiple", n),
-        )
-        rows.references = rows._letters()
+    def checked(cls, predictions: Any, references: Any, reference_as: Any, **about: Any) -> "Rows":
+        texts = as_list("predictions", predictions)
+        rows = cls(texts if are_all_text(texts) else convert_rows(as_response, texts))
+        rows.describe(**about)
+        rows.refer(references, reference_as)
+        refuse_mixed(rows.kinds)
         return rows
 
-    def _letters(self) -> list[str]:
-        if not any(self.labels):
+    def describe(
+        self, options: Any = None, groups: Any = None, labels: Any = None, multiple: Any = False
+    ) -> None:
+        n = len(self)
+        self.options = [None] * n
+        if options is not None:
+            self.options = convert_rows(as_options, _column("options", options, n))
+        if groups is not None:
+            self.groups = convert_distinct(as_group, _column("groups", groups, n))
+        self.labels = _for_each_row(as_labels, "labels", labels, n)
+        self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
+
+    def refer(self, references: Any, kind: str | None) -> None:
+        """Read the references, once the rows are described."""
+        check_kind(kind)
+        given, self.references = _column("references", references, len(self)), []
+        if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                return convert_distinct(as_reference, self.references)
-        return convert_rows(as_reference, self.references, self.options, self.labels, self.multiple)
+                self.references = convert_distinct(as_reference, given)
+        question = (self.options, self.labels, self.multiple, repeat(kind))
+        self.references = self.references or convert_rows(as_reference, given, *question)
+        self.kinds = {kind or "unsaid"} if self else set()
+        if not kind and any(self.options):
+            self.kinds.update(map(_kind_shown, given, self.references, self.options))
 
     def check_references(self, extractor: str | None, of: str = "") -> None:
         if extractor:
@@ -6109,35 +6197,37 @@ class Rows:
             for case in cases:
                 check_reference(*case, extractor)
             return
-        columns = (self.references, self.options, self.labels, [extractor] * len(self))
+        columns = (self.references, self.options, self.labels, repeat(extractor))
         convert_rows(check_reference, *columns, of=of)
 
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, list)}
+
     def extend(self, later: "Rows") -> None:
+        for name, column in self.columns.items():
+            column += getattr(later, name)
+        self.kinds |= later.kinds
+
+    def check_fit(self, later: "Rows") -> None:
         if self and later and bool(self.groups) != bool(later.groups):
             raise ValueError(
                 f"Rows 0 to {len(self) - 1} came {'with' if self.groups else 'without'} groups, "
                 "unlike the rows after them. Give groups for every row or for none."
             )
-        for name, column in vars(self).items():
-            column += getattr(later, name)
+        refuse_mixed(self.kinds | later.kinds)
 
-    def described(self, **late: Any) -> "Rows":
+    def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
         """A copy, with the options, groups, labels or `multiple` that the rows came without."""
-        given = {
-            name: value for name, value in late.items() if value is not None and value is not False
-        }
+        if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
+            raise ValueError("The added rows' references are read. Give reference_as with them.")
+        given = {name: each for name, each in late.items() if not (each is None or each is False)}
         if twice := [name for name in given if any(getattr(self, name))]:
             raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
-        n, copy = len(self), Rows(*map(list, vars(self).values()))
-        for name, value in given.items():
-            if name in _ONE_FOR_ALL:
-                setattr(copy, name, _for_each_row(_ONE_FOR_ALL[name], value, name, n))
-            else:
-                setattr(
-                    copy,
-                    name,
-                    getattr(Rows.checked(self.responses, ["A"] * n, **{name: value}), name),
-                )
+        copy, described = Rows(), Rows(self.responses)
+        copy.extend(self)
+        described.describe(**given)
+        vars(copy).update({name: getattr(described, name) for name in given})
         return copy
 
     def __len__(self) -> int:
@@ -6231,6 +6321,7 @@ _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
     references: the right letters. A label, or one option's text, will also do.
+    reference_as: what every reference is: "letter", "label", "text", "index0" or "index1".
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
@@ -6268,7 +6359,8 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
-_COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
+_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "reference_as")
+_COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
 _OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
 
 
@@ -6316,18 +6408,33 @@ class TRAMAccuracy(evaluate.Metric):
         self._enter_round(self._round)
 
     def add(
-        self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
+        self,
+        *,
+        options: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
+        reference_as: str | None = None,
+        **row: Any,
     ) -> None:
         """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = ("prediction", "reference", "options", "group", "labels", "multiple")
+        known = (
+            "prediction",
+            "reference",
+            "options",
+            "group",
+            "labels",
+            "multiple",
+            "reference_as",
+        )
         refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
             del columns["groups"]
-        self.add_batch(options=[options], labels=[labels], multiple=[multiple], **columns)
+        columns |= {"options": [options], "labels": [labels], "multiple": [multiple]}
+        self.add_batch(reference_as=reference_as, **columns)
 
     def add_batch(
         self,
@@ -6338,15 +6445,18 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        reference_as: str | None = None,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
         refuse_keywords(unknown, _COLUMNS)
-        rows = Rows.checked(predictions, references, options, groups, labels, multiple)
-        rows.check_references(
-            extractor=None
-        )  # `compute` may name another than the configuration's.
+        about = dict(
+            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
+        )
+        rows = Rows.checked(predictions, references, **about)
+        rows.check_references(None)  # `compute` may name another extractor.
         with self._lock:
+            self._pending.check_fit(rows)
             self._pending.extend(rows)
 
     def compute(
@@ -6360,6 +6470,7 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        reference_as: str | None = None,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
@@ -6371,18 +6482,19 @@ class TRAMAccuracy(evaluate.Metric):
         refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        about, own = (
-            {"options": options, "groups": groups, "labels": labels, "multiple": multiple},
-            None,
+        about = dict(
+            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
         )
+        own = None
         if predictions is not None or references is not None:
             own = Rows.checked(predictions, references, **about)
             own.check_references(extractor)
         with self._lock:
             rows = self._pending.described(**about if own is None else {})
             rows.check_references(extractor, of=" of those added earlier")
-            if rows:
-                rows.extend(own or Rows())
+            if rows and own:
+                rows.check_fit(own)
+                rows.extend(own)
             elif own:
                 rows = own
             if self.num_process > 1:
@@ -6404,10 +6516,12 @@ class TRAMAccuracy(evaluate.Metric):
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
-        groups: Sequence[str | None] = rows.groups or [None] * len(rows)
-        columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
+        lines = (
+            [*(column[at : at + 1] for column in rows.columns.values()), list(rows.kinds)]
+            for at in range(len(rows))
+        )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, columns), json.dumps(self._sender._asdict())]
+        sent = [*map(json.dumps, lines), json.dumps(self._sender._asdict())]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -6435,10 +6549,11 @@ class TRAMAccuracy(evaluate.Metric):
             raise ValueError(received["problem"])
         gathered = Rows()
         for line in received["rows"] if received else ():
-            response, reference, options, group, labels, multiple = line
-            options, labels = (each and tuple(each) for each in (options, labels))
-            names = [] if group is None else [group]
-            gathered.extend(Rows([response], [reference], [options], names, [labels], [multiple]))
+            row = Rows(*line)
+            row.describe(row.options, None, row.labels, row.multiple)  # JSON has no tuples.
+            row.kinds = set(row.kinds)
+            gathered.check_fit(row)
+            gathered.extend(row)
         gathered.check_references(extractor)
         return gathered
 

@@ -27,7 +27,7 @@ def imports(modules):
     return {name: set(imported(path)) for name, path in modules.items()}
 
 
-def test_imports_run_one_way(imports):
+def test_no_imports_run_in_a_circle(imports):
     order = list(graphlib.TopologicalSorter(imports).static_order())  # A circle raises.
     assert "tram_accuracy" not in order
     results = imports["tram_eval.reports.figures.results"]

@@ -1,109 +1,88 @@
 """`score` and `compare` for Python. Their keywords are the commands' flags."""
 
-import functools
+import inspect
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, Protocol, TypeVar, overload
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
-from tram_eval.pipeline.jobs import Outputs, compare_runs, score_run
+from tram_eval.pipeline.jobs import compare_runs, score_run
 from tram_eval.pipeline.sources import named
 from tram_eval.reading.formats.in_memory import as_file, is_table
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.notebook import PrintedComparison, PrintedReport
-from tram_eval.settings import Settings, labels_setting
+from tram_eval.settings import CompareFlags, Flags, Settings
 from tram_eval.writing.safe_text import printable
 
-_Path = str | os.PathLike[str]
-_Given = ParamSpec("_Given")
-_Result = TypeVar("_Result", bound=Report | Comparison)
+Run = str | os.PathLike[str] | Iterable[Any]
+_Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
+_Keys = ParamSpec("_Keys")
+_Result = TypeVar("_Result", covariant=True)
 
 
-def _front_end(job: Callable[_Given, _Result]) -> Callable[_Given, _Result]:
-    """Make an unknown keyword a ValueError that lists the known ones, and log the warnings."""
+class _Job(Protocol[_Keys, _Result]):
+    """An editor takes the keywords from the flags. Python cannot type them after `*runs`."""
 
-    @functools.wraps(job)
-    def call(*runs: _Given.args, **keywords: _Given.kwargs) -> _Result:
-        refuse_keywords(keywords, job.__kwdefaults__ or ())
-        result = job(*runs, **keywords)
-        for warning in result.warnings:
-            logging.getLogger("tram_accuracy").warning(printable(warning))
-        return result
-
-    return call
+    @overload
+    def __call__(self, run: Run, /, *_: _Keys.args, **flags: _Keys.kwargs) -> _Result: ...
+    @overload
+    def __call__(self, a: Run, b: Run, /, *_: _Keys.args, **flags: _Keys.kwargs) -> _Result: ...
+    @overload
+    def __call__(self, a: Run, b: Run, c: Run, /, *more: Run, **flags: Any) -> _Result: ...
 
 
-@_front_end
-def score(
-    *runs: _Path | Iterable[Any],
-    extractor: str = "robust",
-    references: _Path | Iterable[Any] | None = None,
-    dataset: str | None = None,
-    group_by: str | None = None,
-    response_column: str | None = None,
-    reference_column: str | None = None,
-    options_column: str | None = None,
-    id_column: str | None = None,
-    sample_column: str | None = None,
-    prompt_column: str | None = None,
-    reference_as: str | None = None,
-    labels: str | Sequence[str | int] | None = None,
-    labels_column: str | None = None,
-    multiple: bool = False,
-    multiple_column: str | None = None,
-    check_against: str | None = None,
-    corrections: _Path | Iterable[Any] | None = None,
-    skip_invalid: bool = False,
-    categories: bool = False,
-    rows: _Path | None = None,
-    review: _Path | None = None,
-    plot: _Path | None = None,
-) -> Report:
+def _taking(
+    flags: Callable[_Keys, Any],
+) -> Callable[[Callable[[_Runs, Settings], _Result]], _Job[_Keys, _Result]]:
+    """Give a job runs and these flags as its arguments."""
+    keywords = inspect.signature(flags).parameters
+
+    def front_end(job: Callable[[_Runs, Settings], Any]) -> Any:
+        def call(*runs: Run, **given: Any) -> Any:
+            refuse_keywords(given, keywords)
+            with ExitStack() as folders:
+                return job(*_as_files(runs, given, folders))
+
+        runs = inspect.signature(call).parameters["runs"]
+        signature = inspect.signature(job).replace(parameters=[runs, *keywords.values()])
+        call.__name__, call.__qualname__, call.__doc__ = job.__name__, job.__name__, job.__doc__
+        vars(call)["__signature__"] = signature
+        return call
+
+    return front_end
+
+
+@_taking(Flags)
+def score(runs: _Runs, settings: Settings) -> Report:
     """Score one run: a file, several files, a folder or a table. Bad data raises ValueError."""
-    with _arguments(**locals()) as (given, settings, outputs):
-        if any(name for name, _ in given):  # Such as a DatasetDict, whose splits are not one run.
-            raise UsageError(
-                "A run is a path, a DataFrame, a Dataset or a list of dicts, not dict."
-            )
-        return PrintedReport.of(score_run([path for _, path in given], settings, outputs))
+    report = score_run(_one_run(runs), settings)
+    _log(report.warnings)
+    return PrintedReport.of(report)
 
 
-@_front_end
-def compare(
-    *runs: _Path | Iterable[Any],
-    extractor: str = "robust",
-    references: _Path | Iterable[Any] | None = None,
-    dataset: str | None = None,
-    group_by: str | None = None,
-    response_column: str | None = None,
-    reference_column: str | None = None,
-    options_column: str | None = None,
-    id_column: str | None = None,
-    sample_column: str | None = None,
-    prompt_column: str | None = None,
-    reference_as: str | None = None,
-    labels: str | Sequence[str | int] | None = None,
-    labels_column: str | None = None,
-    multiple: bool = False,
-    multiple_column: str | None = None,
-    check_against: str | None = None,
-    corrections: _Path | Iterable[Any] | None = None,
-    skip_invalid: bool = False,
-    categories: bool = False,
-    rows: _Path | None = None,
-    review: _Path | None = None,
-    plot: _Path | None = None,
-    all_pairs: bool = False,
-) -> Comparison:
+@_taking(CompareFlags)
+def compare(runs: _Runs, settings: Settings) -> Comparison:
     """Compare runs on the questions that they share: files, folders, tables or a dict by name."""
-    with _arguments(**locals()) as (given, settings, outputs):
-        runs_by_name = [(name, path) if name else named(path) for name, path in given]
-        return PrintedComparison.of(compare_runs(runs_by_name, settings, outputs))
+    by_name = [(name, path) if name else named(path) for name, path in runs]
+    comparison = compare_runs(by_name, settings)
+    _log(comparison.warnings)
+    return PrintedComparison.of(comparison)
+
+
+def _log(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        logging.getLogger("tram_accuracy").warning(printable(warning))
+
+
+def _one_run(runs: _Runs) -> list[Path]:
+    if any(name for name, _ in runs):  # Such as a DatasetDict, whose splits are not one run.
+        raise UsageError("A run is a path, a DataFrame, a Dataset or a list of dicts, not dict.")
+    return [path for _, path in runs]
 
 
 def _path(value: object) -> Path:
@@ -127,26 +106,22 @@ def _is_run(value: object) -> bool:
     return isinstance(value, str | os.PathLike) or is_table(value)
 
 
-@contextmanager
-def _arguments(
-    runs: Iterable[Any], **settings: Any
-) -> Iterator[tuple[list[tuple[str | None, Path]], Settings, Outputs]]:
-    targets = (settings.pop(name) for name in Outputs._fields)
-    outputs = Outputs(*(_path(target) if target else None for target in targets))
-    with ExitStack() as folders:
+def _as_files(
+    runs: Iterable[Any], flags: dict[str, Any], folders: ExitStack
+) -> tuple[_Runs, Settings]:
+    def located(value: Any, name: str) -> Path:
+        if not is_table(value):
+            return _path(value)
+        flags["hide_folders"] = True
+        return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
 
-        def located(value: Any, name: str) -> Path:
-            if not is_table(value):
-                return _path(value)
-            settings["hide_folders"] = True
-            return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
-
-        given = [
-            (name, located(run, f"table {number}"))
-            for number, (name, run) in enumerate(_each_run(runs), 1)
-        ]
-        for name in ("references", "corrections"):
-            value = settings[name]
-            settings[name] = located(value, name) if is_table(value) or value else None
-        settings["labels"] = labels_setting(settings["labels"])
-        yield given, Settings(**settings), outputs
+    given = [
+        (name, located(run, f"table {number}"))
+        for number, (name, run) in enumerate(_each_run(runs), 1)
+    ]
+    for name in ("references", "corrections"):
+        value = flags.get(name)
+        flags[name] = located(value, name) if is_table(value) or value else None
+    for name in ("rows", "review", "plot"):
+        flags[name] = _path(flags[name]) if flags.get(name) else None
+    return given, Settings(**flags)

@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -13,19 +14,36 @@ from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
 from tram_eval.commands.score import compare, score
 from tram_eval.commands.terminal import say
+from tram_eval.core.version import __version__
 
 app = typer.Typer(
     help="Read which option a model chose in free-text responses, and score it.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # The boxed help prints Python's types beside the flags.
 )
-app.command("score", help="Score one run: a file, several files or a folder.")(score)
+app.command("score", help="Score one run: files, a folder, or - for standard input.")(score)
 app.command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
     compare
 )
 app.command()(explain)
 app.command()(prompts)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"tram-accuracy {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command("app")

@@ -2,15 +2,15 @@
 
 from tram_eval.core.problems import Cure, Problem, UsageError
 
-__all__ = ["ColumnError", "DataError", "SheetError", "SystematicError", "UsageError"]
+__all__ = ["ColumnError", "Conflict", "DataError", "SheetError", "UsageError"]
 
 
 class DataError(Problem):
     """A file cannot be scored as it stands."""
 
 
-class SystematicError(DataError):
-    """Rows with this fault are of one kind, so passing over them would bias the score."""
+class Conflict(DataError):
+    """Two records are sound, but disagree on a question."""
 
 
 class ColumnError(DataError):

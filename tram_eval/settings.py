@@ -1,17 +1,17 @@
-"""How to read and score a run."""
+"""How to read and score a run. A field of `Flags` is a flag and a keyword of that name."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from tram_eval.core.answer import Labels
-from tram_eval.core.extractors import check_settings
+from tram_eval.core.extractors import EXTRACTORS, check_settings
 from tram_eval.core.inputs import as_labels
+from tram_eval.core.references import REFERENCE_KINDS, check_kind
 from tram_eval.errors import UsageError
 
 MB = 10**6
-REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 
 
 @dataclass(frozen=True)
@@ -49,37 +49,59 @@ class Limits:
     rows: int | None = None
 
 
-def labels_setting(value: object) -> Labels:
-    try:
-        return as_labels(value)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
+class Help(NamedTuple):
+    text: str
+    value: str | None = None  # What the help calls the flag's value. A switch has none.
 
 
-@dataclass(frozen=True)
-class Settings:
-    extractor: str = "robust"
-    references: Path | None = None
-    dataset: str | None = None
-    group_by: str | None = None
-    response_column: str | None = None
-    reference_column: str | None = None
-    options_column: str | None = None
-    id_column: str | None = None
-    sample_column: str | None = None
-    prompt_column: str | None = None
-    reference_as: str | None = None
-    labels: Labels = None
-    labels_column: str | None = None
-    multiple: bool = False
-    multiple_column: str | None = None
-    check_against: str | None = None
-    corrections: Path | None = None
-    skip_invalid: bool = False
-    categories: bool = False
-    all_pairs: bool = False
-    # The rest have no flags.
+def _column(of: str) -> Help:
+    return Help(f"The column of {of}.", "COLUMN")
+
+
+def _file(purpose: str) -> Help:
+    return Help(purpose, "FILE")
+
+
+_File = Path | Any | None  # From Python also a string or, for an input, a table.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    extractor: Annotated[str, Help(f"The reader: {', '.join(EXTRACTORS)}.", "NAME")] = "robust"
+    references: Annotated[_File, _file("The right answers, joined by id.")] = None
+    dataset: Annotated[str | None, Help(f"The layout of: {', '.join(DATASETS)}.", "NAME")] = None
+    group_by: Annotated[str | None, _column("groups")] = None
+    response_column: Annotated[str | None, _column("responses")] = None
+    reference_column: Annotated[str | None, _column("right answers")] = None
+    options_column: Annotated[str | None, _column("options, or the first of them")] = None
+    id_column: Annotated[str | None, _column("ids")] = None
+    sample_column: Annotated[str | None, _column("sample numbers, where ids repeat")] = None
+    prompt_column: Annotated[str | None, _column("prompts")] = None
+    reference_as: Annotated[str | None, Help(f"{', '.join(REFERENCE_KINDS)}.", "KIND")] = None
+    labels: Annotated[Labels | Any, Help("What the model saw: 1234, I,II,III.", "L")] = None
+    labels_column: Annotated[str | None, _column("each row's labels")] = None
+    multiple: Annotated[bool, Help("Allow several options.")] = False
+    multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
+    check_against: Annotated[str | None, _column("a harness's own letters")] = None
+    corrections: Annotated[_File, _file("Apply a review that was filled in.")] = None
+    skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
+    categories: Annotated[bool, Help("Show the categories under each group.")] = False
+    rows: Annotated[_File, _file("Write every row: .csv or .jsonl.")] = None
+    review: Annotated[_File, _file("Write the rows to check: .csv, .xlsx or .jsonl.")] = None
+    plot: Annotated[_File, _file("Draw the scores: .svg, .pdf or .png.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareFlags(Flags):
+    all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(CompareFlags):
+    """The flags, checked, and what only the product itself sets."""
+
     sheet: str | None = None
+    part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
     question_column: str | None = None
     keeps_questions: bool = False
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
@@ -93,18 +115,17 @@ class Settings:
         return path.name if self.hide_folders else str(path)
 
     def __post_init__(self) -> None:
-        has_labels, has_multiple = (
-            self.labels or self.labels_column,
-            self.multiple or self.multiple_column,
-        )
-        check_settings(self.extractor, bool(has_labels), bool(has_multiple))
+        try:
+            object.__setattr__(self, "labels", as_labels(self.labels))
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        has_labels = bool(self.labels or self.labels_column)
+        check_settings(self.extractor, has_labels, bool(self.multiple or self.multiple_column))
         for name in ("labels", "multiple"):
             if getattr(self, name) and getattr(self, f"{name}_column"):
                 raise UsageError(
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
-        if self.reference_as not in (None, *REFERENCE_KINDS):
-            kinds = ", ".join(REFERENCE_KINDS)
-            raise UsageError(f"Unknown kind of reference {self.reference_as!r}. Use: {kinds}.")
+        check_kind(self.reference_as)
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

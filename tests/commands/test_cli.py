@@ -3,6 +3,7 @@ import inspect
 import json
 import os
 import pickle
+import re
 import subprocess
 import sys
 from unittest.mock import ANY
@@ -12,6 +13,7 @@ import typer
 from helpers import cli, read_lines, write_run
 from markdown_it import MarkdownIt
 
+from tram_accuracy import __version__
 from tram_eval import compare, score
 from tram_eval.cli import app
 from tram_eval.page.display import for_visitors
@@ -100,7 +102,8 @@ def test_progress_on_a_terminal_and_output_in_ascii(example):
 
 
 def test_each_front_end_words_a_cure_its_own_way(tmp_path):
-    path = write_run(tmp_path / "a.jsonl", "AB", "A ")
+    path = write_run(tmp_path / "a.jsonl", "A")
+    path.write_text(path.read_text() + '{"id": 1, "resp')
     assert "use --skip-invalid." in cli("score", path, exit_code=1).stderr
     with pytest.raises(ValueError, match=r"line 2: .* use skip_invalid=True\.$") as caught:
         score(path)
@@ -147,7 +150,8 @@ def test_row_files(hostile, tmp_path):
         "digest": ANY,
     }
     cli("score", hostile, "--rows", tmp_path / "rows.csv")
-    with open(tmp_path / "rows.csv", newline="", encoding="utf-8") as file:
+    with open(tmp_path / "rows.csv", newline="", encoding="utf-8-sig") as file:
+        assert (tmp_path / "rows.csv").read_bytes().startswith(b"\xef\xbb\xbfid,")
         first, second = csv.DictReader(file)
     assert (first["id"], second["id"], first["group"][:5]) == ("'@x", "'-1", "'=1+1")
     assert "\x1b" not in first["group"]
@@ -190,3 +194,24 @@ def test_text_stays_text_in_latex_and_html(hostile):
     latex = cli("score", hostile, "--format", "latex").stdout
     assert r"\$y\$\_z\_ \textbackslash{}input\{a\} \& 5\%" in latex
     assert "<b>" not in score(hostile)._repr_html_()
+
+
+def test_the_version():
+    assert cli("--version").stdout == f"tram-accuracy {__version__}\n"
+
+
+@pytest.mark.parametrize(
+    "command", [each.name or each.callback.__name__ for each in app.registered_commands]
+)
+def test_help_names_no_python_type(command):
+    shown = cli(command, "--help").stdout
+    assert "--help" in shown
+    assert "<" not in shown
+
+
+def test_a_flag_is_a_keyword_that_an_editor_shows():
+    keywords = inspect.signature(compare).parameters
+    flags = set(re.findall(r"--([a-z-]+)", cli("compare", "--help").stdout)) - {"help", "format"}
+    assert {name.replace("_", "-") for name in keywords} == {"runs", *flags}
+    assert keywords["extractor"].default == "robust"
+    assert "all_pairs" not in inspect.signature(score).parameters

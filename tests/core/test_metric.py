@@ -140,8 +140,8 @@ BAD_CALLS = [
     ({"options": [["x"], [["y"], "z"]]}, r"Row 1 .*option \['y'\] is not text"),
     ({"options": [["x"], {"text": "y"}]}, r"Row 1 .*not keyed A, B"),
     ({"options": [["x"], ["y"] * 27]}, r"Row 1 .*27 options"),
-    ({"options": []}, "2 references, 0 options"),
-    ({"groups": ["x", None]}, r"Row 1 .*None is not a name"),
+    ({"options": []}, "2 predictions, 0 options"),
+    ({"groups": ["x", ["y"]]}, r"Row 1 .*\['y'\] is not a name"),
     ({"groups": ["x", "y"]}, "every row or for none"),
     ({"predictions": [], "references": ["A"]}, "0 predictions, 1 references"),
     ({"predictions": "AB"}, "predictions must be a list, not the str"),
@@ -213,7 +213,7 @@ def test_rows_keep_their_order_options_and_groups(metric):
 
 def test_groups_given_late_describe_the_pending_rows(metric):
     metric.add_batch(predictions=says("AB"), references=["A", "A"], options=[["p", "q"]] * 2)
-    with pytest.raises(ValueError, match="2 references, 1 groups"):
+    with pytest.raises(ValueError, match="2 predictions, 1 groups"):
         metric.compute(groups=["x"])
     with pytest.raises(ValueError, match="Give them once"):
         metric.compute(options=[["p"]] * 2)

@@ -129,7 +129,7 @@ def test_a_datasets_numbers_are_labels(dataset, fields):
 def test_numbers_are_ambiguous_without_a_dataset(score_one):
     with pytest.raises(DataError, match=r"ambiguous.*dataset="):
         score_one({"response": "B", "answer": 1})
-    with pytest.raises(DataError, match="no option's number"):
+    with pytest.raises(DataError, match="not the number, from 0, of one"):
         score_one({"response": "B", "choices": ["x"], "answer": -1}, dataset="mmlu")
 
 

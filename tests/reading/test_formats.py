@@ -148,7 +148,7 @@ BROKEN_RECORDS = {
     "deep.jsonl": (LINES + "[" * 100_000 + "]" * 100_000, "line 6: .*nested"),
     "wide.csv": (as_csv() + "6,a,b,[],A\n", "line 8: the row has 5 cells"),
     "beyond.csv": (as_csv() + '6,A,"[1, 2]",C\n', "line 8: .*beyond the row's 2 options"),
-    "not-a-list.csv": (as_csv() + "6,A,x or y,A\n", "line 8: .*not a list"),
+    "not-a-list.csv": (as_csv() + "6,A,x or y,A\n", "line 8: .*must be a list"),
 }
 
 
@@ -177,12 +177,14 @@ BAD_FILES = {
     "cut.json": (json.dumps(ROWS, indent=0)[:-30], r"line \d+: this is not valid JSON"),
     "deep.json": ("[" * 100_000, "nested"),
     "cut.jsonl.gz": (SAVED["run.jsonl.gz"][:-20], "damaged"),
-    "log.json": ('{"version": 2, "eval": {}, "samples": 7}', "samples are not a list"),
+    "log.json": ('{"version": 2, "eval": {}, "samples": 7}', "records are not a list"),
     "cut.zip": (SAVED["run.zip"][:-20], "damaged"),
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),
     "two-sheets.xlsx": (as_xlsx("one", "two"), "each of 'one', 'two'"),
-    "picture.png": (bytes(range(256)), "is not CSV, TSV, JSON Lines"),
+    "picture.png": (b"\x89PNG" + bytes(range(256)), "is not CSV, TSV, JSON Lines"),
+    "film.mp4": (bytes(range(256)), "is no text"),
+    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"Save it as \.xlsx"),
     "nothing.zip": (zipped({"a.txt": "x"}), "holds no file"),
     "onion.gz": (gzip.compress(gzip.compress(gzip.compress(SAVED["run.jsonl.gz"]))), "3 deep"),
     "all-bad.csv": ("response,answer\nA,1\n", "Every record is invalid.*dataset="),

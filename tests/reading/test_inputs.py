@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
-from tram_eval.pipeline.jobs import Outputs, score_run
+from tram_eval.pipeline.jobs import score_run
 from tram_eval.reading.columns.preview import preview
 from tram_eval.reading.formats.number_formats import displayed
 from tram_eval.settings import Limits, Settings
@@ -116,7 +116,7 @@ def test_options_that_go_unused(tmp_path, names, warning):
 def test_saying_what_a_number_is(kind, letter):
     rows = [{"response": "?", "reference": 2, "options": ["5", "4", "3", "2"]}]
     assert list(score(rows, reference_as=kind, labels="2345").letters) == [letter]
-    with pytest.raises(DataError, match=f"is not the {kind} of one option"):
+    with pytest.raises(DataError, match=r"is not the .* of one option"):
         score([rows[0] | {"reference": -1}], reference_as=kind, labels="2345")
 
 
@@ -335,7 +335,7 @@ def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):
         score(ROWS, corrections=path)
     try:
         preview(path, Settings(keeps_questions=True), is_references=False)
-        outcome = score_run([path], Settings(), Outputs(review=review)).accuracy
+        outcome = score_run([path], Settings(review=review)).accuracy
     except DataError as error:
         outcome = str(error)
     assert "fuzzed" in outcome if isinstance(outcome, str) else 0 <= outcome <= 1

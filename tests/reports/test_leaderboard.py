@@ -196,7 +196,8 @@ def test_latex_is_tables_and_comments(board):
     latex = cli("compare", *board, "--format", "latex").stdout
     outside = re.sub(r"\\begin\{table\}.*?\\end\{table\}\n", "", latex, flags=re.S)
     assert all(line.startswith("% ") for line in outside.splitlines())
-    assert r"top & \textbf{80.0\%} & 71.1--86.7\% & a \\" in latex
+    assert r"top & \textbf{80.0\%} & 71.1--86.7\% & a & 0.0\% \\" in latex
+    assert r"\label{tab:scores}" in latex
     assert (latex.count(r"\textbf"), latex.count(" less ")) == (4, 0)
     assert "% Warning: Two runs differ on so few" in latex
     alone = cli("score", write_run(board[0], "AB"), "--format", "latex").stdout

@@ -10,7 +10,7 @@ from helpers import cli, counts, read_lines, write_lines, write_run
 
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
-from tram_eval.pipeline.jobs import Outputs, score_run
+from tram_eval.pipeline.jobs import score_run
 from tram_eval.settings import Settings
 
 DAYS = ["Monday", "Tuesday", "Friday"]
@@ -41,7 +41,7 @@ def test_rules_and_the_check(run):
         **{"only_ours": 0, "only_theirs": 0},
     }
     assert counts(report) == (1, 2, 1)
-    assert "Rules: answer statement 3.\nDoubtful: 1" in repr(report)
+    assert "answer statement" not in repr(report)
     assert "1 differ (ours is right on 0, theirs on 1)" in repr(report)
 
 
@@ -152,7 +152,8 @@ def test_a_review_holds_what_needs_reading_and_no_reference(run):
         ("3/4", "disputed"),
     ]
     assert list(rows[0]) == [
-        *("id", "sample", "response", "options", "answer", "rule", "doubt", "digest", "correction")
+        *("id", "sample", "response", "options", "answer", "rule", "doubt", "digest", "correction"),
+        "seal",
     ]
     assert (rows[0]["response"], rows[0]["options"], rows[0]["answer"]) == (CONFLICT, DAYS, "C")
 
@@ -170,7 +171,7 @@ def test_corrections_are_applied_counted_and_named(run, tmp_path):
 def test_a_table_as_a_spreadsheet_saves_it(run, tmp_path):
     path = tmp_path / "review.csv"
     cli("score", run, "--review", path)
-    with path.open(newline="", encoding="utf-8") as file:
+    with path.open(newline="", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert (rows[1]["response"][:4], rows[1]["options"][:14]) == ("'=No", "(A) Monday\n(B)")
     with path.open("w", newline="", encoding="cp1252") as file:
@@ -250,7 +251,7 @@ def test_any_row_can_be_corrected_from_a_rows_file(run, tmp_path):
 def test_corrections_are_never_overwritten_and_are_carried_over(run, tmp_path):
     before = (path := reviewed(run, "B")).read_bytes()
     for flags in ({"review": path}, {"rows": path}, {"review": path, "corrections": path}):
-        with pytest.raises(UsageError, match="holds corrections"):
+        with pytest.raises(UsageError, match=r"holds corrections|one of the inputs"):
             score(run, **flags)
     score(run, corrections=path, review=(second := tmp_path / "second.jsonl"))
     assert [row["correction"] for row in read_lines(second)] == ["B", "", ""]
@@ -266,21 +267,104 @@ def test_a_review_in_the_runs_folder_is_no_part_of_it(run, name):
         assert score(run.parent, review=run.with_name(name)).n == 4
 
 
-def test_one_review_for_several_runs(run, tmp_path):
-    twin = write_lines(run.with_name("b.jsonl"), read_lines(run))
-    compare(run, twin, review=(path := tmp_path / "review.jsonl"))
-    rows = [row | {"correction": "B" * (row["run"] == "b")} for row in read_lines(path)]
-    result = compare(run, twin, corrections=write_lines(path, rows))
-    assert [(each.corrected, each.correct) for each in result.runs] == [(0, 1), (3, 4)]
-    assert not any("read alike" in each for each in result.warnings)
+@pytest.mark.parametrize("name", ["review.jsonl", "review.csv"])
+def test_a_correction_reaches_every_run_with_its_response(run, tmp_path, name):
+    rows = read_lines(run)
+    other = write_lines(run.with_name("b.jsonl"), [*rows[:3], rows[3] | {"response": "Hm."}])
+    compare({"+CoT": run, "plain": other}, review=(path := tmp_path / name))
+    table = pd.read_csv(path) if name.endswith("csv") else pd.read_json(path, lines=True)
+    assert list(table["run"].str.lstrip("'")) == ["+CoT"] * 3 + ["plain"]
+    table["correction"] = ["B", "B", "B", ""]
+    for names in (["+CoT", "plain"], ["plain", "+CoT"], ["x", "y"]):
+        result = compare(dict(zip(names, [run, other], strict=True)), corrections=table)
+        assert [(each.corrected, each.correct) for each in result.runs] == [(3, 4), (2, 3)]
+        assert not any("read alike" in each for each in result.warnings)
+
+
+def test_a_runs_own_correction_goes_first_and_is_carried_over(run, tmp_path):
+    [row] = read_lines(reviewed(run, "B"))
+    given = [row | {"run": "'+CoT"}, row | {"run": "b", "correction": "A"}]
+    runs, second = {"+CoT": run, "b": run}, tmp_path / "second.csv"
+    for flags in ({"corrections": given, "review": second}, {"corrections": second}):
+        assert [each.correct for each in compare(runs, **flags).runs] == [2, 1]
+    with pytest.raises(DataError, match="does not say which is for 'c'"):
+        compare(runs | {"c": run}, corrections=given)
+
+
+def _with_a_note(table):
+    return table.assign(note=["", "B, I think", ""])
+
+
+CHANGES = {
+    "a retyped header": lambda table: table.rename(columns={"correction": "Korrektur"}),
+    "no header of ours": lambda table: table.rename(columns=lambda name: name[::-1]),
+    "a new column": _with_a_note,
+    "a letter over ours": lambda table: table.assign(answer=["B", "", "A"]),
+    "another order": lambda table: table[::-1],
+    "a row less": lambda table: table[1:],
+    "no digests": lambda table: table.drop(columns=["digest", "seal"]),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
+def test_a_review_is_replaced_only_while_no_one_has_changed_it(run, tmp_path, suffix, change):
+    path = tmp_path / f"review.{suffix}"
+    for extractor in ("strict", "cascade", "robust"):
+        score(run, review=path, extractor=extractor)
+    if suffix == "jsonl":
+        CHANGES[change](pd.DataFrame(read_lines(path))).to_json(path, orient="records", lines=True)
+    else:
+        kind = suffix.replace("xlsx", "excel")
+        table = getattr(pd, f"read_{kind}")(path, dtype=str)
+        getattr(CHANGES[change](table), f"to_{kind}")(path, index=False)
+    before = path.read_bytes()
+    with pytest.raises(UsageError, match="has been changed"):
+        score(run, review=path)
+    assert path.read_bytes() == before
+
+
+def test_two_columns_of_corrections(run, tmp_path):
+    [row] = read_lines(reviewed(run, ""))
+
+    def corrected(*cells):
+        path = tmp_path / "two.csv"
+        path.write_text(
+            f"digest,correction,Correction,correction\n{row['digest']},{','.join(cells)}"
+        )
+        return score(run, corrections=path).correct
+
+    assert corrected("", "", "B") == corrected("B", "b", "") == 2
+    with pytest.raises(DataError, match="line 2: two columns named 'correction' disagree"):
+        corrected("B", "", "A")
+
+
+@pytest.mark.parametrize("multiple", [False, True])
+def test_a_second_round_under_labels_that_are_letters_too(tmp_path, multiple):
+    run = write_run(tmp_path / "a.jsonl", ["?", "?"], ["IX", "A"])
+    flags = {"labels": "I,II,III,IV,V,VI,VII,VIII,IX,X", "multiple": multiple}
+    score(run, review=(first := tmp_path / "first.jsonl"), **flags)
+    ninth, other = read_lines(first)
+    given = [ninth | {"correction": "IX"}, other | {"correction": "A"}]
+    score(run, corrections=given, review=(second := tmp_path / "second.csv"), **flags)
+    assert score(run, corrections=second, **flags).correct == 2
+    with pytest.raises(DataError, match="one option's letter and another's label"):
+        score(run, corrections=[ninth | {"correction": "I"}], **flags)
+
+
+def test_a_correction_by_number_outlives_the_finding_of_ids(tmp_path):
+    rows = [{"index": 7, "question": "?", "prediction": "?", "A": "x", "B": "y", "answer": "B"}]
+    score([{key: rows[0][key] for key in [*rows[0]][1:]}], review=(path := tmp_path / "r.jsonl"))
+    [row] = read_lines(path)
+    assert (row["id"], score(rows, corrections=[row | {"correction": "B"}]).correct) == ("#1", 1)
 
 
 def test_corrections_saved_during_a_run_are_kept(run):
     path = reviewed(run, "")
     filled = path.read_text().replace('"correction": ""', '"correction": "B"')
-    saves = Settings(on_progress=lambda _: path.write_text(filled))
+    saves = Settings(review=path, on_progress=lambda _: path.write_text(filled))
     with pytest.raises(UsageError, match="holds corrections"):
-        score_run([run], saves, Outputs(review=path))
+        score_run([run], saves)
     assert path.read_text() == filled
 
 

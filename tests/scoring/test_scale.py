@@ -114,3 +114,26 @@ def test_a_document_that_does_not_fit_in_memory(tmp_path, monkeypatch):
     (tmp_path / "a.json").write_text('{"data": []}')
     with pytest.raises(DataError, match="does not fit in memory"):
         score(tmp_path / "a.json")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_an_interrupt_while_the_workers_start_is_quiet(run, root, tmp_path):
+    # Each worker imports this before any code of ours, and interrupts the whole group from there.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        "if 'LokyProcess-1' in sys.orig_argv:\n"
+        "    os.killpg(0, signal.SIGINT)\n"
+    )
+    program = (
+        "import loky, signal\nfrom tram_eval import cli\nfrom tram_eval.scoring import workers\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "workers.WORTH_A_POOL, loky.cpu_count = 0, lambda: 2\ncli.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, "score", run],
+        env=os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{root}"},
+        capture_output=True,
+        start_new_session=True,
+        timeout=60,
+    )
+    assert (done.returncode, done.stderr.strip()) == (130, b"")

@@ -278,9 +278,12 @@ def test_anthropics_results_join_the_prompts(zips, tmp_path):
     assert requests[0].keys() == Request.__annotations__.keys()
     assert list(params := requests[0]["params"]) == ["model", "messages", "max_tokens"]
     assert params.keys() <= MessageCreateParamsNonStreaming.__annotations__.keys()
-    assert (
-        "refuses a temperature" in cli("prompts", zips, "--anthropic-batch", "m", "--paper").stderr
-    )
+    paper = cli("prompts", zips, "--anthropic-batch", "m", "--paper")
+    assert "temperature" not in paper.stdout
+    assert "the provider will sample" in paper.stderr
+    told = cli("prompts", zips, "--anthropic-batch", "m", "--temperature", 0)
+    assert '"temperature": 0' in told.stdout
+    assert "refuses a temperature" in told.stderr
 
     reply = {"type": "succeeded", "message": {"content": [{"type": "text", "text": "NA"}]}}
     results = [{"custom_id": each["custom_id"], "result": reply} for each in requests]

@@ -14,7 +14,7 @@ from tram_eval.writing.safe_text import printable
 
 
 def explain(
-    text: Annotated[str, typer.Argument(help="The response; - is standard input.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", hidden=True)],
     option: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="An option. Give each, in order.")
     ] = None,
@@ -23,7 +23,7 @@ def explain(
     ] = None,
     multiple: Annotated[bool, typer.Option("--multiple", help="Allow several options.")] = False,
 ) -> None:
-    """Show how one response is read: what is set aside, found, vetoed and chosen."""
+    """Show how one response is read. The TEXT - is standard input."""
     with clear_errors():
         try:
             options, seen = as_options(option), as_labels(labels)

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import clear_errors, say, warn
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.prompt_setting import Protocol
+from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.tram import batches, download, prompt_files, published_files
 from tram_eval.tram.prompts import digest_of, make_prompts, wording
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
@@ -73,13 +73,11 @@ def _temperature(given: str | None, paper: bool, hottest: float) -> float | None
 
 
 def _batch(purpose: str, metavar: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=purpose, rich_help_panel="Batch requests", **more)
+    return typer.Option(metavar=metavar, help=purpose, **more)
 
 
 def prompts(
-    data: Annotated[
-        Path | None, typer.Argument(help="A zip, or a folder of zips or CSVs. Default: download.")
-    ] = None,
+    data: Annotated[Path | None, typer.Argument(metavar="DATA", hidden=True)] = None,
     task: Annotated[
         list[str] | None, typer.Option(metavar="T", help=f"Only these, of: {', '.join(TASKS)}.")
     ] = None,
@@ -89,12 +87,16 @@ def prompts(
     per_category: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Sample this many from each category.")
     ] = None,
-    shots: Annotated[Literal["0", "5"], typer.Option(help="Worked examples in a prompt.")] = "0",
+    shots: Annotated[
+        Literal["0", "5"], typer.Option(metavar="0|5", help="Worked examples in a prompt.")
+    ] = "0",
     cot: Annotated[bool, typer.Option("--cot", help="Ask for reasoning first.")] = False,
-    seed: Annotated[int, typer.Option(help="The sample's seed.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="The sample's seed.")] = 0,
     template: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="Text with {question} and {options}."),
+        typer.Option(
+            exists=True, dir_okay=False, metavar="FILE", help="Text with {question} and {options}."
+        ),
     ] = None,
     openai_batch: Annotated[str | None, _batch("Write OpenAI's requests instead.", "MODEL")] = None,
     anthropic_batch: Annotated[str | None, _batch("Or Anthropic's.", "MODEL")] = None,
@@ -104,19 +106,22 @@ def prompts(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not standard output.")
     ] = None,
 ) -> None:
-    """Write TRAM's questions as prompts, in JSON Lines."""
+    """Write TRAM's questions as prompts, in JSON Lines.
+
+    DATA is a zip, or a folder of zips or CSVs. Without it, they are downloaded.
+    """
     with clear_errors():
         if openai_batch and anthropic_batch:
             raise UsageError("Give one of --openai-batch and --anthropic-batch.")
         model = openai_batch or anthropic_batch or ""
         provider = batches.ANTHROPIC if anthropic_batch else batches.OPENAI
-        asked = batches.Decoding(
-            model, _temperature(temperature, paper, provider.hottest), max_tokens
-        )
+        # Anthropic's API refuses any temperature, so it gets one only on request.
+        chosen = _temperature(temperature, paper and not anthropic_batch, provider.hottest)
+        asked = batches.Decoding(model, chosen, max_tokens)
         text, size = wording(template, cot), per_category or (PAPER_PER_CATEGORY if paper else None)
         files, tasks = _load(data, task)
-        protocol = Protocol(int(shots), cot, size, seed, paper, digest_of(text))
-        made = make_prompts(tasks, text, protocol, warn)
+        prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
+        made = make_prompts(tasks, text, prompt_setting, warn)
         parts = (
             batches.as_batches(made, provider, asked) if model else [prompt_files.as_lines(made)]
         )

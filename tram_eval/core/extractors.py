@@ -7,6 +7,7 @@ from tram_eval.core.answer import LETTERS, Answer, Labels, Options
 from tram_eval.core.inputs import as_flag, as_labels, as_options, as_response, show
 from tram_eval.core.problems import Cure, Problem, UsageError
 from tram_eval.core.published import read_cascade, read_strict
+from tram_eval.core.references import SAY_THE_KIND
 from tram_eval.core.robust.reader import read_robust
 
 
@@ -71,24 +72,29 @@ def check_labels(options: Options, labels: Labels) -> None:
         )
 
 
+class UnreadableReference(Problem):
+    """It lies past the extractor's letters. To skip such rows would keep only the early ones."""
+
+
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
     """Refuse a row that would be wrong whatever the response said."""
     check_labels(options, labels)
     letter, count = letters[-1], len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
         kind = "options" if options else "labels"
-        raise ValueError(
+        raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
-            f"Pass all of the {kind}, or correct the reference."
+            f"Pass all of the {kind}, or correct the reference.",
+            *[SAY_THE_KIND] * bool(options),
         )
     able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
     if not able:
-        raise ValueError(
+        raise UnreadableReference(
             f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
     if extractor and extractor not in able:
-        raise Problem(
+        raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
             Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.printed import unprinted
 
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
 _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
@@ -57,7 +58,7 @@ def is_conversation(values: Sequence[Any]) -> bool:
     return all(roles) and "assistant" in roles
 
 
-def _message_text(message: Mapping[str, Any]) -> str:
+def message_text(message: Mapping[str, Any]) -> str:
     """Thinking blocks and tool calls are not the response."""
     if not isinstance(content := message.get("content"), list):
         return as_response(content)
@@ -65,7 +66,7 @@ def _message_text(message: Mapping[str, Any]) -> str:
     return "\n".join(
         as_response(part.get("text"))
         for part in parts
-        if part.get("type") in ("text", "output_text")
+        if part.get("type") in ("text", "input_text", "output_text")
     )
 
 
@@ -77,7 +78,7 @@ def as_response(value: object) -> str:
     messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     if is_conversation(messages):
         replies = [each for each in messages if each["role"] == "assistant"]
-        return next(filter(None, map(_message_text, reversed(replies))), "")
+        return next(filter(None, map(message_text, reversed(replies))), "")
     raise ValueError(
         f"The prediction {show(value)} is {type(value).__name__}, not text. "
         "Pass the response as one string, or None where there is none."
@@ -92,8 +93,14 @@ def as_options(value: Any) -> Options:
             pass
         else:
             return tuple(value)
-    if is_missing(value):
+    if is_blank(value := unprinted(value)):
         return None
+    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):
+        value = value["text"]  # ARC's layout.
+    if isinstance(value, str):
+        raise ValueError(
+            f'The options must be a list such as ["first", "second"], not {show(value)}.'
+        )
     if isinstance(value, Mapping):
         by_letter = {str(key).strip().upper(): text for key, text in value.items()}
         if sorted(by_letter) != list(LETTERS[: len(value)]):
@@ -113,10 +120,12 @@ def as_options(value: Any) -> Options:
     return tuple("" if is_missing(text) else str(text) for text in texts) or None
 
 
-def as_group(value: object) -> str:
-    if isinstance(value, str | numbers.Real) and not is_missing(value):
-        return str(value)
-    raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+def as_group(value: object) -> str | None:
+    if is_missing(value):
+        return None
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+    return str(value)
 
 
 def are_all_text(values: Iterable[Any]) -> bool:
@@ -131,9 +140,11 @@ def as_labels(value: Any) -> Labels:
     """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
     if is_blank(value):
         return None
-    if isinstance(value, str):
-        parts = _LABEL_SEPARATOR.split(value.strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(value.strip())
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = unprinted(value)
+    if isinstance(value, str | int):
+        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(text)
     else:
         items = as_list("A row's labels", value)
     labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))

@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
     references: the right letters. A label, or one option's text, will also do.
+    reference_as: what every reference is: "letter", "label", "text", "index0" or "index1".
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
@@ -69,7 +70,8 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
-_COLUMNS = ("predictions", "references", "options", "groups", "labels", "multiple")
+_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "reference_as")
+_COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
 _OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
 
 
@@ -117,18 +119,33 @@ class TRAMAccuracy(evaluate.Metric):
         self._enter_round(self._round)
 
     def add(
-        self, *, options: Any = None, labels: Any = None, multiple: Any = False, **row: Any
+        self,
+        *,
+        options: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
+        reference_as: str | None = None,
+        **row: Any,
     ) -> None:
         """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = ("prediction", "reference", "options", "group", "labels", "multiple")
+        known = (
+            "prediction",
+            "reference",
+            "options",
+            "group",
+            "labels",
+            "multiple",
+            "reference_as",
+        )
         refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
             del columns["groups"]
-        self.add_batch(options=[options], labels=[labels], multiple=[multiple], **columns)
+        columns |= {"options": [options], "labels": [labels], "multiple": [multiple]}
+        self.add_batch(reference_as=reference_as, **columns)
 
     def add_batch(
         self,
@@ -139,15 +156,18 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        reference_as: str | None = None,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
         refuse_keywords(unknown, _COLUMNS)
-        rows = Rows.checked(predictions, references, options, groups, labels, multiple)
-        rows.check_references(
-            extractor=None
-        )  # `compute` may name another than the configuration's.
+        about = dict(
+            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
+        )
+        rows = Rows.checked(predictions, references, **about)
+        rows.check_references(None)  # `compute` may name another extractor.
         with self._lock:
+            self._pending.check_fit(rows)
             self._pending.extend(rows)
 
     def compute(
@@ -161,6 +181,7 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        reference_as: str | None = None,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
@@ -172,18 +193,19 @@ class TRAMAccuracy(evaluate.Metric):
         refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        about, own = (
-            {"options": options, "groups": groups, "labels": labels, "multiple": multiple},
-            None,
+        about = dict(
+            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
         )
+        own = None
         if predictions is not None or references is not None:
             own = Rows.checked(predictions, references, **about)
             own.check_references(extractor)
         with self._lock:
             rows = self._pending.described(**about if own is None else {})
             rows.check_references(extractor, of=" of those added earlier")
-            if rows:
-                rows.extend(own or Rows())
+            if rows and own:
+                rows.check_fit(own)
+                rows.extend(own)
             elif own:
                 rows = own
             if self.num_process > 1:
@@ -205,10 +227,12 @@ class TRAMAccuracy(evaluate.Metric):
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
-        groups: Sequence[str | None] = rows.groups or [None] * len(rows)
-        columns = zip(*(vars(rows) | {"groups": groups}).values(), strict=True)
+        lines = (
+            [*(column[at : at + 1] for column in rows.columns.values()), list(rows.kinds)]
+            for at in range(len(rows))
+        )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, columns), json.dumps(self._sender._asdict())]
+        sent = [*map(json.dumps, lines), json.dumps(self._sender._asdict())]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -236,10 +260,11 @@ class TRAMAccuracy(evaluate.Metric):
             raise ValueError(received["problem"])
         gathered = Rows()
         for line in received["rows"] if received else ():
-            response, reference, options, group, labels, multiple = line
-            options, labels = (each and tuple(each) for each in (options, labels))
-            names = [] if group is None else [group]
-            gathered.extend(Rows([response], [reference], [options], names, [labels], [multiple]))
+            row = Rows(*line)
+            row.describe(row.options, None, row.labels, row.multiple)  # JSON has no tuples.
+            row.kinds = set(row.kinds)
+            gathered.check_fit(row)
+            gathered.extend(row)
         gathered.check_references(extractor)
         return gathered
 

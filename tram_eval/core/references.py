@@ -2,33 +2,48 @@
 
 import numbers
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.inputs import as_list, is_blank, show
-from tram_eval.core.problems import Cure, Problem
+from tram_eval.core.problems import Cure, Problem, UsageError
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
+REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
+SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+_NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
-class AmbiguousReference(Problem):
-    """The reference could mean two options. Rows like it would all be at fault."""
+def check_kind(kind: object) -> None:
+    if kind is not None and kind not in REFERENCE_KINDS:
+        kinds = ", ".join(REFERENCE_KINDS)
+        raise UsageError(f"Unknown kind of reference {show(kind)}. Use: {kinds}.")
 
 
 def as_reference(
-    value: Any, options: Options = None, labels: Labels = None, multiple: bool = False
+    value: Any,
+    options: Options = None,
+    labels: Labels = None,
+    multiple: bool = False,
+    kind: str | None = None,
 ) -> str:
-    """The letters of the right options, in order."""
+    """The letters of the right options, in order. With a `kind`, it is read as that alone."""
+    if kind == "letter":
+        return as_reference(value, multiple=multiple)
     if is_blank(value):
         problem = "is missing. Give the right option's letter, or leave the row out"
+    elif kind:
+        return _of_kind(kind, value, options if kind == "text" else labels, multiple)
     elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
         return letters
     elif _is_number(value):
-        raise AmbiguousReference(
+        raise Problem(
             f"The reference {show(value)} is a number, which could count from 0 or from 1. "
             "Convert it to a letter.",
+            SAY_THE_KIND,
             Cure("If the model saw numbered options, give their labels with {}.", "labels"),
         )
     elif _several(value, options, labels)[1:]:
@@ -39,6 +54,25 @@ def as_reference(
     else:
         problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
     raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
+    numbered = {"index0": _NUMBERS[:-1], "index1": _NUMBERS[1:]}
+    known = numbered.get(kind) or [each.strip() for each in shown or ()]
+    if isinstance(value, str) and multiple and kind != "text":
+        value = re.findall(r"[^\s,;\[\]'\"]+", value)
+    is_one = isinstance(value, str) or not isinstance(value, Iterable)
+    texts = (str(part).strip() for part in ([value] if is_one else value))
+    names = [text if text in known else text.removesuffix(".0") for text in texts]
+    if kind in numbered and len(set(names)) < len(names):
+        raise ValueError(
+            f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
+            "and not indices. Give the right options' numbers or letters."
+        )
+    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+        wanted = f"number, from {known[0]}," if kind in numbered else kind
+        raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
+    return "".join(sorted({LETTERS[known.index(name)] for name in names}))
 
 
 def _is_number(value: object) -> bool:
@@ -65,8 +99,8 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
     if len(places := sorted({*by_label, *by_other})) > 1:
         meanings = " or ".join(LETTERS[at] for at in places)
         cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
-        raise AmbiguousReference(
-            f"The reference {show(value)} could mean option {meanings}. {cure}."
+        raise Problem(
+            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
         )
     return LETTERS[places[0]] if places else ""
 

@@ -1,11 +1,12 @@
-"""Check whole columns, and name the row that fails."""
+"""Check whole columns, and name the row that fails. `compute` and files both come this way."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
-from tram_eval.core.answer import Labels, Options
+from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import check_reference, check_settings
 from tram_eval.core.inputs import (
     are_all_text,
@@ -16,10 +17,16 @@ from tram_eval.core.inputs import (
     as_options,
     as_response,
 )
-from tram_eval.core.problems import Problem, message_of
-from tram_eval.core.references import as_reference
+from tram_eval.core.problems import Cure, Problem, message_of
+from tram_eval.core.references import as_reference, check_kind
 
-_ONE_FOR_ALL: dict[str, Callable[[Any], Any]] = {"labels": as_labels, "multiple": as_flag}
+_TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+
+
+class RowProblem(Problem):
+    def __init__(self, error: ValueError, row: str = "") -> None:
+        super().__init__(message_of(error).after(row))
+        self.error = error  # For a file, which names its own line.
 
 
 def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str = "") -> list[Any]:
@@ -27,91 +34,102 @@ def convert_rows(convert: Callable[..., Any], *columns: Iterable[Any], of: str =
     try:
         converted.extend(map(convert, *columns))  # It keeps the rows before one that fails.
     except ValueError as error:
-        row = f"Row {len(converted)}{of} (counting from 0): "
-        raise Problem(message_of(error).after(row)) from None
+        raise RowProblem(error, f"Row {len(converted)}{of} (counting from 0): ") from None
     return converted
 
 
 def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
     """Convert a column of few distinct strings by looking at each string once."""
-    try:
-        distinct = set(values)
-    except TypeError:
-        return list(map(convert, values))
-    if not are_all_text(distinct - {None}):  # A set takes 1, 1.0 and True for one value.
-        return list(map(convert, values))
-    converted = {value: convert(value) for value in distinct}
-    if all(value == result for value, result in converted.items()):
-        return values
-    return list(map(converted.__getitem__, values))
-
-
-def _convert_names(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
-    with suppress(ValueError):  # The slow way below names the row.
-        return convert_distinct(convert, values)
+    with suppress(TypeError, ValueError):  # The slow way below names the row.
+        # A set takes 1, 1.0 and True for one value.
+        if are_all_text((distinct := set(values)) - {None}):
+            converted = {value: convert(value) for value in distinct}
+            is_same = all(value == result for value, result in converted.items())
+            return values if is_same else list(map(converted.__getitem__, values))
     return convert_rows(convert, values)
 
 
-def _for_each_row(convert: Callable[[Any], Any], value: Any, name: str, n: int) -> list[Any]:
-    """One value for all rows, or one for each."""
-    is_one = (
-        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
-    )
-    if is_one:
-        return [convert(value)] * n
-    if len(values := as_list(name, value)) != n:
+def _column(name: str, values: Any, n: int) -> list[Any]:
+    if len(column := as_list(name, values)) != n:
+        for_all = {"labels": ", or one string for all", "multiple": ", or one value for all"}
         raise ValueError(
-            f"The lengths differ: {n} predictions, {len(values)} entries in {name}. Give one entry "
-            f"for each row, or one {'string' if name == 'labels' else 'value'} for all."
+            f"The lengths differ: {n} predictions, {len(column)} {name}. "
+            f"Give one entry for each row{for_all.get(name, '')}."
         )
-    return _convert_names(convert, values)
+    return column
+
+
+def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) -> list[Any]:
+    """One value for all rows, or one for each."""
+    if isinstance(value, str) or not isinstance(value, Iterable) or not getattr(value, "ndim", 1):
+        return [convert(value)] * n
+    return convert_distinct(convert, _column(name, value, n))
+
+
+def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
+    """What one reference shows of its column."""
+    if not options or not isinstance(given, str) or (text := given.strip()) not in options:
+        return None
+    if text.upper() != letters:
+        return _TEXT_ALONE
+    return None if LETTERS[options.index(text)] == letters else _LETTER_OR_TEXT
+
+
+def refuse_mixed(kinds: set[str | None]) -> None:
+    if {_TEXT_ALONE, _LETTER_OR_TEXT} <= kinds:
+        raise Problem(
+            f"One reference is {_TEXT_ALONE}, and another is {_LETTER_OR_TEXT}, so that one "
+            "could mean either.",
+            Cure("If all are texts, use {}.", "reference_as", "text"),
+        )
 
 
 @dataclass
 class Rows:
     """Checked rows, by column. `groups` is empty where the rows have none."""
 
-    responses: list[str] = field(default_factory=list)
+    responses: list[Any] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
     options: list[Options] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
+    groups: list[str | None] = field(default_factory=list)
     labels: list[Labels] = field(default_factory=list)
     multiple: list[bool] = field(default_factory=list)
+    # No column: what the references were said to be, and what they look like.
+    kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
-    def checked(
-        cls,
-        predictions: Any,
-        references: Any,
-        options: Any = None,
-        groups: Any = None,
-        labels: Any = None,
-        multiple: Any = False,
-    ) -> "Rows":
-        given = {"predictions": predictions, "references": references}
-        given |= {"options": options} if options is not None else {}
-        given |= {"groups": groups} if groups is not None else {}
-        columns = {name: as_list(name, values) for name, values in given.items()}
-        if len({len(column) for column in columns.values()}) > 1:
-            lengths = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
-            raise ValueError(f"The lengths differ: {lengths}. Pass one of each for every row.")
-        responses, n = columns["predictions"], len(columns["predictions"])
-        rows = cls(
-            responses if are_all_text(responses) else convert_rows(as_response, responses),
-            columns["references"],
-            convert_rows(as_options, columns.get("options", ())) or [None] * n,
-            _convert_names(as_group, columns.get("groups", [])),
-            _for_each_row(as_labels, labels, "labels", n),
-            _for_each_row(as_flag, multiple, "multiple", n),
-        )
-        rows.references = rows._letters()
+    def checked(cls, predictions: Any, references: Any, reference_as: Any, **about: Any) -> "Rows":
+        texts = as_list("predictions", predictions)
+        rows = cls(texts if are_all_text(texts) else convert_rows(as_response, texts))
+        rows.describe(**about)
+        rows.refer(references, reference_as)
+        refuse_mixed(rows.kinds)
         return rows
 
-    def _letters(self) -> list[str]:
-        if not any(self.labels):
+    def describe(
+        self, options: Any = None, groups: Any = None, labels: Any = None, multiple: Any = False
+    ) -> None:
+        n = len(self)
+        self.options = [None] * n
+        if options is not None:
+            self.options = convert_rows(as_options, _column("options", options, n))
+        if groups is not None:
+            self.groups = convert_distinct(as_group, _column("groups", groups, n))
+        self.labels = _for_each_row(as_labels, "labels", labels, n)
+        self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
+
+    def refer(self, references: Any, kind: str | None) -> None:
+        """Read the references, once the rows are described."""
+        check_kind(kind)
+        given, self.references = _column("references", references, len(self)), []
+        if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                return convert_distinct(as_reference, self.references)
-        return convert_rows(as_reference, self.references, self.options, self.labels, self.multiple)
+                self.references = convert_distinct(as_reference, given)
+        question = (self.options, self.labels, self.multiple, repeat(kind))
+        self.references = self.references or convert_rows(as_reference, given, *question)
+        self.kinds = {kind or "unsaid"} if self else set()
+        if not kind and any(self.options):
+            self.kinds.update(map(_kind_shown, given, self.references, self.options))
 
     def check_references(self, extractor: str | None, of: str = "") -> None:
         if extractor:
@@ -127,35 +145,37 @@ class Rows:
             for case in cases:
                 check_reference(*case, extractor)
             return
-        columns = (self.references, self.options, self.labels, [extractor] * len(self))
+        columns = (self.references, self.options, self.labels, repeat(extractor))
         convert_rows(check_reference, *columns, of=of)
 
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, list)}
+
     def extend(self, later: "Rows") -> None:
+        for name, column in self.columns.items():
+            column += getattr(later, name)
+        self.kinds |= later.kinds
+
+    def check_fit(self, later: "Rows") -> None:
         if self and later and bool(self.groups) != bool(later.groups):
             raise ValueError(
                 f"Rows 0 to {len(self) - 1} came {'with' if self.groups else 'without'} groups, "
                 "unlike the rows after them. Give groups for every row or for none."
             )
-        for name, column in vars(self).items():
-            column += getattr(later, name)
+        refuse_mixed(self.kinds | later.kinds)
 
-    def described(self, **late: Any) -> "Rows":
+    def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
         """A copy, with the options, groups, labels or `multiple` that the rows came without."""
-        given = {
-            name: value for name, value in late.items() if value is not None and value is not False
-        }
+        if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
+            raise ValueError("The added rows' references are read. Give reference_as with them.")
+        given = {name: each for name, each in late.items() if not (each is None or each is False)}
         if twice := [name for name in given if any(getattr(self, name))]:
             raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
-        n, copy = len(self), Rows(*map(list, vars(self).values()))
-        for name, value in given.items():
-            if name in _ONE_FOR_ALL:
-                setattr(copy, name, _for_each_row(_ONE_FOR_ALL[name], value, name, n))
-            else:
-                setattr(
-                    copy,
-                    name,
-                    getattr(Rows.checked(self.responses, ["A"] * n, **{name: value}), name),
-                )
+        copy, described = Rows(), Rows(self.responses)
+        copy.extend(self)
+        described.describe(**given)
+        vars(copy).update({name: getattr(described, name) for name in given})
         return copy
 
     def __len__(self) -> int:

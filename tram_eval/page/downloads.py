@@ -55,7 +55,8 @@ def _latex(view: View, path: Path) -> None:
 
 def _rows(view: View, path: Path) -> None:
     with row_file(path) as write:
-        write(row.fields for row in view.results.rows.rows(view.run, view.filters))
+        for row in view.results.rows.rows(view.run, view.filters):
+            write(row.fields)
 
 
 class Download(NamedTuple):

@@ -16,7 +16,7 @@ from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
 from tram_eval.page.uploads import Expired, Session, Superseded, refuse_expired, score_uploads
 from tram_eval.pipeline.sources import Source
 from tram_eval.review.corrections import CorrectionError
-from tram_eval.settings import DATASETS, MB, Settings, labels_setting
+from tram_eval.settings import DATASETS, MB, Settings
 
 _ABOUT = f"""\
 Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or
@@ -80,7 +80,7 @@ def _sources(form: _Form, picks: Picks) -> list[Source]:
         form.dataset,
         corrections=_path(form.corrections),
         reference_as=form.reference_as or None,
-        labels=labels_setting((form.labels or "").strip() or None),
+        labels=form.labels,
         **{name: getattr(form, name) for name in flags},
     )
     runs = [paths] if form.is_one_run else [[path] for path in paths]

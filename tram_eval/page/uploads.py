@@ -10,7 +10,7 @@ from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline.jobs import Outputs, Scores, Watcher, score_sources
+from tram_eval.pipeline.jobs import Scores, Watcher, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 
 # Corrections made on the page, which the browser keeps: by a run's token, then by a row's digest.
@@ -36,16 +36,14 @@ def _scores(
         for source, name in zip(sources, names_of(sources), strict=True)
         for digest, edit in edits.get(token_of(source.paths[0]), {}).items()
     ]
-    edited = []
+    edited, review = [], folder / f"{uuid.uuid4().hex}.csv"
     for source in sources:
         refuse_expired(
             folder, *source.paths, source.settings.references, source.settings.corrections
         )
-        edited.append(
-            source._replace(settings=replace(source.settings, edits=records, on_progress=progress))
-        )
-    review = folder / f"{uuid.uuid4().hex}.csv"
-    return score_sources(edited, Outputs(review=review), watch), review
+        settings = replace(source.settings, edits=records, on_progress=progress, review=review)
+        edited.append(source._replace(settings=settings))
+    return score_sources(edited, watch), review
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.comparison import Run, build_comparison
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
-from tram_eval.reports.row_files import describe_rows, row_file
+from tram_eval.reports.row_files import ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
-from tram_eval.review.review_files import refuse_corrections, review_file, review_rows
+from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows
+from tram_eval.review.stored import refuse_work
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored, score_batches
 from tram_eval.settings import Settings
@@ -25,62 +26,60 @@ from tram_eval.writing.whole_files import refuse_inputs
 Watcher = Callable[[Scored], object]
 
 
-class Outputs(NamedTuple):
-    rows: Path | None = None
-    review: Path | None = None
-    plot: Path | None = None
-
-
-_NO_OUTPUTS = Outputs()
-
-
 class Scores(NamedTuple):
     reports: list[Report]  # Each on all of its run's rows.
     comparison: Comparison | None
 
 
-def _guard_inputs(sources: Sequence[Source], outputs: Outputs) -> None:
+def _guard_work(settings: Settings) -> None:
+    for target in filter(None, (settings.rows, settings.review)):
+        refuse_work(target, {*ROW_COLUMNS, *REVIEW_COLUMNS}, takes_any=target == settings.rows)
+
+
+def _guard_inputs(sources: Sequence[Source]) -> None:
     settings = sources[0].settings
     inputs = [path for source in sources for path in (*source.paths, source.settings.references)]
     paths = list(filter(None, [*inputs, settings.corrections]))
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
-    targets = list(filter(None, outputs))
+    targets = list(filter(None, (settings.rows, settings.review, settings.plot)))
     if len({target.resolve() for target in targets}) < len(targets):
         raise UsageError("Two outputs have one name. Give each a file of its own.")
-    for target in filter(None, (outputs.rows, outputs.review)):
-        refuse_corrections(target)
     files = list_files(paths, warn=lambda _: None) if targets else []
     for target in targets:
         refuse_inputs(target, files)
+    _guard_work(settings)
 
 
 @contextmanager
-def _writers(outputs: Outputs, is_comparison: bool) -> Iterator[list[Watcher]]:
+def _writers(settings: Settings, corrections: Corrections, runs: int) -> Iterator[list[Watcher]]:
     watchers: list[Watcher] = []
     with ExitStack() as files:
-        if outputs.rows:
-            write_rows = files.enter_context(row_file(outputs.rows))
-            watchers.append(lambda scored: write_rows(describe_rows(scored)))
-        if outputs.review:
-            write_review = files.enter_context(review_file(outputs.review, is_comparison))
-            watchers.append(lambda scored: list(map(write_review, review_rows(scored))))
+        if settings.rows:
+            write_row = files.enter_context(row_file(settings.rows))
+            watchers.append(lambda scored: list(map(write_row, describe_rows(scored))))
+        if settings.review:
+            write = files.enter_context(review_file(settings.review, names_runs=runs > 1))
+            listed = set[str]() if runs > 1 else None
+            watchers.append(
+                lambda scored: list(map(write, review_rows(scored, listed, corrections.contested)))
+            )
         yield watchers
+        _guard_work(settings)  # Someone may have saved a review meanwhile.
 
 
-def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
+def _score(sources: Sequence[Source], corrections: Corrections, *watchers: Watcher) -> Scores:
     names, titles, is_comparison = names_of(sources), titles_of(sources), len(sources) > 1
-    corrections = Corrections(sources[0].settings, names)
     reports, runs = [], []
     for number, ((paths, settings, _), name) in enumerate(zip(sources, names, strict=True)):
         outcomes, account = Outcomes(is_comparison), Account(settings.skip_invalid)
         if settings.corrections and not corrections and not number:
             account.warn("The file of corrections holds none. Was it saved?")
-        for scored in score_batches(
-            read_run(paths, settings, account), settings, name, corrections
-        ):
-            for watch in (outcomes.add, *watchers):
+        for scored in score_batches(read_run(paths, settings, account), settings.extractor, name):
+            for watch in (corrections.apply, outcomes.add, *watchers):
                 watch(scored)
+            if settings.on_progress:
+                settings.on_progress(len(scored.batch.places))
         reports.append(report := build_report(name, outcomes.counts(), account, settings))
         if is_comparison:
             questions = outcomes.by_question
@@ -89,25 +88,24 @@ def _score(sources: Sequence[Source], watchers: Sequence[Watcher]) -> Scores:
     return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
 
 
-def score_sources(sources: Sequence[Source], outputs: Outputs, *watchers: Watcher) -> Scores:
+def score_sources(sources: Sequence[Source], *watchers: Watcher) -> Scores:
     """Score each run, and compare them where there are several. Watchers see every batch."""
-    _guard_inputs(sources, outputs)
-    with _writers(outputs, len(sources) > 1) as writers, plot_file(outputs.plot) as draw:
-        scores = _score(sources, [*writers, *watchers])
+    _guard_inputs(sources)
+    corrections = Corrections(settings := sources[0].settings)
+    with _writers(settings, corrections, len(sources)) as writers, plot_file(settings.plot) as draw:
+        scores = _score(sources, corrections, *writers, *watchers)
         draw(scores.comparison or scores.reports[0])
     return scores
 
 
-def score_run(paths: Sequence[Path], settings: Settings, outputs: Outputs = _NO_OUTPUTS) -> Report:
+def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
-    return score_sources([Source(paths, settings)], outputs).reports[0]
+    return score_sources([Source(paths, settings)], *watchers).reports[0]
 
 
-def compare_runs(
-    runs: Sequence[tuple[str | None, Path]], settings: Settings, outputs: Outputs
-) -> Comparison:
+def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> Comparison:
     """Each run comes with its name, if it was given one."""
-    comparison = score_sources(to_compare(runs, settings), outputs).comparison
+    comparison = score_sources(to_compare(runs, settings)).comparison
     assert comparison
     return comparison

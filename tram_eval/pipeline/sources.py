@@ -3,11 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.errors import UsageError
+from tram_eval.reading.columns.preview import parts_of
 from tram_eval.reading.formats.known import SUFFIXES
+from tram_eval.reading.io.files import suffix_of
 from tram_eval.reading.opening import STDIN, list_runs
 from tram_eval.settings import Settings
 
@@ -70,19 +73,35 @@ def named(run: Path) -> tuple[str | None, Path]:
     return name.strip(), Path(path).expanduser()
 
 
+def _runs_in(source: Source) -> list[Source]:
+    """The source itself, or each of the runs that its file holds."""
+    [path], settings, name = source
+    may_hold_runs = suffix_of(path.name) in (".json", ".jsonl") and path.is_file()
+    if len(parts := parts_of(path, settings) if may_hold_runs else []) < 2:
+        return [source]
+    are_told_apart = len({model for model, _ in parts}) == len(parts)
+    return [
+        Source(
+            [path],
+            replace(settings, part=(model, at)),
+            f"{name}: " * bool(name) + (model if are_told_apart else f"{model}, prompt {at + 1}"),
+        )
+        for model, at in parts
+    ]
+
+
 def to_compare(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
-    if len(runs) == 1 and runs[0][1].is_dir():
-        others = {each.resolve() for each in (settings.references, settings.corrections) if each}
-        inside = (path for path in list_runs(runs[0][1]) if path.resolve() not in others)
-        found = [Source([path], settings) for path in inside]
-        if found[1:]:
-            return [
-                each._replace(name=title)
-                for each, title in zip(found, titles_of(found), strict=True)
-            ]
-    if len(runs) < 2:
-        raise UsageError("Give two or more runs to compare, or a folder that holds them.")
     names = [name for name, _ in runs if name]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
-    return [Source([path], settings, name) for name, path in runs]
+    sources = [Source([path], settings, name) for name, path in runs]
+    if len(runs) == 1 and runs[0][1].is_dir():
+        others = {each.resolve() for each in (settings.references, settings.corrections) if each}
+        inside = (path for path in list_runs(runs[0][1]) if path.resolve() not in others)
+        sources = [Source([path], settings) for path in inside]
+        if sources[1:]:
+            titles = zip(sources, titles_of(sources), strict=True)
+            sources = [each._replace(name=title) for each, title in titles]
+    if len(sources := [each for source in sources for each in _runs_in(source)]) < 2:
+        raise UsageError("Give two or more runs to compare, or a folder that holds them.")
+    return sources

@@ -3,7 +3,7 @@
 import gzip
 import io
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -14,11 +14,10 @@ from typing import Any
 from tram_eval.errors import DataError
 from tram_eval.reading.formats.known import SUFFIXES, is_zipped_format, read_records
 from tram_eval.reading.io.files import Allowance, File, reading, seekable, suffix_of, zipfile
+from tram_eval.reading.logs.known import LAYOUTS
 from tram_eval.settings import MB, Limits
 
 STDIN = Path("-")
-# The harnesses put summaries beside their logs.
-_SUMMARIES = ("results_????-??-??T*.json", "logs.json", "listing.json", "eval-set.json")
 # Columns that only `--rows` and `--review` write.
 _OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
 
@@ -42,8 +41,12 @@ def is_run_file(name: PurePath) -> bool:
     return suffix_of(name.name) in SUFFIXES
 
 
-def _is_summary(name: PurePath) -> bool:
-    return any(fnmatch(name.name, pattern) for pattern in _SUMMARIES)
+def _is_summary(name: PurePath, names: Container[PurePath]) -> bool:
+    return any(
+        any(fnmatch(name.name, pattern) for pattern in each.summaries)
+        or (each.sole_file not in (None, name.name) and name.parent / str(each.sole_file) in names)
+        for each in LAYOUTS
+    )
 
 
 def is_hidden(name: PurePath) -> bool:
@@ -51,7 +54,8 @@ def is_hidden(name: PurePath) -> bool:
 
 
 def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]) -> list[PurePath]:
-    visible = [name for name in sorted(names) if not is_hidden(name) and not _is_summary(name)]
+    known = set(names)
+    visible = [name for name in sorted(names) if not (is_hidden(name) or _is_summary(name, known))]
     if others := [str(name) for name in visible if not is_run_file(name)]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
         warn(f"In {where}, these are not runs and were not read: {', '.join(others[:3])}{more}.")
@@ -124,6 +128,12 @@ def open_files(
             with path.open("rb", buffering=MB) as opened:
                 allowance = Allowance(path.stat().st_size, limits)
                 yield from _unpack(File(name, opened, allowance, limits, warn), 0)
+
+
+def text_of(path: Path) -> str:
+    with reading(str(path)):
+        files = open_files(path, str(path), Limits(), warn=lambda _: None)
+        return "".join(file.whole_text() for file in files)
 
 
 def _unpack(file: File, depth: int) -> Iterator[File]:

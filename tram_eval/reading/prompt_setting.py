@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 
-class Protocol(NamedTuple):
+class PromptSetting(NamedTuple):
     shots: int
     cot: bool
     per_category: int | None
@@ -13,7 +13,7 @@ class Protocol(NamedTuple):
     template: str  # A digest of the wording.
 
     @classmethod
-    def of(cls, cell: Any) -> "Protocol | None":
+    def of(cls, cell: Any) -> "PromptSetting | None":
         """None for anything else that a column of this name may hold."""
         if not isinstance(cell, Mapping) or not cell.keys() >= {"shots", "cot", "template"}:
             return None

@@ -6,12 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
+from tram_eval.core.problems import Problem
+from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
+from tram_eval.reading.columns.cells import FileRows
 from tram_eval.reading.columns.flattening import FlatBatch, read_flat
 from tram_eval.reading.columns.roles import SETTING_OF
 from tram_eval.reading.opening import list_files, open_files
-from tram_eval.reading.steps.checking import Batch, Step, checked, references_are_options
+from tram_eval.reading.steps.checking import Batch, Step, checked, drop_partial_options
 from tram_eval.reading.steps.duplicates import SeenIds
 from tram_eval.reading.steps.joining import References
 from tram_eval.reading.steps.other_letters import OtherLetters
@@ -83,20 +86,34 @@ def _batches(
     account: Account,
     is_references: bool,
 ) -> Iterator[Batch]:
+    def check_letters(rows: FileRows) -> None:
+        if not is_references:
+            rows.check_references(settings.extractor)
+        elif all(rows.options):  # Or the run may bring them.
+            rows.check_references(None)
+
     # The ids come last, so that only those of good rows are remembered.
-    steps = [*join, references_are_options, seen.admit]
+    steps = [*join, drop_partial_options, check_letters, seen.admit]
+    kinds: set[str | None] = set()
     count, limit, prompts = 0, settings.limits.rows, Prompts()
     others = OtherLetters(settings)
     for flat in _flat_batches(paths, seen, settings, account, is_references):
         batch = checked(flat, steps, account)
+        kinds |= batch.rows.kinds
+        try:
+            refuse_mixed(kinds)
+        except Problem as error:
+            raise DataError(error.message.after(f"{batch.file}: ")) from None
         check_references(flat, batch, account)
         check_options(flat, batch, account)
         if not is_references:
+            account.records += len(batch.places)
             prompts.count_repeats(batch)
             batch = one_response_a_row(batch)
+            prompts.count_options(batch)
             prompts.remove_echoes(batch)
             others.read(batch)
-            account.note_protocols(batch.rows.protocols)
+            account.note_prompt_settings(batch.rows.prompt_settings)
         count += len(batch.places)
         if limit and count > limit:
             raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")

@@ -1,17 +1,15 @@
 """Describe every scored row, and write the descriptions as CSV or JSON Lines."""
 
-import csv
-import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from tram_eval.reading.formats.records import where
 from tram_eval.scoring.scored import Scored
-from tram_eval.writing import safe_text
-from tram_eval.writing.whole_files import suffix_among, whole_file
+from tram_eval.writing.tables import Write, table_file
+from tram_eval.writing.whole_files import suffix_among
 
 Description = dict[str, Any]
 
@@ -26,7 +24,7 @@ def _evidence(scored: Scored) -> Iterator[str | None]:
 
 
 # Users store these files, so a new column goes last.
-_COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
+ROW_COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
     "id": lambda scored: scored.batch.rows.ids,
     "sample": lambda scored: scored.batch.rows.samples,
     "group": lambda scored: scored.batch.rows.groups,
@@ -47,20 +45,10 @@ _COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
 
 
 def describe_rows(scored: Scored) -> list[Description]:
-    rows = zip(*(column(scored) for column in _COLUMNS.values()), strict=True)
-    return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+    rows = zip(*(column(scored) for column in ROW_COLUMNS.values()), strict=True)
+    return [dict(zip(ROW_COLUMNS, row, strict=True)) for row in rows]
 
 
-@contextmanager
-def row_file(target: Path) -> Iterator[Callable[[Iterable[Description]], None]]:
-    suffix = suffix_among(target, "rows", (".csv", ".jsonl"))
-    with whole_file(target) as file:
-        if suffix == ".jsonl":
-            yield lambda rows: file.writelines(json.dumps(row) + "\n" for row in rows)
-            return
-        table = csv.writer(file)
-        table.writerow(_COLUMNS)
-        yield lambda rows: table.writerows(
-            [safe_text.spreadsheet_cell("" if cell is None else str(cell)) for cell in row.values()]
-            for row in rows
-        )
+def row_file(target: Path) -> AbstractContextManager[Write]:
+    suffix_among(target, "rows", (".csv", ".jsonl"))
+    return table_file(target, list(ROW_COLUMNS))

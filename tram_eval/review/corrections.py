@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import starmap
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
@@ -12,12 +12,13 @@ from tram_eval.core.inputs import is_blank, show
 from tram_eval.core.references import as_reference
 from tram_eval.core.robust.question import count_of
 from tram_eval.errors import DataError
-from tram_eval.reading.columns.cells import Rows
-from tram_eval.reading.formats.known import read_records
-from tram_eval.reading.formats.records import Broken, Record, where
-from tram_eval.reading.opening import list_files, open_files
+from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.opening import list_files
+from tram_eval.review.stored import stored_rows
 from tram_eval.scoring.digest import Digest, row_key
-from tram_eval.settings import Limits, Settings
+from tram_eval.scoring.scored import Scored
+from tram_eval.settings import Settings
+from tram_eval.writing.safe_text import printable
 
 NO_ANSWER = "-"
 _DASHES = (NO_ANSWER, "'-", "–", "—", "−", "－")  # As spreadsheets and keyboards respell it.
@@ -27,10 +28,7 @@ _KEPT_AS_TYPED = re.compile(
     r"[a-z#][ -~]*",
     re.IGNORECASE,
 )
-
-
-class NoCorrectionColumn(DataError):
-    """The file is no review."""
+_Response = tuple[str, str]  # The digests of a row and of its response.
 
 
 class CorrectionError(DataError):
@@ -43,27 +41,12 @@ class Correction(NamedTuple):
     id: str
     run: str
     place: str
+    is_letters: bool = False  # It was picked, not typed, so it is no label.
 
 
-def _plain(name: str) -> str:
-    return name.strip().lower()
-
-
-def filled_rows(path: Path, name: str, limits: Limits) -> Iterator[tuple[Record, str]]:
-    """The records that hold a correction, each with its place."""
-    for file in open_files(path, name, limits, warn=lambda _: None):
-        has_rows = has_column = False
-        for batch in read_records(file, lambda cell: _plain(cell) in ("digest", "correction")):
-            for item, place in zip(batch.items, batch.places, strict=True):
-                if not isinstance(item, dict):
-                    problem = item.problem if isinstance(item, Broken) else "this is not a record"
-                    raise DataError(f"{where(file.name, place)}: {problem}.")
-                record = {_plain(column): cell for column, cell in item.items()}
-                has_rows, has_column = True, has_column or "correction" in record
-                if not is_blank(record.get("correction")):
-                    yield record, where(file.name, place)
-        if has_rows and not has_column:
-            raise NoCorrectionColumn(f"{file.name} has no column 'correction'.")
+def _run_name(name: str) -> str:
+    """The same, however a table has escaped it."""
+    return printable(name).strip().lstrip("'")
 
 
 def _correction(record: Record, place: str) -> Correction:
@@ -73,21 +56,40 @@ def _correction(record: Record, place: str) -> Correction:
             "corrects. Copy the row from a review file or a rows file."
         )
     name, run = ("" if record.get(key) is None else str(record[key]) for key in ("id", "run"))
-    return Correction(digest, record["correction"], name.strip(), run.strip(), place)
+    return Correction(digest, record["correction"], name.strip(), _run_name(run), place)
 
 
-def _given(settings: Settings, runs: Collection[str]) -> Iterator[Correction]:
-    """An edit replaces what the file says of its row. A blank one only withdraws that."""
-    edits = [_correction(each, f"Correction {at}") for at, each in enumerate(settings.edits, 1)]
-    yield from (each for each in edits if not is_blank(each.value))
+def _in_file(settings: Settings) -> Iterator[Correction]:
     if not (path := settings.corrections):
         return
     if list_files([path], warn=lambda _: None) != [path]:
         raise DataError(f"{path} is a folder. Give one file of corrections.")
-    edited = {(each.digest[:2], run) for each in edits for run in (each.run, "")}
-    for each in starmap(_correction, filled_rows(path, settings.shown(path), settings.limits)):
-        if (each.digest[:2], each.run if each.run in runs else "") not in edited:
-            yield each
+    has_column: set[bool] = set()
+    for record, place in stored_rows(path, settings.shown(path), settings.limits):
+        has_column.add("correction" in record)
+        if not is_blank(record.get("correction")):
+            yield _correction(record, place)
+    if has_column == {False}:
+        raise DataError(f"{settings.shown(path)} has no column 'correction'.")
+
+
+def _contested(corrections: Iterable[Correction]) -> set[_Response]:
+    said = {(each.digest[:2], str(each.value).strip().lower()) for each in corrections}
+    return {key for key, times in Counter(key for key, _ in said).items() if times > 1}
+
+
+def _given(settings: Settings) -> list[Correction]:
+    """An edit replaces what the file says of its response. A blank one only withdraws that."""
+    edits = [_correction(each, f"Correction {at}") for at, each in enumerate(settings.edits, 1)]
+    stored = list(_in_file(settings))
+    contested = _contested(stored)
+
+    def subject(each: Correction) -> tuple[_Response, bool | str]:
+        return each.digest[:2], each.digest[:2] in contested and each.run
+
+    edited = set(map(subject, edits))
+    made = [each._replace(is_letters=True) for each in edits if not is_blank(each.value)]
+    return made + [each for each in stored if subject(each) not in edited]
 
 
 def _may_be(written: str, name: str) -> bool:
@@ -103,16 +105,22 @@ def _may_be(written: str, name: str) -> bool:
     return math.isclose(number, float(name), rel_tol=0.01 if len(name) > 11 else 0)
 
 
-def chosen_letters(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+def chosen_letters(
+    value: Any, options: Options, labels: Labels, multiple: bool, is_letters: bool = False
+) -> str | None:
     """What a correction says. One that cannot be raises ValueError."""
     if isinstance(value, str) and value.strip() in _DASHES:
         return None
     possible = LETTERS[: count_of(options, labels)]
-    try:
-        if set(letters := as_reference(value, options, labels, multiple)) <= set(possible):
+    with suppress(ValueError):
+        letters = as_reference(value, options, None if is_letters else labels, multiple)
+        if set(letters) <= set(possible):
             return letters
-    except ValueError:
-        pass
+    if str(value).strip().lower() in map(str.lower, (labels or ())[: len(possible)]):
+        raise ValueError(
+            f"the correction {show(value)} is one option's letter and another's label. Give the "
+            "option in the other way, or its text."
+        )
     wanted = "letters" if multiple else "one letter"
     raise ValueError(
         f"the correction {show(value)} is impossible. Give {wanted} "
@@ -120,43 +128,60 @@ def chosen_letters(value: Any, options: Options, labels: Labels, multiple: bool)
     )
 
 
-class Corrections:
-    """Each must be used by the end, so that none is lost in silence."""
+def spelled(letters: str | None, options: Options, labels: Labels, multiple: bool) -> str:
+    """A correction that reads back as these letters, of which one may look like a label."""
+    for names in filter(None, (LETTERS, labels, options)) if letters and labels else ():
+        text = ",".join(names[LETTERS.index(letter)] for letter in letters or "")
+        with suppress(ValueError):
+            if chosen_letters(text, options, labels, multiple) == letters:
+                return text
+    return letters or NO_ANSWER
 
-    def __init__(self, settings: Settings, runs: Collection[str]) -> None:
-        self._runs = runs
-        self._by_row: dict[str, list[Correction]] = {}
-        self._unused: dict[str, Correction] = {}
+
+class Corrections:
+    """Each is a fact about one response, in any run. None may be left unused at the end."""
+
+    def __init__(self, settings: Settings) -> None:
+        given = _given(settings)
+        self.contested = _contested(given)
+        self._unused = {each.place: each for each in given}
         self._met: set[str] = set()
-        for correction in _given(settings, runs):
-            self._unused[correction.place] = correction
-            self._by_row.setdefault(correction.digest.row, []).append(correction)
+        self._by_row: dict[str, list[Correction]] = {}
+        for each in given:
+            self._by_row.setdefault(each.digest.row, []).append(each)
 
     def __bool__(self) -> bool:
         return bool(self._by_row)
 
-    def letters(self, rows: Rows, names: Sequence[str], run: str) -> dict[int, str | None]:
-        """The corrected letters, by place in the batch."""
-        corrected: dict[int, str | None] = {}
-        for at, key in enumerate(map(row_key, names, rows.samples)):
-            for each in self._by_row.get(key, ()):
-                if not _may_be(each.id, names[at]):
-                    continue
-                self._met.add(each.place)
-                now = Digest.of(names[at], rows.samples[at], rows.responses[at], rows.options[at])
-                if not each.digest.fits(now) or (each.run != run and each.run in self._runs):
-                    continue
+    def _fitting(self, scored: Scored, at: int) -> Iterator[Correction]:
+        rows, names = scored.batch.rows, [(scored.names[at], scored.batch.rows.samples[at])]
+        if rows.ids[at]:  # An earlier release may have found no id, and gone by the row's number.
+            names.append((f"#{scored.earlier + at + 1}", None))
+        for name, sample in names:
+            for each in self._by_row.get(row_key(name, sample), ()):
+                if _may_be(each.id, name):
+                    self._met.add(each.place)
+                    if each.digest.fits(
+                        Digest.of(name, sample, rows.responses[at], rows.options[at])
+                    ):
+                        yield each
+
+    def apply(self, scored: Scored) -> None:
+        run = _run_name(scored.run)
+        for at in range(len(scored.batch.places) if self else 0):
+            fitting = list(self._fitting(scored, at))
+            for each in [each for each in fitting if each.run == run] or fitting:
                 try:
-                    question = rows.options[at], rows.labels[at], rows.multiple[at]
-                    letters = chosen_letters(each.value, *question)
+                    letters = chosen_letters(each.value, *scored.question(at), each.is_letters)
                 except ValueError as error:
                     raise CorrectionError(f"{each.place}: {error}") from None
-                if corrected.setdefault(at, letters) != letters:
+                if scored.corrected.setdefault(at, letters) != letters:
                     raise DataError(
-                        f"{each.place}: the id {show(names[at])} has two corrections that differ."
+                        f"{each.place}: the id {show(scored.names[at])} has two corrections that "
+                        f"differ, and the column 'run' does not say which is for {scored.run!r}."
                     )
+            for each in fitting:
                 self._unused.pop(each.place, None)
-        return corrected
 
     def refuse_unused(self) -> None:
         if not (first := next(iter(self._unused.values()), None)):

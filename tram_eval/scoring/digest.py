@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import Options
 
-_DIGEST = re.compile(r"r([0-9a-f]{12})-([0-9a-f]{12})(?:-([0-9a-f]{8}))?")
+DIGEST = re.compile(r"r([0-9a-f]{12})-([0-9a-f]{12})(?:-([0-9a-f]{8}))?")
 
 
-def _hashed(text: str, size: int) -> str:
+def hashed(text: str, size: int) -> str:
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=size).hexdigest()
 
 
 def row_key(name: str, sample: object) -> str:
-    return _hashed(f"{name}\0{'' if sample is None else sample}", 6)
+    return hashed(f"{name}\0{'' if sample is None else sample}", 6)
 
 
 class Digest(NamedTuple):
@@ -27,12 +27,12 @@ class Digest(NamedTuple):
 
     @classmethod
     def of(cls, name: str, sample: object, response: str, options: Options) -> "Digest":
-        texts = _hashed("\0".join(map(str.strip, options)), 4) if options else None
-        return cls(row_key(name, sample), _hashed(response, 6), texts)
+        texts = hashed("\0".join(map(str.strip, options)), 4) if options else None
+        return cls(row_key(name, sample), hashed(response, 6), texts)
 
     @classmethod
     def parse(cls, text: str) -> "Digest | None":
-        match = _DIGEST.fullmatch(text.strip().lower())
+        match = DIGEST.fullmatch(text.strip().lower())
         return cls(match[1], match[2], match[3]) if match else None
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ FAILED_REQUEST = "failed request"
 _MEANINGS = {
     CUT_OFF: (
         *("length", "max_tokens", "max_output_tokens", "model_length"),
-        "model_context_window_exceeded",
+        *("model_context_window_exceeded", "abort", "repetition", "pause_turn", "server_timeout"),
     ),
     "refusal": ("refusal",),
     "content filter": (

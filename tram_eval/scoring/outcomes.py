@@ -10,7 +10,7 @@ from tram_eval.core.answer import LETTERS, Labels, Options, no_answer
 from tram_eval.core.published import STRICT_RULE, strict_letters
 from tram_eval.core.robust.question import without_own_labels
 from tram_eval.core.tally import Marks
-from tram_eval.reading.columns.cells import Rows
+from tram_eval.reading.columns.cells import FileRows
 from tram_eval.scoring.scored import Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
@@ -45,7 +45,9 @@ def marks_of(samples: Samples) -> Marks:
     return Marks(*map(sum, zip(*each, strict=True)))
 
 
-def _texts(rows: Rows, letters: Sequence[str | None]) -> Iterable[tuple[str, str | None] | None]:
+def _texts(
+    rows: FileRows, letters: Sequence[str | None]
+) -> Iterable[tuple[str, str | None] | None]:
     wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
     if not wanted:
         return repeat(None)

@@ -1,4 +1,4 @@
-"""From rows to answers: read, doubted where cut off, and corrected."""
+"""From rows to answers: read, and doubted where cut off."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -6,21 +6,15 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any
 
-from tram_eval.core.answer import UNFINISHED, Answer
-from tram_eval.core.extractors import EXTRACTORS, check_reference
-from tram_eval.core.problems import message_of
+from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.text.reasoning import closes_reasoning
-from tram_eval.errors import DataError
 from tram_eval.reading.columns.cells import Fingerprint
-from tram_eval.reading.formats.records import where
 from tram_eval.reading.steps.checking import Batch
-from tram_eval.review.corrections import Corrections
 from tram_eval.scoring.digest import Digest
 from tram_eval.scoring.endings import CUT_OFF, FAILED_REQUEST, meaning_of
 from tram_eval.scoring.run_ons import has_run_on
 from tram_eval.scoring.workers import read_batch, with_answers
-from tram_eval.settings import Settings
 
 CORRECTED = "corrected"
 
@@ -69,9 +63,8 @@ class Scored:
     def _ended(self, at: int, answer: Answer) -> Answer:
         if self.endings[at] != CUT_OFF:
             return answer if answer.letter else Answer(None, self.endings[at], None)
-        rows = self.batch.rows
-        question = Question(rows.options[at], rows.labels[at], rows.multiple[at])
-        if answer.doubt or has_run_on(rows.responses[at], question, answer):
+        response = self.batch.rows.responses[at]
+        if answer.doubt or has_run_on(response, Question(*self.question(at)), answer):
             return answer
         return Answer(*answer[:3], CUT_OFF)
 
@@ -98,6 +91,10 @@ class Scored:
         """Each row's id, or else its number in the run."""
         return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
 
+    def question(self, at: int) -> tuple[Options, Labels, bool]:
+        rows = self.batch.rows
+        return rows.options[at], rows.labels[at], rows.multiple[at]
+
     def is_disputed(self, at: int) -> bool:
         return are_at_odds(self.letters[at], self.batch.rows.checks[at])
 
@@ -111,35 +108,10 @@ class Scored:
         return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
 
 
-def _readable(batches: Iterable[Batch], extractor: str) -> Iterator[Batch]:
-    """Skipping rows whose reference cannot be read would keep only the early letters."""
-    readable = set(EXTRACTORS[extractor].letters)
-    for batch in batches:
-        if not readable.issuperset((rows := batch.rows).references):
-            for letters, options, labels, place in zip(
-                rows.references, rows.options, rows.labels, batch.places, strict=True
-            ):
-                try:
-                    check_reference(letters, options, labels, extractor)
-                except ValueError as error:
-                    raise DataError(
-                        message_of(error).after(f"{where(batch.file, place)}: ")
-                    ) from None
-        yield batch
-
-
-def score_batches(
-    batches: Iterable[Batch], settings: Settings, run: str, corrections: Corrections
-) -> Iterator[Scored]:
-    extractor, earlier = settings.extractor, 0
-    batches = _readable(batches, extractor)
+def score_batches(batches: Iterable[Batch], extractor: str, run: str) -> Iterator[Scored]:
+    earlier = 0
     for batch, answers in (
         zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
     ):
-        scored = Scored(batch, extractor, run, earlier, answers)
-        if corrections:
-            scored.corrected = corrections.letters(batch.rows, scored.names, run)
-        yield scored
+        yield Scored(batch, extractor, run, earlier, answers)
         earlier += len(batch.places)
-        if settings.on_progress:
-            settings.on_progress(len(batch.places))

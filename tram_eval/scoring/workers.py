@@ -2,12 +2,13 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, starmap
 from typing import Any
 
@@ -59,6 +60,22 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so none can hit it before `_follow` runs."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Its start would let interrupts through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Pool:
     """Where a pool cannot start, or a worker dies, this process does the reading."""
 
@@ -77,7 +94,7 @@ class _Pool:
                 )
 
     def start(self, batch: Batch) -> _Started:
-        with suppress(BrokenExecutor, OSError):
+        with suppress(BrokenExecutor, OSError), _interrupts_held():
             if self.executor:
                 return batch, self.executor.submit(_read_plainly, self.extractor, *_columns(batch))
         return batch, None

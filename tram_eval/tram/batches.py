@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from tram_eval.reading.logs.batches import plain_id
 from tram_eval.settings import MB
 from tram_eval.tram.prompt_files import Prompt, as_lines
-from tram_eval.tram.tasks import plain_id
 
 _ANTHROPIC_TOKENS = 1024  # It requires a limit. This is the lm-eval task's.
 _REASONS = re.compile(r"(?:ft:)?(?:o\d|gpt-(?:[5-9]|\d\d\b))")
@@ -58,7 +58,7 @@ def cautions(provider: Provider, asked: Decoding) -> Iterator[str]:
     if asked.temperature is None:
         yield (
             "No temperature is set, so the provider will sample, and the score will vary between "
-            "runs. TRAM's paper used --temperature 0."
+            "runs. TRAM's paper used temperature 0."
         )
     elif provider.request is _anthropic:
         yield (

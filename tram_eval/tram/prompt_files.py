@@ -1,5 +1,6 @@
 """Write prompts or requests as JSON Lines, and read prompts back for a harness."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.opening import text_of
 from tram_eval.writing.whole_files import refuse_inputs, whole_file
 
 FIELDS = ("id", "task", "category", "prompt", "options", "reference")
@@ -42,7 +44,7 @@ def _prompt(record: Prompt) -> Prompt:
 
 def read(path: str | Path) -> list[Prompt]:
     prompts = []
-    with open(path, encoding="utf-8-sig") as lines:
+    with io.StringIO(text_of(Path(path)), newline=None) as lines:
         for number, line in enumerate(lines, 1):
             try:
                 record = json.loads(line) if line.strip() else None

@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.io.files import text_blocks
-from tram_eval.reading.opening import open_files
-from tram_eval.reading.prompt_setting import Protocol
-from tram_eval.settings import Limits
+from tram_eval.reading.opening import text_of
+from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.tram.published_files import Question, TaskData
 from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 
@@ -31,9 +29,7 @@ _FIELD = re.compile(r"\\[A-Za-z]+\{[^{}]*\}|\{([a-z_]{2,})\}")
 def read_template(path: Path | None) -> str:
     if path is None:
         return DEFAULT_TEMPLATE
-    files = open_files(path, str(path), Limits(), warn=lambda _: None)
-    template = "".join(block for file in files for block in text_blocks(file))
-    template = template.replace("\r\n", "\n").removesuffix("\n")  # An editor's last line end.
+    template = text_of(path).replace("\r\n", "\n").removesuffix("\n")  # An editor's last line end.
     names = set(filter(None, _FIELD.findall(template)))
     known = ", ".join(f"{{{name}}}" for name in _FIELDS)
     if unknown := sorted(names - set(_FIELDS)):
@@ -116,12 +112,12 @@ def _undivided(name: str, task: TaskData) -> TaskData:
 
 
 def _plan(
-    name: str, task: TaskData, protocol: Protocol, warn: Callable[[str], object]
+    name: str, task: TaskData, prompt_setting: PromptSetting, warn: Callable[[str], object]
 ) -> tuple[list[Question], dict[str, str]]:
     """A task's questions, and the worked shots of each category."""
-    if protocol.paper and name in UNDIVIDED_TASKS:
+    if prompt_setting.paper and name in UNDIVIDED_TASKS:
         task = _undivided(name, task)
-    shots, examples = protocol.shots, _by_category(task.shots)
+    shots, examples = prompt_setting.shots, _by_category(task.shots)
     for category in _by_category(task.tests):
         if name in UNDIVIDED_TASKS and len(examples.get(category, ())) < shots:
             examples[category] = task.shots
@@ -132,8 +128,8 @@ def _plan(
             )
     shown = [shot for each in examples.values() for shot in each[:shots]]
     tests = _unseen(name, task.tests, shown, warn)
-    if protocol.per_category:
-        tests = sample(tests, protocol.per_category, protocol.seed)
+    if prompt_setting.per_category:
+        tests = sample(tests, prompt_setting.per_category, prompt_setting.seed)
     return tests, {key: "".join(map(_worked, each[:shots])) for key, each in examples.items()}
 
 
@@ -146,10 +142,13 @@ def digest_of(template: str) -> str:
 
 
 def make_prompts(
-    tasks: Mapping[str, TaskData], template: str, protocol: Protocol, warn: Callable[[str], object]
+    tasks: Mapping[str, TaskData],
+    template: str,
+    prompt_setting: PromptSetting,
+    warn: Callable[[str], object],
 ) -> Iterator[dict[str, Any]]:
     """Check every task's shots at once, so that no error comes after the first prompt."""
-    plans = [_plan(name, task, protocol, warn) for name, task in tasks.items()]
+    plans = [_plan(name, task, prompt_setting, warn) for name, task in tasks.items()]
     return (
         {
             "id": question.id,
@@ -158,7 +157,7 @@ def make_prompts(
             "prompt": word(question, worked.get(question.category, ""), template),
             "options": list(question.options),
             "reference": question.reference,
-            "setting": protocol._asdict(),
+            "setting": prompt_setting._asdict(),
         }
         for tests, worked in plans
         for question in tests

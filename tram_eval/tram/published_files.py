@@ -50,13 +50,6 @@ def data_files(data: Path) -> list[Path]:
     ]
 
 
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:  # Causality's test files are Windows-1252.
-        return content.decode("cp1252", "replace")
-
-
 def _parse(name: str, text: str, task: str, part: str) -> Iterator[Question]:
     reader = csv.reader(io.StringIO(text, newline=""), strict=True)
     try:
@@ -98,7 +91,7 @@ def load(
                 continue
             task, part = match[1], (match[2] or "").lstrip("_")
             with reading(file.name):
-                questions = list(_parse(file.name, _decode(file.stream.read()), task, part))
+                questions = list(_parse(file.name, file.whole_text(), task, part))
             # A zip and its unpacked copy often lie side by side.
             earlier, same = parts.setdefault((task, part), (file.name, questions))
             if same != questions:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tram_eval.errors import UsageError
 
@@ -38,7 +38,10 @@ F1_TASKS = ("relation", "nli")
 UNDIVIDED_TASKS = ("nli", "storytelling")  # Their files name sources, which are no categories.
 # As a review of the paper gives them.
 PAPER_PER_CATEGORY = 200
-PAPER_AVERAGES = {"GPT-4 (five shots, chain of thought)": 0.874, "human experts": 0.952}
+PAPER_AVERAGES = {
+    "GPT-4 (five shots, chain of thought; the best of several runs)": 0.874,
+    "human experts": 0.952,
+}
 
 
 @lru_cache(maxsize=1024)
@@ -72,13 +75,3 @@ def named_tasks(names: Iterable[str]) -> list[str]:
             raise UsageError(f"Unknown task {name!r}. Use: {', '.join(TASKS)}.")
         wanted.append(task)
     return wanted
-
-
-def plain_id(question_id: str) -> str:
-    """An id with no slash, which Anthropic's batches forbid. Users store these."""
-    return "tram--" + question_id.replace("/", "--")
-
-
-def usual_id(custom_id: Any) -> Any:
-    match = isinstance(custom_id, str) and re.fullmatch(r"tram--([a-z_]+)--([\w-]+)", custom_id)
-    return f"{match[1]}/{match[2]}" if match and match[1] in TASKS else custom_id

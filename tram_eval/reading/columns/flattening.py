@@ -7,12 +7,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tram_eval.core.inputs import show
+from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.roles import Columns, find_columns, is_column
 from tram_eval.reading.formats.known import read_records
-from tram_eval.reading.formats.records import Broken, Place, Record, Records
+from tram_eval.reading.formats.records import Broken, Place, Records
 from tram_eval.reading.io.files import File
-from tram_eval.reading.logs.known import Log, recognise
+from tram_eval.reading.logs.known import recognise
+from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
 from tram_eval.settings import Settings
 
 
@@ -22,54 +24,69 @@ class FlatBatch(NamedTuple):
     file: str
     places: Sequence[Place]
     settings: Settings
+    has_lists: bool  # Whether the format has lists of its own.
 
 
 def flat_records(
     file: File, settings: Settings, account: Account
-) -> Iterator[tuple[list[Record], Sequence[Place], Log]]:
-    log, file = None, replace(file, sheet=settings.sheet)
+) -> Iterator[tuple[Records, Layout]]:
+    layout = None
     for batch in read_records(file, partial(is_column, settings=settings)):
-        if log is None and any(isinstance(item, dict) for item in batch.items):
-            log = recognise(batch, file.name, file.has_siblings)
-        records, places = _flatten(file.name, batch, log or Log(), account)
-        if records and log:
-            yield records, places, log
+        if layout is None and any(isinstance(item, dict) for item in batch.items):
+            layout = batch.layout or recognise(batch.items, file)
+        records, places = _flatten(batch, layout or Layout(file), settings, account)
+        if records and layout:
+            yield replace(batch, items=records, places=places), layout
 
 
 def read_flat(
     file: File, settings: Settings, account: Account, is_references: bool
 ) -> Iterator[FlatBatch]:
-    columns = Columns()
+    columns, file = Columns(), replace(file, sheet=settings.sheet)
     names: dict[str, Any] = {}
-    for records, places, log in flat_records(file, settings, account):
+    parts: set[tuple[str, int]] = set()
+    for batch, layout in flat_records(file, settings, account):
+        if PART in (records := batch.items)[0]:
+            parts.update(record[PART] for record in records)
+        if len(parts) > 1:
+            raise DataError(
+                f"{file.name} holds several runs, by different providers or prompts, so it has no "
+                "one score. Give it to compare."
+            )
         # A JSON file may bring a column in only after many rows.
         if not names.keys() >= set().union(*records) or not names:
             names |= dict.fromkeys(itertools.chain.from_iterable(records))
-            columns = find_columns(names, file.name, settings, log, is_references)
+            columns = find_columns(names, file.name, settings, type(layout), is_references)
             for role, name in columns.used().items():
                 account.note_column(role, name + " (references file)" * is_references)
-            if log.kind not in account.formats and not is_references:
-                account.formats.append(log.kind)
-        yield FlatBatch(records, columns, file.name, places, settings)
+            if layout.kind not in account.formats and not is_references:
+                account.formats.append(layout.kind)
+        yield FlatBatch(records, columns, file.name, batch.places, settings, batch.has_lists)
 
 
 def _flatten(
-    file: str, batch: Records, log: Log, account: Account
+    batch: Records, layout: Layout, settings: Settings, account: Account
 ) -> tuple[list[Record], Sequence[Place]]:
-    if type(log) is Log and set(map(type, batch.items)) == {dict}:
+    if type(layout) is Layout and set(map(type, batch.items)) == {dict}:
         return batch.items, batch.places
-    records, places = [], []
+    records, places, file = [], [], layout.file.name
     for item, place in zip(batch.items, batch.places, strict=True):
-        if not isinstance(item, dict):
-            stray = f"{show(item)} is not a record with named fields"
-            account.reject(file, place, item.problem if isinstance(item, Broken) else stray)
+        if not isinstance(item, dict | Broken):
+            item = Broken(f"{show(item)} is not a record with named fields", is_chance=True)
+        if isinstance(item, Broken):
+            account.reject(file, place, ValueError(item.problem), item.is_chance)
             continue
         try:
-            record = log.flatten(item)
-        except (LookupError, TypeError, AttributeError) as error:
-            account.reject(file, place, f"this record lacks the shape of {log.kind} ({error!r})")
-            continue
-        if record is not None:
-            records.append(record)
-            places.append(place)
+            record = layout.flatten(item)
+        except LeftOut as kind:
+            account.passed_over[str(kind)] += 1
+        except DataError:
+            raise
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            problem = ValueError(f"this record lacks the shape of {layout.kind} ({error!r})")
+            account.reject(file, place, problem)
+        else:
+            if record is not None and settings.part in (None, record.get(PART, settings.part)):
+                records.append(record)
+                places.append(place)
     return records, places

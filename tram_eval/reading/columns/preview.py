@@ -11,8 +11,8 @@ from tram_eval.reading.account import Account
 from tram_eval.reading.columns.flattening import flat_records
 from tram_eval.reading.columns.roles import SETTING_OF, find_columns, is_column
 from tram_eval.reading.formats import workbooks
-from tram_eval.reading.formats.records import Record
-from tram_eval.reading.logs.known import Log
+from tram_eval.reading.formats.records import Records
+from tram_eval.reading.logs.layout import PART, Layout, Record
 from tram_eval.reading.opening import open_files
 from tram_eval.settings import Settings
 
@@ -28,13 +28,13 @@ class Preview(NamedTuple):
 
 
 def _guesses(
-    names: list[str], settings: Settings, log: Log, is_references: bool
+    names: list[str], settings: Settings, layout: type[Layout], is_references: bool
 ) -> tuple[dict[str, str], set[str]]:
     questions: set[str] = set()
     while True:
         try:
             settled = replace(settings, without=frozenset(questions))
-            columns = find_columns(names, "", settled, log, is_references)
+            columns = find_columns(names, "", settled, layout, is_references)
         except ColumnError as error:
             if (role := _ROLE_OF[error.message.cures[0].setting]) in questions:
                 raise
@@ -49,11 +49,24 @@ def preview(path: Path, settings: Settings, is_references: bool) -> Preview:
         likely = [""]
         if file.has_member(workbooks.MEMBER):
             sheets, likely = workbooks.sheets_of(file, partial(is_column, settings=settings))
-        looking = replace(settings, sheet=settings.sheet or likely[0])
-        records, _, log = next(flat_records(file, looking, Account(True)), ([], (), Log()))
-        if records or sheets:
+        batches = flat_records(
+            replace(file, sheet=settings.sheet or likely[0]), settings, Account(True)
+        )
+        first, layout = next(batches, (Records([], ()), Layout(file)))
+        if (records := first.items) or sheets:
             names = [name for name in dict.fromkeys(chain(*records)) if name[:1] not in "\0"]
-            guesses, questions = _guesses(names, settings, log, is_references)
+            guesses, questions = _guesses(names, settings, type(layout), is_references)
             questions |= {"sheet"} if likely[1:] else set()
             return Preview(sheets, names, records[:3], guesses | {"sheet": likely[0]}, questions)
     raise DataError(f"{settings.shown(path)} has no rows to score.")
+
+
+def parts_of(path: Path, settings: Settings) -> list[tuple[str, int]]:
+    """The runs in a file whose layout may hold several."""
+    parts: set[tuple[str, int]] = set()
+    for file in open_files(path, settings.shown(path), settings.limits, warn=lambda _: None):
+        for batch, _ in flat_records(file, settings, Account(True)):
+            if PART not in batch.items[0]:
+                return []
+            parts.update(record[PART] for record in batch.items)
+    return sorted(parts, key=lambda part: part[1])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tram_eval.core.problems import Cure
 from tram_eval.errors import ColumnError
-from tram_eval.reading.logs.known import Log
+from tram_eval.reading.logs.layout import Layout
 from tram_eval.settings import DATASETS, Dataset, Settings
 
 USUAL_NAMES = {
@@ -28,7 +28,8 @@ USUAL_NAMES = {
     "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
     "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
     "check": ("pred",),
-    "protocol": ("setting",),
+    "mark": (),
+    "setting": ("setting",),
     "question": ("question", "question_text"),
     # These change what a response means, so they are never guessed.
     "labels": (),
@@ -47,7 +48,7 @@ SETTING_OF = {
     "check": "check_against",
     "question": "question_column",
 }
-_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "protocol", "question")
+_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question")
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
 _LIKELY_FIRST_OPTION = re.compile(
@@ -96,9 +97,10 @@ class Columns:
     multiple: str | None = None
     sample: str | None = None
     prompt: str | None = None
-    protocol: str | None = None
+    setting: str | None = None  # How the prompts were made.
     question: str | None = None  # Only to show.
     check: str | None = None  # Another extractor's letters.
+    mark: str | None = None  # Or only whether it took the row for right.
     rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
     unused_options: tuple[str, ...] = ()
 
@@ -106,14 +108,17 @@ class Columns:
         roles = {
             role: getattr(self, role) for role in (*SETTING_OF, "subgroup") if role != "question"
         }
-        roles["options"] = ", ".join(self.options)
+        roles |= {"options": ", ".join(self.options), "check": self.check or self.mark}
         return {role: name for role, name in roles.items() if name}
 
 
 class _Finder:
-    def __init__(self, names: Collection[str], file: str, settings: Settings, log: Log) -> None:
+    def __init__(
+        self, names: Collection[str], file: str, settings: Settings, layout: type[Layout]
+    ) -> None:
         self.names = [name for name in names if not name.startswith("\0")]
-        self.file, self.settings, self.log = file, settings, log
+        self.file, self.settings = file, settings
+        self.fixed = {role: name for role, name in layout.columns.items() if name in names}
 
     def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
         setting = SETTING_OF.get(role, "group_by")
@@ -149,8 +154,8 @@ class _Finder:
             return self.require(role, asked)
         if asked and role != "id":
             return None
-        if role in self.log.columns:
-            return self.log.columns[role]
+        if role in self.fixed:
+            return self.fixed[role]
         # A column that was named for one of these is none of the others.
         taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
@@ -205,11 +210,11 @@ class _Finder:
     def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
         """None, where the user or the log has said which column holds the right answers."""
         asked = self.asked("reference")
-        if reference and (asked or self.settings.dataset or "reference" in self.log.columns):
+        if reference and (asked or self.settings.dataset or "reference" in self.fixed):
             return ()
         usual = (*USUAL_NAMES["reference"], _plain(asked or ""))
-        if "reference" in self.log.columns:
-            return (self.log.columns["reference"],)
+        if "reference" in self.fixed:
+            return (self.fixed["reference"],)
         return tuple(
             name
             for name in self.names
@@ -224,13 +229,13 @@ def may_be_models_own(name: str) -> bool:
 
 
 def option_columns(names: Collection[str]) -> tuple[str, ...]:
-    return _Finder(names, "The question", Settings(), Log()).options(elsewhere=False)
+    return _Finder(names, "The question", Settings(), Layout).options(elsewhere=False)
 
 
 def find_columns(
-    names: Collection[str], file: str, settings: Settings, log: Log, is_references: bool
+    names: Collection[str], file: str, settings: Settings, layout: type[Layout], is_references: bool
 ) -> Columns:
-    finder = _Finder(names, file, settings, log)
+    finder = _Finder(names, file, settings, layout)
     is_join = settings.references is not None
     has_references = is_references or not is_join
     response = None if is_references else finder.needed("response")
@@ -248,7 +253,7 @@ def find_columns(
 
     key = finder.find("id", is_join)
     if not key and "id" not in settings.without:
-        key = log.fallback_id or finder.named("custom_id")
+        key = layout.fallback_id or finder.named("custom_id")
     if is_join and not key:
         key = finder.needed("id", is_join)
     sample = None
@@ -263,13 +268,14 @@ def find_columns(
     check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
-        labels=finder.find("labels", is_join),
+        labels=None if settings.labels else finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
         sample=sample,
         prompt=prompt,
         question=(finder.find("question") or prompt) if shows_question else None,
-        protocol=finder.find("protocol"),
+        setting=finder.find("setting"),
         check=check,
+        mark=None if is_references or check else finder.find("mark"),
         rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
         unused_options=finder.unused_options(options),
     )

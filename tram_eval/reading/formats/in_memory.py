@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tram_eval.core.inputs import is_missing
 from tram_eval.errors import DataError
-from tram_eval.writing.whole_files import whole_file
 
 
 def is_table(value: Any) -> bool:
@@ -39,6 +39,10 @@ def _plain(value: Any) -> Any:
 
 
 def as_file(table: Any, path: Path) -> Path:
-    with whole_file(path) as file:
-        file.writelines(json.dumps(record, default=_plain) + "\n" for record in _records(table))
+    """As JSON Lines. A lone record goes in a list, or it could pass for a document of records."""
+    records = iter(_records(table))
+    first = list(islice(records, 2))
+    with path.open("w", encoding="ascii") as file:
+        for record in chain(first, records) if first[1:] else [first]:
+            file.write(json.dumps(record, default=_plain) + "\n")
     return path

@@ -14,12 +14,13 @@ from tram_eval.reading.formats.records import (
     Broken,
     IsColumn,
     Place,
-    Record,
     Records,
     in_batches,
     too_large,
 )
 from tram_eval.reading.io.files import File
+from tram_eval.reading.logs.inspect_ai import Inspect
+from tram_eval.reading.logs.known import LAYOUTS
 from tram_eval.settings import MB
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -39,7 +40,7 @@ def parse(text: str | bytes) -> Any:
     except RecursionError:
         return Broken(_TOO_DEEP)
     except ValueError as error:
-        return Broken(f"this is not valid JSON ({getattr(error, 'msg', error)})")
+        return Broken(f"this is not valid JSON ({getattr(error, 'msg', error)})", True)
 
 
 def is_json(file: File) -> bool:
@@ -101,11 +102,12 @@ def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
     opening = list(itertools.islice(values, 2))
     if len(opening) == 1 and text[_skip_space(text, 0)] == "{":
         document = opening[0][0]
-        if _is_inspect_log(document):
-            if not isinstance(samples := document.pop("samples", None) or [], list):
-                raise DataError(f"{file.name} is an Inspect log whose samples are not a list.")
-            yield from _inspect_records(file, document, _numbered(samples, "sample"))
-            return
+        for layout in LAYOUTS:
+            if (rows := layout.rows_in(document)) is not None:
+                if not isinstance(rows, list):
+                    raise DataError(f"{file.name} is damaged: its records are not a list.")
+                yield from in_batches(_sized(file, rows, len(text)), file, layout(file, document))
+                return
         if (inner := unwrap(document)) is not None:
             yield from in_batches(_sized(file, inner, len(text)), file)
             return
@@ -144,14 +146,10 @@ def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
         raise DataError(f"{file.name}, line {line}: this is not valid JSON ({cause}).") from None
 
 
-def _numbered(items: Iterable[Any], noun: str) -> Iterator[tuple[Any, Place, int]]:
-    return ((item, f"{noun} {number}", 0) for number, item in enumerate(items, 1))
-
-
 def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
     """Number a document's records. They need measuring only if it is larger than one may be."""
-    for item, place, _ in _numbered(items, "record"):
-        yield item, place, _size(item) if total > file.limits.record else 0
+    for number, item in enumerate(items, 1):
+        yield item, f"record {number}", _size(item) if total > file.limits.record else 0
 
 
 def _size(record: Any) -> int:
@@ -162,20 +160,6 @@ def _size(record: Any) -> int:
         if isinstance(value, dict | list):
             values += [*value, *value.values()] if isinstance(value, dict) else value
     return size
-
-
-def _is_inspect_log(document: Record) -> bool:
-    return isinstance(document.get("eval"), dict) and "version" in document
-
-
-def _inspect_records(
-    file: File, header: Any, samples: Iterable[tuple[Any, Place, int]]
-) -> Iterator[Records]:
-    if not isinstance(header, dict) or not _is_inspect_log(header):
-        raise DataError(f"{file.name} has a damaged Inspect header.")
-    if (status := header.get("status", "started")) != "success":
-        file.warn(f"{file.name} has the status {status!r}, so it may lack some questions.")
-    yield from in_batches(samples, file, log=header["eval"])
 
 
 def read_eval(file: File, _: IsColumn) -> Iterator[Records]:
@@ -189,4 +173,4 @@ def read_eval(file: File, _: IsColumn) -> Iterator[Records]:
 
     header = load(next(filter(members.__contains__, EVAL_HEADERS)))[0]
     names = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
-    yield from _inspect_records(file, header, map(load, names))
+    yield from in_batches(map(load, names), file, Inspect(file, header))

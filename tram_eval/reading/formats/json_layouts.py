@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from tram_eval.core.inputs import is_conversation
 from tram_eval.reading.columns.roles import is_response
-from tram_eval.reading.formats.records import Broken, Record
+from tram_eval.reading.formats.records import Broken
+from tram_eval.reading.logs.layout import Record
 
 
 def _is_table(value: Any) -> bool:
@@ -56,7 +58,10 @@ def _from_tasks(tables: dict[str, list[Any]]) -> list[Any]:
 def unwrap(document: Record) -> list[Any] | None:
     """The records in {"data": [...]}, in each of pandas' layouts, or in a dict by id or task."""
     values = list(document.values())
-    if any(isinstance(value, str) and is_response(name) for name, value in document.items()):
+    replies = (value for name, value in document.items() if is_response(name))
+    if any(
+        isinstance(each, str) or (_is_table(each) and is_conversation(each)) for each in replies
+    ):
         return None  # One record, whatever else it holds.
     if values and all(isinstance(value, dict) for value in values):
         is_numbered = all(key.isdecimal() for value in values for key in value)

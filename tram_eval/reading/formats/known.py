@@ -38,6 +38,10 @@ def is_zipped_format(file: File) -> bool:
 
 def read_records(file: File, is_column: IsColumn) -> Iterator[Records]:
     with reading(file.name):
+        if file.starts_with(b"\xd0\xcf\x11\xe0"):
+            raise DataError(
+                f"{file.name} is an old .xls workbook, or has a password. Save it as .xlsx."
+            )
         for each in FORMATS:
             if file.has_member(*each.members) if file.archive else each.looks_like(file):
                 yield from each.read(file, is_column)

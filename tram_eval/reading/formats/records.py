@@ -6,9 +6,9 @@ from typing import Any
 
 from tram_eval.errors import DataError
 from tram_eval.reading.io.files import File
+from tram_eval.reading.logs.layout import Layout
 from tram_eval.settings import MB
 
-Record = dict[str, Any]
 Place = int | str  # A line's number, or words such as "row 7".
 IsColumn = Callable[[str], bool]  # Knows a column's name, which finds a header under a title.
 _BATCH_ROWS = 1000
@@ -19,15 +19,17 @@ class Broken:
     """Stands in for a record that could not be parsed."""
 
     problem: str
+    is_chance: bool = False  # Nothing suggests that such records differ from the rest.
 
 
 @dataclass(frozen=True)
 class Records:
-    """A batch from one file. `log` is the header of an Inspect log."""
+    """A batch from one file. `layout` is set where the document round the records shows it."""
 
     items: list[Any]
     places: Sequence[Place]
-    log: Record | None = None
+    layout: Layout | None = None
+    has_lists: bool = True  # Where the format has none, a cell may hold one as text.
 
 
 def where(name: str, place: Place) -> str:
@@ -40,7 +42,7 @@ def too_large(file: File, place: Place) -> DataError:
 
 
 def in_batches(
-    sized: Iterable[tuple[Any, Place, int]], file: File, log: Record | None = None
+    sized: Iterable[tuple[Any, Place, int]], file: File, layout: Layout | None = None
 ) -> Iterator[Records]:
     """Gather items, each with its place and size, into batches that stay small in memory."""
     items, places, total = [], [], 0
@@ -51,7 +53,7 @@ def in_batches(
         places.append(place)
         total += size
         if len(items) == _BATCH_ROWS or total > 4 * MB:
-            yield Records(items, places, log)
+            yield Records(items, places, layout)
             items, places, total = [], [], 0
     if items:
-        yield Records(items, places, log)
+        yield Records(items, places, layout)

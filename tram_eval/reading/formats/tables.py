@@ -6,6 +6,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from statistics import median_low
 from typing import Any
 
@@ -50,7 +51,7 @@ def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Pl
         is_cut_off = following is _END and len(cells) < shortest
         shortest = min(shortest, len(cells))
         if is_cut_off:
-            yield Broken(f"the last row is cut off after {len(cells)} cell(s)"), place, 0
+            yield Broken(f"the last row is cut off after {len(cells)} cell(s)", True), place, 0
         elif len(cells) > len(names) and "".join(cells[len(names) :]).strip():
             problem = f"the row has {len(cells)} cells, but the header has {len(names)}"
             yield Broken(problem + " (a cell that holds the separator needs quotes)"), place, 0
@@ -136,7 +137,8 @@ def read_table(file: File, lines: Iterator[Line], is_column: IsColumn) -> Iterat
         _, at = find_header([cells for cells, _ in head], is_column)
         if at:
             file.warn(f"In {file.name}, {at} line(s) above the header were taken as a title.")
-        yield from in_batches(_records(head[at][0], itertools.chain(head[at + 1 :], filled)), file)
+        records = _records(head[at][0], itertools.chain(head[at + 1 :], filled))
+        yield from (replace(each, has_lists=False) for each in in_batches(records, file))
 
 
 def is_parquet(file: File) -> bool:

@@ -1,11 +1,8 @@
 """An open file: its bytes, its text, and how much it may unpack to."""
 
-import codecs
-import io
 import shutil
 import sys
 import tempfile
-import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +12,7 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from tram_eval.errors import DataError
+from tram_eval.reading.io.decoding import text_blocks
 from tram_eval.settings import MB, Limits
 
 if sys.version_info >= (3, 14):
@@ -67,8 +65,12 @@ class File:
     @cached_property
     def text(self) -> tuple[str, Iterator[str]]:
         """The first block of text, and the later ones."""
-        blocks = text_blocks(self)
+        blocks = text_blocks(self.stream, self.name, self.limits.record, self.warn)
         return next(blocks, ""), blocks
+
+    def whole_text(self) -> str:
+        first, rest = self.text
+        return "".join([first, *rest])
 
 
 def suffix_of(name: str) -> str:
@@ -95,44 +97,3 @@ def seekable(file: File) -> Iterator[IO[bytes]]:
         shutil.copyfileobj(file.stream, copy)
         copy.seek(0)
         yield copy
-
-
-_fallback = threading.local()
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    _fallback.used = True
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("tram-windows-1252", _as_windows_1252)
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(head) >= 4 and head[0:4:2].count(0) + head[1:4:2].count(0) == 2:  # UTF-16 with no BOM.
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
-
-
-def text_blocks(file: File) -> Iterator[str]:
-    """Decode a file into blocks that end at a line's end, or past the limit on a record."""
-    encoding = _encoding(file.stream.peek(4))
-    errors = "tram-windows-1252" if encoding == "utf-8-sig" else "strict"
-    text = io.TextIOWrapper(file.stream, encoding, errors, newline="")
-    text._CHUNK_SIZE = MB // 4  # type: ignore[attr-defined]
-    while True:
-        _fallback.used = False
-        try:
-            block = text.read(MB // 4) + text.readline(file.limits.record)
-        except UnicodeError:
-            raise DataError(f"{file.name} is not valid {encoding}. Save it as UTF-8.") from None
-        if _fallback.used:
-            file.warn(f"{file.name} is not UTF-8, and was read as Windows-1252.")
-        if not block:
-            return
-        yield block

@@ -3,36 +3,39 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tram_eval.core.extractors import check_reference
-from tram_eval.core.problems import message_of
-from tram_eval.errors import SystematicError
-from tram_eval.reading.account import Account
-from tram_eval.reading.columns.cells import Rows, to_rows
+from tram_eval.core.answer import LETTERS
+from tram_eval.core.extractors import UnreadableReference
+from tram_eval.core.problems import Cure, Problem, message_of
+from tram_eval.core.references import SAY_THE_KIND
+from tram_eval.core.rows import RowProblem
+from tram_eval.errors import DataError
+from tram_eval.reading.account import Account, placed
+from tram_eval.reading.columns.cells import FileRows, to_rows
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.formats.records import Place, Record
+from tram_eval.reading.formats.records import Place
+from tram_eval.reading.logs.layout import Record
 
-Step = Callable[[Rows], None]  # It completes or checks rows, and raises ValueError for a bad one.
+Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.
 
 
 class Batch(NamedTuple):
     """Rows, and where each came from."""
 
-    rows: Rows
+    rows: FileRows
     file: str
     places: Sequence[Place]
 
 
-def references_are_options(rows: Rows) -> None:
-    if any(rows.options) or any(rows.labels):
-        counts = (len(options or ()) for options in rows.options)
-        for letters, count, labels in set(zip(rows.references, counts, rows.labels, strict=True)):
-            if count or labels:
-                check_reference(letters, ("",) * count, labels, None)
+def drop_partial_options(rows: FileRows) -> None:
+    """Options from a prompt that do not reach the reference were not all found."""
+    for at, is_found in enumerate(rows.from_prompt if any(rows.from_prompt) else ()):
+        if is_found and LETTERS.index(rows.references[at][-1]) >= len(rows.options[at] or ()):
+            rows.options[at], rows.from_prompt[at] = None, False
 
 
 def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
-    def check(records: list[Record]) -> Rows:
-        rows = to_rows(records, batch.columns, batch.settings)
+    def check(records: list[Record]) -> FileRows:
+        rows = to_rows(records, batch)
         for step in steps:
             step(rows)
         return rows
@@ -40,14 +43,18 @@ def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
     try:
         return Batch(check(batch.records), batch.file, batch.places)
     except ValueError:
-        good, places = [], []
+        good, places = FileRows(), []
     for record, place in zip(batch.records, batch.places, strict=True):
         try:
-            good.append(check([record]))
-        except ValueError as error:
-            account.reject(
-                batch.file, place, message_of(error), not isinstance(error, SystematicError)
-            )
-        else:
+            good.extend(check([record]))
             places.append(place)
-    return Batch(Rows.joined(good), batch.file, places)
+        except ValueError as raised:
+            error = raised.error if isinstance(raised, RowProblem) else raised
+            if isinstance(error, UnreadableReference):
+                raise DataError(placed(error.message, batch.file, place)) from None
+            if SAY_THE_KIND in message_of(error).cures and not batch.columns.dataset:
+                error = Problem(
+                    message_of(error), Cure("Or name the benchmark with {}.", "dataset")
+                )
+            account.reject(batch.file, place, error)
+    return Batch(good, batch.file, places)

@@ -7,9 +7,10 @@ from typing import IO, Any, NamedTuple
 
 from tram_eval.core.answer import Labels, Options
 from tram_eval.core.inputs import show
+from tram_eval.errors import Conflict
 from tram_eval.reading.account import Account
-from tram_eval.reading.columns.cells import Fingerprint, Rows
-from tram_eval.reading.logs.known import BatchResults
+from tram_eval.reading.columns.cells import FileRows, Fingerprint
+from tram_eval.reading.logs.batches import Batches
 
 _ERROR_FILE = " OpenAI puts failed requests in a separate error file: score it with the results."
 
@@ -17,24 +18,25 @@ _ERROR_FILE = " OpenAI puts failed requests in a separate error file: score it w
 class _Question(NamedTuple):
     reference: str
     options: Options
+    from_prompt: bool
     labels: Labels
     multiple: bool
     group: str | None
     subgroup: str | None
     prompt: Fingerprint | None
-    protocol: tuple[Any, ...] | None
+    prompt_setting: tuple[Any, ...] | None
     text: str | None
 
 
 class References:
     """The questions lie in a temporary file once they are many, and only their ids in memory."""
 
-    def __init__(self, batches: Iterable[Rows], store: IO[bytes]) -> None:
+    def __init__(self, batches: Iterable[FileRows], store: IO[bytes]) -> None:
         self._store, self._numbers, self._ends = store, dict[str | None, int](), array("q", [0])
         for rows in batches:
             questions = zip(
-                *(rows.references, rows.options, rows.labels, rows.multiple),
-                *(rows.groups, rows.subgroups, rows.prompts, rows.protocols, rows.questions),
+                *(rows.references, rows.options, rows.from_prompt, rows.labels, rows.multiple),
+                *(rows.groups, rows.subgroups, rows.prompts, rows.prompt_settings, rows.questions),
                 strict=True,
             )
             for key, question in zip(rows.ids, questions, strict=True):
@@ -47,17 +49,20 @@ class References:
         self._store.seek(start := self._ends[number - 1])
         return _Question(*marshal.loads(self._store.read(self._ends[number] - start)))
 
-    def join(self, rows: Rows) -> None:
+    def join(self, rows: FileRows) -> None:
         """Give each row its question's answer, options and group, or raise ValueError."""
         for at, question in enumerate(map(self._question, rows.ids)):
             own, theirs = rows.options[at], question.options
-            if own and theirs and [*map(str.strip, own)] != [*map(str.strip, theirs)]:
-                raise ValueError("The options differ from those in the references file.")
-            rows.references[at], rows.options[at] = question.reference, theirs or own
+            is_given = own and not rows.from_prompt[at]
+            if theirs and not (is_given and question.from_prompt):
+                if own and is_given and [*map(str.strip, own)] != [*map(str.strip, theirs)]:
+                    raise Conflict("The options differ from those in the references file.")
+                rows.options[at], rows.from_prompt[at] = theirs, question.from_prompt
+            rows.references[at] = question.reference
             rows.labels[at] = rows.labels[at] or question.labels
             rows.multiple[at] = rows.multiple[at] or question.multiple
             rows.prompts[at] = rows.prompts[at] or question.prompt
-            rows.protocols[at] = rows.protocols[at] or question.protocol
+            rows.prompt_settings[at] = rows.prompt_settings[at] or question.prompt_setting
             rows.questions[at] = rows.questions[at] or question.text
             if question.group:
                 rows.groups[at], rows.subgroups[at] = question.group, question.subgroup
@@ -70,5 +75,5 @@ class References:
                 f"{len(absent):,} of {len(self._numbers):,} references have no response, and "
                 f"are not in the score. The first has the id {show(absent[0])}."
                 + _ERROR_FILE
-                * (BatchResults.kind in account.formats)
+                * (Batches.kind in account.formats)
             )

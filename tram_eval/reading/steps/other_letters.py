@@ -1,12 +1,23 @@
 """The letters that a harness read, which ours are checked against."""
 
-from itertools import repeat
+from contextlib import suppress
+from typing import Any
 
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.inputs import as_flag
+from tram_eval.core.references import as_reference
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
-from tram_eval.reading.columns.cells import letters_in
+from tram_eval.reading.columns.cells import by_dataset
 from tram_eval.reading.steps.checking import Batch
-from tram_eval.settings import Settings
+from tram_eval.settings import DATASETS, Settings
+
+
+def _if_marked(mark: Any, reference: str) -> str | None:
+    """A tool that logs only its verdict read the reference where that is "right"."""
+    with suppress(ValueError):
+        return reference if as_flag(mark) else None
+    return None
 
 
 class OtherLetters:
@@ -14,12 +25,26 @@ class OtherLetters:
         self._settings = settings
         self._has_any = False
 
+    def _letters(self, cell: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+        """Numbers are read as the references' are."""
+        if isinstance(cell, str) and len(cell) == 1 and cell in LETTERS and not labels:
+            return cell
+        if (kind := self._settings.reference_as) in ("index0", "index1"):
+            with suppress(ValueError):
+                return as_reference(cell, options, labels, multiple, kind)
+        with suppress(ValueError):
+            letter = by_dataset(cell, DATASETS.get(self._settings.dataset or ""))
+            return letter or as_reference(cell, options, labels, multiple)
+        return None
+
     def read(self, batch: Batch) -> None:
         rows = batch.rows
-        if rows.checks.count(None) < len(rows.checks):
+        if rows.checks.count(None) < len(rows):
             question = (rows.options, rows.labels, rows.multiple)
-            rows.checks = list(map(letters_in, rows.checks, repeat(self._settings), *question))
-            self._has_any = self._has_any or any(rows.checks)
+            rows.checks = list(map(self._letters, rows.checks, *question))
+        elif rows.marks.count(None) < len(rows):
+            rows.checks = list(map(_if_marked, rows.marks, rows.references))
+        self._has_any = self._has_any or any(rows.checks)
 
     def report(self, account: Account) -> None:
         if self._has_any:

@@ -1,4 +1,4 @@
-"""What a run's prompts show: responses that repeat them, and questions asked twice."""
+"""What a run's prompts show: options, responses that repeat them, and questions asked twice."""
 
 from tram_eval.core.problems import Cure, Message
 from tram_eval.reading.account import Account
@@ -8,7 +8,7 @@ from tram_eval.reading.steps.hashed_set import Digests
 
 class Prompts:
     def __init__(self) -> None:
-        self._echoes = 0
+        self._echoes = self._with_options = self._without = 0
         self._repeats = 0
         self._seen = Digests()
 
@@ -20,6 +20,10 @@ class Prompts:
             self._repeats += len(digests) - self._seen.count_new(set(digests))
             self._seen.update(set(digests))
 
+    def count_options(self, batch: Batch) -> None:
+        self._with_options += sum(batch.rows.from_prompt)
+        self._without += batch.rows.options.count(None)
+
     def remove_echoes(self, batch: Batch) -> None:
         responses = batch.rows.responses
         for at, prompt in enumerate(batch.rows.prompts if any(batch.rows.prompts) else ()):
@@ -30,6 +34,13 @@ class Prompts:
                     self._echoes += 1
 
     def report(self, account: Account) -> None:
+        if self._with_options:
+            account.note_column("options", "taken from the prompts")
+        if self._with_options and self._without:
+            account.warn(
+                f"The options of {self._with_options:,} row(s) were taken from their prompts. "
+                f"{self._without:,} prompt(s) do not show them surely, and were read without."
+            )
         if self._echoes:
             account.warn(
                 f"{self._echoes:,} response(s) begin with their prompt, and were read after it."

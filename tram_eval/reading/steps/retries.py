@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.logs.known import EPOCH, FAILED
+from tram_eval.reading.logs.layout import FAILED, REQUEST
 
 
 class Failures:
@@ -12,13 +12,13 @@ class Failures:
 
     def hold(self, batch: FlatBatch) -> FlatBatch:
         """The batch without its failed requests."""
-        if FAILED not in batch.records[0] or EPOCH in batch.records[0]:
+        if FAILED not in batch.records[0]:
             return batch
         records, places = [], []
         for record, place in zip(batch.records, batch.places, strict=True):
-            if record[FAILED]:
+            if record[FAILED] and REQUEST in record:
                 alone = batch._replace(records=[record], places=[place])
-                self._held.setdefault(str(record["custom_id"]).strip(), alone)
+                self._held.setdefault(record[REQUEST], alone)
             else:
                 records.append(record)
                 places.append(place)

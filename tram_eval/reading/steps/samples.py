@@ -1,6 +1,6 @@
 """Give each sample of a question a row of its own."""
 
-from tram_eval.reading.columns.cells import Rows
+from tram_eval.reading.columns.cells import FileRows
 from tram_eval.reading.steps.checking import Batch
 
 
@@ -10,9 +10,9 @@ def one_response_a_row(batch: Batch) -> Batch:
         return batch
     counts = [len(each) if isinstance(each, list) else 1 for each in rows.responses]
     origins = [(at, number) for at, count in enumerate(counts) for number in range(count)]
-    spread = Rows(
-        **{name: [values[at] for at, _ in origins] for name, values in vars(rows).items()}
-    )
+    spread = FileRows()
+    for name, values in rows.columns.items():
+        setattr(spread, name, [values[at] for at, _ in origins])
     for row, (at, number) in enumerate(origins):
         if isinstance(finishes := rows.finishes[at], list):
             spread.finishes[row] = finishes[number] if number < len(finishes) else None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.tally import Interval, macro_average, signature, summarise
-from tram_eval.reading.account import Account
+from tram_eval.reading.account import CONFLICTING, Account
 from tram_eval.reports.figures import sampling, statistics
 from tram_eval.reports.figures.counts import Counts, count_rows, shares_of, split
 from tram_eval.reports.figures.results import Check, Report, Score, TaskScore, TramScore
@@ -13,7 +13,7 @@ from tram_eval.reports.figures.warnings import (
     about_check,
     about_groups,
     about_letters,
-    about_protocols,
+    about_prompt_settings,
     about_score,
 )
 from tram_eval.scoring.outcomes import Samples, marks_of
@@ -112,7 +112,8 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
     columns = {role: " and ".join(names) for role, names in account.columns.items()}
     check = _check(counts, columns.pop("check")) if "check" in columns else None
-    protocols = list(account.protocols)
+    prompt_settings = list(account.prompt_settings)
+    passed_over = account.passed_over.total()
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
     return Report(
@@ -124,7 +125,9 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
         cut_off=cut_off,
-        skipped=account.skipped,
+        skipped=passed_over - account.passed_over[CONFLICTING],
+        conflicts=account.passed_over[CONFLICTING],
+        skipped_share=passed_over / (passed_over + account.records),
         no_response=account.no_response,
         groups=groups,
         macro_accuracy=macro,
@@ -137,7 +140,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         warnings=[
             *account.warnings,
             *about_groups(groups),
-            *about_protocols(protocols),
+            *about_prompt_settings(prompt_settings),
             *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
             *about_check(check, score.n),
             *about_letters(letters, score.questions),
@@ -150,5 +153,5 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         majority_accuracy=sampling.majority_accuracy(counts) if has_samples else None,
         pass_at_k=sampling.pass_at_k(counts) if has_samples else None,
         check=check,
-        prompt_settings=[each._asdict() for each in protocols],
+        prompt_settings=[each._asdict() for each in prompt_settings],
     )

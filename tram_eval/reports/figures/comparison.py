@@ -11,7 +11,7 @@ from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
-from tram_eval.reports.figures.results import Comparison, Pair, Report, Standing
+from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Pair, Report, Standing
 from tram_eval.scoring.outcomes import Samples
 from tram_eval.settings import Settings
 
@@ -86,6 +86,11 @@ def _about_conflicts(runs: Sequence[Run], paired: _Paired, settings: Settings) -
     if not paired.questions:
         raise DataError(problem)
     if not settings.skip_invalid:
+        are_few = len(conflicts) <= MANY_SKIPPED * (len(conflicts) + paired.questions.total())
+        if not are_few:
+            raise DataError(
+                f"{problem} Check that the runs number and order their questions alike."
+            )
         raise DataError(problem, Cure("To leave them out, use {}.", "skip_invalid", True))
     yield Message(problem + " They were left out.")
 
@@ -99,7 +104,7 @@ def _about_runs(
     if len({re.sub(r"\|corrected:\d+", "", report.signature) for report in reports}) > 1:
         signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
-    asked = {run.title: tuple(run.account.protocols) for run in runs}
+    asked = {run.title: tuple(run.account.prompt_settings) for run in runs}
     if len(set(filter(None, asked.values()))) > 1:
         told = "; ".join(f"{title} with {each}" for title, own in asked.items() for each in own)
         yield Message(f"The runs' prompts differ: {told}.")

@@ -100,13 +100,22 @@ def build_pairs(
 
 def tie_marks(ranked: Sequence[str], contrasts: Sequence[Contrast]) -> list[str]:
     """Letters for each run, such that two share one just where they cannot be told apart."""
-    ties = [frozenset(ranked)]
+    alike = {name: set(ranked) - {name} for name in ranked}
     for each in contrasts:
         if each.is_clear:
-            pair = {each.first, each.second}
-            split = {tie - {name} if pair <= tie else tie for tie in ties for name in pair}
-            ties = [tie for tie in split if not any(tie < other for other in split)]
-    ties.sort(key=lambda tie: sorted(map(ranked.index, tie)))
+            alike[each.first].remove(each.second)
+            alike[each.second].remove(each.first)
+    # Each pair that shares no letter yet starts one, which takes in all the runs that it can.
+    ties: list[list[str]] = []
+    shared: dict[str, set[str]] = {name: set() for name in ranked}
+    for first, second in itertools.combinations_with_replacement(ranked, 2):
+        is_tied = second in alike[first] or not (first != second or alike[first])
+        if is_tied and second not in shared[first]:
+            ties.append(tie := [first, second])
+            for name in ranked:
+                tie += [name] * alike[name].issuperset(tie)
+            for name in tie:
+                shared[name].update(tie)
     letters = [chr(ord("a") + at % 26) + "'" * (at // 26) for at in range(len(ties))]
     return [
         "".join(letter for letter, tie in zip(letters, ties, strict=True) if name in tie)

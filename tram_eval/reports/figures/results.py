@@ -7,6 +7,7 @@ from tram_eval.core.problems import Message
 from tram_eval.core.tally import Interval, Summary
 
 FORMAT_VERSION = 1
+MANY_SKIPPED = 0.02  # Past this share, a score is no longer that of the whole run.
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,8 @@ class Report(Result, Score):
     majority_accuracy: float | None
     pass_at_k: dict[str, float] | None
     check: Check | None
+    conflicts: int  # Records skipped for conflicting references. `skipped` counts the others.
+    skipped_share: float  # Of all records, with both kinds.
     prompt_settings: list[dict[str, Any]]  # Those that the rows carry: none, or as a rule one.
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tram_eval.core.advice import about_doubt, about_unanswered
 from tram_eval.core.problems import Cure, Message
-from tram_eval.reading.prompt_setting import Protocol
+from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.reports.figures.results import Check, Score
 from tram_eval.tram.tasks import task_of
 
@@ -67,10 +67,10 @@ def about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> I
         )
 
 
-def about_protocols(protocols: Sequence[Protocol]) -> Iterator[Message]:
-    if protocols[1:]:
+def about_prompt_settings(prompt_settings: Sequence[PromptSetting]) -> Iterator[Message]:
+    if prompt_settings[1:]:
         yield Message(
-            f"The rows mix prompts of different settings: {'; '.join(map(str, protocols))}."
+            f"The rows mix prompts of different settings: {'; '.join(map(str, prompt_settings))}."
         )
 
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tram_eval.reports.figures.pairs import Contrast
-from tram_eval.reports.figures.results import Comparison, Report, Score
+from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Report, Score
 from tram_eval.reports.layout import table_columns
 from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
 from tram_eval.reports.layout.one_run import (
@@ -127,10 +127,14 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     sentences = [_sentence(each, n, for_paper) for each in contrasts]
     figure = "mean over TRAM's tasks" if first.tram else "micro average"
 
-    yield Line(f"{len(runs)} runs on the {n:,} questions that they share", "headline")
+    lost = comparison.conflicts / (comparison.conflicts + n)
+    lost += (1 - lost) * max(run.skipped_share for run in comparison.runs)
+    skipped = f", with up to {lost:.1%} of a run's records skipped" * (lost > MANY_SKIPPED)
+    yield Line(f"{len(runs)} runs on the {n:,} questions that they share{skipped}", "headline")
     yield from () if is_board else sentences
     title = f"Scores on {n:,} questions ({figure})"
-    yield table_of(title, shown(table_columns.RUNS, comparison), ranked)
+    columns = [*shown(table_columns.RUNS, comparison), *[table_columns.RUN_UNANSWERED] * for_paper]
+    yield table_of(title, columns, ranked)
     if is_board:
         yield Line("Runs that share a letter cannot be told apart (5% level, Holm's correction).")
     yield from _shared_set(comparison)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tram_eval.core.advice import about_breaking_off
 from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.tally import Interval
-from tram_eval.reading.prompt_setting import Protocol
-from tram_eval.reports.figures.results import Report, Score, TramScore
+from tram_eval.reading.prompt_setting import PromptSetting
+from tram_eval.reports.figures.results import MANY_SKIPPED, Report, Score, TramScore
 from tram_eval.reports.layout import table_columns
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
 from tram_eval.reports.layout.table_columns import Mean, has_strict, percent, percent_range, shown
@@ -40,7 +40,7 @@ def papers_averages(report: Report) -> Iterator[Line]:
 
 
 def prompts_of(report: Report) -> str:
-    return "; ".join(str(Protocol(**each)) for each in report.prompt_settings)
+    return "; ".join(str(PromptSetting(**each)) for each in report.prompt_settings)
 
 
 def group_rows(report: Report) -> Iterator[GroupRow]:
@@ -76,6 +76,7 @@ def has_table(report: Report) -> bool:
 
 def _group_table(report: Report, for_paper: bool) -> Table:
     chosen = [each for each in shown(table_columns.BY_GROUP, report) if each.title or not for_paper]
+    chosen += [table_columns.UNANSWERED] * for_paper
     rows = [
         Row([name, *(column.cell(score) for column in chosen if score)], style)
         for name, style, score in group_rows(report)
@@ -110,11 +111,6 @@ def source(report: Report) -> str:
 
 
 def _audit(report: Report) -> Iterator[Line]:
-    decided = {
-        rule: times - report.unanswered_reasons.get(rule, 0) for rule, times in report.rules.items()
-    }
-    if rules := ", ".join(f"{rule} {times:,}" for rule, times in decided.items() if times):
-        yield Line(f"Rules: {rules}.")
     if report.doubtful:
         allowed = percent_range(report.accuracy_range)
         kind = "a micro average" if report.tram else "an accuracy"
@@ -149,13 +145,17 @@ def _samples(report: Report) -> Iterator[Line]:
 def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield Line(report.name, "title")
     accuracy = _with_interval(report.accuracy, report.confidence_interval)
+    share = report.skipped_share
+    skipped = f", with {share:.1%} of the records skipped" * (share > MANY_SKIPPED)
     if tram := report.tram:
         mean = _with_interval(tram.accuracy, tram.confidence_interval)
-        yield Line(f"TRAM mean over {len(tram.tasks)} of {len(TASKS)} tasks: {mean}", "headline")
+        yield Line(
+            f"TRAM mean over {len(tram.tasks)} of {len(TASKS)} tasks: {mean}{skipped}", "headline"
+        )
         yield Line(f"Micro average: {accuracy}")
         yield from missing_tasks(tram)
     else:
-        yield Line(f"Accuracy: {accuracy}", "headline")
+        yield Line(f"Accuracy: {accuracy}{skipped}", "headline")
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
     yield Line(
@@ -167,7 +167,8 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield from _audit(report)
     strict = report.strict_accuracy if has_strict(report) else None
     shares = {"Strict score": strict, "Chance": report.chance}
-    counts = {"Corrected": report.corrected, "Invalid records skipped": report.skipped}
+    counts = {"Corrected": report.corrected, "Records skipped": report.skipped}
+    counts["Skipped for conflicting references"] = report.conflicts
     counts["References with no response"] = report.no_response
     facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
     if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:

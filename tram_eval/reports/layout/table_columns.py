@@ -88,6 +88,9 @@ BY_GROUP: Sequence[Column[Score | Mean, Report]] = (
     Column("95% interval", lambda score: percent_range(score.confidence_interval)),
     Column("", lambda score: Bar(score.accuracy, score.confidence_interval, score.chance)),
 )
+UNANSWERED: Column[Score | Mean, Report] = Column(
+    "Unanswered", _counted(lambda score: percent(score.unanswered / score.n))
+)
 # Each run's own column follows these.
 SIDE_BY_SIDE: Sequence[Column[Score | Mean, Report]] = (
     Column("n", _counted(lambda score: f"{score.questions:,}")),
@@ -144,6 +147,9 @@ RUNS: Sequence[Column[Ranked, Comparison]] = (
     Column("Full score", lambda row: percent(row.standing.full_accuracy), _is_partial),
     Column("Questions", lambda row: f"{row.standing.full_questions:,}", _is_partial),
 )
+RUN_UNANSWERED: Column[Ranked, Comparison] = Column(
+    UNANSWERED.title, lambda row: UNANSWERED.cell(row.run)
+)
 # How well each run was read. A paper has no room for these.
 READING: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
@@ -161,7 +167,8 @@ READING: Sequence[Column[Ranked, Comparison]] = (
     ),
     Column("Cut off", lambda row: f"{row.run.cut_off:,}", _any_run(lambda run: run.cut_off)),
     Column("Corrected", lambda row: f"{row.run.corrected:,}", _any_run(lambda run: run.corrected)),
-    Column("Invalid", lambda row: f"{row.run.skipped:,}", _any_run(lambda run: run.skipped)),
+    Column("Skipped", lambda row: f"{row.run.skipped:,}", _any_run(lambda run: run.skipped)),
+    Column("Conflicts", lambda row: f"{row.run.conflicts:,}", _any_run(lambda run: run.conflicts)),
 )
 PAIRS: Sequence[Column[Contrast, Comparison]] = (
     Column("Pair", lambda pair: f"{pair.first} less {pair.second}"),

@@ -1,0 +1,50 @@
+"""The results of OpenAI's, vLLM's and Anthropic's batches."""
+
+import re
+from typing import Any
+
+from tram_eval.core.inputs import message_text
+from tram_eval.reading.logs.layout import FAILED, REQUEST, Layout, Record
+from tram_eval.reading.logs.messages import Reply, as_columns, chat_replies, responses_reply
+
+
+def plain_id(question_id: str) -> str:
+    """A TRAM id with no slash, which Anthropic's batches forbid. Users store these."""
+    return "tram--" + question_id.replace("/", "--")
+
+
+def flat_result(key: Any, replies: list[Reply]) -> Record:
+    flat = as_columns("response", replies) | {FAILED: not replies}
+    if plain := isinstance(key, str) and re.fullmatch(r"tram--([a-z_]+)--([\w-]+)", key):
+        key = f"{plain[1]}/{plain[2]}"
+    return flat if key is None else flat | {"custom_id": key, REQUEST: str(key).strip()}
+
+
+def _anthropic(result: Record) -> list[Reply]:
+    if result["type"] != "succeeded":
+        return []
+    return [(message_text(result["message"]), result["message"].get("stop_reason"))]
+
+
+def _openai(record: Record) -> list[Reply]:
+    if record.get("error") or (response := record["response"]) is None:
+        return []
+    body = response.get("body", response)  # Early vLLM gave the body alone.
+    if response.get("status_code", 200) != 200 or not body or body.get("error"):
+        return []
+    return [responses_reply(body)] if "output" in body else chat_replies(body["choices"])
+
+
+class Batches(Layout):
+    kind = "batch results"
+    columns = {"response": "response", "id": "custom_id"}
+
+    @staticmethod
+    def fits(record: Record) -> bool:
+        outcome = record.get("result") or record.get("response")
+        has_ended = isinstance(outcome, dict) or (not outcome and bool(record.get("error")))
+        return "custom_id" in record and has_ended
+
+    def flatten(self, record: Record) -> Record:
+        replies = _anthropic(record["result"]) if "result" in record else _openai(record)
+        return flat_result(record["custom_id"], replies)

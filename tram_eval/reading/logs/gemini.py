@@ -1,0 +1,42 @@
+"""The results of Gemini's batches, from its own API or from Vertex AI."""
+
+from tram_eval.reading.logs.batches import Batches, flat_result
+from tram_eval.reading.logs.layout import Layout, Record
+from tram_eval.reading.logs.messages import Reply
+
+_IDS = ("key", "custom_id", "id")  # Vertex gives back whichever fields were sent.
+
+
+def _text(content: Record | None) -> str:
+    parts = (content or {}).get("parts") or ()
+    return "".join(part.get("text") or "" for part in parts if not part.get("thought"))
+
+
+def _replies(response: Record) -> list[Reply]:
+    if (response.get("promptFeedback") or {}).get("blockReason"):
+        return [("", "content_filter")]
+    return [
+        (_text(each.get("content")), each.get("finishReason") or each.get("finish_reason"))
+        for each in response.get("candidates") or ()
+    ]
+
+
+class Gemini(Layout):
+    kind = Batches.kind
+    columns = {**Batches.columns, "prompt": "request.contents"}
+
+    @staticmethod
+    def fits(record: Record) -> bool:
+        response, request = record.get("response"), record.get("request")
+        if isinstance(response, dict) and response.keys() & {"candidates", "promptFeedback"}:
+            return True
+        is_vertex = isinstance(request, dict) and "contents" in request and "status" in record
+        return not response and (is_vertex or ("key" in record and "error" in record))
+
+    def flatten(self, record: Record) -> Record:
+        key = next((record[name] for name in _IDS if name in record), None)
+        flat = {name: cell for name, cell in record.items() if name != "key"}
+        if contents := (record.get("request") or {}).get("contents"):
+            turns = contents if isinstance(contents, list) else [contents]
+            flat["request.contents"] = "\n\n".join(map(_text, turns))
+        return flat | flat_result(key, _replies(record.get("response") or {}))
