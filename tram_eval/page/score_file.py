@@ -19,8 +19,8 @@ from tram_eval.review.corrections import CorrectionError
 from tram_eval.settings import DATASETS, MB, Settings
 
 _ABOUT = f"""\
-Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, an lm-eval or
-Inspect log, or batch results, gzipped or zipped if you like. A file may be
+Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, a harness's
+log or batch results, gzipped or zipped if you like. A file may be
 {storage.UPLOAD_LIMIT // MB} MB. No other visitor sees it, and it is deleted after
 {storage.KEPT_MINUTES:g} minutes."""
 _KINDS = {
