@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "84238da0e7a8f907b93e58a73cd9064ae21ec96cec154919a09adfe639b4c935"
+_SOURCE_DIGEST = "c1bcceedd019f684e0ec67cabb58390e53f26b27c9161d4715975de1f248aff7"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -5901,7 +5901,7 @@ class Summary:
     accuracy_range: Interval  # With every doubtful row wrong, and with every one right.
 
 
-def _wilson(accuracy: float, n: float) -> Interval:
+def wilson(accuracy: float, n: float) -> Interval:
     pull = Z_95**2 / n
     centre = (accuracy + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * accuracy * (1 - accuracy) + pull**2 / 4) / (1 + pull)
@@ -5933,7 +5933,7 @@ def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks
         correct=correct,
         unanswered=unanswered,
         stderr=stderr,
-        confidence_interval=_wilson(accuracy, size),
+        confidence_interval=wilson(accuracy, size),
         doubtful=doubtful_right + doubtful_wrong,
         accuracy_range=(
             mean(lambda marks: marks.right - marks.doubtful_right),
@@ -5991,7 +5991,7 @@ def macro_average(parts: Iterable[Summary]) -> float:
 
 
 def signature(
-    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **counts: int
+    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **more: object
 ) -> str:
     """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
 
@@ -6005,7 +6005,7 @@ def signature(
         parts["labels"] = ",".join(longest) if are_alike else "mixed"
     if multiple:
         parts["multiple"] = share(multiple)
-    parts |= {name: str(count) for name, count in counts.items() if count}
+    parts |= {name: str(value) for name, value in more.items() if value}
     return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
 
 

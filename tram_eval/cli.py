@@ -12,6 +12,7 @@ import typer
 
 from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
+from tram_eval.commands.review import review
 from tram_eval.commands.score import compare, score
 from tram_eval.commands.terminal import say
 from tram_eval.core.version import __version__
@@ -27,6 +28,7 @@ app.command("score", help="Score one run: files, a folder, or - for standard inp
 app.command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
     compare
 )
+app.command()(review)
 app.command()(explain)
 app.command()(prompts)
 

@@ -1,8 +1,11 @@
 """The errors that a user can cure. The command line exits 1 on bad data and 2 on bad usage."""
 
+from collections.abc import Sequence
+
 from tram_eval.core.problems import Cure, Problem, UsageError
 
-__all__ = ["ColumnError", "Conflict", "DataError", "SheetError", "UsageError"]
+__all__ = ["ColumnError", "Conflict", "DataError", "Faults", "SheetError", "UsageError"]
+_MOST_FAULTS = 300
 
 
 class DataError(Problem):
@@ -11,6 +14,19 @@ class DataError(Problem):
 
 class Conflict(DataError):
     """Two records are sound, but disagree on a question."""
+
+
+class Faults(DataError):
+    """Several faults, told at once so that one pass can mend them."""
+
+    each: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, faults: Sequence[str]) -> "Faults":
+        more = [f"There are {len(faults) - _MOST_FAULTS:,} more."] * (len(faults) > _MOST_FAULTS)
+        error = cls(" ".join(told := [*faults[:_MOST_FAULTS], *more]))
+        error.each = told
+        return error
 
 
 class ColumnError(DataError):

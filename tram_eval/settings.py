@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from tram_eval.core.answer import Labels
 from tram_eval.core.extractors import EXTRACTORS, check_settings
 from tram_eval.core.inputs import as_labels
+from tram_eval.core.problems import Cure
 from tram_eval.core.references import REFERENCE_KINDS, check_kind
 from tram_eval.errors import UsageError
 
@@ -88,6 +90,8 @@ class Flags:
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
     rows: Annotated[_File, _file("Write every row: .csv or .jsonl.")] = None
     review: Annotated[_File, _file("Write the rows to check: .csv, .xlsx or .jsonl.")] = None
+    review_size: Annotated[int | None, Help("Draw so many rows for it, at random.", "N")] = None
+    seed: Annotated[int, Help("The seed of that draw.", "S")] = 0
     plot: Annotated[_File, _file("Draw the scores: .svg, .pdf or .png.")] = None
 
 
@@ -127,5 +131,10 @@ class Settings(CompareFlags):
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
         check_kind(self.reference_as)
+        if (size := self.review_size) is not None:
+            if not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1:
+                raise UsageError(f"A review's size is a number of rows from 1 up, not {size!r}.")
+            if not self.review:
+                raise UsageError("A drawn review needs a file.", Cure("Name it with {}.", "review"))
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

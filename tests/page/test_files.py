@@ -157,12 +157,12 @@ def test_sheets_many_columns_and_ids_that_differ(files, tmp_path):
 def test_a_bad_file_names_the_control_that_helps(files, tmp_path):
     press(files, "Score")
     expect(files.locator("#status .question")).to_contain_text("Upload a run first")
-    (tmp_path / "bad.csv").write_text("response,answer\nA,A\nB,\n")
+    (tmp_path / "bad.csv").write_text("response,answer\nA,A\nB")
     score_upload(files, tmp_path / "bad.csv")
     expect(files.locator("#status .error")).to_contain_text("use “Skip invalid records”.")
     files.get_by_label("Skip invalid records").check()
     press(files, "Score")
-    expect(files.locator("#report")).to_contain_text("Invalid records skipped: 1")
+    expect(files.locator("#report")).to_contain_text("Records skipped: 1")
 
 
 def test_several_runs_or_parts_of_one(files, tmp_path):

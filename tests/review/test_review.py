@@ -38,11 +38,13 @@ def test_rules_and_the_check(run):
     assert report.rules == {"answer statement": 3, "none found": 1}
     assert report.to_dict()["check"] == {
         **{"column": "pred", "differ": 1, "ours_right": 0, "theirs_right": 1},
-        **{"only_ours": 0, "only_theirs": 0},
+        **{"only_ours": 0, "only_theirs": 0, "only_ours_right": 0, "only_theirs_right": 0},
+        **{"their_accuracy": 0.5, "guessed": 0},
+        "gap": {"only_ours": 0, "only_theirs": 0, "differ": -0.25},
     }
     assert counts(report) == (1, 2, 1)
     assert "answer statement" not in repr(report)
-    assert "1 differ (ours is right on 0, theirs on 1)" in repr(report)
+    assert "Read differently 1 0 1 -25.00" in " ".join(repr(report).split())
 
 
 @pytest.mark.parametrize(("differ", "warnings"), [(2, 0), (3, 1)])
@@ -153,7 +155,7 @@ def test_a_review_holds_what_needs_reading_and_no_reference(run):
     ]
     assert list(rows[0]) == [
         *("id", "sample", "response", "options", "answer", "rule", "doubt", "digest", "correction"),
-        "seal",
+        *("reviewer", "seal"),
     ]
     assert (rows[0]["response"], rows[0]["options"], rows[0]["answer"]) == (CONFLICT, DAYS, "C")
 

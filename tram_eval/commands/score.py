@@ -38,7 +38,7 @@ def _print(result: Report | Comparison, style: str) -> None:
 
 def _option(flag: Field[Any]) -> inspect.Parameter:
     declared, about = get_args(flag.type)
-    kind = Path if about.value == "FILE" else int if int in get_args(declared) else str
+    kind = Path if about.value == "FILE" else int if int in (declared, *get_args(declared)) else str
     option = typer.Option(
         "--" + flag.name.replace("_", "-"),
         help=about.text,

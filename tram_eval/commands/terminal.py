@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tram_eval.core.problems import Cure, Message, Problem
-from tram_eval.errors import UsageError
+from tram_eval.errors import Faults, UsageError
 from tram_eval.writing.safe_text import printable
 
 
@@ -32,20 +32,25 @@ def clear_errors() -> Iterator[None]:
     try:
         yield
     except Problem as error:
-        say("Error: ", error.message, "bold red")
+        for message in error.each if isinstance(error, Faults) else [error.message]:
+            say("Error: ", message, "bold red")
         raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
 
 
 @contextmanager
-def progress(unit: str) -> Iterator[Callable[[int], object] | None]:
+def progress(unit: str, total: int | None = None) -> Iterator[Callable[[int], object] | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
-    columns = (SpinnerColumn(), "{task.completed:,.0f} " + unit, TimeElapsedColumn())
+    columns = (
+        BarColumn() if total else SpinnerColumn(),
+        "{task.completed:,.0f} " + unit,
+        TimeElapsedColumn(),
+    )
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task("", total=None)
+        task = bar.add_task("", total=total)
         yield lambda rows: bar.advance(task, rows)

@@ -19,7 +19,7 @@ from tram_eval.reports.layout.any_result import lay_out
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.one_run import letter_table
 from tram_eval.reports.render.text import to_html
-from tram_eval.review.corrections import chosen_letters
+from tram_eval.review.letters import chosen_letters
 from tram_eval.writing.safe_text import printable
 
 # Files wait only for each other, never the widget for them.
@@ -193,7 +193,7 @@ class Explorer:
         edits = {**edits, token: {**edits.get(token, {}), **edit}}
         try:
             if value:
-                chosen_letters(value, *row.asked[1:])
+                chosen_letters(value, *row.asked[1:], is_letters=True)
             session.results = view.results.corrected(edits, session.begin(progress))
         except Superseded:
             return gr.skip()

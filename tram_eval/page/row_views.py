@@ -7,7 +7,7 @@ from tram_eval.core.robust.question import count_of
 from tram_eval.page.display import framed, shortened
 from tram_eval.page.evidence import context_of, verdict_of
 from tram_eval.page.row_store import StoredRow
-from tram_eval.review.corrections import NO_ANSWER
+from tram_eval.review.letters import NO_ANSWER
 from tram_eval.scoring.scored import CORRECTED, are_at_odds
 
 _ENDING = 95

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.sources import Source, names_of, titles_of, to_compare
 from tram_eval.reading.account import Account
@@ -16,7 +17,8 @@ from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
 from tram_eval.reports.row_files import ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
-from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows
+from tram_eval.review.drawing import Drawing
+from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows, shuffled
 from tram_eval.review.stored import refuse_work
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored, score_batches
@@ -58,13 +60,19 @@ def _writers(settings: Settings, corrections: Corrections, runs: int) -> Iterato
         if settings.rows:
             write_row = files.enter_context(row_file(settings.rows))
             watchers.append(lambda scored: list(map(write_row, describe_rows(scored))))
+        size, drawings = settings.review_size, dict[str, Drawing]()
         if settings.review:
-            write = files.enter_context(review_file(settings.review, names_runs=runs > 1))
-            listed = set[str]() if runs > 1 else None
+            write = files.enter_context(
+                review_file(settings.review, corrections, names_runs=runs > 1, is_blind=bool(size))
+            )
             watchers.append(
-                lambda scored: list(map(write, review_rows(scored, listed, corrections.contested)))
+                (lambda it: drawings.setdefault(it.run, Drawing(size, settings.seed)).add(it))
+                if size
+                else (lambda scored: list(map(write, review_rows(scored))))
             )
         yield watchers
+        if drawings:
+            list(map(write, shuffled(row for each in drawings.values() for row in each.rows())))
         _guard_work(settings)  # Someone may have saved a review meanwhile.
 
 
@@ -73,19 +81,22 @@ def _score(sources: Sequence[Source], corrections: Corrections, *watchers: Watch
     reports, runs = [], []
     for number, ((paths, settings, _), name) in enumerate(zip(sources, names, strict=True)):
         outcomes, account = Outcomes(is_comparison), Account(settings.skip_invalid)
-        if settings.corrections and not corrections and not number:
-            account.warn("The file of corrections holds none. Was it saved?")
+        rows = 0
         for scored in score_batches(read_run(paths, settings, account), settings.extractor, name):
             for watch in (corrections.apply, outcomes.add, *watchers):
                 watch(scored)
+            rows += len(scored.batch.places)
             if settings.on_progress:
                 settings.on_progress(len(scored.batch.places))
+        corrections.end_run(name, rows, account)
         reports.append(report := build_report(name, outcomes.counts(), account, settings))
         if is_comparison:
             questions = outcomes.by_question
             runs.append(Run(name, titles[number], questions, outcomes.right_texts, account, report))
-    corrections.refuse_unused()
-    return Scores(reports, build_comparison(runs, sources[0].settings) if runs else None)
+    warnings = list(map(Message, corrections.close([*names, *titles])))
+    comparison = build_comparison(runs, sources[0].settings) if runs else None
+    (comparison or reports[0]).warnings.extend(warnings)
+    return Scores(reports, comparison)
 
 
 def score_sources(sources: Sequence[Source], *watchers: Watcher) -> Scores:

@@ -23,6 +23,7 @@ class Account:
     passed_over: Counter[str] = field(default_factory=Counter)  # By kind.
     first_faults: dict[str, Message] = field(default_factory=dict)
     no_response: int = 0
+    draw: int | None = None  # The key of the drawn review that is filled in for this run.
     warnings: list[Message] = field(default_factory=list)
 
     def warn(self, message: str) -> None:

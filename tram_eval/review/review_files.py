@@ -1,64 +1,87 @@
 """Write the rows that a person should read. Whoever corrects must not know the reference."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tram_eval.core.answer import LETTERS
+from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.reading.logs.layout import Record
-from tram_eval.review.corrections import spelled
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.letters import spelled
 from tram_eval.review.stored import seal
+from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing import safe_text, tables
 from tram_eval.writing.whole_files import suffix_among
 
-# Users' programs read these files, so a new column goes last. Only JSON Lines has `labels`.
-REVIEW_COLUMNS = (
+# Users' programs read these files, so a new column goes last.
+_FULL = (
     *("id", "sample", "run", "response", "options", "labels", "answer", "rule", "doubt"),
-    *("digest", "correction", "seal"),
+    *("digest", "correction", "reviewer", "question", "multiple", "draw", "seal"),
 )
+_BLIND = (
+    *("id", "sample", "run", "question", "options", "labels", "multiple", "response"),
+    *("correction", "reviewer", "instructions", "digest", "draw", "seal"),
+)
+REVIEW_COLUMNS = {*_FULL, *_BLIND}
+_WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw")  # In JSON Lines.
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
+SEVERAL_ALLOWED = "[several may be chosen]"
+RULES = (
+    "Give the letter of the option that the response chose, whether or not that option is right.\n"
+    "A is the first option, whatever labels the response uses. An option's text counts as well.\n"
+    "If the response changes its mind, its last choice counts. A letter goes before a text.\n"
+    "Ignore its answers to other questions, and options that it only discusses.\n"
+    "Give - if it chooses none: it refuses, stops before choosing, never closes its reasoning, "
+    'says "A or B", or gives a value that is no option.\n'
+    "Give several letters only where several may be chosen."
+)
 
 
-def review_rows(
-    scored: Scored, listed: set[str] | None, contested: Container[Any]
-) -> Iterator[Record]:
-    """Corrections are carried over, so that one file holds those of every round.
-
-    A response in `listed` is there for another run, which will do unless their corrections differ.
-    """
-    rows = scored.batch.rows
-    for at, answer in enumerate(scored.answers):
-        is_corrected, is_disputed = at in scored.corrected, scored.is_disputed(at)
-        if not (is_corrected or is_disputed or answer.doubt or not answer.letter):
-            continue
-        read, digest = scored.uncorrected[at], scored.digest(at)
-        if listed is not None:
-            if str(digest) in listed and digest[:2] not in contested:
-                continue
-            listed.add(str(digest))
-        yield {
-            "id": scored.names[at],
-            "sample": rows.samples[at],
-            "run": scored.run,
-            "response": rows.responses[at],
-            "options": rows.options[at],
-            "labels": rows.labels[at],
-            "answer": read.letter,
-            "rule": read.rule,
-            "doubt": read.doubt or ("disputed" if is_disputed else None),
-            "digest": str(digest),
-            "correction": spelled(answer.letter, *scored.question(at)) if is_corrected else "",
-        }
+def blind_row(scored: Scored, at: int) -> Record:
+    """Corrections are carried over, so that one file holds those of every round."""
+    rows, reviewed = scored.batch.rows, scored.reviewed.get(at)
+    return {
+        "id": scored.names[at],
+        "sample": rows.samples[at],
+        "run": scored.run,
+        "question": rows.questions[at],
+        "options": rows.options[at],
+        "labels": rows.labels[at],
+        "multiple": rows.multiple[at],
+        "response": rows.responses[at],
+        "digest": str(scored.digest(at)),
+        "correction": spelled(scored.corrected[at], *scored.question(at)) if reviewed else "",
+        "reviewer": reviewed.reviewer if reviewed else "",
+    }
 
 
-def _lettered(options: Sequence[str], labels: Sequence[str]) -> str:
-    lines = []
-    for at, letter in enumerate(LETTERS[: len(options or labels)]):
+def review_rows(scored: Scored) -> Iterator[Record]:
+    """The rows that are doubtful, disputed, unanswered or corrected, with how we read them."""
+    for at, read in enumerate(scored.uncorrected):
+        reviewed, is_disputed = scored.reviewed.get(at), scored.is_disputed(at)
+        if reviewed or is_disputed or read.doubt or not read.letter:
+            doubt = read.doubt or ("disputed" if is_disputed else None)
+            row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
+            tickets = (
+                (each.written(scored.digest(at)) for each in reviewed.tickets) if reviewed else ()
+            )
+            yield from [row | {"draw": each} for each in tickets] or [row]
+
+
+def shuffled(rows: Iterable[Record]) -> list[Record]:
+    """In an order that tells nothing of the strata, and with the rules beside the first."""
+    first, *rest = sorted(rows, key=lambda row: hashed(row["digest"], 8))
+    return [first | {"instructions": RULES}, *rest]
+
+
+def options_cell(options: Sequence[str] | None, labels: Labels, multiple: bool) -> str:
+    lines, options = [], options or ()
+    for at, letter in enumerate(LETTERS[: len(options or labels or ())]):
         label = f"[shown as {labels[at]}]" if labels else ""
         lines.append(" ".join(filter(None, [f"({letter})", label, *options[at : at + 1]])))
-    return "\n".join(lines)
+    return "\n".join(lines + [SEVERAL_ALLOWED] * multiple)
 
 
 def _fitted(value: Any) -> str:
@@ -71,19 +94,33 @@ def _fitted(value: Any) -> str:
     return text[: room // 3] + gap + text[room // 3 - room :]
 
 
-@contextmanager
-def review_file(target: Path, names_runs: bool) -> Iterator[tables.Write]:
-    is_exact = suffix_among(target, "review", tables.SUFFIXES) == ".jsonl"
-    unused = ["run"] * (not names_runs) + ["labels"] * (not is_exact)
-    columns = [name for name in REVIEW_COLUMNS if name not in unused]
-    previous = ""
+def _stored(row: Mapping[str, Any], columns: Sequence[str], is_exact: bool) -> Record:
+    if is_exact:
+        return {
+            name: row.get(name) for name in columns if name not in _WHERE_KNOWN or row.get(name)
+        }
+    shown = {**row, "options": options_cell(row["options"], row["labels"], row["multiple"])}
+    return {name: _fitted(shown.get(name)) for name in columns}
 
-    def write(row: Any) -> None:
+
+@contextmanager
+def review_file(
+    target: Path, corrections: Corrections, names_runs: bool, is_blind: bool
+) -> Iterator[tables.Write]:
+    """A response is listed once for all runs, unless their corrections differ."""
+    is_exact = suffix_among(target, "review", tables.SUFFIXES) == ".jsonl"
+    unused = ["run"] * (not names_runs) + ["labels", "multiple"] * (not is_exact)
+    unused += ["draw"] * (not is_blind and not corrections.draws)
+    columns = [name for name in (_BLIND if is_blind else _FULL) if name not in unused]
+    previous, listed = "", set[tuple[str, str | None]]()
+
+    def write(row: Mapping[str, Any]) -> None:
         nonlocal previous
-        record = {name: row.get(name) for name in columns if name != "labels" or row[name]}
-        if not is_exact:
-            record["options"] = _lettered(row["options"] or (), row["labels"] or ())
-            record = {name: _fitted(cell) for name, cell in record.items()}
+        if names_runs and not corrections.is_contested(row["digest"]):
+            if (key := (row["digest"], row.get("draw"))) in listed:
+                return
+            listed.add(key)
+        record = _stored(row, columns, is_exact)
         previous = seal(record, previous)
         write_record(record | {"seal": previous})
 

@@ -14,13 +14,13 @@ from tram_eval.scoring.digest import DIGEST, hashed
 from tram_eval.settings import Limits
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"( \(\d+\)|\.\d+)$", "", name.strip().lower())  # As a repeated header is marked.
 
 
 def _with_one_correction(item: Record, place: str) -> Record:
     record = {name.strip().lower(): cell for name, cell in item.items()}
-    cells = [cell for name, cell in item.items() if _plain(name) == "correction"]
+    cells = [cell for name, cell in item.items() if plain_name(name) == "correction"]
     filled = {str(cell).strip().lower(): cell for cell in cells if not is_blank(cell)}
     if len(filled) > 1:
         raise DataError(f"{place}: two columns named 'correction' disagree. Keep one.")
@@ -30,7 +30,7 @@ def _with_one_correction(item: Record, place: str) -> Record:
 def stored_rows(path: Path, name: str, limits: Limits) -> Iterator[tuple[Record, str]]:
     """Each record, with its names in lower case, and its place."""
     for file in open_files(path, name, limits, warn=lambda _: None):
-        for batch in read_records(file, lambda cell: _plain(cell) in ("digest", "correction")):
+        for batch in read_records(file, lambda cell: plain_name(cell) in ("digest", "correction")):
             for item, number in zip(batch.items, batch.places, strict=True):
                 place = where(file.name, number)
                 if not isinstance(item, dict):

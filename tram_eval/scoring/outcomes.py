@@ -11,7 +11,7 @@ from tram_eval.core.published import STRICT_RULE, strict_letters
 from tram_eval.core.robust.question import without_own_labels
 from tram_eval.core.tally import Marks
 from tram_eval.reading.columns.cells import FileRows
-from tram_eval.scoring.scored import Scored
+from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
 
@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     texts: tuple[str, str | None] | None  # The right and the chosen text, where F1 needs them.
     labels: Labels
     multiple: bool
+    reviewed: Reviewed | None
 
     @property
     def is_right(self) -> bool:
@@ -79,6 +80,7 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
     return zip(
         *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
         *(strict, rows.checks, _texts(rows, letters), rows.labels, rows.multiple),
+        map(scored.reviewed.get, range(len(rows))) if scored.reviewed else repeat(None),
         strict=False,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
 from tram_eval.core.robust.question import Question
@@ -29,6 +29,14 @@ def _after_its_prompt(answer: Answer, prompt: Fingerprint | None, response: str)
     return UNFINISHED if is_open else answer
 
 
+class Reviewed(NamedTuple):
+    """What a corrected row was before, and where its correction came from."""
+
+    by_rule: str | None
+    reviewer: str
+    tickets: tuple[Any, ...]  # One for each drawn review that holds it.
+
+
 @dataclass
 class Scored:
     batch: Batch
@@ -37,6 +45,7 @@ class Scored:
     earlier: int  # How many of the run's rows came before.
     read: list[Answer] | None  # None under strict, which seldom needs more than letters.
     corrected: dict[int, str | None] = field(default_factory=dict)
+    reviewed: dict[int, Reviewed] = field(default_factory=dict)
 
     @cached_property
     def endings(self) -> list[Any]:

@@ -264,7 +264,9 @@ def find_columns(
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
     prompt = finder.find("prompt", is_join)
-    shows_question = settings.keeps_questions and "question" not in settings.without
+    shows_question = (
+        settings.keeps_questions or settings.review
+    ) and "question" not in settings.without
     check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),

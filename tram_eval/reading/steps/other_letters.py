@@ -10,6 +10,7 @@ from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.cells import by_dataset
 from tram_eval.reading.steps.checking import Batch
+from tram_eval.reading.steps.samples import FOR_ALL
 from tram_eval.settings import DATASETS, Settings
 
 
@@ -23,7 +24,7 @@ def _if_marked(mark: Any, reference: str) -> str | None:
 class OtherLetters:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._has_any = False
+        self._has_any = self._has_votes = False
 
     def _letters(self, cell: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
         """Numbers are read as the references' are."""
@@ -39,6 +40,7 @@ class OtherLetters:
 
     def read(self, batch: Batch) -> None:
         rows = batch.rows
+        self._has_votes = self._has_votes or FOR_ALL in rows.checks
         if rows.checks.count(None) < len(rows):
             question = (rows.options, rows.labels, rows.multiple)
             rows.checks = list(map(self._letters, rows.checks, *question))
@@ -47,6 +49,11 @@ class OtherLetters:
         self._has_any = self._has_any or any(rows.checks)
 
     def report(self, account: Account) -> None:
+        if self._has_any and self._has_votes:
+            account.warn(
+                "The checked column has one letter for several samples of some questions. Those "
+                "count as unread by it, so its score here is too low."
+            )
         if self._has_any:
             return
         if column := self._settings.check_against:

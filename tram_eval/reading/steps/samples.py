@@ -3,6 +3,8 @@
 from tram_eval.reading.columns.cells import FileRows
 from tram_eval.reading.steps.checking import Batch
 
+FOR_ALL = object()  # Stands in for a letter that another extractor gave several samples together.
+
 
 def one_response_a_row(batch: Batch) -> Batch:
     rows = batch.rows
@@ -20,7 +22,7 @@ def one_response_a_row(batch: Batch) -> Batch:
             spread.responses[row] = rows.responses[at][number]
             # One letter for several samples is a vote, or the first's. There is no telling.
             is_each = isinstance(checks := rows.checks[at], list) and len(checks) == counts[at]
-            spread.checks[row] = checks[number] if is_each else None
+            spread.checks[row] = checks[number] if is_each else rows.checks[at] and FOR_ALL
             own = 1 if rows.samples[at] is None else rows.samples[at]
             is_number = isinstance(own, int)
             spread.samples[row] = (

@@ -7,16 +7,19 @@ from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.tally import Interval, macro_average, signature, summarise
 from tram_eval.reading.account import CONFLICTING, Account
 from tram_eval.reports.figures import sampling, statistics
+from tram_eval.reports.figures.audit import build_audit
+from tram_eval.reports.figures.check import build_check
 from tram_eval.reports.figures.counts import Counts, count_rows, shares_of, split
-from tram_eval.reports.figures.results import Check, Report, Score, TaskScore, TramScore
+from tram_eval.reports.figures.results import Audit, Report, Score, TaskScore, TramScore
 from tram_eval.reports.figures.warnings import (
     about_check,
     about_groups,
     about_letters,
     about_prompt_settings,
     about_score,
+    to_review,
 )
-from tram_eval.scoring.outcomes import Samples, marks_of
+from tram_eval.scoring.outcomes import Outcome, Samples, marks_of
 from tram_eval.scoring.scored import CORRECTED, are_at_odds
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
@@ -53,8 +56,12 @@ def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
     return mean, statistics.interval_of_mean(mean, sized)
 
 
+def _by_task(counts: Counts) -> Mapping[str, Counts]:
+    return split(counts, lambda outcome: task_of(outcome.group or ""))
+
+
 def _tram(counts: Counts, has_strict: bool) -> TramScore:
-    parts = split(counts, lambda outcome: task_of(outcome.group or ""))
+    parts = _by_task(counts)
     tasks = {}
     for name in filter(parts.__contains__, TASKS):
         categories = split(parts[name], lambda row: split_name(row.group or "")[1] or row.subgroup)
@@ -79,17 +86,15 @@ def _finished_accuracy(counts: Counts) -> float | None:
     return summarise(finished, marks_of).accuracy if finished else None
 
 
-def _check(counts: Counts, column: str) -> Check:
-    cases = count_rows(counts, lambda row: (row.answer, row.other_answer, row.reference))
-    totals = dict.fromkeys(("differ", "ours_right", "theirs_right", "only_ours", "only_theirs"), 0)
-    for (ours, theirs, reference), times in cases.items():
-        if are_at_odds(ours, theirs):
-            totals["differ"] += times
-            totals["ours_right"] += times * (ours == reference)
-            totals["theirs_right"] += times * (theirs == reference)
-        elif ours != theirs:
-            totals["only_ours" if ours else "only_theirs"] += times
-    return Check(column, **totals)
+def _audit(counts: Counts, score: Score, tram: TramScore | None, draw: int | None) -> Audit | None:
+    if draw is None:
+        return None
+    parts = list(_by_task(counts).values()) if tram else [counts]
+    return build_audit(parts, tram or score, draw)
+
+
+def _needs_reading(row: Outcome) -> bool:
+    return bool(row.doubt or not row.answer or are_at_odds(row.answer, row.other_answer))
 
 
 def build_report(name: str, counts: Counts, account: Account, settings: Settings) -> Report:
@@ -111,16 +116,22 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
     columns = {role: " and ".join(names) for role, names in account.columns.items()}
-    check = _check(counts, columns.pop("check")) if "check" in columns else None
+    check = build_check(counts, columns.pop("check")) if "check" in columns else None
     prompt_settings = list(account.prompt_settings)
     passed_over = account.passed_over.total()
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
+    tram = _tram(counts, has_strict) if groups and all(map(task_of, groups)) else None
+    audit = _audit(counts, score, tram, account.draw)
+    cures = None if audit else to_review(count_rows(counts, _needs_reading)[True])
+    by_reviewer = count_rows(counts, lambda row: row.reviewed and row.reviewed.reviewer)
+    reviewers = {name: by_reviewer[name] for name in sorted(filter(None, by_reviewer))}
+    reviewed = {"corrected": rules[CORRECTED], "reviewer": ",".join(reviewers).replace("|", "/")}
     return Report(
         **vars(score),
         name=name,
         signature=signature(
-            settings.extractor, score.n, with_options, labels, multiple, corrected=rules[CORRECTED]
+            settings.extractor, score.n, with_options, labels, multiple, **reviewed
         ),
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
@@ -133,7 +144,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         macro_accuracy=macro,
         macro_confidence_interval=macro_interval,
         subgroups={name: _scores(part, has_strict) for name, part in subgroups.items() if part},
-        tram=_tram(counts, has_strict) if groups and all(map(task_of, groups)) else None,
+        tram=tram,
         letters=letters,
         formats=account.formats,
         columns=columns,
@@ -141,8 +152,8 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
             *account.warnings,
             *about_groups(groups),
             *about_prompt_settings(prompt_settings),
-            *about_score(score, cut_off, settings.extractor, reasons, with_options > 0),
-            *about_check(check, score.n),
+            *about_score(score, cut_off, settings.extractor, reasons, with_options > 0, cures),
+            *about_check(check, score.n, cures),
             *about_letters(letters, score.questions),
         ],
         show_categories=settings.categories,
@@ -153,5 +164,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         majority_accuracy=sampling.majority_accuracy(counts) if has_samples else None,
         pass_at_k=sampling.pass_at_k(counts) if has_samples else None,
         check=check,
+        reviewers=reviewers,
+        audit=audit,
         prompt_settings=[each._asdict() for each in prompt_settings],
     )

@@ -9,6 +9,7 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
+from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
 from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Pair, Report, Standing
@@ -101,7 +102,10 @@ def _about_runs(
     titled = [(run.title, report) for run, report in zip(runs, reports, strict=True)]
     for title, report in titled:
         yield from (warning.after(f"{title}: ") for warning in report.warnings)
-    if len({re.sub(r"\|corrected:\d+", "", report.signature) for report in reports}) > 1:
+    if (
+        len({re.sub(r"\|(corrected|reviewer):[^|]*", "", report.signature) for report in reports})
+        > 1
+    ):
         signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
     asked = {run.title: tuple(run.account.prompt_settings) for run in runs}
@@ -141,7 +145,8 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         for question, times in paired.questions.items():
             counts[question[at]] += times
         reports.append(build_report(run.name, counts, run.account, settings))
-    pairs, n = build_pairs(reports, paired.questions), paired.questions.total()
+    pairs = with_audits(build_pairs(reports, paired.questions), reports)
+    n = paired.questions.total()
     return Comparison(
         n=n,
         runs=reports,

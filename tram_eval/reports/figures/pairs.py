@@ -12,7 +12,7 @@ from tram_eval.reports.figures.results import Pair, Report
 from tram_eval.scoring.outcomes import Samples, marks_of
 from tram_eval.tram.tasks import task_of
 
-_SIGNIFICANT = 0.05
+SIGNIFICANT = 0.05
 _Joint = Counter[tuple[str | None, Marks, Marks]]  # Questions by group, and by each run's marks.
 
 
@@ -36,7 +36,7 @@ class Contrast(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        return self.p_value < _SIGNIFICANT
+        return self.p_value < SIGNIFICANT
 
     def turned(self) -> "Contrast":
         low, high = self.interval

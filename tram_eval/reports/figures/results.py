@@ -61,6 +61,33 @@ class Check:
     theirs_right: int
     only_ours: int
     only_theirs: int
+    their_accuracy: float  # Weighed as `accuracy` is.
+    only_ours_right: int
+    only_theirs_right: int
+    gap: dict[str, float]  # The parts of our accuracy less theirs, by the three kinds of row.
+    guessed: int  # Its letters for responses that broke off, if they are right only by chance.
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What a drawn review shows of the headline."""
+
+    checked: int
+    changed: int
+    by_rule: float
+    accuracy: float
+    reading_interval: Interval  # What reading every row might give.
+    confidence_interval: Interval  # That, and the choice of questions.
+
+
+@dataclass(frozen=True)
+class PairAudit:
+    """The difference in the headline between two runs that both have an audit."""
+
+    difference: float
+    reading_interval: Interval
+    confidence_interval: Interval
+    survives: bool  # Neither chance nor misreading is a likely cause. Holm-corrected.
 
 
 @dataclass(frozen=True)
@@ -92,6 +119,8 @@ class Report(Result, Score):
     conflicts: int  # Records skipped for conflicting references. `skipped` counts the others.
     skipped_share: float  # Of all records, with both kinds.
     prompt_settings: list[dict[str, Any]]  # Those that the rows carry: none, or as a rule one.
+    reviewers: dict[str, int]  # The corrections that name who made them.
+    audit: Audit | None
 
     @property
     def headline(self) -> Score | TramScore:
@@ -114,6 +143,7 @@ class Pair:
     macro_difference: float | None
     macro_confidence_interval: Interval | None
     macro_p_value: float | None  # Holm-corrected too.
+    audit: PairAudit | None = None
 
 
 @dataclass(frozen=True)

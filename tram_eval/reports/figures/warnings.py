@@ -15,34 +15,47 @@ from tram_eval.tram.tasks import task_of
 _MANY_UNANSWERED = 0.1
 _MANY_CUT_OFF = 0.05
 _MANY_DISPUTED = 0.02
-_REVIEW = Cure("To write them out, use {}.", "review")
+_TOO_MANY_TO_READ = 300
+Cures = Sequence[Cure] | None  # None once a drawn review has settled the reading.
+
+
+def to_review(rows: int) -> list[Cure]:
+    """`rows` is how many a full review would hold."""
+    sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
+    drawn = [Cure(sample, "review_size", 200)] * (rows > _TOO_MANY_TO_READ)
+    return [Cure("To write them out, use {}.", "review"), *drawn]
 
 
 def about_score(
-    score: Score, cut_off: int, extractor: str, reasons: Mapping[str, int], has_options: bool
+    score: Score,
+    cut_off: int,
+    extractor: str,
+    reasons: Mapping[str, int],
+    has_options: bool,
+    cures: Cures,
 ) -> Iterator[Message]:
-    if score.unanswered > _MANY_UNANSWERED * score.n:
-        yield about_unanswered(score, extractor, reasons, has_options)
-    yield from (Message(each, _REVIEW) for each in about_doubt(score))
+    if cures and score.unanswered > _MANY_UNANSWERED * score.n:
+        yield Message(about_unanswered(score, extractor, reasons, has_options), *cures)
+    yield from (Message(each, *cures) for each in about_doubt(score) if cures)
     if cut_off > _MANY_CUT_OFF * score.n:
         yield Message(
             f"{cut_off:,} of {score.n:,} responses were cut off. Allow the model more tokens."
         )
 
 
-def about_check(check: Check | None, n: int) -> Iterator[Message]:
-    if check and check.differ > _MANY_DISPUTED * n:
+def about_check(check: Check | None, n: int, cures: Cures) -> Iterator[Message]:
+    if cures and check and check.differ > _MANY_DISPUTED * n:
         yield Message(
             f"{check.differ:,} of {n:,} responses ({check.differ / n:.1%}) get another letter than "
             f"in {check.column!r}. Ours is the right answer on {check.ours_right:,} of them, and "
             f"theirs on {check.theirs_right:,}.",
-            _REVIEW,
+            *cures,
         )
-    if check and check.only_theirs > _MANY_DISPUTED * n:
+    if cures and check and check.only_theirs > _MANY_DISPUTED * n:
         yield Message(
             f"{check.only_theirs:,} of {n:,} responses are unanswered, but have a letter in "
             f"{check.column!r}.",
-            _REVIEW,
+            *cures,
         )
 
 

@@ -17,6 +17,7 @@ from tram_eval.reports.layout.one_run import (
     prompts_of,
     source,
 )
+from tram_eval.reports.layout.reading import audit_table, guessing, survival
 from tram_eval.reports.layout.table_columns import (
     Mean,
     Ranked,
@@ -56,6 +57,14 @@ def _sentence(contrast: Contrast, questions: int, with_interval: bool) -> Line:
         f"{pair.first} is {points} points ahead of {pair.second}; with {questions:,} "
         f"question{'s' * (questions != 1)} that {verdict} ({figures})."
     )
+
+
+def _survivals(comparison: Comparison, printed: Sequence[Contrast]) -> Iterator[Line]:
+    titles = {each.name: each.title for each in comparison.leaderboard}
+    wanted = {frozenset(each[:2]) for each in printed}
+    for pair in comparison.pairs:
+        if pair.audit and frozenset(both := (titles[pair.first], titles[pair.second])) in wanted:
+            yield survival(*both, pair.audit)
 
 
 def _cells(across: Sequence[GroupRow], text: Callable[[Score | Mean], str]) -> list[str]:
@@ -146,8 +155,12 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
         title = f"Differences in the {figure}, in points"
         yield table_of(title, shown(table_columns.PAIRS, comparison), contrasts)
     yield from sentences if is_board else ()
+    yield from audit_table(runs)
+    yield from _survivals(comparison, contrasts)
     if not for_paper:
         yield table_of("Reading", shown(table_columns.READING, comparison), ranked)
+    for title, run in runs.items():
+        yield from guessing(run.check, f"In {title}, ")
     for title, run in runs.items():
         prompts = f"Prompts: {prompts_of(run)}. " * bool(run.prompt_settings)
         yield Line(f"{title}. {prompts}{source(run)}. Signature: {run.signature}", "note")

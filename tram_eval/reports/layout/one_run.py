@@ -10,6 +10,7 @@ from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.reports.figures.results import MANY_SKIPPED, Report, Score, TramScore
 from tram_eval.reports.layout import table_columns
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
+from tram_eval.reports.layout.reading import audit_lines, audit_table, by_whom, check_blocks
 from tram_eval.reports.layout.table_columns import Mean, has_strict, percent, percent_range, shown
 from tram_eval.tram.tasks import PAPER_AVERAGES, TASKS
 
@@ -110,19 +111,13 @@ def source(report: Report) -> str:
     return f"Columns ({', '.join(report.formats)}): {named}"
 
 
-def _audit(report: Report) -> Iterator[Line]:
+def _doubts(report: Report) -> Iterator[Line]:
     if report.doubtful:
         allowed = percent_range(report.accuracy_range)
         kind = "a micro average" if report.tram else "an accuracy"
         yield Line(f"Doubtful: {report.doubtful:,}, which allow {kind} of {allowed}.")
     elif report.extractor == "robust":
         yield Line("Doubtful: none.")
-    if check := report.check:
-        sides = f" (ours is right on {check.ours_right:,}, theirs on {check.theirs_right:,})"
-        yield Line(
-            f"Checked against {check.column}: {check.differ:,} differ{sides * bool(check.differ)}. "
-            f"Only ours has a letter on {check.only_ours:,}, only theirs on {check.only_theirs:,}."
-        )
     if BROKE_OFF.rule in report.unanswered_reasons:
         yield Line(about_breaking_off(report.unanswered_reasons))
     if report.cut_off:
@@ -156,6 +151,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         yield from missing_tasks(tram)
     else:
         yield Line(f"Accuracy: {accuracy}{skipped}", "headline")
+    yield from audit_lines(report)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
     yield Line(
@@ -164,15 +160,17 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         f"{report.unanswered:,} unanswered" + (f" ({reasons})" if reasons else "")
     )
     yield from _samples(report)
-    yield from _audit(report)
+    yield from _doubts(report)
     strict = report.strict_accuracy if has_strict(report) else None
     shares = {"Strict score": strict, "Chance": report.chance}
-    counts = {"Corrected": report.corrected, "Records skipped": report.skipped}
+    counts = {f"Corrected{by_whom(report)}": report.corrected, "Records skipped": report.skipped}
     counts["Skipped for conflicting references"] = report.conflicts
     counts["References with no response"] = report.no_response
     facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
     if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:
         yield Line(". ".join(facts) + ".")
+    yield from check_blocks(report, for_paper)
+    yield from audit_table({report.name: report}) if for_paper else ()
     if has_table(report) or for_paper:
         yield _group_table(report, for_paper)
     yield from papers_averages(report)

@@ -165,6 +165,11 @@ READING: Sequence[Column[Ranked, Comparison]] = (
         lambda row: f"{row.run.check.differ:,}" if row.run.check else "–",
         _any_run(lambda run: run.check),
     ),
+    Column(
+        "Harness",
+        lambda row: percent(row.run.check.their_accuracy if row.run.check else None),
+        _any_run(lambda run: run.check),
+    ),
     Column("Cut off", lambda row: f"{row.run.cut_off:,}", _any_run(lambda run: run.cut_off)),
     Column("Corrected", lambda row: f"{row.run.corrected:,}", _any_run(lambda run: run.corrected)),
     Column("Skipped", lambda row: f"{row.run.skipped:,}", _any_run(lambda run: run.skipped)),
