@@ -41,17 +41,19 @@ from dataclasses import dataclass
 from dataclasses import field
 from enum import Enum
 from fractions import Fraction
+from itertools import compress
 from itertools import repeat
 from operator import attrgetter
 from operator import eq
 from operator import itemgetter
+from operator import not_
 from pathlib import Path
 from typing import Any
 from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c1bcceedd019f684e0ec67cabb58390e53f26b27c9161d4715975de1f248aff7"
+_SOURCE_DIGEST = "b650f9aa56b935d738237d0345ed9d56bf03745b2520058e119879c0cabc5573"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -394,6 +396,11 @@ def read_cascade(response: str, *_: object) -> Answer:
         if match := find(response):
             return Answer(match[1].upper(), rule, match.span(1))
     return no_answer(response)
+
+
+def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
+    pairs = zip(letters, responses, strict=True)
+    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
 
 
 # --- tram_eval/core/references.py -----------------------------------------------------------------
@@ -6245,19 +6252,18 @@ class _Case(NamedTuple):
 class _Read(NamedTuple):
     letters: list[str | None]
     doubts: list[str | None]  # Empty where the extractor has none.
-    reasons: Counter[str]  # Why rows are unanswered.
+    rules: list[str]  # Empty under strict, where they are seldom wanted.
 
 
 def _read_rows(rows: Rows, extractor: str) -> _Read:
     if extractor == "strict":
-        return _Read(strict_letters(rows.responses), [], Counter())
+        return _Read(strict_letters(rows.responses), [], [])
     read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
-    result = _Read([], [], Counter())
+    result = _Read([], [], [])
     for answer in map(read, rows.responses, *columns):
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
-        if not answer.letter:
-            result.reasons[answer.rule] += 1
+        result.rules.append(answer.rule)
     return result
 
 
@@ -6280,19 +6286,28 @@ def _as_dict(summary: Summary) -> dict[str, Any]:
     return {key: list(each) if type(each) is tuple else each for key, each in vars(summary).items()}
 
 
-def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict[str, Any]:
+def _warnings(
+    rows: Rows, read: _Read, overall: Summary, extractor: str
+) -> Iterator[tuple[str, str]]:
+    """Each with its kind."""
+    # Fewer are worth a warning where a setting, or more tokens, would cure them.
+    if overall.unanswered > overall.n / 10:
+        reasons = Counter(compress(read.rules, map(not_, read.letters)))
+        warning = about_unanswered(overall, extractor, reasons, any(rows.options))
+        has_cure = warning.cures or broke_off_often(reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
+            yield f"unanswered under {extractor}", warning
+    yield from (("doubt", warning) for warning in about_doubt(overall))
+
+
+def score_rows(
+    rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
+) -> dict[str, Any]:
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
-    warnings = list(about_doubt(overall))
-    # Fewer are worth a warning where a setting, or more tokens, would cure them.
-    if overall.unanswered > overall.n / 10:
-        warning = about_unanswered(overall, extractor, read.reasons, any(rows.options))
-        has_cure = warning.cures or broke_off_often(read.reasons, overall.unanswered)
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
-            warnings.insert(0, warning)
-    for warning in warnings:
-        logging.getLogger("tram_accuracy").warning(warning)
+    for kind, warning in _warnings(rows, read, overall, extractor):
+        warn(kind, warning)
     result: dict[str, Any] = _as_dict(overall) if details else {"accuracy": overall.accuracy}
     if not average:
         result["accuracy"] = list(map(int, map(eq, letters, rows.references)))
@@ -6300,6 +6315,8 @@ def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict
         with_options = len(rows) - rows.options.count(None)
         signed = signature(extractor, len(rows), with_options, set(rows.labels), sum(rows.multiple))
         result |= {"answers": letters, "signature": signed}
+        result["rules"] = read.rules or strict_rules(letters, rows.responses)
+        result["doubts"] = read.doubts or [None] * len(rows)
     if parts := by_group(cases, attrgetter("group")):
         groups = {name: summarise(part, mark) for name, part in parts.items()}
         result["groups"] = {name: _as_dict(summary) for name, summary in groups.items()}
@@ -6329,7 +6346,8 @@ Args:
     labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
     multiple: True allows several options, for all rows or for each. It and labels need "robust".
     return_details: True adds "n", "correct", "unanswered", "stderr", "confidence_interval"
-        (Wilson, 95%), "doubtful", "accuracy_range", "answers" and "signature".
+        (Wilson, 95%), "doubtful", "accuracy_range", "signature", and for each row its
+        "answers", "rules" and "doubts".
 
 Examples:
     >>> metric = TRAMAccuracy()
@@ -6380,6 +6398,7 @@ class TRAMAccuracy(evaluate.Metric):
         self._extractor = "strict" if config_name in (None, "default") else str(config_name)
         extractor_named(self._extractor)
         self._pending = Rows()
+        self._warned: set[str] = set()
         self._lock = threading.Lock()
         super().__init__(config_name, **kwargs)
         self._sender = Sender.here(self.process_id)
@@ -6499,12 +6518,19 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = own
             if self.num_process > 1:
                 rows = self._gather(rows, extractor)
-            result = score_rows(rows, extractor, return_average, return_details) if rows else None
+            wanted = (extractor, return_average, return_details)
+            result = score_rows(rows, *wanted, self._warn_once) if rows else None
             self._pending = Rows()
             self._enter_round(self._round + 1)
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
+
+    def _warn_once(self, kind: str, warning: str) -> None:
+        """A training loop calls `compute` at every step."""
+        if kind not in self._warned:
+            self._warned.add(kind)
+            logging.getLogger("tram_accuracy").warning(warning)
 
     def _enter_round(self, number: int) -> None:
         self._round = number
@@ -6573,8 +6599,6 @@ class TRAMAccuracy(evaluate.Metric):
                 + _OWN_EXPERIMENT
             )
         elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
-            logging.getLogger("tram_accuracy").warning(
-                "These ranks were not started together, so they may be of different jobs. "
-                + _OWN_EXPERIMENT
-            )
+            cause = "These ranks were not started together, so they may be of different jobs. "
+            self._warn_once("ranks", cause + _OWN_EXPERIMENT)
         return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}

@@ -1,4 +1,4 @@
-"""`score` and `compare` for Python. Their keywords are the commands' flags."""
+"""`score`, `compare` and `rows` for Python. Their keywords are the commands' flags."""
 
 import inspect
 import logging
@@ -6,8 +6,9 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, ParamSpec, Protocol, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, overload
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
@@ -16,8 +17,12 @@ from tram_eval.pipeline.sources import named
 from tram_eval.reading.formats.in_memory import as_file, is_table
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.notebook import PrintedComparison, PrintedReport
+from tram_eval.reports.row_files import with_own_columns
 from tram_eval.settings import CompareFlags, Flags, Settings
 from tram_eval.writing.safe_text import printable
+
+if TYPE_CHECKING:
+    import pandas
 
 Run = str | os.PathLike[str] | Iterable[Any]
 _Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
@@ -63,6 +68,17 @@ def score(runs: _Runs, settings: Settings) -> Report:
     report = score_run(_one_run(runs), settings)
     _log(report.warnings)
     return PrintedReport.of(report)
+
+
+@_taking(Flags)
+def rows(runs: _Runs, settings: Settings) -> "pandas.DataFrame":
+    """One row for each response: how it was read and scored, and then the run's own columns."""
+    import pandas
+
+    found: list[dict[str, Any]] = []
+    keeping = replace(settings, keeps_records=True)
+    _log(score_run(_one_run(runs), keeping, lambda it: found.extend(with_own_columns(it))).warnings)
+    return pandas.DataFrame(found)
 
 
 @_taking(CompareFlags)

@@ -108,6 +108,7 @@ class Settings(CompareFlags):
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
     question_column: str | None = None
     keeps_questions: bool = False
+    keeps_records: bool = False
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
     by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
     edits: Sequence[dict[str, Any]] = ()  # Corrections that go before those in the file.

@@ -148,6 +148,9 @@ def test_row_files(hostile, tmp_path):
         "cut_off": False,
         "checked_against": None,
         "digest": ANY,
+        "options": [ANY, "y"],
+        "question": None,
+        "rotation": None,
     }
     cli("score", hostile, "--rows", tmp_path / "rows.csv")
     with open(tmp_path / "rows.csv", newline="", encoding="utf-8-sig") as file:

@@ -32,7 +32,7 @@ def test_a_report_equals_the_metric(tmp_path):
     expected = TRAMAccuracy("robust").compute(
         predictions=responses, references=["A"] * 200, groups=groups, return_details=True
     )
-    del expected["answers"]
+    del expected["answers"], expected["rules"], expected["doubts"]  # One for each row.
     for name, group in expected.pop("groups").items():
         assert group.items() <= report["groups"][name].items()
     assert expected.items() <= report.items()

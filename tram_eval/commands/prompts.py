@@ -91,6 +91,9 @@ def prompts(
         Literal["0", "5"], typer.Option(metavar="0|5", help="Worked examples in a prompt.")
     ] = "0",
     cot: Annotated[bool, typer.Option("--cot", help="Ask for reasoning first.")] = False,
+    rotate: Annotated[
+        bool, typer.Option("--rotate", help="Ask once for each rotation of the options.")
+    ] = False,
     seed: Annotated[int, typer.Option(metavar="S", help="The sample's seed.")] = 0,
     template: Annotated[
         Path | None,
@@ -121,7 +124,7 @@ def prompts(
         text, size = wording(template, cot), per_category or (PAPER_PER_CATEGORY if paper else None)
         files, tasks = _load(data, task)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
-        made = make_prompts(tasks, text, prompt_setting, warn)
+        made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = (
             batches.as_batches(made, provider, asked) if model else [prompt_files.as_lines(made)]
         )

@@ -40,7 +40,8 @@ Args:
     labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
     multiple: True allows several options, for all rows or for each. It and labels need "robust".
     return_details: True adds "n", "correct", "unanswered", "stderr", "confidence_interval"
-        (Wilson, 95%), "doubtful", "accuracy_range", "answers" and "signature".
+        (Wilson, 95%), "doubtful", "accuracy_range", "signature", and for each row its
+        "answers", "rules" and "doubts".
 
 Examples:
     >>> metric = TRAMAccuracy()
@@ -91,6 +92,7 @@ class TRAMAccuracy(evaluate.Metric):
         self._extractor = "strict" if config_name in (None, "default") else str(config_name)
         extractor_named(self._extractor)
         self._pending = Rows()
+        self._warned: set[str] = set()
         self._lock = threading.Lock()
         super().__init__(config_name, **kwargs)
         self._sender = Sender.here(self.process_id)
@@ -210,12 +212,19 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = own
             if self.num_process > 1:
                 rows = self._gather(rows, extractor)
-            result = score_rows(rows, extractor, return_average, return_details) if rows else None
+            wanted = (extractor, return_average, return_details)
+            result = score_rows(rows, *wanted, self._warn_once) if rows else None
             self._pending = Rows()
             self._enter_round(self._round + 1)
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
+
+    def _warn_once(self, kind: str, warning: str) -> None:
+        """A training loop calls `compute` at every step."""
+        if kind not in self._warned:
+            self._warned.add(kind)
+            logging.getLogger("tram_accuracy").warning(warning)
 
     def _enter_round(self, number: int) -> None:
         self._round = number
@@ -284,8 +293,6 @@ class TRAMAccuracy(evaluate.Metric):
                 + _OWN_EXPERIMENT
             )
         elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
-            logging.getLogger("tram_accuracy").warning(
-                "These ranks were not started together, so they may be of different jobs. "
-                + _OWN_EXPERIMENT
-            )
+            cause = "These ranks were not started together, so they may be of different jobs. "
+            self._warn_once("ranks", cause + _OWN_EXPERIMENT)
         return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}

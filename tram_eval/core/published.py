@@ -35,3 +35,8 @@ def read_cascade(response: str, *_: object) -> Answer:
         if match := find(response):
             return Answer(match[1].upper(), rule, match.span(1))
     return no_answer(response)
+
+
+def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
+    pairs = zip(letters, responses, strict=True)
+    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]

@@ -1,14 +1,14 @@
 """From checked rows to the dict that `compute` returns."""
 
-import logging
 from collections import Counter
-from itertools import repeat
-from operator import attrgetter, eq
+from collections.abc import Callable, Iterator
+from itertools import compress, repeat
+from operator import attrgetter, eq, not_
 from typing import Any, NamedTuple
 
 from tram_eval.core.advice import about_doubt, about_unanswered, broke_off_often
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.published import strict_letters
+from tram_eval.core.published import strict_letters, strict_rules
 from tram_eval.core.rows import Rows
 from tram_eval.core.tally import Marks, Summary, by_group, macro_average, signature, summarise
 
@@ -21,19 +21,18 @@ class _Case(NamedTuple):
 class _Read(NamedTuple):
     letters: list[str | None]
     doubts: list[str | None]  # Empty where the extractor has none.
-    reasons: Counter[str]  # Why rows are unanswered.
+    rules: list[str]  # Empty under strict, where they are seldom wanted.
 
 
 def _read_rows(rows: Rows, extractor: str) -> _Read:
     if extractor == "strict":
-        return _Read(strict_letters(rows.responses), [], Counter())
+        return _Read(strict_letters(rows.responses), [], [])
     read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
-    result = _Read([], [], Counter())
+    result = _Read([], [], [])
     for answer in map(read, rows.responses, *columns):
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
-        if not answer.letter:
-            result.reasons[answer.rule] += 1
+        result.rules.append(answer.rule)
     return result
 
 
@@ -56,19 +55,28 @@ def _as_dict(summary: Summary) -> dict[str, Any]:
     return {key: list(each) if type(each) is tuple else each for key, each in vars(summary).items()}
 
 
-def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict[str, Any]:
+def _warnings(
+    rows: Rows, read: _Read, overall: Summary, extractor: str
+) -> Iterator[tuple[str, str]]:
+    """Each with its kind."""
+    # Fewer are worth a warning where a setting, or more tokens, would cure them.
+    if overall.unanswered > overall.n / 10:
+        reasons = Counter(compress(read.rules, map(not_, read.letters)))
+        warning = about_unanswered(overall, extractor, reasons, any(rows.options))
+        has_cure = warning.cures or broke_off_often(reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
+            yield f"unanswered under {extractor}", warning
+    yield from (("doubt", warning) for warning in about_doubt(overall))
+
+
+def score_rows(
+    rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
+) -> dict[str, Any]:
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
-    warnings = list(about_doubt(overall))
-    # Fewer are worth a warning where a setting, or more tokens, would cure them.
-    if overall.unanswered > overall.n / 10:
-        warning = about_unanswered(overall, extractor, read.reasons, any(rows.options))
-        has_cure = warning.cures or broke_off_often(read.reasons, overall.unanswered)
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
-            warnings.insert(0, warning)
-    for warning in warnings:
-        logging.getLogger("tram_accuracy").warning(warning)
+    for kind, warning in _warnings(rows, read, overall, extractor):
+        warn(kind, warning)
     result: dict[str, Any] = _as_dict(overall) if details else {"accuracy": overall.accuracy}
     if not average:
         result["accuracy"] = list(map(int, map(eq, letters, rows.references)))
@@ -76,6 +84,8 @@ def score_rows(rows: Rows, extractor: str, average: bool, details: bool) -> dict
         with_options = len(rows) - rows.options.count(None)
         signed = signature(extractor, len(rows), with_options, set(rows.labels), sum(rows.multiple))
         result |= {"answers": letters, "signature": signed}
+        result["rules"] = read.rules or strict_rules(letters, rows.responses)
+        result["doubts"] = read.doubts or [None] * len(rows)
     if parts := by_group(cases, attrgetter("group")):
         groups = {name: summarise(part, mark) for name, part in parts.items()}
         result["groups"] = {name: _as_dict(summary) for name, summary in groups.items()}

@@ -1,10 +1,11 @@
 """Describe every scored row, and write the descriptions as CSV or JSON Lines."""
 
-from collections.abc import Callable, Iterable, Iterator
+import pickle
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tram_eval.reading.formats.records import where
 from tram_eval.scoring.scored import Scored
@@ -12,6 +13,8 @@ from tram_eval.writing.tables import Write, table_file
 from tram_eval.writing.whole_files import suffix_among
 
 Description = dict[str, Any]
+LEFT_OUT = "left_out"  # Under `compare`: whether the question is not among those compared.
+_OWN_PREFIX = "run_"
 
 
 def verdict(letter: str | None, reference: str) -> str:
@@ -41,6 +44,9 @@ ROW_COLUMNS: dict[str, Callable[[Scored], Iterable[Any]]] = {
     "cut_off": lambda scored: scored.cut_off,
     "checked_against": lambda scored: scored.batch.rows.checks,
     "digest": lambda scored: map(str, map(scored.digest, range(len(scored.letters)))),
+    "options": lambda scored: (each and list(each) for each in scored.batch.rows.options),
+    "question": lambda scored: scored.batch.rows.questions,
+    "rotation": lambda scored: (each and each.name for each in scored.batch.rows.rotations),
 }
 
 
@@ -49,6 +55,35 @@ def describe_rows(scored: Scored) -> list[Description]:
     return [dict(zip(ROW_COLUMNS, row, strict=True)) for row in rows]
 
 
-def row_file(target: Path) -> AbstractContextManager[Write]:
+def with_own_columns(scored: Scored) -> Iterator[Description]:
+    """Each row's description, and then the run's own columns."""
+    for row, record in zip(describe_rows(scored), scored.batch.rows.records, strict=True):
+        for name, cell in record.items():
+            free = name
+            while free in row or (free != name and free in record):
+                free = _OWN_PREFIX + free
+            if not name.startswith("\0"):
+                row[free] = cell
+        yield row
+
+
+def row_file(target: Path, *more: str) -> AbstractContextManager[Write]:
     suffix_among(target, "rows", (".csv", ".jsonl"))
-    return table_file(target, list(ROW_COLUMNS))
+    return table_file(target, [*ROW_COLUMNS, *more])
+
+
+class HeldRows:
+    """Rows wait in a file until a comparison knows which questions it leaves out."""
+
+    def __init__(self, store: IO[bytes]) -> None:
+        self._store, self._batches = store, 0
+
+    def add(self, scored: Scored) -> None:
+        pickle.dump((describe_rows(scored), list(scored.questions())), self._store)
+        self._batches += 1
+
+    def rows(self, compared: Container[Hashable]) -> Iterator[Description]:
+        self._store.seek(0)
+        for _ in range(self._batches):
+            for row, question in zip(*pickle.load(self._store), strict=True):
+                yield row | {LEFT_OUT: question not in compared}

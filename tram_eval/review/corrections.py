@@ -138,9 +138,11 @@ class Corrections:
         return bool(self._contested) and (Digest.parse(digest) or ())[:2] in self._contested
 
     def _fitting(self, scored: Scored, at: int) -> Iterator[Correction]:
-        rows, names = scored.batch.rows, [(scored.names[at], scored.batch.rows.samples[at])]
-        if rows.ids[at]:  # An earlier release may have found no id, and gone by the row's number.
-            names.append((f"#{scored.earlier + at + 1}", None))
+        rows = scored.batch.rows
+        names = {(scored.names[at], scored.variants[at]): None}
+        if rows.ids[at]:  # An earlier release may have seen no rotation, or no id.
+            names |= {(scored.names[at], rows.samples[at]): None}
+            names |= {(f"#{scored.earlier + at + 1}", None): None}
         for name, sample in names:
             for each in self._by_row.get(row_key(name, sample), ()):
                 if _may_be(each.id, name):

@@ -37,7 +37,7 @@ class Drawing:
         for at, answer in enumerate(scored.uncorrected):
             stratum = stratum_of(answer, rows.checks[at], rows.responses[at])
             self._sizes[cell := design.Cell(*stratum, task_of(rows.groups[at] or "") or "")] += 1
-            rank = hashed(f"{self._seed}\0{scored.names[at]}\0{rows.samples[at]}", 8)
+            rank = hashed(f"{self._seed}\0{scored.names[at]}\0{scored.variants[at]}", 8)
             leaders = self._leaders.setdefault(cell, [])
             if len(leaders) < self._size or rank > leaders[0][0]:
                 push = heapq.heappush if len(leaders) < self._size else heapq.heapreplace

@@ -6,13 +6,22 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from tram_eval.core.answer import LETTERS, Labels, Options, no_answer
-from tram_eval.core.published import STRICT_RULE, strict_letters
-from tram_eval.core.robust.question import without_own_labels
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.published import strict_letters, strict_rules
 from tram_eval.core.tally import Marks
 from tram_eval.reading.columns.cells import FileRows
+from tram_eval.reading.rotations import texts_of, unrotated
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
+
+
+class Turn(NamedTuple):
+    """A row as one rotation of its question."""
+
+    name: int | str
+    out_of: int | None
+    reference: str | None  # These two as letters that no rotation changes, given the options.
+    answer: str | None
 
 
 class Outcome(NamedTuple):
@@ -32,6 +41,7 @@ class Outcome(NamedTuple):
     labels: Labels
     multiple: bool
     reviewed: Reviewed | None
+    turn: Turn | None
 
     @property
     def is_right(self) -> bool:
@@ -61,6 +71,13 @@ def _texts(
     ]
 
 
+def _turn(rows: FileRows, at: int, letter: str | None) -> Turn | None:
+    if not (rotation := rows.rotations[at]):
+        return None
+    texts = texts_of(rows.options[at], rows.labels[at])
+    return Turn(*rotation[1:], unrotated(rows.references[at], texts), unrotated(letter, texts))
+
+
 def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
     """Plain tuples in the order of `Outcome`, which are much quicker to build."""
     rows = scored.batch.rows
@@ -69,10 +86,7 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
     cut_off: Iterable[bool]
     if scored.extractor == "strict" and not any(scored.endings) and not scored.corrected:
         letters, doubts, cut_off = strict, repeat(None), repeat(False)
-        rules = [
-            STRICT_RULE if letter else no_answer(response).rule
-            for letter, response in zip(letters, rows.responses, strict=True)
-        ]
+        rules = strict_rules(letters, rows.responses)
     else:
         letters, cut_off = scored.letters, scored.cut_off
         doubts, rules = (each.doubt for each in scored.answers), [a.rule for a in scored.answers]
@@ -81,16 +95,17 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
         *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
         *(strict, rows.checks, _texts(rows, letters), rows.labels, rows.multiple),
         map(scored.reviewed.get, range(len(rows))) if scored.reviewed else repeat(None),
+        map(_turn, repeat(rows), range(len(rows)), letters)
+        if any(rows.rotations)
+        else repeat(None),
         strict=False,
     )
 
 
 def _right_text(reference: str, options: Options, labels: Labels) -> int | None:
     """A hash of what the right options say, which a shuffle leaves alone."""
-    texts = without_own_labels(options, labels)[0] if options else ()
-    right = frozenset(
-        text.strip() for letter, text in zip(LETTERS, texts, strict=False) if letter in reference
-    )
+    texts = zip(LETTERS, texts_of(options, labels), strict=False)
+    right = frozenset(text for letter, text in texts if letter in reference)
     return hash(right) if any(right) else None
 
 
@@ -106,7 +121,7 @@ class Outcomes:
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
-        if not self._is_compared and set(rows.samples) == {None}:
+        if not self._is_compared and set(scored.variants) == {None}:
             self._single.update(_outcomes(scored))
             return
         for question, outcome in zip(scored.questions(), _outcomes(scored), strict=True):
@@ -119,6 +134,9 @@ class Outcomes:
     def by_question(self) -> dict[Hashable, Samples]:
         """For when all rows have been added."""
         named = {plain: Outcome(*plain) for plain in self._known}
+        if any(outcome.turn for outcome in named.values()):  # Runs are paired by the first.
+            for each in self._sampled.values():
+                each.sort(key=lambda plain: str((named[plain].turn or "")[:1]))
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
 
     def counts(self) -> Counter[Samples]:

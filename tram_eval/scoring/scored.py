@@ -104,17 +104,27 @@ class Scored:
         rows = self.batch.rows
         return rows.options[at], rows.labels[at], rows.multiple[at]
 
+    @cached_property
+    def variants(self) -> list[Any]:
+        """What tells the rows of one id apart."""
+        rows = self.batch.rows
+        if not any(rows.rotations):
+            return rows.samples
+        pairs = zip(rows.samples, rows.rotations, strict=True)
+        return [f"{sample}, rotation {turn.name}" if turn else sample for sample, turn in pairs]
+
     def is_disputed(self, at: int) -> bool:
         return are_at_odds(self.letters[at], self.batch.rows.checks[at])
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows
-        return Digest.of(self.names[at], rows.samples[at], rows.responses[at], rows.options[at])
+        return Digest.of(self.names[at], self.variants[at], rows.responses[at], rows.options[at])
 
     def questions(self) -> Iterable[Hashable]:
         """A key for each row's question, which its samples share."""
         rows, file, places = self.batch
-        return (key or (file, place) for key, place in zip(rows.ids, places, strict=True))
+        keys = zip(rows.rotations, rows.ids, places, strict=True)
+        return (turn.question if turn else key or (file, place) for turn, key, place in keys)
 
 
 def score_batches(batches: Iterable[Batch], extractor: str, run: str) -> Iterator[Scored]:

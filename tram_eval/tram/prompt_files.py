@@ -38,8 +38,8 @@ def write(parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path
 
 
 def _prompt(record: Prompt) -> Prompt:
-    setting = {"setting": record["setting"]} if "setting" in record else {}
-    return {name: record[name] for name in FIELDS} | setting
+    optional = (name for name in ("setting", "rotation") if name in record)
+    return {name: record[name] for name in (*FIELDS, *optional)}
 
 
 def read(path: str | Path) -> list[Prompt]:

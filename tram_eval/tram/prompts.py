@@ -12,6 +12,7 @@ from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.opening import text_of
 from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.tram.published_files import Question, TaskData
+from tram_eval.tram.rotating import movable, rotations
 from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 
 # It shows no sample letter, which small models copy.
@@ -144,11 +145,15 @@ def digest_of(template: str) -> str:
 def make_prompts(
     tasks: Mapping[str, TaskData],
     template: str,
-    prompt_setting: PromptSetting,
+    setting: PromptSetting,
+    rotate: bool,
     warn: Callable[[str], object],
 ) -> Iterator[dict[str, Any]]:
     """Check every task's shots at once, so that no error comes after the first prompt."""
-    plans = [_plan(name, task, prompt_setting, warn) for name, task in tasks.items()]
+    plans = [_plan(name, task, setting, warn) for name, task in tasks.items()]
+    options = (each.options for tests, _ in plans for each in tests if rotate)
+    if held := sum(movable(each) < len(each) for each in options):
+        warn(f"{held:,} question(s) have an option that refers to others, and so fewer rotations.")
     return (
         {
             "id": question.id,
@@ -157,8 +162,10 @@ def make_prompts(
             "prompt": word(question, worked.get(question.category, ""), template),
             "options": list(question.options),
             "reference": question.reference,
-            "setting": prompt_setting._asdict(),
+            "setting": setting._asdict(),
+            **({"rotation": steps} if rotate else {}),
         }
         for tests, worked in plans
-        for question in tests
+        for test in tests
+        for steps, question in (rotations(test) if rotate else [(0, test)])
     )

@@ -17,7 +17,9 @@ _WIDTHS = {"response": 90, "question": 45, "options": 40, "instructions": 60}
 
 
 def _texts(record: Mapping[str, Any], columns: Sequence[str]) -> Iterator[str]:
-    return ("" if cell is None else str(cell) for cell in map(record.get, columns))
+    for cell in map(record.get, columns):
+        is_list = isinstance(cell, list)
+        yield json.dumps(cell, ensure_ascii=False) if is_list else "" if cell is None else str(cell)
 
 
 @contextmanager

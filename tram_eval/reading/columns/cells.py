@@ -29,6 +29,7 @@ from tram_eval.reading.columns.roles import Columns, option_columns
 from tram_eval.reading.logs.layout import FAILED, Record
 from tram_eval.reading.logs.messages import prompt_text
 from tram_eval.reading.prompt_setting import PromptSetting
+from tram_eval.reading.rotations import Rotation, rotations_of
 from tram_eval.settings import Dataset, Settings
 
 _LIST_OPENINGS = ("['", '["')
@@ -51,6 +52,8 @@ class FileRows(Rows):
     prompt_settings: list[Any] = field(default_factory=list)  # Plain tuples, which can be stored.
     checks: list[Any] = field(default_factory=list)  # Another extractor's cells, then its letters.
     marks: list[Any] = field(default_factory=list)
+    rotations: list[Rotation | None] = field(default_factory=list)
+    records: list[Any] = field(default_factory=list)  # Only where they are asked for.
 
 
 def _nested(record: Any, path: str) -> Any:
@@ -102,6 +105,14 @@ def _sample(value: Any) -> int | str | None:
 
 
 def _fingerprint(prompt: Any) -> Fingerprint | None:
+    if isinstance(prompt, list) and prompt and isinstance(last := prompt[-1], dict):
+        # A chat may end with the assistant's first words.
+        begun = last.get("content") if last.get("role") == "assistant" else None
+        return (
+            (1, hash(repr(prompt)), opens_reasoning(begun.strip()))
+            if isinstance(begun, str)
+            else None
+        )
     text = prompt.strip() if isinstance(prompt, str) else ""
     return (len(text), hash(text), opens_reasoning(text)) if text else None
 
@@ -216,9 +227,10 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         return convert_distinct(convert, cells) if name and convert else cells
 
     responses, prompts = _column(records, columns.response, required=True), column(columns.prompt)
+    ids = _ids(column(columns.id)) if columns.id else column(None)
     rows = FileRows(
         _responses(responses, batch.has_lists) if columns.response else responses,
-        ids=_ids(column(columns.id)) if columns.id else column(None),
+        ids=ids,
         subgroups=column(columns.subgroup, _group),
         finishes=column(columns.finish),
         failed=column(FAILED if FAILED in records[0] else None),
@@ -229,6 +241,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         prompt_settings=column(columns.setting, _prompt_setting),
         checks=column(columns.check),
         marks=column(columns.mark),
+        records=list(records) if settings.keeps_records else column(None),
     )
     rows.describe(
         _options(records, columns.options),
@@ -237,6 +250,9 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         column(columns.multiple) if columns.multiple else settings.multiple,
     )
     rows.groups = column(columns.group, _group)
+    rows.rotations = (
+        rotations_of(ids, column(columns.rotation, _sample)) if columns.id else column(None)
+    )
     if columns.prompt and "options" not in settings.without:
         _take_options(rows, prompts)
     _refer(rows, records, columns, settings.reference_as)

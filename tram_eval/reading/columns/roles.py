@@ -29,6 +29,7 @@ USUAL_NAMES = {
     "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
     "check": ("pred",),
     "mark": (),
+    "rotation": ("rotation",),
     "setting": ("setting",),
     "question": ("question", "question_text"),
     # These change what a response means, so they are never guessed.
@@ -48,7 +49,7 @@ SETTING_OF = {
     "check": "check_against",
     "question": "question_column",
 }
-_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question")
+_FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question", "rotation")
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
 _LIKELY_FIRST_OPTION = re.compile(
@@ -96,6 +97,7 @@ class Columns:
     labels: str | None = None
     multiple: str | None = None
     sample: str | None = None
+    rotation: str | None = None
     prompt: str | None = None
     setting: str | None = None  # How the prompts were made.
     question: str | None = None  # Only to show.
@@ -106,7 +108,9 @@ class Columns:
 
     def used(self) -> dict[str, str]:
         roles = {
-            role: getattr(self, role) for role in (*SETTING_OF, "subgroup") if role != "question"
+            role: getattr(self, role)
+            for role in (*SETTING_OF, "subgroup", "rotation")
+            if role != "question"
         }
         roles |= {"options": ", ".join(self.options), "check": self.check or self.mark}
         return {role: name for role, name in roles.items() if name}
@@ -264,15 +268,15 @@ def find_columns(
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
     prompt = finder.find("prompt", is_join)
-    shows_question = (
-        settings.keeps_questions or settings.review
-    ) and "question" not in settings.without
+    is_kept = settings.keeps_questions or settings.keeps_records or settings.review or settings.rows
+    shows_question = is_kept and "question" not in settings.without
     check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
         labels=None if settings.labels else finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
         sample=sample,
+        rotation=finder.find("rotation") if key else None,
         prompt=prompt,
         question=(finder.find("question") or prompt) if shows_question else None,
         setting=finder.find("setting"),

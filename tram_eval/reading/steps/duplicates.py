@@ -6,13 +6,23 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure, Problem
 from tram_eval.errors import Conflict
 from tram_eval.reading.columns.cells import FileRows
+from tram_eval.reading.rotations import texts_of, unrotated
 from tram_eval.reading.steps.hashed_set import Digests
 
-_Asked = tuple[str, str | None, int | None]  # A reference, a group, and a hash of any options.
+_Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
+
+
+def _asked(rows: FileRows, at: int) -> _Asked:
+    options, reference, group = rows.options[at], rows.references[at], rows.groups[at]
+    if not rows.rotations[at]:
+        return reference, group, hash(options) if options else None
+    texts = texts_of(options, rows.labels[at])
+    return unrotated(reference, texts), group, hash(tuple(sorted(texts))) if texts else None
 
 
 def _are_one(first: _Asked, other: _Asked) -> bool:
-    return first[:2] == other[:2] and len({first[2], other[2]} - {None}) < 2
+    """What one of them does not show is no difference."""
+    return all(a == b or None in (a, b) for a, b in zip(first, other, strict=True))
 
 
 class SeenIds:
@@ -20,7 +30,7 @@ class SeenIds:
 
     def __init__(self) -> None:
         self._keys = Digests()
-        self._sampled: dict[object, _Asked] = {}
+        self._sampled: dict[object, _Asked] = {}  # The questions with samples or rotations.
 
     def __contains__(self, key: object) -> bool:
         return key in self._sampled or key in self._keys
@@ -32,19 +42,24 @@ class SeenIds:
         fresh: set[Hashable] = set(rows.ids)
         alone = fresh
         sampled: dict[object, _Asked] = {}
-        if set(rows.samples) != {None}:
+        if set(rows.samples) != {None} or any(rows.rotations):
             fresh, alone = set(), set()
-            options = (hash(each) if each else None for each in rows.options)
-            questions = zip(rows.references, rows.groups, options, strict=True)
-            for key, sample, asked in zip(rows.ids, rows.samples, questions, strict=True):
-                fresh.add(key if sample is None else (key, sample))
-                if sample is None:
+            for at, row in enumerate(zip(rows.ids, rows.samples, rows.rotations, strict=True)):
+                key, sample, rotation = row
+                if sample is None and not rotation:
                     alone.add(key)
-                elif not _are_one(sampled.setdefault(key, self._sampled.get(key, asked)), asked):
-                    raise Conflict(
-                        f"The samples of the id {show(key)} have different references, groups or "
-                        "options. Give each question an id of its own."
-                    )
+                    fresh.add(key)
+                    continue
+                fresh.add((key, sample, rotation and str(rotation.name)))
+                asked = _asked(rows, at)
+                for name in {key, rotation.question if rotation else key}:
+                    if not _are_one(
+                        sampled.setdefault(name, self._sampled.get(name, asked)), asked
+                    ):
+                        raise Conflict(
+                            f"The samples of the id {show(name)} have different references, "
+                            "groups or options. Give each question an id of its own."
+                        )
         is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(set(sampled))
         is_new = is_new and alone.isdisjoint(sampled) and self._sampled.keys().isdisjoint(alone)
         if len(fresh) < len(rows.ids) or not is_new:

@@ -11,6 +11,7 @@ from tram_eval.errors import Conflict
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.cells import FileRows, Fingerprint
 from tram_eval.reading.logs.batches import Batches
+from tram_eval.reading.rotations import Rotation
 
 _ERROR_FILE = " OpenAI puts failed requests in a separate error file: score it with the results."
 
@@ -33,25 +34,32 @@ class References:
 
     def __init__(self, batches: Iterable[FileRows], store: IO[bytes]) -> None:
         self._store, self._numbers, self._ends = store, dict[str | None, int](), array("q", [0])
+        self._rotated: dict[Rotation | None, int] = {}
         for rows in batches:
             questions = zip(
                 *(rows.references, rows.options, rows.from_prompt, rows.labels, rows.multiple),
                 *(rows.groups, rows.subgroups, rows.prompts, rows.prompt_settings, rows.questions),
                 strict=True,
             )
-            for key, question in zip(rows.ids, questions, strict=True):
-                self._numbers[key] = len(self._ends)
+            for key, rotation, question in zip(rows.ids, rows.rotations, questions, strict=True):
+                # An id that several rotations share finds none of them by itself.
+                self._numbers[key] = 0 if key in self._numbers else len(self._ends)
+                if rotation and not rotation.out_of:
+                    self._rotated[rotation] = len(self._ends)
                 self._ends.append(self._ends[-1] + store.write(marshal.dumps(question)))
 
-    def _question(self, key: str | None) -> _Question:
-        if not (number := self._numbers.get(key)):
-            raise ValueError(f"The id {show(key)} has no reference in the references file.")
+    def _question(self, key: str | None, rotation: Rotation | None) -> _Question:
+        if not (number := self._rotated.get(rotation) or self._numbers.get(key)):
+            which = " for this row's rotation" * (key in self._numbers)
+            raise ValueError(f"The id {show(key)} has no reference{which} in the references file.")
         self._store.seek(start := self._ends[number - 1])
         return _Question(*marshal.loads(self._store.read(self._ends[number] - start)))
 
     def join(self, rows: FileRows) -> None:
         """Give each row its question's answer, options and group, or raise ValueError."""
-        for at, question in enumerate(map(self._question, rows.ids)):
+        for at, question in enumerate(map(self._question, rows.ids, rows.rotations)):
+            if (turn := rows.rotations[at]) and not turn.out_of and turn not in self._rotated:
+                rows.rotations[at] = None  # Its reference would not move with it.
             own, theirs = rows.options[at], question.options
             is_given = own and not rows.from_prompt[at]
             if theirs and not (is_given and question.from_prompt):

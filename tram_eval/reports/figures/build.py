@@ -9,6 +9,7 @@ from tram_eval.reading.account import CONFLICTING, Account
 from tram_eval.reports.figures import sampling, statistics
 from tram_eval.reports.figures.audit import build_audit
 from tram_eval.reports.figures.check import build_check
+from tram_eval.reports.figures.circular import Circle
 from tram_eval.reports.figures.counts import Counts, count_rows, shares_of, split
 from tram_eval.reports.figures.results import Audit, Report, Score, TaskScore, TramScore
 from tram_eval.reports.figures.warnings import (
@@ -25,7 +26,7 @@ from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 
-def _score(counts: Counts, has_strict: bool) -> Score:
+def _score(counts: Counts, has_strict: bool, circle: Circle) -> Score:
     summary = summarise(counts, marks_of)
     sizes = shares_of(counts, lambda outcome: outcome.option_count)
     strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference).get(True, 0)
@@ -35,11 +36,13 @@ def _score(counts: Counts, has_strict: bool) -> Score:
         questions=sum(counts.values()),
         chance=None if 0 in sizes else float(sum(share / size for size, share in sizes.items())),
         strict_accuracy=float(strict_right) if has_strict else None,
+        circular_accuracy=circle.accuracy(counts),
+        consistency=circle.consistency(counts),
     )
 
 
-def _scores(parts: Mapping[str, Counts], has_strict: bool) -> dict[str, Score]:
-    return {name: _score(part, has_strict) for name, part in parts.items()}
+def _scores(parts: Mapping[str, Counts], has_strict: bool, circle: Circle) -> dict[str, Score]:
+    return {name: _score(part, has_strict, circle) for name, part in parts.items()}
 
 
 def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
@@ -60,7 +63,7 @@ def _by_task(counts: Counts) -> Mapping[str, Counts]:
     return split(counts, lambda outcome: task_of(outcome.group or ""))
 
 
-def _tram(counts: Counts, has_strict: bool) -> TramScore:
+def _tram(counts: Counts, has_strict: bool, circle: Circle) -> TramScore:
     parts = _by_task(counts)
     tasks = {}
     for name in filter(parts.__contains__, TASKS):
@@ -69,9 +72,9 @@ def _tram(counts: Counts, has_strict: bool) -> TramScore:
         has_f1 = name in F1_TASKS and None not in texts
         macro_f1, weighted_f1 = statistics.f1_scores(texts) if has_f1 else (None, None)
         tasks[name] = TaskScore(
-            **vars(_score(parts[name], has_strict)),
+            **vars(_score(parts[name], has_strict, circle)),
             family=TASKS[name].family,
-            categories=_scores(categories, has_strict),
+            categories=_scores(categories, has_strict, circle),
             macro_f1=macro_f1,
             weighted_f1=weighted_f1,
         )
@@ -106,10 +109,11 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     multiple = count_rows(counts, lambda outcome: outcome.multiple)[True]
     is_lettered = not (settings.labels or settings.labels_column or multiple)
     has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
-    score = _score(counts, has_strict)
+    circle = Circle(counts)
+    score = _score(counts, has_strict, circle)
 
     parts = split(counts, lambda outcome: outcome.group)
-    groups = _scores(parts, has_strict)
+    groups = _scores(parts, has_strict, circle)
     macro, macro_interval = _mean(groups) if groups else (None, None)
     subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
     rules = count_rows(counts, lambda row: row.rule)
@@ -121,7 +125,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     passed_over = account.passed_over.total()
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
-    tram = _tram(counts, has_strict) if groups and all(map(task_of, groups)) else None
+    tram = _tram(counts, has_strict, circle) if groups and all(map(task_of, groups)) else None
     audit = _audit(counts, score, tram, account.draw)
     cures = None if audit else to_review(count_rows(counts, _needs_reading)[True])
     by_reviewer = count_rows(counts, lambda row: row.reviewed and row.reviewed.reviewer)
@@ -143,7 +147,9 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         groups=groups,
         macro_accuracy=macro,
         macro_confidence_interval=macro_interval,
-        subgroups={name: _scores(part, has_strict) for name, part in subgroups.items() if part},
+        subgroups={
+            name: _scores(part, has_strict, circle) for name, part in subgroups.items() if part
+        },
         tram=tram,
         letters=letters,
         formats=account.formats,
@@ -166,5 +172,6 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         check=check,
         reviewers=reviewers,
         audit=audit,
+        rotations=circle.figures(),
         prompt_settings=[each._asdict() for each in prompt_settings],
     )

@@ -56,12 +56,13 @@ class _Paired(NamedTuple):
     questions: Counter[tuple[Samples, ...]]
     conflicts: list[Hashable]
     reordered: int
+    compared: set[Hashable]
 
 
 def _paired(runs: Sequence[Run]) -> _Paired:
     found: Counter[tuple[Samples, ...]] = Counter()
     conflicts, reordered = [], 0
-    for key in _shared_ids(runs):
+    for key in (shared := _shared_ids(runs)):
         question = tuple(run.questions[key] for run in runs)
         if len({samples[0].reference for samples in question}) > 1:
             texts = {run.right_texts.get(key) for run in runs}
@@ -73,7 +74,7 @@ def _paired(runs: Sequence[Run]) -> _Paired:
     questions: Counter[tuple[Samples, ...]] = Counter()
     for question, times in found.items():
         questions[_with_one_grouping(question)] += times
-    return _Paired(questions, conflicts, reordered)
+    return _Paired(questions, conflicts, reordered, set(shared) - set(conflicts))
 
 
 def _about_conflicts(runs: Sequence[Run], paired: _Paired, settings: Settings) -> Iterator[Message]:
@@ -136,7 +137,8 @@ def _leaderboard(
     ]
 
 
-def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
+def build_comparison(runs: Sequence[Run], settings: Settings) -> tuple[Comparison, set[Hashable]]:
+    """With the ids of the questions that it is on."""
     paired = _paired(runs)
     warnings = list(_about_conflicts(runs, paired, settings))
     reports = []
@@ -147,7 +149,7 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         reports.append(build_report(run.name, counts, run.account, settings))
     pairs = with_audits(build_pairs(reports, paired.questions), reports)
     n = paired.questions.total()
-    return Comparison(
+    comparison = Comparison(
         n=n,
         runs=reports,
         pairs=pairs,
@@ -159,3 +161,4 @@ def build_comparison(runs: Sequence[Run], settings: Settings) -> Comparison:
         reordered=paired.reordered,
         show_all_pairs=settings.all_pairs,
     )
+    return comparison, paired.compared

@@ -31,6 +31,23 @@ class Score(Summary):
     questions: int
     chance: float | None
     strict_accuracy: float | None
+    circular_accuracy: float | None  # With rotations: right in every one.
+    consistency: float | None  # The same option's text chosen in every one.
+
+
+@dataclass(frozen=True)
+class Position:
+    n: int
+    accuracy: float
+    chance: float | None
+
+
+@dataclass(frozen=True)
+class Rotations:
+    lacking: int  # Questions that lack one.
+    circular_chance: float | None
+    consistency_chance: float | None
+    positions: dict[str, Position]  # By the right option's letter.
 
 
 @dataclass(frozen=True)
@@ -121,6 +138,7 @@ class Report(Result, Score):
     prompt_settings: list[dict[str, Any]]  # Those that the rows carry: none, or as a rule one.
     reviewers: dict[str, int]  # The corrections that name who made them.
     audit: Audit | None
+    rotations: Rotations | None
 
     @property
     def headline(self) -> Score | TramScore:

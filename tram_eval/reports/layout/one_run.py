@@ -134,7 +134,21 @@ def _samples(report: Report) -> Iterator[Line]:
             if int(k) in (5, 10, 100, most) or int(k).bit_count() == 1
         )
         vote = percent(report.majority_accuracy)
-        yield Line(f"Over samples: mean {report.accuracy:.1%}, majority vote {vote}, {passing}.")
+        over = "rotations" if report.rotations else "samples"
+        yield Line(f"Over {over}: mean {report.accuracy:.1%}, majority vote {vote}, {passing}.")
+
+
+def _rotations_table(report: Report) -> Iterator[Table]:
+    if not (rotated := report.rotations):
+        return
+    figures = {
+        "Right in all": (report.questions, report.circular_accuracy, rotated.circular_chance),
+        "Same text in all": (report.questions, report.consistency, rotated.consistency_chance),
+    }
+    for letter, each in rotated.positions.items():
+        figures[f"Right where it is {letter}"] = each.n, each.accuracy, each.chance
+    rows = [Row([name, f"{n:,}", *map(percent, shares)]) for name, (n, *shares) in figures.items()]
+    yield Table("Over the rotations", ["Figure", "n", "Share", "Chance"], rows)
 
 
 def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
@@ -169,6 +183,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
     if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:
         yield Line(". ".join(facts) + ".")
+    yield from _rotations_table(report)
     yield from check_blocks(report, for_paper)
     yield from audit_table({report.name: report}) if for_paper else ()
     if has_table(report) or for_paper:

@@ -84,6 +84,11 @@ BY_GROUP: Sequence[Column[Score | Mean, Report]] = (
     Column("n", _counted(lambda score: f"{score.n:,}")),
     _CHANCE,
     Column("Strict", _counted(lambda score: percent(score.strict_accuracy)), _wants_strict),
+    Column(
+        "Circular",
+        _counted(lambda it: percent(it.circular_accuracy)),
+        lambda run: bool(run.rotations),
+    ),
     Column("Accuracy", lambda score: percent(score.accuracy)),
     Column("95% interval", lambda score: percent_range(score.confidence_interval)),
     Column("", lambda score: Bar(score.accuracy, score.confidence_interval, score.chance)),
@@ -118,6 +123,11 @@ def _strict_headline(row: Ranked) -> str:
     return percent(fmean(task.strict_accuracy or 0 for task in tram.tasks.values()))
 
 
+def _circular_headline(row: Ranked) -> str:
+    scores = row.run.tram.tasks.values() if row.run.tram else [row.run]
+    return percent(fmean(each.circular_accuracy or 0 for each in scores))
+
+
 def _pass_at_most(run: Report) -> str:
     if not run.pass_at_k:
         return "–"
@@ -141,6 +151,7 @@ RUNS: Sequence[Column[Ranked, Comparison]] = (
     Column("95% interval", lambda row: percent_range(row.run.headline.confidence_interval)),
     Column("Ties", lambda row: row.standing.marks, lambda whole: len(whole.runs) > 2),
     Column("Strict", _strict_headline, _any_run(_wants_strict)),
+    Column("Circular", _circular_headline, lambda whole: all(run.rotations for run in whole.runs)),
     Column("Micro", lambda row: percent(row.run.accuracy), _IS_TRAM),
     Column("Majority", lambda row: percent(row.run.majority_accuracy), _HAS_SAMPLES),
     Column("Pass", lambda row: _pass_at_most(row.run), _HAS_SAMPLES),
