@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "b650f9aa56b935d738237d0345ed9d56bf03745b2520058e119879c0cabc5573"
+_SOURCE_DIGEST = "11b258d080899ecfae0eb8a5bb9845175b95209e46dce70184e0ebb51cd82e74"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -922,6 +922,7 @@ class Sighting(NamedTuple):
     tier: str
     rule: str
     letters: str  # Empty for a refusal.
+    parts: tuple[tuple[int, int], ...]  # Where it names each option.
     veto: str | None
 
 
@@ -3139,7 +3140,9 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
             break
     if trace := (reply := found.passage.reply).trace:
         span = reply.placed(found.start, found.end)
-        trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
+        parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
+        letters = found.choice.letters
+        trace.sightings.append(Sighting(*span, trace.tier, rule, letters, parts, stopped_by))
     return not stopped_by
 
 

@@ -1,6 +1,6 @@
 """How to read and score a run. A field of `Flags` is a flag and a keyword of that name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -75,7 +75,7 @@ class Flags:
     group_by: Annotated[str | None, _column("groups")] = None
     response_column: Annotated[str | None, _column("responses")] = None
     reference_column: Annotated[str | None, _column("right answers")] = None
-    options_column: Annotated[str | None, _column("options, or the first of them")] = None
+    options_column: Annotated[str | None, _column("options, their first, or all: W,X,Y")] = None
     id_column: Annotated[str | None, _column("ids")] = None
     sample_column: Annotated[str | None, _column("sample numbers, where ids repeat")] = None
     prompt_column: Annotated[str | None, _column("prompts")] = None
@@ -106,12 +106,12 @@ class Settings(CompareFlags):
 
     sheet: str | None = None
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
+    option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
     keeps_questions: bool = False
     keeps_records: bool = False
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
     by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
-    edits: Sequence[dict[str, Any]] = ()  # Corrections that go before those in the file.
     limits: Limits = field(default_factory=Limits)
     hide_folders: bool = False  # A public page must not show the server's paths.
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.

@@ -109,7 +109,7 @@ def test_a_new_rule_fires_whatever_its_words(monkeypatch, place, pattern, senten
     monkeypatch.setattr(reader, "TIERS", tiers)
     monkeypatch.setattr(decide, "TIERS", tiers)
     assert reading(response, DAYS, trace=(trace := Trace()))[:2] == ("B", "new")
-    assert ("new", "B", None) in [each[3:] for each in trace.sightings]
+    assert ("new", "B", None) in [(each.rule, each.letters, each.veto) for each in trace.sightings]
 
 
 def test_passing_over_sentences_changes_no_letter(monkeypatch):

@@ -1,5 +1,7 @@
 """Gestures for the browser tests. They click once, press keys and really paste."""
 
+from playwright.sync_api import expect
+
 from benchmarks.browser import press, upload
 
 PAYLOAD = '<img src=x onerror="window.ran=1"><i>i</i> **b** [l](x) ${window.ran=1} {{7}} $$x$$'
@@ -21,9 +23,17 @@ def type_over(box, text):
     box.page.keyboard.type(text) if text else box.page.keyboard.press("Delete")
 
 
+_ON_COPY = """text => document.addEventListener("copy", (event) => {
+  event.clipboardData.setData("text/plain", text);
+  event.preventDefault();
+}, { once: true })"""
+
+
 def paste_over(box, text):
-    box.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    """Through the browser's own clipboard, by its own keys."""
     box.click()
+    box.evaluate(f"(_, text) => ({_ON_COPY})(text)", text)
+    box.page.keyboard.press("Control+C")
     box.page.keyboard.press("Control+A")
     box.page.keyboard.press("Control+V")
 
@@ -35,9 +45,14 @@ def score_upload(page, *paths):
 
 def pick_row(page, text):
     page.locator("#rows button", has_text=text).last.click()
+    expect(page.locator("#details .response")).to_contain_text(text)
 
 
 def download(page, what):
     with page.expect_download() as started:
         page.get_by_role("button", name=f"Download {what}").click()
-    return started.value.path().read_bytes().decode()
+    return started.value.path().read_bytes().decode("utf-8-sig")
+
+
+def headline(page):
+    return page.locator("#report .headline").first

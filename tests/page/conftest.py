@@ -2,7 +2,7 @@ import os
 import re
 
 import pytest
-from browsing import field
+from browsing import field, tab
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import CHROMIUM, start_chromium
@@ -27,7 +27,10 @@ def browser():
             "chromium is not on PATH"
         )
     with sync_playwright() as playwright:
-        yield start_chromium(playwright)
+        if firefox := os.environ.get("TRAM_FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield start_chromium(playwright)
 
 
 @pytest.fixture
@@ -39,15 +42,13 @@ def visit(browser):
         faults.append(route.request.url)
         route.abort()
 
-    def open_page(address, **device):
-        contexts.append(
-            browser.new_context(permissions=["clipboard-read", "clipboard-write"], **device)
-        )
+    def open_page(address, frame=None, **device):
+        contexts.append(browser.new_context(**device))
         contexts[-1].route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), block)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.goto(address)
-        field(page, "Response 1").wait_for()
+        field(page.frame_locator(frame) if frame else page, "Response 1").wait_for()
         return page
 
     yield open_page
@@ -59,3 +60,8 @@ def visit(browser):
 @pytest.fixture
 def page(visit, served):
     return visit(served.local_url)
+
+
+@pytest.fixture
+def files(page):
+    return tab(page, "Score a file")

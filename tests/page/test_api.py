@@ -142,13 +142,13 @@ def test_visitors_do_not_see_each_others_rows(served):
     first, second = Visitor(served), Visitor(served)
     [path] = first.upload("run.jsonl", RUN).json()
     assert "my secret" in first.score(path)
-    assert "my secret" in first.call("show_run")
-    assert "my secret" not in second.call("show_run")
+    assert "my secret" in first.call("show")
+    assert "my secret" not in second.call("show")
     rows = max(
-        storage.served_folder().parent.glob("private/*/rows.sqlite"),
+        storage.served_folder().parent.glob("private/*/0.rows"),
         key=lambda p: p.stat().st_mtime,
     )
-    for private in (rows, *rows.parent.glob("*.csv"), storage.served_folder()):
+    for private in (rows, storage.served_folder()):
         assert second.http.get(f"/file={private}").status_code == 403
 
 
@@ -195,10 +195,10 @@ def test_files_are_deleted_after_the_stated_time(served):
     [path] = visitor.upload("run.jsonl", RUN).json()
     visitor.score(path)
     storage.sweep(time.time() + 600)
-    assert "my secret" in visitor.call("show_run")
+    assert "my secret" in visitor.call("show")
     storage.sweep(time.time() + storage.KEPT_MINUTES * 60)
     assert list(storage.served_folder().parent.glob("*/*")) == []
-    assert "have expired" in visitor.call("show_run")
+    assert "have expired" in visitor.call("show")
     assert "Upload them again" in visitor.score(path)
 
 

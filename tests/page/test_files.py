@@ -7,20 +7,26 @@ import threading
 
 import openpyxl
 import pytest
-from browsing import PAYLOAD, PHONE, download, field, pick_row, score_upload, tab, type_over
+from browsing import (
+    PAYLOAD,
+    PHONE,
+    download,
+    field,
+    headline,
+    pick_row,
+    score_upload,
+    type_over,
+)
 from helpers import write_lines, write_run
 from playwright.sync_api import expect
 
 from benchmarks.browser import press, upload
 from tram_eval import compare, score
+from tram_eval.core.problems import Cure, Message
 from tram_eval.page import score_file
+from tram_eval.page.display import for_visitors
 
 ODD = {"Response": "Model said", "Reference": "Key"}
-
-
-@pytest.fixture
-def files(page):
-    return tab(page, "Score a file")
 
 
 @pytest.fixture
@@ -32,10 +38,6 @@ def pick(page, file, **columns):
     card = page.locator(".upload", has=page.get_by_text(file, exact=True))
     for role, name in columns.items():
         field(card, role).select_option(label=name)
-
-
-def headline(page):
-    return page.locator("#report .headline")
 
 
 def table(text):
@@ -143,8 +145,8 @@ def test_sheets_many_columns_and_ids_that_differ(files, tmp_path):
     )
     score_upload(files, tmp_path / "run.xlsx")
     pick(files, "key.jsonl (references)", Id="No")
-    files.get_by_role("combobox", name="References are").click()
-    files.get_by_role("option", name="numbers from 0").click()
+    files.get_by_role("combobox", name="Each reference is").click()
+    files.get_by_role("option", name="a number, counting from 0").click()
     type_over(files.get_by_role("textbox", name="Labels"), "12")
     press(files, "Score")
     expect(files.locator("#status .question")).to_contain_text("choose it under “Sheet”")
@@ -204,45 +206,32 @@ def test_a_file_that_is_replaced_while_it_is_scored(files, tmp_path, monkeypatch
     expect(files.locator("#status .stale")).to_be_visible(visible=not scores_again)
 
 
-def test_corrections_go_to_the_command_line_and_back(files, tmp_path):
-    run = write_run(tmp_path / "run.jsonl", ["Hm.", "Take B.", "A", "Who knows?"])
-    score_upload(files, run)
-    for text, choice, accuracy in (
-        ("Hm.", "A", "50.0%"),
-        ("Take B.", "A", "75.0%"),
-        (None, "Undo", "50.0%"),
-    ):
-        if text:
-            pick_row(files, text)
-            expect(files.locator("#details .response")).to_have_text(text)
-        press(files, choice)
-        expect(headline(files)).to_contain_text(accuracy)
-    expect(files.locator("#report")).to_contain_text("corrected:1")
-    (review := tmp_path / "review.csv").write_text(download(files, "the review"))
-    assert score(run, corrections=review).accuracy == 0.5
-
-    files.reload()
-    expect(files.locator("#reloaded")).to_contain_text("must be uploaded again")
-    score_upload(tab(files, "Score a file"), run)
-    expect(headline(files)).to_contain_text("50.0%")
-    press(files, "Discard the corrections made here")
-    expect(headline(files)).to_contain_text("25.0%")
-    upload(files, "corrections", review)
+def test_options_in_oddly_named_columns(files, tmp_path):
+    long = "What the model said, at temperature zero, when it was asked for the second time"
+    names = ["North", "East, or so", "South", "West"]
+    row = {
+        long: "It is blue.",
+        "Key": 3,
+        **dict(zip(names, ["red", "tan", "blue", "pink"], strict=True)),
+    }
+    upload(files, "runs", write_lines(tmp_path / "run.jsonl", [row]))
+    pick(files, "run.jsonl", Response=long, Reference="Key")
+    assert field(files, "Response").last.evaluate("it => it.scrollWidth <= it.clientWidth")
+    expect(field(files, "Option B")).to_be_hidden()
+    roles = ["Options", "Option B", "Option C", "Option D"]
+    pick(files, "run.jsonl", **dict(zip(roles, names, strict=True)))
+    files.get_by_role("combobox", name="Each reference is").click()
+    files.get_by_role("option", name="a number, counting from 1").click()
     press(files, "Score")
-    expect(headline(files)).to_contain_text("50.0%")
-    pick_row(files, "Hm.")
-    press(files, "Undo")
-    expect(headline(files)).to_contain_text("25.0%")
-
-
-def test_correcting_a_set(files, tmp_path):
-    files.get_by_role("checkbox", name="Several answers").check()
-    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm."], ["AC"]))
-    pick_row(files, "Hm.")
-    type_over(field(files, "Letters"), "Z\n")
-    expect(files.locator("#details .error")).to_contain_text("'Z' is impossible")
-    type_over(field(files, "Letters"), "c, a\n")
     expect(headline(files)).to_contain_text("100.0%")
+    pick(files, "run.jsonl", **{"Option B": "no column of its own"})
+    press(files, "Score")
+    expect(files.locator("#status")).to_contain_text("in order, with no gap")
+
+
+def test_a_cure_names_its_choice_as_the_control_does():
+    said = for_visitors(Message("No.", Cure("Use {}.", "reference_as", "index1")))
+    assert said == "No. Use a number, counting from 1 under “Each reference is”."
 
 
 def test_text_stays_text(files, tmp_path):

@@ -1,4 +1,4 @@
-"""The page behind a proxy, under a path, with files that live for seconds."""
+"""The page as it is hosted: behind a proxy, with files that expire, and in a frame."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import httpx
 import pytest
-from browsing import download, tab
+from browsing import download, field, paste_over, tab
 from helpers import on_loopback
 from playwright.sync_api import expect
 
@@ -64,3 +64,30 @@ def test_scoring_downloading_and_expiry(proxied, visit, tmp_path):
     expect(page.get_by_text("these have expired")).to_be_visible()
     press(page, "Score")
     expect(page.locator("#status")).to_contain_text("Upload them again")
+
+
+def test_in_a_frame_from_another_port(served, visit):
+    def outer(handler):
+        handler.send_response(200)
+        handler.send_header("Content-Type", "text/html")
+        handler.end_headers()
+        rights = "allow-scripts allow-same-origin allow-forms allow-downloads"
+        frame = f'<iframe src="{served.local_url}" sandbox="{rights}" width="1200" height="680">'
+        handler.wfile.write(f"{frame}</iframe>".encode())
+
+    with on_loopback(outer) as address:
+        page = visit(address, frame="iframe")
+        inside = page.frame_locator("iframe")
+        paste_over(field(inside, "Response 1"), "The final answer is (D).\tD\nHm.\tA\n")
+        press(inside, "Compute")
+        expect(inside.locator("#widget-result .headline")).to_have_text("Accuracy: 50.0%")
+        page.reload()
+        expect(field(inside, "Response 2")).to_have_value("Hm.")
+        press(tab(inside, "Score a file"), "Load an example")
+        press(inside, "Review the unsure rows (3 of 3 left)")
+        expect(inside.locator(".walk .response")).to_be_visible()
+        page.keyboard.press("-")
+        expect(inside.locator(".walk [role=status]")).to_have_text("Row 2 of 3: 2 left")
+        with page.expect_download() as started:
+            inside.get_by_role("button", name="Download the review").click()
+        assert started.value.suggested_filename == "review.csv"

@@ -22,10 +22,40 @@ from tram_eval.page.typed_options import understood
         ('["x, y", 2]', ("x, y", "2"), None),
         ("['1. x', '2. y']", ("x", "y"), ("1", "2")),
         ("[0, 1) | [1, 2)", ("[0, 1)", "[1, 2)"), None),
+        ("Options:\nx\ny", ("x", "y"), None),
+        ("It was a Sunday.\nWhat came next?\nx\ny", ("x", "y"), None),
+        ("Which day\nA) x\nB) y\nAnswer:", ("x", "y"), None),
+        ("Which is it A) x B) y", ("x", "y"), None),
+        ("Choices: (A) Monday (B) Tuesday", ("Monday", "Tuesday"), None),
+        ("Options: x, y", ("x", "y"), None),
+        ("Who?\nWhen?\nWhy?", ("Who?", "When?", "Why?"), None),
+        ("Start: 9; End: 5; Both: 7", ("Start: 9", "End: 5", "Both: 7"), None),
+        ("9:30, 10:30, 1999", ("9:30", "10:30", "1999"), None),
+        ("12, 1999, 2000", ("12", "1999", "2000"), None),
+        ("A．星期一 B．星期二", ("星期一", "星期二"), None),
+        ("（A）星期一 （B）星期二", ("星期一", "星期二"), None),
+        ("星期一、星期二", ("星期一", "星期二"), None),
+        ("أ) الاثنين ب) الثلاثاء", ("الاثنين", "الثلاثاء"), ("أ", "ب")),
+        ("A.1990\nB.1991", ("1990", "1991"), None),
+        ("March 3, 2020, April 4th, 2021", ("March 3, 2020", "April 4th, 2021"), None),
     ],
 )
 def test_options_as_people_type_them(text, options, labels):
-    assert understood(text) == (options, labels)
+    assert (understood(text).options, understood(text).own_labels) == (options, labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("red, green", ""),
+        ("A. red\nB. green", ""),
+        ("Paris, France, New York", "split at commas, into 3"),
+        ("red green", "a single one"),
+        ("When?\nA. x\nB. y", "“When?” was not taken"),
+    ],
+)
+def test_an_unsure_split_is_said(text, doubt):
+    assert [doubt in each for each in understood(text).doubts] == [True] * bool(doubt)
 
 
 def test_explains_limits():

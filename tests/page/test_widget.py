@@ -1,8 +1,7 @@
-"""The two tabs that take typed text, in a browser."""
+"""The widget, in a browser."""
 
-import re
-
-from browsing import PAYLOAD, PHONE, field, paste_over, tab, type_over
+import pytest
+from browsing import PHONE, field, paste_over, type_over
 from playwright.sync_api import expect
 
 from benchmarks.browser import press
@@ -70,7 +69,9 @@ def test_a_refused_paste_leaves_the_example(page):
     assert typed(page) == [("Seven", "A")]
 
 
-def test_a_phone(visit, served):
+def test_a_phone(browser, visit, served):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Firefox cannot act as a phone")
     page = visit(served.local_url, viewport=PHONE, has_touch=True, is_mobile=True)
     paste_over(field(page, "Response 1"), LONG)
     assert field(page, "Response 1").bounding_box()["height"] < PHONE["height"] / 4
@@ -89,65 +90,106 @@ def test_the_card_has_no_dead_links(page):
     assert page.locator(".prose a:not([href^='https://']), .prose img").count() == 0
 
 
-def explained(page, response, options=None):
-    if options is not None:
-        paste_over(page.locator("#explained-options textarea"), options)
-    paste_over(page.locator("#explained textarea"), response)
-    press(page, "Explain")
-    return page.locator("#explain-result")
+def paste_column(page, label, *cells):
+    paste_over(field(page, label), "".join(f"{cell}\r\n" for cell in cells))
 
 
-def test_the_examples(page):
-    result = tab(page, "Explain a response").locator("#explain-result")
-    expect(result.locator(".letter")).to_have_text("C")
-    expect(result.locator(".steps")).to_contain_text(re.compile("B from.*stands.*thinks again"))
-    for example, letters, aside in (
-        ("Run-on", ["D", "A", "A"], ["Set aside: another question"]),
-        ("Think block", ["B", "A", "A"], ["Set aside: reasoning"]),
-        ("Refusal", ["No answer", "no answer", "A"], []),
-    ):
-        press(page, example)
-        expect(result.locator(".letter, .read")).to_have_text(letters)
-        expect(result.locator(".aside-label")).to_have_text(aside)
-        expect(result.locator(".stale")).to_be_hidden()
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_columns_with_their_headers(page, order):
+    columns = [("Response 1", "predictions", "One", "Two"), ("Reference 1", "references", "D", "C")]
+    for column in columns[::order]:
+        paste_column(page, *column)
+        expect(field(page, column[0])).to_be_focused()
+    assert typed(page) == [("One", "D"), ("Two", "C")]
 
 
-def test_evidence_in_a_long_response_is_in_view(page):
-    result = explained(
-        tab(page, "Explain a response"), f"😀 {PAYLOAD}\n{LONG}The answer is (E).\n{LONG}"
-    )
-    expect(result.locator(".letter")).to_have_text("E")  # A paste clears the example's options.
-    expect(result.locator("blockquote mark")).to_be_in_viewport()
-    expect(result.locator(".response mark")).to_be_in_viewport()
-    expect(result.locator(".response")).to_contain_text(PAYLOAD)
-    assert page.evaluate("window.ran") is None
-    expect(result.locator(".stale")).to_be_hidden()
-    paste_over(page.locator("#explained textarea"), "B")
-    expect(result.locator(".stale")).to_be_visible()
+def test_pasted_rows_take_the_examples_place(page):
+    paste_column(page, "Response 1", *(f"The final answer is ({each}).\t{each}" for each in "DC"))
+    press(page, "Compute")
+    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 100.0%")
+    paste_column(page, "Response 1", "One\tA")
+    expect(page.locator(".said")).to_contain_text("The rows below 1 are as they were.")
 
 
-def test_options_labels_and_several_answers(page):
-    tab(page, "Explain a response")
-    type_over(page.locator("#explained textarea"), "The answer is (E).")
-    result = page.locator("#explain-result")
-    expect(result.locator(".stale")).to_be_visible()
-    press(page, "Explain")
-    expect(result).to_contain_text(re.compile("still the example's.*names E, but there are only 4"))
-    explained(page, "The answer is 1 and 3.", "1. red 2. green 3. blue")
-    expect(result).to_contain_text("tick “Several answers”")
-    page.get_by_role("checkbox", name="Several answers").check()
-    press(page, "Explain")
-    expect(result.locator(".chosen")).to_have_text(["A (shown as 1) red", "C (shown as 3) blue"])
+def test_plain_lines_become_rows_with_their_references_or_when_asked(page):
+    paste_over(field(page, "Response 1"), "One\nTwo\nThree")
+    expect(page.get_by_role("button", name="Split response 1 into 3 rows")).to_be_visible()
+    paste_over(field(page, "Reference 1"), "D\nC\nB")
+    assert typed(page) == [("One", "D"), ("Two", "C"), ("Three", "B")]
+    paste_over(field(page, "Response 3"), "Four\n\nFive")
+    press(page, "Split response 3 into 2 rows")
+    assert typed(page)[2:] == [("Four", "B"), ("Five", "")]
+    paste_over(field(page, "Response 1"), "One\nof two lines")
+    paste_over(field(page, "Reference 1"), "A\nA")
+    assert typed(page)[:2] == [("One\nof two lines", "A"), ("Two", "A")]
 
 
-def test_what_was_typed_outlives_a_reload(page):
+def test_one_cell_of_a_spreadsheet(page):
+    paste_over(field(page, "Response 1"), '"Two\nlines, ""quoted"""\r\n')
+    paste_over(field(page, "Response 2"), '"B"')
+    paste_over(field(page, "Response 3"), "Answer\nB")
+    assert [text for text, _ in typed(page)] == ['Two\nlines, "quoted"', '"B"', "Answer\nB"]
+
+
+def test_a_removal_a_paste_and_typing_can_be_undone(page):
+    states = [typed(page)]
+    field(page, "Remove row 1").dblclick()
+    assert typed(page) == states[0][1:]
+    expect(field(page, "Remove row 1")).to_be_focused()
+    states.append(typed(page))
+    paste_column(page, "Response 1", "One\tA", "Two\tB")
+    states.append(typed(page))
     type_over(field(page, "Response 2"), "Mine")
-    explained(tab(page, "Explain a response"), "It is green.", "red; green")
-    expect(page.locator("#explain-result .letter")).to_have_text("B")
+    for state in reversed(states):
+        press(page, "Undo")
+        assert typed(page) == state
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_what_is_typed_in_the_box_is_computed_at_one_click(page):
+    type_over(field(page, "Paste rows here"), "The final answer is (A).")
+    page.keyboard.insert_text("\tA")
+    page.get_by_role("button", name="Compute").click(delay=200)
+    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 100.0%")
+    expect(page.locator("#widget-result .stale")).to_be_hidden()
+
+
+def test_a_mistake_is_marked_and_in_view(page):
+    paste_column(page, "Response 1", *(f"A\t{'K' if n == 250 else 'A'}" for n in range(1, 301)))
+    for _ in range(2):
+        field(page, "Response 1").scroll_into_view_if_needed()
+        press(page, "Compute")
+        expect(wrong := field(page, "Reference 250")).to_be_focused()
+        expect(wrong).to_have_attribute("aria-invalid", "true")
+        expect(wrong).to_be_in_viewport()
+    expect(page.locator(".said")).to_contain_text(
+        "Row 250: The reference 'K' is beyond J. For more"
+    )
+    type_over(wrong, "A")
+    expect(page.locator("[aria-invalid=true]")).to_have_count(0)
+
+
+def test_rows_and_choices_outlive_a_reload(page):
+    type_over(field(page, "Response 2"), "Mine")
+    for name in ("robust", "per sample"):
+        page.get_by_role("radio", name=name).check()
+    page.wait_for_function("sessionStorage['tram-widget']?.includes('per sample')")
     page.reload()
     expect(field(page, "Response 2")).to_have_value("Mine")
-    expect(tab(page, "Explain a response").locator("#explained textarea")).to_have_value(
-        "It is green."
-    )
-    expect(page.locator("#explain-result .chosen")).to_have_text("B green")
-    expect(page.locator("#reloaded")).to_be_hidden()
+    expect(page.get_by_role("radio", name="robust")).to_be_checked()
+    press(page, "Compute")
+    expect(page.locator("#widget-result .code")).to_have_text('{"accuracy": [1, 0, 1]}')
+
+
+def test_a_chosen_radio_button_shows_the_focus(page):
+    field(page, "Paste rows here").click()
+    page.keyboard.press("Tab")
+    expect(page.locator("label:has(:checked:focus)")).to_have_css("outline-style", "solid")
+
+
+def test_the_api_pages_example_runs(page, served, capsys):
+    page.get_by_text("Use via API").click()
+    exec(page.locator("pre", has_text="from gradio_client").inner_text(), {})
+    assert capsys.readouterr().out.endswith("{'accuracy': 0.6666666666666666}\n")
+    [table, *_] = served.get_api_info()["named_endpoints"]["/compute"]["parameters"]
+    assert not table["parameter_has_default"]

@@ -145,3 +145,11 @@ def test_a_question_about_a_column_names_its_file(tmp_path):
     with pytest.raises(ColumnError) as caught:
         compare(paths)
     assert "b.jsonl has several columns that could be the reference: 'gold'" in str(caught.value)
+
+
+def test_options_in_columns_of_any_name():
+    run = [{"response": "It is blue.", "answer": "C", "N": "red", "E": "tan", "S, W": "blue"}]
+    assert score([run[0] | {"S": "blue"}], options_column="N, E,S").correct == 1
+    assert score([run[0] | {"S, W": ["x", "y", "blue"]}], options_column="S, W").correct == 1
+    with pytest.raises(ValueError, match="has no column 'Z'"):
+        score(run, options_column="N,Z")

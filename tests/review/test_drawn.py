@@ -139,7 +139,9 @@ def test_no_estimate_with_rows_missing(run):
     assert (report.audit, report.corrected) == (None, 47)
     assert report.warnings[0].startswith("3 of the 50 drawn rows are missing")
     write_lines(run, [*read_lines(run), {"id": "new", "response": "B", "reference": "B"}])
-    assert "not drawn from this run's 1,001 rows" in score(run, corrections=rows).warnings[0]
+    assert (
+        "No review was drawn from this run's 1,001 rows" in score(run, corrections=rows).warnings[0]
+    )
 
 
 def test_all_bad_corrections_are_told_at_once(run):
@@ -249,3 +251,10 @@ def test_a_harness_that_guesses(tmp_path, letters, guesses):
     report = score(saved(tmp_path / "a.jsonl", texts, pred=letters))
     assert report.unanswered_reasons == {"broke off": len(letters)}
     assert ("appears to guess" in repr(report)) == guesses
+
+
+def test_a_later_review_keeps_the_drawn_rows_that_are_still_blank(run, tmp_path):
+    score(run, review=(first := tmp_path / "first.jsonl"), review_size=20)
+    score(run, corrections=first, review=(later := tmp_path / "later.jsonl"))
+    tickets = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
+    assert next(tickets) == next(tickets)

@@ -167,7 +167,7 @@ def test_corrections_are_applied_counted_and_named(run, tmp_path):
     rules = [row["rule"] for row in read_lines(tmp_path / "rows.jsonl")]
     assert rules == ["answer statement", "corrected", "none found", "corrected"]
     assert score(run, corrections=reviewed(run, "B"), extractor="strict").correct == 1
-    assert "holds none" in score(run, corrections=reviewed(run, "")).warnings[0]
+    assert "holds none" in score(run, corrections=reviewed(run, "")).warnings[-1]
 
 
 def test_a_table_as_a_spreadsheet_saves_it(run, tmp_path):
@@ -377,3 +377,13 @@ def test_rows_with_no_id_are_numbered_through_the_run(tmp_path):
     score(parts, review=(path := tmp_path / "review.jsonl"))
     last = read_lines(path)[1] | {"correction": "A"}
     assert (last["id"], score(parts, corrections=[last]).correct) == ("#2", 1)
+
+
+def test_a_run_is_known_by_its_files_name_and_by_its_title(tmp_path):
+    (folder := tmp_path / "runs").mkdir()
+    runs = [write_run(folder / f"model_{name}.jsonl", ["Hm."]) for name in "xy"]
+    score(runs[0], review=(path := tmp_path / "review.jsonl"))
+    [row] = read_lines(path)
+    for given, prefix in ((folder, "model_"), (runs, "")):
+        made = [row | {"run": prefix + name, "correction": it} for name, it in ("xA", "yB")]
+        assert [each.correct for each in compare(given, corrections=made).runs] == [1, 0]

@@ -24,6 +24,7 @@ def _static(name: str) -> str:
 def _launch_options() -> dict[str, Any]:
     # Gradio would rewrite the selectors in css=. Repeating the class outranks its own table styles.
     style = (STYLE + _static("page.css")).replace(".tram ", ".tram.tram.tram.tram ")
+    script = "".join(_static(f"{name}.js") for name in ("page", "pasted", "rows", "explorer"))
     return {
         # A Space names its own address. Anywhere else, only this machine may connect.
         "server_name": None if os.environ.get("SPACE_ID") else "127.0.0.1",
@@ -39,7 +40,7 @@ def _launch_options() -> dict[str, Any]:
             font=["system-ui", "sans-serif"],
             font_mono=["ui-monospace", "monospace"],
         ),
-        "head": f"<style>{style}</style><script>{_static('page.js')}{_static('rows.js')}</script>",
+        "head": f"<style>{style}</style><script>{script}</script>",
     }
 
 
@@ -53,7 +54,7 @@ def build() -> gr.Blocks:
         )
         gr.HTML(_RELOADED, js_on_load="tram.sayIfReloaded()", elem_id="notice")
         with gr.Tab("Widget"):
-            widget.draw()
+            widget.draw(page)
         with gr.Tab("Explain a response"):
             explain.draw(page)
         with gr.Tab("Score a file"):

@@ -6,7 +6,7 @@ import gradio as gr
 
 from tram_eval.core.problems import Cure, Message
 from tram_eval.reports.layout.blocks import Line
-from tram_eval.reports.render.text import escape, to_html
+from tram_eval.reports.render.text import to_html
 
 TEXT_LIMIT = 500_000  # Characters typed or pasted at once.
 EXTRACTORS = {
@@ -14,13 +14,20 @@ EXTRACTORS = {
     "strict": "wants the words “The final answer is (A).” It is TRAM's published metric.",
     "cascade": "takes the first letter that looks like an answer, as context-bench does.",
 }
+KINDS = {
+    "letter": "a letter",
+    "label": "a label",
+    "text": "an option's text",
+    "index0": "a number, counting from 0",
+    "index1": "a number, counting from 1",
+}
 # The label of each setting's control.
 CONTROLS = {
     "extractor": "Extractor",
     "references": "References (optional)",
     "corrections": "Corrections (optional)",
     "dataset": "Dataset",
-    "reference_as": "References are",
+    "reference_as": "Each reference is",
     "labels": "Labels",
     "multiple": "Several answers",
     "skip_invalid": "Skip invalid records",
@@ -46,7 +53,8 @@ def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
     """Name each cure's control, and leave out a cure that has none."""
 
     def as_control(cure: Cure) -> str | None:
-        choice = f"{cure.value} under " if isinstance(cure.value, str) else ""
+        value = KINDS.get(cure.value, cure.value) if cure.setting == "reference_as" else cure.value
+        choice = f"{value} under " if isinstance(value, str) else ""
         return f"{choice}“{controls[cure.setting]}”" if cure.setting in controls else None
 
     return Message(text).worded(as_control)
@@ -62,11 +70,11 @@ def framed(html: str) -> str:
 
 
 def shortened(text: str, length: int, keep_end: bool = False) -> str:
-    """On one line, and escaped."""
+    """On one line, and not yet escaped."""
     flat = " ".join((text[-4 * length :] if keep_end else text[: 4 * length]).split())
     if len(flat) <= length and len(text) <= 4 * length:
-        return escape(flat)
-    return escape(f"…{flat[-length:]}" if keep_end else f"{flat[:length]}…")
+        return flat
+    return f"…{flat[-length:]}" if keep_end else f"{flat[:length]}…"
 
 
 def choice_of_extractor(first: str) -> gr.Radio:

@@ -3,33 +3,20 @@
 import base64
 import io
 import json
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, for_visitors
-from tram_eval.page.uploads import Results
+from tram_eval.page.view import View
+from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.any_result import lay_out
 from tram_eval.reports.render import plot
 from tram_eval.reports.render.latex import to_latex
-from tram_eval.reports.row_files import row_file
-
-
-class View(NamedTuple):
-    results: Results
-    run: int
-    filters: Sequence[str]
-
-    @property
-    def report(self) -> Report:
-        return self.results.scores.reports[self.run]
-
-    @property
-    def whole(self) -> Report | Comparison:
-        return self.results.scores.comparison or self.report
+from tram_eval.reports.row_files import describe_rows, row_file
+from tram_eval.review.review_files import review_file, review_rows, shuffled
 
 
 def figure(result: Report | Comparison) -> str:
@@ -54,9 +41,24 @@ def _latex(view: View, path: Path) -> None:
 
 
 def _rows(view: View, path: Path) -> None:
+    wanted = set(view.store.passing(view.filters).tolist())
     with row_file(path) as write:
-        for row in view.results.rows.rows(view.run, view.filters):
-            write(row.fields)
+        for batch in view.store.batches(view.results.corrections):
+            for number, row in enumerate(describe_rows(batch), batch.earlier):
+                if number in wanted:
+                    write(row)
+
+
+def _review(view: View, path: Path) -> None:
+    """Where there is a draw, it is blind, and holds only the drawn rows and the corrections."""
+    runs, corrections = view.results.runs, view.results.corrections
+    rows: Iterable[Record]
+    rows = (row for run in runs for batch in run.batches(corrections) for row in review_rows(batch))
+    if is_blind := any(map(view.results.draw_of, range(len(runs)))):
+        rows = shuffled(row for row in rows if row.get("draw") or row["correction"])
+    with review_file(path, corrections, len(runs) > 1, is_blind) as write:
+        for row in rows:
+            write(row)
 
 
 class Download(NamedTuple):
@@ -80,7 +82,7 @@ DOWNLOADS = {
     "rows.csv": Download("Download these rows (CSV)", _rows),
     "review.csv": Download(
         f"{CONTROLS['review']}, with your corrections (CSV)",
-        lambda view, path: shutil.copy(view.results.review, path),
+        _review,
     ),
 }
 

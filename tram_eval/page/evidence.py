@@ -1,6 +1,5 @@
 """Show why a response was read as it was: the verdict, a quotation, and the whole text once."""
 
-import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,13 +15,12 @@ from tram_eval.core.answer import (
 )
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.robust.question import without_own_labels
-from tram_eval.core.robust.trace import Aside
 from tram_eval.page import display
 from tram_eval.page.display import CONTROLS, framed, shortened
-from tram_eval.reports.render.text import escape
+from tram_eval.page.marked_text import marked, quotation
+from tram_eval.reports.render.text import escape, isolated, sentence
 from tram_eval.scoring.explanation import Explanation
 
-_CONTEXT = 90  # Characters on each side of the evidence.
 _MOST_STRETCHES = 200
 
 
@@ -36,41 +34,6 @@ class Asked(NamedTuple):
 
     def read(self, extractor: str) -> Answer:
         return EXTRACTORS[extractor].read(*self)
-
-
-def _lines(text: str) -> str:
-    return escape(text, keep_lines=True)
-
-
-def _quotation(response: str, span: tuple[int, int] | None) -> str:
-    if not span:
-        return ""
-    start, end = span
-    first, last = max(0, start - _CONTEXT), end + _CONTEXT
-    before = "…" * (first > 0) + response[first:start]
-    after = response[end:last] + "…" * (last < len(response))
-    marked = shortened(response[start:end], 300)
-    return f"<blockquote>{_lines(before)}<mark>{marked}</mark>{_lines(after)}</blockquote>"
-
-
-def _whole(response: str, span: tuple[int, int] | None, aside: list[Aside]) -> str:
-    start, end = span or (0, 0)
-    cuts = sorted({0, len(response), start, end, *(at for each in aside for at in each[:2])})
-
-    def kind(piece: tuple[int, int]) -> str:
-        return next((what for first, last, what in aside if first <= piece[0] < last), "")
-
-    parts = []
-    for what, pieces in itertools.groupby(itertools.pairwise(cuts), kind):
-        inside = "".join(
-            ("<mark>{}</mark>" if start <= first < end else "{}").format(
-                _lines(response[first:last])
-            )
-            for first, last in pieces
-        )
-        label = f'<span class="aside-label">Set aside: {what}</span>'
-        parts.append(f'<span class="aside">{label}{inside}</span>' if what else inside)
-    return f'<div class="response" tabindex="0">{"".join(parts) or "(empty)"}</div>'
 
 
 def _hints(asked: Asked, answer: Answer) -> Iterator[str]:
@@ -90,9 +53,11 @@ def _options(asked: Asked, chosen: str) -> str:
     texts, labels = without_own_labels(asked.options, asked.labels)
     items = []
     for at, (letter, text) in enumerate(zip(LETTERS, texts, strict=False)):
-        label = f" (shown as {escape(labels[at])})" if labels and at < len(labels) else ""
+        label = f" (shown as {isolated(labels[at])})" if labels and at < len(labels) else ""
         style = "option chosen" if letter in chosen else "option"
-        items.append(f'<p class="{style}"><b>{letter}</b>{label} {shortened(text, 400)}</p>')
+        items.append(
+            f'<p class="{style}"><b>{letter}</b>{label} {isolated(shortened(text, 1000))}</p>'
+        )
     return f'<p class="caption">Options</p><div class="options">{"".join(items)}</div>'
 
 
@@ -101,52 +66,58 @@ def _others(asked: Asked, extractor: str) -> str:
     for name, about in display.EXTRACTORS.items():
         if name == extractor:
             continue
-        letter, _, span = asked.read(name)
-        quoted = f" from “{shortened(asked.response[slice(*span)], 60)}”" if span else ""
+        letter, rule, span = asked.read(name)
+        step = f", by the rule “{rule}”" if letter else ""
         rows.append(
-            f'<p><b>{name}</b> reads <b class="read">{letter or "no answer"}</b>{quoted}. '
-            f'<span class="note">It {about}</span></p>'
+            f'<p><b>{name}</b> reads <b class="read">{letter or "no answer"}</b>'
+            f'{step}. <span class="note">It {about}</span></p>'
+            + quotation(asked.response, [span] if span else [])
         )
-    return f'<p class="caption">Other extractors</p>{"".join(rows)}'
+    return f'<p class="caption">Other extractors</p><div class="others">{"".join(rows)}</div>'
 
 
 def _steps(explanation: Explanation) -> str:
     parts = []
     for title, lines in explanation.sections():
-        items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+        items = "".join(f"<li>{sentence(line)}</li>" for line in lines)
         parts.append(f'<p class="caption">{title}</p><ul>{items}</ul>')
     return f'<div class="steps">{"".join(parts)}</div>'
 
 
-def verdict_of(asked: Asked, extractor: str, answer: Answer) -> str:
-    """The letter and its evidence, which go at the top."""
+def context_of(
+    asked: Asked, question: str | None, response: str, chosen: str = "", more: str = ""
+) -> str:
+    """The response as it was drawn, beside its question."""
+    asking = f'<p class="caption">Question</p><div class="asked">{marked(question or "")}</div>'
+    return framed(
+        f'<div class="context"><div><p class="caption">Response</p>{response}</div>'
+        f"<div>{asking * bool(question)}{_options(asked, chosen)}{more}</div></div>"
+    )
+
+
+def boxed(response: str) -> str:
+    return f'<div class="response" tabindex="0">{response or "(empty)"}</div>'
+
+
+def evidence_of(
+    asked: Asked, extractor: str, answer: Answer, question: str | None = None
+) -> tuple[str, str]:
+    """The letter with its quotation, and the whole response with all that bears on it."""
+    text, spans, asides, steps = asked.response, [answer.span] if answer.span else [], [], ""
+    if extractor == "robust":
+        text, read, trace = explanation = Explanation.of(*asked)
+        spans, asides = explanation.evidence() if spans else [], trace.asides[:_MOST_STRETCHES]
+        # Where the prompt opened the reasoning, the response alone does not show why.
+        steps = "" if read.rule != answer.rule == UNFINISHED.rule else _steps(explanation)
     reason = "by the rule" if answer.letter else "for the reason"
     notes = [f"In doubt: {answer.doubt}."] if answer.doubt else []
-    return framed(
+    verdict = framed(
         f'<p><span class="letter">{answer.letter or "No answer"}</span> '
         f"read by {extractor}, {reason} “{answer.rule}”</p>"
-        + _quotation(asked.response, answer.span)
+        f'<div class="evidence">{quotation(text, spans)}</div>'
         + "".join(
             f'<p class="warning">{escape(each)}</p>' for each in (*notes, *_hints(asked, answer))
         )
     )
-
-
-def context_of(asked: Asked, extractor: str, answer: Answer, question: str | None = None) -> str:
-    whole = _whole(asked.response, answer.span, [])
-    if extractor == "robust":
-        text, read, trace = explanation = Explanation.of(*asked)
-        whole = _whole(text, answer.span and read.span, trace.asides[:_MOST_STRETCHES])
-        # Where the prompt opened the reasoning, the response alone does not show why.
-        whole += "" if read.rule != answer.rule == UNFINISHED.rule else _steps(explanation)
-    asking = (
-        f'<p class="caption">Question</p><div class="asked">{_lines(question)}</div>'
-        if question
-        else ""
-    )
-    return framed(
-        f'<div class="context"><div><p class="caption">Response</p>'
-        f"{whole}</div>"
-        f"<div>{asking}{_options(asked, answer.letter or '')}"
-        f"{_others(asked, extractor)}</div></div>"
-    )
+    whole, others = boxed(marked(text, spans, asides)) + steps, _others(asked, extractor)
+    return verdict, context_of(asked, question, whole, answer.letter or "", others)

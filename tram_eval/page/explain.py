@@ -1,6 +1,5 @@
 """The tab that explains one response."""
 
-import json
 from functools import partial
 from typing import Any
 
@@ -11,8 +10,8 @@ from tram_eval.core.extractors import check_labels
 from tram_eval.core.inputs import as_labels
 from tram_eval.core.problems import message_of
 from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message
-from tram_eval.page.evidence import Asked, context_of, verdict_of
-from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
+from tram_eval.page.evidence import Asked, evidence_of
+from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 from tram_eval.page.typed_options import understood
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
@@ -32,23 +31,32 @@ EXAMPLES = {
 
 
 def explain(
-    response: str, typed_options: str, typed_labels: str = "", multiple: bool = False
+    response: str,
+    typed_options: str,
+    typed_labels: str = "",
+    multiple: bool = False,
+    has_examples_options: bool = False,
 ) -> str:
     if len(response) + len(typed_options) + len(typed_labels) > TEXT_LIMIT:
         return message(f"This tab takes {TEXT_LIMIT:,} characters at most.")
-    options, labels = understood(typed_options)
-    if len(options or ()) > len(LETTERS):
+    typed = understood(typed_options)
+    if len(typed.options or ()) > len(LETTERS):
         return message(f"Give at most {len(LETTERS)} options, one for each letter.")
     try:
-        labels = as_labels(typed_labels.strip() or labels)
-        check_labels(options, labels)
+        given = as_labels(typed_labels.strip() or None)
+        check_labels(typed.options, labels := typed.own_labels if typed.labels else given)
     except ValueError as error:
         return message(message_of(error))
-    answer = (asked := Asked(response, options, labels, multiple)).read("robust")
-    notice = ""
-    if typed_options == _DAYS and response not in EXAMPLES.values():
-        notice = message("The options are still the example's. Clear or replace them.", "question")
-    return notice + verdict_of(asked, "robust", answer) + context_of(asked, "robust", answer)
+    notices = list(typed.doubts)
+    if typed.labels and given and given[: len(typed.labels)] != typed.labels:
+        notices.append(
+            f"The options have labels of their own, so “{CONTROLS['labels']}” is unused."
+        )
+    if has_examples_options and response not in EXAMPLES.values():
+        notices.append("The options are still the example's. Clear or replace them.")
+    asked = Asked(response, typed.options, labels, multiple)
+    said = (message(each, "question") for each in notices)
+    return "".join((*said, *evidence_of(asked, "robust", asked.read("robust"))))
 
 
 def _example(name: str) -> tuple[str, str, str, bool]:
@@ -84,19 +92,19 @@ def draw(page: gr.Blocks) -> None:
                 )
                 multiple = gr.Checkbox(label=CONTROLS["multiple"], min_width=150)
     button = gr.Button("Explain", variant="primary")
-    script = f"tram.showEvidence(element, watch); tram.dropOptionsOnPaste({json.dumps(_DAYS)})"
+    script = "tram.showEvidence(element, watch); tram.watchOptions()"
     result = gr.HTML(elem_id="explain-result", js_on_load=script)
     fields: list[Any] = [response, options, labels, multiple]
     inputs = Inputs("explain", "Explain", fields)
 
     def explained(sent: Sent, response: str, options: str, labels: str, multiple: bool) -> str:
-        return inputs.stamp(sent) + explain(response or "", options or "", labels or "", multiple)
+        typed = response or "", options or "", labels or ""
+        return inputs.stamp(sent) + explain(*typed, multiple, bool(sent["own"]))
 
     event = {"fn": explained, "outputs": result, "trigger_mode": "always_last", **inputs.request()}
     button.click(**event).then(**reveal("#explain-result"))
     for name, example in zip(EXAMPLES, examples, strict=True):
-        example.click(partial(_example, name), None, fields, **QUIET).then(**event)
-    keep = "(...values) => tram.keep('explain', values)"
-    gr.on([each.change for each in fields], None, fields, js=keep, **QUIET)
-    recall = "(...values) => tram.recall('explain', values)"
-    page.load(None, fields, fields, js=recall, **QUIET).then(**event)
+        example.click(
+            partial(_example, name), None, fields, js="() => tram.loadExample()", **QUIET
+        ).then(**event)
+    remember(page, "explain", fields).then(**event)

@@ -7,18 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tram_eval.core.problems import Problem
+from tram_eval.core.answer import LETTERS
+from tram_eval.core.problems import Problem, UsageError
 from tram_eval.page.display import CONTROLS, framed, message, shortened
 from tram_eval.reading.columns.preview import Preview, preview
 from tram_eval.reading.columns.roles import SETTING_OF
-from tram_eval.reports.render.text import escape
+from tram_eval.reports.render.text import escape, isolated
 from tram_eval.settings import Settings
 
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
 Picks = Mapping[str, Mapping[str, str]]
 _SETTING_OF = SETTING_OF | {"sheet": "sheet"}
-_MAIN = ("sheet", "response", "reference", "options", "id", "group")
 _MORE = ("question", "sample", "prompt", "labels", "multiple", "check")
+_FURTHER = tuple(f"Option {letter}" for letter in LETTERS[1:10])  # Where each has a column.
+_MAIN = ("sheet", "response", "reference", "options", *_FURTHER, "id", "group")
 _SHOWN_COLUMNS = 60
 
 
@@ -40,6 +42,14 @@ def _picked(path: Path, picks: Picks, settings: Settings) -> dict[str, Any]:
     return {role: json.loads(name) for role, name in own.items() if role in roles and name}
 
 
+def _option_columns(path: Path, picks: Picks) -> tuple[str, ...]:
+    own = picks.get(token_of(path), {})
+    names = [json.loads(own.get(role) or "null") for role in ("options", *_FURTHER)]
+    if None in names[: len(picked := tuple(filter(None, names)))]:
+        raise UsageError(f"Pick the columns of {path.name}'s options in order, with no gap.")
+    return picked
+
+
 def with_picks(settings: Settings, paths: Sequence[Path], picks: Picks) -> Settings:
     """One run's settings, with each of its files' own."""
     picked = {path: _picked(path, picks, settings) for path in paths}
@@ -51,7 +61,8 @@ def with_picks(settings: Settings, paths: Sequence[Path], picks: Picks) -> Setti
     for path, own in picked.items():
         named: dict[str, Any] = {_SETTING_OF[role]: str(name) for role, name in own.items() if name}
         without = frozenset(role for role, name in own.items() if name is None)
-        by_file[path] = replace(settings, without=without, **named)
+        several = _option_columns(path, picks)
+        by_file[path] = replace(settings, without=without, option_columns=several, **named)
     return replace(settings, by_file=by_file)
 
 
@@ -60,37 +71,44 @@ def _picker(role: str, seen: Preview, is_needed: bool) -> str:
     unpicked = (
         "Choose…" if role in seen.questions else f"{guess} (guessed)" if guess else "none found"
     )
+    if is_further := role in _FURTHER:
+        unpicked, is_needed = "no column of its own", True
     names = seen.sheets if role == "sheet" else seen.names
     choices = [("", unpicked), *[("null", "none")] * (not is_needed)]
     choices += [(json.dumps(name), name) for name in names]
     options = "".join(
-        f'<option value="{escape(value)}">{shortened(text, 60)}</option>' for value, text in choices
+        f'<option value="{escape(value)}">{escape(shortened(text, 200))}</option>'
+        for value, text in choices
     )
-    label = CONTROLS[_SETTING_OF[role]]
+    label = role if is_further else CONTROLS[_SETTING_OF[role]]
     attributes = f'name="{role}" aria-label="{escape(label)}"' + " required" * (
         role in seen.questions
     )
-    return f"<label>{escape(label)}<select {attributes}>{options}</select></label>"
+    style = ' class="further"' * is_further
+    return f"<label{style}>{escape(label)}<select {attributes}>{options}</select></label>"
 
 
 def _sample(seen: Preview) -> str:
     names = seen.names[:_SHOWN_COLUMNS]
-    lines = ["".join(f'<th class="name">{shortened(name, 40)}</th>' for name in names)]
+    lines = ["".join(f'<th class="name">{isolated(shortened(name, 200))}</th>' for name in names)]
     for record in seen.records:
         cells = ("" if record.get(name) is None else str(record[name]) for name in names)
-        lines.append("".join(f'<td class="name">{shortened(cell, 50)}</td>' for cell in cells))
+        lines.append(
+            "".join(f'<td class="name">{isolated(shortened(cell, 50))}</td>' for cell in cells)
+        )
     return f'<div class="scroll"><table><tr>{"</tr><tr>".join(lines)}</tr></table></div>'
 
 
 def _card(path: Path, picks: Picks, settings: Settings) -> str:
     is_references = path == settings.references
-    title = f'<p class="title">{escape(path.name)}{" (references)" * is_references}</p>'
+    title = f'<p class="title">{isolated(path.name)}{" (references)" * is_references}</p>'
     try:
         sheet = _picked(path, picks, settings).get("sheet")
         seen = preview(path, replace(settings, sheet=sheet), is_references)
     except Problem as error:
         return f'<section class="upload">{title}{message(error.message)}</section>'
     roles = _roles(settings, is_references) - (set() if seen.sheets[1:] else {"sheet"})
+    roles |= set(_FURTHER[: max(0, len(seen.names) - 2)])
     needed = {"sheet", "response", "reference", *["id"] * bool(settings.references)}
     main, more = (
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)

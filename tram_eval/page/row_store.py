@@ -1,135 +1,119 @@
-"""One visitor's rows, in SQLite, so that a whole TRAM run can be paged without filling memory."""
+"""One run's rows as they were read, on disk, so that a whole TRAM run does not fill the memory."""
 
-import json
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+import pickle
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import orjson
+import numpy
 
-from tram_eval.core.answer import Answer
 from tram_eval.page.evidence import Asked
-from tram_eval.reading.formats.json_files import parse
-from tram_eval.reports.row_files import Description, describe_rows
+from tram_eval.reports.row_files import verdict
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.tickets import Draw
 from tram_eval.scoring.scored import Scored
 
 FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")
-PAGE_SIZE = 15
+_BITS = {name: 1 << at for at, name in enumerate((*FILTERS, "unsure"))}
 
 
-class StoredRow(NamedTuple):
-    number: int
-    fields: Description
-    asked: Asked
-    answer: Answer  # Before any correction.
-    question: str | None
+def asked_in(scored: Scored, at: int = 0) -> Asked:
+    return Asked(scored.batch.rows.responses[at], *scored.question(at))
 
 
-def _encode(value: Any) -> bytes:
-    try:
-        return orjson.dumps(value)
-    except TypeError:  # A lone surrogate.
-        return json.dumps(value).encode()
-
-
-def _decode(number: int, content: bytes) -> StoredRow:
-    fields, options, labels, multiple, (letter, rule, span, doubt), question = parse(content)
-    asked = Asked(
-        fields["response"], options and tuple(options), labels and tuple(labels), multiple
-    )
-    return StoredRow(
-        number, fields, asked, Answer(letter, rule, span and tuple(span), doubt), question
-    )
-
-
-def _extractors_disagree(asked: Asked, extractor: str, own: Answer) -> bool:
+def _extractors_disagree(scored: Scored, at: int) -> bool:
     """Silence from strict is no disagreement, since it is silent on most real responses."""
+    asked = asked_in(scored, at)
     robust, cascade, strict = (
-        (own if name == extractor else asked.read(name)).letter
+        (scored.uncorrected[at] if name == scored.extractor else asked.read(name)).letter
         for name in ("robust", "cascade", "strict")
     )
     return len({robust, cascade, strict or robust}) > 1
 
 
-def _mask(filters: Sequence[str]) -> int:
-    return sum(1 << at for at, name in enumerate(FILTERS) if name in filters)
+def _flags(scored: Scored, at: int) -> int:
+    holds = {
+        verdict(scored.letters[at], scored.batch.rows.references[at]): True,
+        "doubtful": scored.answers[at].doubt,
+        "disputed": scored.is_disputed(at),
+        "corrected": at in scored.corrected,
+        "extractors disagree": _extractors_disagree(scored, at),
+        "unsure": scored.is_unsure(at),
+    }
+    return sum(_BITS.get(name, 0) for name in holds if holds[name])
 
 
-def _entries(scored: Scored, places: Sequence[int]) -> Iterator[tuple[int, bytes, int]]:
-    """For each row, the filters that it passes, its content and its number."""
-    rows, described = scored.batch.rows, describe_rows(scored)
-    for at in places:
-        fields, own = described[at], scored.uncorrected[at]
-        asked = Asked(rows.responses[at], rows.options[at], rows.labels[at], rows.multiple[at])
-        holds = {
-            fields["verdict"]: True,
-            "doubtful": fields["doubt"],
-            "disputed": scored.is_disputed(at),
-            "corrected": at in scored.corrected,
-            "extractors disagree": _extractors_disagree(asked, scored.extractor, own),
-        }
-        content = _encode([fields, *asked[1:], [*own, own.doubt], rows.questions[at]])
-        yield _mask([name for name in holds if holds[name]]), content, scored.earlier + at + 1
+def _corrected(scored: Scored, corrections: Corrections) -> Scored:
+    corrections.apply(scored)
+    return scored
 
 
 class RowStore:
-    def __init__(self, path: Path, runs: Sequence[str]) -> None:
-        self.path, self._runs = path, list(runs)
-        with closing(sqlite3.connect(path)) as database:
-            database.execute("CREATE TABLE rows (filters, content, number, run)")
-            database.execute("CREATE INDEX listed ON rows (run, number, filters)")
-        self._corrected: set[tuple[str, int]] = set()
+    """Rows count from 0. Memory holds only what finds one: its flags, and two hashes."""
 
-    @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        # Each request may come on another thread. Once the file is swept, this must fail.
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as database:
-            database.execute("PRAGMA synchronous = OFF")
-            database.execute("PRAGMA journal_mode = OFF")
-            with database:
-                yield database
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._starts: list[int] = []  # Each batch's first row, and its place in the file.
+        self._offsets: list[int] = []
+        self._flags, self._names, self._questions = bytearray(), array("q"), array("q")
+        self._draws: dict[int, set[Draw]] = {}  # Of every row that has ever been drawn.
 
-    def _write(self, statement: str, scored: Scored, places: Sequence[int]) -> None:
-        self._corrected.update((scored.run, scored.earlier + at) for at in scored.corrected)
-        if places:
-            run = self._runs.index(scored.run)
-            with self._database() as database:
-                database.executemany(statement, ((*each, run) for each in _entries(scored, places)))
+    def __len__(self) -> int:
+        return len(self._flags)
 
     def add(self, scored: Scored) -> None:
-        self._write("INSERT INTO rows VALUES (?, ?, ?, ?)", scored, range(len(scored.letters)))
+        with self._path.open("ab") as file:
+            self._starts.append(scored.earlier)
+            self._offsets.append(file.tell())
+            pickle.dump(scored.part(0, None), file)
+        self._names.extend(map(hash, scored.names))
+        self._questions.extend(map(hash, scored.questions()))
+        self.note(scored)
 
-    def amend(self, scored: Scored) -> None:
-        """Take the same rows again, under other corrections."""
-        places = [
-            at
-            for at in range(len(scored.letters))
-            if at in scored.corrected or (scored.run, scored.earlier + at) in self._corrected
-        ]
-        statement = "UPDATE rows SET filters = ?, content = ? WHERE number = ? AND run = ?"
-        self._write(statement, scored, places)
+    def note(self, scored: Scored) -> None:
+        """Take in how these rows now stand."""
+        numbers = range(scored.earlier, scored.earlier + len(scored.letters))
+        self._flags[numbers.start : numbers.stop] = (
+            _flags(scored, at) for at in range(len(numbers))
+        )
+        for at, number in enumerate(numbers):
+            if at in scored.tickets or number in self._draws:
+                self._draws[number] = {each.draw for each in scored.tickets.get(at, ())}
 
-    def _select(self, what: str, run: int, filters: Sequence[str], rest: str = "") -> Iterable[Any]:
-        """Rows that pass any of the filters, or with none, all rows."""
-        passing = f"AND filters & {_mask(filters)}" if filters else ""
-        with self._database() as database:
-            yield from database.execute(
-                f"SELECT {what} FROM rows WHERE run = ? {passing} {rest}", [run]
-            )
+    def _batch(self, at: int) -> Scored:
+        with self._path.open("rb") as file:
+            file.seek(self._offsets[at])
+            batch: Scored = pickle.load(file)
+        return batch
 
-    def rows(self, run: int, filters: Sequence[str], limit: str = "") -> Iterator[StoredRow]:
-        found = self._select("number, content", run, filters, f"ORDER BY number {limit}")
-        return (_decode(*each) for each in found)
+    def batches(self, corrections: Corrections) -> Iterator[Scored]:
+        return (_corrected(self._batch(at), corrections) for at in range(len(self._starts)))
 
-    def page(self, run: int, filters: Sequence[str], page: int) -> tuple[list[StoredRow], int, int]:
-        """The rows of a page, which page that is (from 1), and how many rows the filters keep."""
-        [[total]] = self._select("count(*)", run, filters)
-        page = max(1, min(page, -(-total // PAGE_SIZE)))
-        limit = f"LIMIT {PAGE_SIZE} OFFSET {(page - 1) * PAGE_SIZE}"
-        return list(self.rows(run, filters, limit)), page, total
+    def rows(self, numbers: Iterable[int], corrections: Corrections) -> Iterator[Scored]:
+        """Each as a batch of one."""
+        for at, own in groupby(map(int, numbers), lambda it: bisect_right(self._starts, it) - 1):
+            batch = self._batch(at)
+            for place in (number - batch.earlier for number in own):
+                yield _corrected(batch.part(place, place + 1), corrections)
 
-    def row(self, run: int, number: int) -> StoredRow:
-        [found] = self._select("number, content", run, (), f"AND number = {int(number)}")
-        return _decode(*found)
+    def passing(self, filters: Sequence[str]) -> Any:
+        """The rows that pass any of the filters, or with none, all rows."""
+        flags = numpy.array(self._flags, numpy.uint8) & sum(_BITS[name] for name in set(filters))
+        return numpy.flatnonzero(flags) if filters else numpy.arange(len(self))
+
+    def drawn(self, draw: Draw | None) -> Any:
+        return numpy.array(sorted(at for at, own in self._draws.items() if draw in own), int)
+
+    def questions_named(self, names: Collection[str], with_drawn: bool) -> list[int]:
+        """The hashes of those rows' questions. A row is also known by its number."""
+        found = numpy.isin(self._names, list(map(hash, names)))
+        numbers = [int(it[1:]) - 1 for it in names if re.fullmatch(r"#\d{1,9}", it)]
+        found[[at for at in numbers if 0 <= at < len(self)] + list(self._draws) * with_drawn] = True
+        return list(numpy.asarray(self._questions)[found])
+
+    def rows_of(self, questions: Sequence[int]) -> Any:
+        return numpy.flatnonzero(numpy.isin(self._questions, questions))

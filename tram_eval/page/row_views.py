@@ -1,75 +1,108 @@
 """The list of rows, and one row with its evidence and the means to correct it."""
 
-from collections.abc import Iterable
+import json
+from typing import Any
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.question import count_of
-from tram_eval.page.display import framed, shortened
-from tram_eval.page.evidence import context_of, verdict_of
-from tram_eval.page.row_store import StoredRow
+from tram_eval.page.display import framed, message, shortened
+from tram_eval.page.evidence import evidence_of
+from tram_eval.page.row_store import asked_in
+from tram_eval.page.view import View
+from tram_eval.reports.render.text import escape, isolated
+from tram_eval.reports.row_files import describe_rows
 from tram_eval.review.letters import NO_ANSWER
-from tram_eval.scoring.scored import CORRECTED, are_at_odds
+from tram_eval.scoring.scored import Scored
 
+_PAGE_SIZE = 15
 _ENDING = 95
 
 
-def _listed(row: StoredRow) -> str:
-    fields = row.fields
+def link(label: str, more: str = "", /, **changes: Any) -> str:
+    """A button that changes the view. With no changes, it is disabled."""
+    target = f'data-go="{escape(json.dumps(changes))}"' if changes else "disabled"
+    return f"<button {more} {target}>{label}</button>"
+
+
+def _listed(row: Scored) -> str:
+    [fields] = describe_rows(row)
     marks = {
         "doubtful": fields["doubt"],
-        "disputed": are_at_odds(fields["answer"], fields["checked_against"]),
-        "corrected": fields["rule"] == CORRECTED,
+        "disputed": row.is_disputed(0),
+        "corrected": row.corrected,
     }
     said = ", ".join([fields["verdict"], *filter(marks.get, marks)])
-    cells = (f"{row.number:,}", said, fields["answer"] or "–", fields["reference"])
-    ending = shortened(fields["response"], _ENDING, keep_end=True)
-    inside = "".join(f"<span>{cell}</span>" for cell in (*cells, ending))
-    return f'<button type="button" class="listed" data-row="{row.number}">{inside}</button>'
+    ending = isolated(shortened(fields["response"], _ENDING, keep_end=True))
+    cells = (f"{row.earlier + 1:,}", said, fields["answer"] or "–", fields["reference"], ending)
+    inside = "".join(f"<span>{cell}</span>" for cell in cells)
+    return link(inside, 'class="listed"', row=row.earlier)
 
 
-def row_list(rows: Iterable[StoredRow]) -> str:
+def _row_list(view: View) -> str:
+    total = len(numbers := view.store.passing(view.filters))
+    last = (total - 1) // _PAGE_SIZE
+    first = (page := max(0, min(view.page, last))) * _PAGE_SIZE
+    rows = view.rows(numbers[first : first + _PAGE_SIZE])
     names = ("Row", "Verdict", "Read", "Right", "End of the response")
     head = f'<div class="listed head">{"".join(f"<span>{name}</span>" for name in names)}</div>'
-    return framed(head + "".join(map(_listed, rows)))
-
-
-def _corrector(row: StoredRow) -> str:
-    is_corrected = row.fields["rule"] == CORRECTED
-    now = (row.fields["answer"] or NO_ANSWER) if is_corrected else None
-
-    def button(value: str, label: str) -> str:
-        pressed = str(value == now).lower()
-        return f'<button data-correction="{value}" aria-pressed="{pressed}">{label}</button>'
-
-    if row.asked.multiple:
-        choices = '<input aria-label="Letters"><button data-typed>Apply</button>'
-    else:
-        choices = "".join(button(each, each) for each in LETTERS[: count_of(*row.asked[1:3])])
-    choices += button(NO_ANSWER, "No answer") + button("", "Undo") * is_corrected
-    said = (
-        f"Corrected to {row.fields['answer'] or 'no answer'}."
-        if is_corrected
-        else "Misread? It chose:"
+    position = f"{first + 1:,}–{first + len(rows):,} of {total:,}" if rows else "No such rows"
+    return framed(
+        f'<div id="rows">{head}{"".join(map(_listed, rows))}</div><p class="buttons pager">'
+        + (link("Previous", page=page - 1) if page else link("Previous"))
+        + f'<span id="position">{position}</span>'
+        + (link("Next", page=page + 1) if page < last else link("Next"))
+        + "</p>"
     )
-    return f'<p class="corrector" data-row="{row.number}"><span>{said}</span>{choices}</p>'
 
 
-def row_details(row: StoredRow, extractor: str) -> str:
-    fields = row.fields
-    about = [
+def corrector(row: Scored, token: str, question: str) -> str:
+    now = (row.corrected[0] or NO_ANSWER) if row.corrected else ""
+
+    def button(label: str, key: str, action: str) -> str:
+        pressed = str(bool(key) and key in now).lower()
+        return f'<button {action} data-key="{key}" aria-pressed="{pressed}">{label}</button>'
+
+    options, labels, multiple = row.question(0)
+    choices = [
+        button(each, each, "data-toggle" if multiple else f'data-correction="{each}"')
+        for each in LETTERS[: count_of(options, labels)]
+    ]
+    choices += ['<button data-correction data-toggled data-key="ENTER">Apply</button>'] * multiple
+    choices.append(button("No answer", NO_ANSWER, f'data-correction="{NO_ANSWER}"'))
+    choices += ["<button data-correction>Undo</button>"] * bool(now)
+    about = {"token": token, "digest": str(row.digest(0)), "id": row.names[0], "row": row.earlier}
+    return framed(
+        f'<p class="buttons corrector" data-about="{escape(json.dumps(about))}">'
+        f"<span>{question}</span>{''.join(choices)}</p>"
+    )
+
+
+def _details(view: View, row: Scored) -> str:
+    [fields] = describe_rows(row)
+    about = (
         fields["id"] and f"id {fields['id']}",
         *map(fields.get, ("group", "subgroup", "source")),
-    ]
-    theirs = f" The checked column has {fields['checked_against']}." * bool(
-        fields["checked_against"]
     )
-    title = (
-        f"Row {row.number:,}: {fields['verdict']}. The reference is {fields['reference']}.{theirs}"
+    note = " · ".join(isolated(shortened(each, 200)) for each in about if each)
+    title = f"Row {row.earlier + 1:,}: {fields['verdict']}. The reference is {fields['reference']}."
+    if theirs := fields["checked_against"]:
+        title += f" The checked column has {theirs}."
+    verdict, context = evidence_of(
+        asked_in(row), row.extractor, row.uncorrected[0], fields["question"]
     )
-    note = shortened(" · ".join(filter(None, about)), 400)
+    now = f"The run's score is now {view.report.headline.accuracy:.1%}."
     return (
         framed(f'<p class="title">{title}</p><p class="note">{note}</p>')
-        + verdict_of(row.asked, extractor, row.answer)
-        + framed(_corrector(row))
-        + context_of(row.asked, extractor, row.answer, row.question)
+        + verdict
+        + corrector(row, view.results.tokens[view.run], "Misread? It chose:")
+        + message(f"Corrected to {fields['answer'] or 'no answer'}. {now}", "question")
+        * len(row.corrected)
+        + context
     )
+
+
+def rows_and_details(view: View) -> str:
+    details = message("Pick a row to see its evidence, or to correct it.", "note")
+    if view.row is not None and 0 <= view.row < len(view.store):
+        details = _details(view, *view.rows([view.row]))
+    return f'{_row_list(view)}<div id="details">{details}</div>'

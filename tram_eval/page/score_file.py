@@ -9,13 +9,13 @@ import gradio as gr
 from tram_eval.core.problems import Message, Problem
 from tram_eval.errors import SheetError, UsageError
 from tram_eval.page import storage
-from tram_eval.page.display import CONTROLS, choice_of_extractor, message
-from tram_eval.page.explorer import FILE_QUEUE, Explorer, Updates
+from tram_eval.page.display import CONTROLS, KINDS, choice_of_extractor, message
+from tram_eval.page.explorer import Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
-from tram_eval.page.stamps import QUIET, Inputs, Sent, reveal
-from tram_eval.page.uploads import Expired, Session, Superseded, refuse_expired, score_uploads
+from tram_eval.page.results import score_uploads
+from tram_eval.page.session import Expired, Progress, Session, Superseded, refuse_expired
+from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 from tram_eval.pipeline.sources import Source
-from tram_eval.review.corrections import CorrectionError
 from tram_eval.settings import DATASETS, MB, Settings
 
 _ABOUT = f"""\
@@ -23,13 +23,9 @@ Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or 
 log or batch results, gzipped or zipped if you like. A file may be
 {storage.UPLOAD_LIMIT // MB} MB. No other visitor sees it, and it is deleted after
 {storage.KEPT_MINUTES:g} minutes."""
-_KINDS = {
-    "guessed": "",
-    **{"letters": "letter", "labels": "label", "options' texts": "text"},
-    **{"numbers from 0": "index0", "numbers from 1": "index1"},
-}
 _MOST_FILES = 100
-_DISCARD = "Discard the corrections made here"
+# Files wait only for each other, never the widget for them.
+_FILE_QUEUE: dict[str, Any] = {"concurrency_id": "files", "concurrency_limit": 2}
 
 
 class _Form(NamedTuple):
@@ -70,9 +66,10 @@ def _paths(uploads: list[str] | None) -> list[Path]:
     return list(map(Path, uploads or ()))
 
 
-def _sources(form: _Form, picks: Picks) -> list[Source]:
+def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     if not (paths := _paths(form.runs)):
         raise UsageError("Upload a run first, or load an example.")
+    refuse_expired(*paths, _path(form.references), _path(form.corrections))
     flags = ("extractor", "multiple", "skip_invalid", "categories", "all_pairs")
     settings = _settings(
         paths,
@@ -81,6 +78,7 @@ def _sources(form: _Form, picks: Picks) -> list[Source]:
         corrections=_path(form.corrections),
         reference_as=form.reference_as or None,
         labels=form.labels,
+        on_progress=progress,
         **{name: getattr(form, name) for name in flags},
     )
     runs = [paths] if form.is_one_run else [[path] for path in paths]
@@ -113,7 +111,7 @@ def _example() -> tuple[list[str], None, None, str, bool]:
 
 
 def _menu(setting: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
-    return gr.Dropdown(choices, value="", label=CONTROLS[setting], min_width=170)
+    return gr.Dropdown(choices, value="", label=CONTROLS[setting], min_width=240)
 
 
 def _upload_box(label: str, name: str, **more: Any) -> gr.File:
@@ -133,7 +131,7 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
         with gr.Column(min_width=280), gr.Group():
             with gr.Row():
                 dataset = _menu("dataset", [("none", ""), *zip(DATASETS, DATASETS, strict=True)])
-                kind = _menu("reference_as", list(_KINDS.items()))
+                kind = _menu("reference_as", [("guessed", ""), *((KINDS[it], it) for it in KINDS)])
                 labels = gr.Textbox(
                     label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=120
                 )
@@ -152,11 +150,10 @@ class ScoreFile:
         with gr.Row():
             button = gr.Button("Score", variant="primary", scale=2, min_width=120)
             example = gr.Button("Load an example", min_width=200)
-            discard = gr.Button(_DISCARD, min_width=200, visible=False)
-        session, edits, picks = gr.State(Session()), gr.JSON(visible=False), gr.JSON(visible=False)
+        session, picks = gr.State(Session()), gr.JSON(visible=False)
         with gr.Column(elem_id="files-result"):
             self.status = gr.HTML(min_height=50, elem_id="status")
-            self.explorer = Explorer(session, edits)
+            self.explorer = Explorer(session)
 
         self.inputs = Inputs("files", "Score", form)
         scoring: dict[str, Any] = {
@@ -164,12 +161,11 @@ class ScoreFile:
             "outputs": [self.status, *self.explorer.outputs],
             "show_progress_on": self.status,
             "trigger_mode": "multiple",
-            **self.inputs.request(session, edits),
-            **FILE_QUEUE,
+            **self.inputs.request(session),
+            **_FILE_QUEUE,
         }
         loaded = example.click(_example, None, list(form[:5]), **QUIET)
-        discarded = discard.click(None, None, edits, js="() => ({})", **QUIET)
-        for start in (button.click, loaded.then, discarded.then):
+        for start in (button.click, loaded.then):
             start(**scoring).then(**reveal("#status"))
         gr.on(
             [form.runs.change, form.references.change, form.dataset.change, pickers.input],
@@ -182,34 +178,30 @@ class ScoreFile:
             show_progress="minimal",
             concurrency_limit=2,
         )
-        recalled = page.load(None, None, edits, js="() => tram.recall('edits', {})", **QUIET)
-        keep = "(edits) => [tram.keep('edits', edits)]"
-        for changed in (recalled, self.explorer.corrected, discarded):
-            changed.then(
-                lambda made: gr.Button(visible=bool(made)), edits, discard, js=keep, **QUIET
-            )
+        remember(page, "files", form[3:])
 
     def score(self, progress: gr.Progress = gr.Progress(), *values: Any) -> Any:  # noqa: B008
-        sent, *given, session, edits = values
-        advance = session.begin(progress)
+        sent, *given, session = values
+        advance, state = session.begin(progress), sent.get("view") or {}
         try:
-            results = score_uploads(_sources(_Form(*given), sent["own"]), edits or {}, advance)
+            results = score_uploads(_sources(_Form(*given), sent["own"], advance))
+            results.take_up(state.get("work", {}))
             advance(0)
         except Superseded:
             return gr.skip()
         except Problem as error:
-            return self._stopped(sent, error, bool(edits))
+            return self._stopped(sent, error)
+        said = message(f"Scored {sum(map(len, results.runs)):,} responses.", "note")
+        if misfits := results.corrections.misfits():
+            unfit = "fit no row as the files are now read. They are kept, but not applied."
+            said += message(f"{misfits:,} correction(s) made here {unfit}", "warning")
         session.results = results
-        rows = sum(report.n for report in results.scores.reports)
-        said = message(f"Scored {rows:,} responses.", "note")
-        return {self.status: self.inputs.stamp(sent) + said} | self.explorer.show(session)
+        return {self.status: self.inputs.stamp(sent) + said} | self.explorer.open(session, state)
 
-    def _stopped(self, sent: Sent, error: Problem, has_edits: bool) -> Updates:
+    def _stopped(self, sent: Sent, error: Problem) -> Updates:
         text = error.message
         if isinstance(error, SheetError):
             text = Message(f"{text} Or choose it under “{CONTROLS['sheet']}”.")
-        elif isinstance(error, CorrectionError) and has_edits:
-            text = Message(f"{text} Or press “{_DISCARD}”.")
         asks = any(cure.setting != "skip_invalid" for cure in text.cures)
         is_question = asks or isinstance(error, SheetError | Expired | UsageError)
         said = message(text, "question" if is_question else "error")

@@ -13,6 +13,7 @@ QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
 class Sent(TypedDict):
     own: Any  # What the tab's own script holds, such as the typed rows.
+    view: Any  # What the visitor has done with the results, which leaves them up to date.
     stamp: str  # A hash of that, and of the components' values.
 
 
@@ -44,3 +45,11 @@ class Inputs:
 def reveal(selector: str) -> dict[str, Any]:
     """The keywords of an event that brings an element into view."""
     return {"fn": None, "js": f"() => tram.reveal('{selector}')", **QUIET}
+
+
+def remember(page: gr.Blocks, name: str, fields: Sequence[Any]) -> Any:
+    """Keep the fields' values over a reload. It gives the event that puts them back."""
+    keep = f"(...values) => void tram.keep('{name}', values)"
+    gr.on([each.change for each in fields], None, fields, js=keep, **QUIET)
+    recall = f"(...values) => tram.recall('{name}', values)"
+    return page.load(None, fields, fields, js=recall, **QUIET)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import gradio as gr
 
-from tram_eval.core.extractors import check_reference, extractor_named
+from tram_eval.core.extractors import EXTRACTORS, check_reference, extractor_named
 from tram_eval.core.inputs import as_response, is_blank, show
 from tram_eval.core.metric import TRAMAccuracy
 from tram_eval.core.problems import Problem, message_of
@@ -21,6 +21,10 @@ class TypedRow(NamedTuple):
     place: int  # From 0, counting blank rows too.
     response: str
     reference: str
+
+
+class BadRow(Problem):
+    place = 0
 
 
 def checked_rows(table: Any, extractor: str, name: Callable[[int], str]) -> list[TypedRow]:
@@ -42,9 +46,16 @@ def checked_rows(table: Any, extractor: str, name: Callable[[int], str]) -> list
             if len(row) != 2:
                 raise ValueError("The table needs two columns: predictions and references.")
             rows.append(TypedRow(place, as_response(row[0]), as_reference(row[1])))
-            check_reference(rows[-1].reference, None, None, extractor)
+            if (letter := rows[-1].reference) not in EXTRACTORS["robust"].letters:
+                raise ValueError(
+                    f"The reference {letter!r} is beyond J. For more than ten options, use the tab "
+                    "Score a file."
+                )
+            check_reference(letter, None, None, extractor)
         except ValueError as error:
-            raise Problem(message_of(error).after(f"{name(place)}: ")) from None
+            fault = BadRow(message_of(error).after(f"{name(place)}: "))
+            fault.place = place
+            raise fault from None
     if not rows:
         raise ValueError("There are no rows. Give a response and its right letter.")
     return rows

@@ -1,8 +1,10 @@
 """The standard `evaluate` widget. Its rows are plain fields, as Gradio's table loses keys."""
 
 import json
+import uuid
 from collections.abc import Iterator
 from statistics import fmean
+from typing import Any
 
 import gradio as gr
 
@@ -11,8 +13,8 @@ from tram_eval.core.extractors import extract_answer
 from tram_eval.core.problems import message_of
 from tram_eval.page.card import metric_card
 from tram_eval.page.display import CONTROLS, choice_of_extractor, framed, message
-from tram_eval.page.stamps import Inputs, Sent, reveal
-from tram_eval.page.typed_rows import SCORES, TypedRow, accuracy, checked_rows, compute
+from tram_eval.page.stamps import Inputs, Sent, remember
+from tram_eval.page.typed_rows import SCORES, BadRow, TypedRow, accuracy, checked_rows, compute
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
 from tram_eval.reports.render.text import to_html
 from tram_eval.reports.row_files import verdict
@@ -25,11 +27,13 @@ EXAMPLE = [
 ]
 _ROWS = """<div class="typed-head"><span></span><span>Response</span><span>Reference</span></div>
 <div class="typed"></div>
-<p class="typed-buttons"><button type="button" class="add">Add a row</button>
-<button type="button" class="clear">Clear all rows</button></p>
-<textarea class="paste" rows="1" aria-label="Paste rows here"
+<p class="buttons"><button type="button" class="add">Add a row</button>
+<button type="button" class="clear">Clear all rows</button>
+<button type="button" class="undo">Undo</button></p>
+<textarea class="paste" rows="2" dir="auto" aria-label="Paste rows here"
 placeholder="Paste rows from a spreadsheet here"></textarea>
-<p class="note said" role="status"></p>"""
+<p class="buttons news"><span class="said" role="status"></span>
+<button type="button" class="split" hidden></button></p>"""
 
 
 def _share_right(rows: list[TypedRow], answers: list[Answer]) -> float:
@@ -63,7 +67,7 @@ def _result(rows: list[TypedRow], extractor: str, scores: str) -> Iterator[Block
     yield Table(f"What {extractor} read", header, lines, len(header))
 
 
-def draw() -> None:
+def draw(page: gr.Blocks) -> None:
     gr.Markdown("Type or paste responses and their right letters. An empty response is unanswered.")
     with gr.Row():
         with gr.Column(scale=3, min_width=300):
@@ -74,19 +78,29 @@ def draw() -> None:
             button = gr.Button("Compute", variant="primary")
         with gr.Column(scale=2, min_width=280):
             result = gr.HTML(
-                message("Press Compute to see the score.", "note"), elem_id="widget-result"
+                message("Press Compute to see the score.", "note"),
+                elem_id="widget-result",
+                js_on_load="tram.showFault(element, watch)",
             )
     inputs = Inputs("widget", "Compute", [extractor, scores])
 
-    def show(sent: Sent, extractor: str, scores: str) -> str:
+    def computed(sent: Sent, extractor: str, scores: str) -> str:
         try:
             rows = checked_rows(sent["own"], extractor, lambda place: f"Row {place + 1}")
             html = to_html(_result(rows, extractor, scores))
         except ValueError as error:
             html = message(message_of(error), controls={"extractor": CONTROLS["extractor"]})
-        return inputs.stamp(sent) + html
+            html = (
+                f'<div data-fault="{error.place}">{html}</div>'
+                if isinstance(error, BadRow)
+                else html
+            )
+        # A result that equals the last would not be drawn, and so not be brought into view.
+        return f"{inputs.stamp(sent)}{html}<!-- {uuid.uuid4()} -->"
 
-    computed = button.click(show, outputs=result, trigger_mode="always_last", **inputs.request())
-    computed.then(**reveal("#widget-result"))
-    gr.api(compute, api_name="compute")
+    remember(page, "widget", [extractor, scores])
+    button.click(computed, outputs=result, trigger_mode="always_last", **inputs.request())
+    # For the API's page. A default would show there too, but be scored where no table is sent.
+    table: Any = page.fns[gr.api(compute, api_name="compute")["id"]].inputs[0]
+    table.example_payload = table.example_value = lambda: EXAMPLE
     gr.Markdown(metric_card(), latex_delimiters=[], container=True)

@@ -65,6 +65,14 @@ def titles_of(sources: Sequence[Source]) -> list[str]:
     return titles if len(set(titles)) == len(titles) else names
 
 
+def spellings_of(sources: Sequence[Source]) -> dict[str, str]:
+    """Each run's name, by all that it is called when its files are given in one way or another."""
+    names, spellings = names_of(sources), dict[str, str]()
+    for each in (titles_of(sources), [_file_name(source.paths) for source in sources], names):
+        spellings |= zip(each, names, strict=True) if len(set(each)) == len(each) else ()
+    return spellings
+
+
 def named(run: Path) -> tuple[str | None, Path]:
     """Part NAME=RUN, unless that is itself a file's name."""
     name, _, path = str(run).partition("=")

@@ -3,17 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tram_eval.core.inputs import is_blank, show
 from tram_eval.errors import DataError, Faults
-from tram_eval.reading.account import Account
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import list_files
 from tram_eval.review.letters import chosen_letters
 from tram_eval.review.stored import stored_rows
-from tram_eval.review.tickets import Draw, Ticket
+from tram_eval.review.tickets import Ticket
 from tram_eval.scoring.digest import Digest, row_key
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.settings import Settings
@@ -25,6 +24,7 @@ _KEPT_AS_TYPED = re.compile(
     r"[a-z#][ -~]*",
     re.IGNORECASE,
 )
+_EDIT = "Edit"
 _Response = tuple[str, str]  # The digests of a row and of its response.
 
 
@@ -43,7 +43,7 @@ class Correction(NamedTuple):
     is_picked: bool = False  # On the page, where a letter is never a label.
 
 
-def _run_name(name: str) -> str:
+def run_name(name: str) -> str:
     """The same, however a table has escaped it."""
     return printable(name).strip().lstrip("'")
 
@@ -61,7 +61,7 @@ def _correction(record: Record, place: str) -> Correction:
     if not (ticket := Ticket.parse(drawn, digest)) and drawn:
         raise ValueError("the cell 'draw' is damaged, or is another row's. Sort whole rows only.")
     value = None if is_blank(record.get("correction")) else record["correction"]
-    return Correction(digest, value, name, _run_name(run), reviewer, ticket, place)
+    return Correction(digest, value, name, run_name(run), reviewer, ticket, place)
 
 
 def _in_file(settings: Settings, faults: dict[str, str]) -> Iterator[Correction]:
@@ -94,7 +94,7 @@ def _edited(stored: list[Correction], records: Iterable[Record]) -> list[Correct
     def subject(each: Correction) -> tuple[_Response, bool | str]:
         return each.digest[:2], each.digest[:2] in contested and each.run
 
-    made = [_correction(each, f"Correction {at}") for at, each in enumerate(records, 1)]
+    made = [_correction(each, f"{_EDIT} {at}") for at, each in enumerate(records, 1)]
     values = {subject(each): each.value for each in made}
     return [each._replace(is_picked=True) for each in made] + [
         each._replace(value=values[subject(each)], reviewer="", is_picked=True)
@@ -120,19 +120,37 @@ def _may_be(written: str, name: str) -> bool:
 class Corrections:
     """Each is a fact about one response, in any run. Bad ones are gathered for `close`."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._faults: dict[str, str] = {}  # By place.
-        given = _edited(list(_in_file(settings, self._faults)), settings.edits)
+    def __init__(self, given: list[Correction], runs: set[str], faults: dict[str, str]) -> None:
+        self._given, self.runs, self._faults = given, runs, faults  # The last by place.
         self._contested = _contested(given)
         self._unused = {each.place: each for each in given if each.value is not None}
-        self._count = len(self._unused)
         self.draws = {each.ticket.draw: each.run for each in given if each.ticket}
-        self._is_empty = bool(settings.corrections and not self._count and not self.draws)
+        self._is_empty = False
         self._met: set[str] = set()
-        self._filled: Counter[Draw] = Counter()  # In the run at hand.
         self._by_row: dict[str, list[Correction]] = {}
-        for each in self._unused.values():
+        for each in given:
             self._by_row.setdefault(each.digest.row, []).append(each)
+
+    @classmethod
+    def read(cls, settings: Settings, spellings: Mapping[str, str]) -> "Corrections":
+        """`spellings` gives each run's name by all that a file may call it."""
+        names = {run_name(key): run_name(it) for key, it in spellings.items()}
+        faults: dict[str, str] = {}
+        given = [it._replace(run=names.get(it.run, it.run)) for it in _in_file(settings, faults)]
+        corrections = cls(given, set(names.values()), faults)
+        corrections._is_empty = bool(settings.corrections and not given)
+        return corrections
+
+    def edited(self, edits: Iterable[Record], drawn: Sequence[Record]) -> "Corrections":
+        """With what was done on the page. A new draw takes the place of its run's earlier one."""
+        blanks = [_correction(each, f"Drawn row {at}") for at, each in enumerate(drawn)]
+        redrawn = {each.run for each in blanks} | ({""} if blanks else set())
+        kept = [each._replace(ticket=None) if each.run in redrawn else each for each in self._given]
+        return Corrections(_edited(kept + blanks, edits), self.runs, {})
+
+    def misfits(self) -> int:
+        """How many edits have found no row so far, or could not be applied to it."""
+        return sum(place.startswith(_EDIT) for place in self._unused.keys() | self._faults)
 
     def is_contested(self, digest: str) -> bool:
         return bool(self._contested) and (Digest.parse(digest) or ())[:2] in self._contested
@@ -153,10 +171,12 @@ class Corrections:
                         yield each
 
     def apply(self, scored: Scored) -> None:
-        run = _run_name(scored.run)
+        run = run_name(scored.run)
         for at in range(len(scored.batch.places) if self._by_row else 0):
-            fitting = list(self._fitting(scored, at))
-            for each in (own := [each for each in fitting if each.run == run] or fitting):
+            if not (fitting := list(self._fitting(scored, at))):
+                continue
+            filled = [each for each in fitting if each.value is not None]
+            for each in (own := [each for each in filled if each.run == run] or filled):
                 try:
                     letters = chosen_letters(each.value, *scored.question(at), each.is_picked)
                     if scored.corrected.setdefault(at, letters) != letters:
@@ -166,43 +186,20 @@ class Corrections:
                         )
                 except ValueError as error:
                     self._faults[each.place] = str(error)
-            for each in fitting:
+            for each in filled:
                 self._unused.pop(each.place, None)
+            if tickets := tuple(sorted({each.ticket for each in fitting if each.ticket})):
+                scored.tickets[at] = tickets
             if at in scored.corrected:
-                tickets = tuple(sorted({each.ticket for each in fitting if each.ticket}))
-                self._filled.update({each.draw for each in tickets})
                 reviewer = max(each.reviewer for each in own)
                 scored.reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, tickets)
 
-    def end_run(self, name: str, rows: int, account: Account) -> None:
-        """Note the drawn review that is complete for this run, or why there is none."""
-        filled, self._filled = self._filled, Counter()
-        if self._is_empty:
-            account.warn("The file of corrections holds none. Was it saved?")
-        draw = max(
-            (each for each in self.draws if each.population == rows),
-            key=lambda it: (filled[it] == it.size, self.draws[it] == _run_name(name), filled[it]),
-            default=None,
-        )
-        if draw and filled[draw] == draw.size:
-            account.draw = draw.key
-        elif draw:
-            account.warn(
-                f"{draw.size - filled[draw]:,} of the {draw.size:,} drawn rows are missing or not "
-                "filled in, so there is no estimate. Give each a letter, or - for no answer."
-            )
-        elif self.draws:
-            account.warn(
-                f"The review was not drawn from this run's {rows:,} rows, so there is no estimate."
-            )
-
-    def close(self, runs: Collection[str]) -> Iterator[str]:
+    def close(self) -> Iterator[str]:
         """Raise all faults at once, or count the corrections that are for runs not given."""
-        here, is_any_used = {"", *map(_run_name, runs)}, len(self._unused) < self._count
-        elsewhere = 0
+        elsewhere = Counter[str]()
         for place, each in self._unused.items():
-            if each.run not in here and is_any_used:
-                elsewhere += 1
+            if each.run and each.run not in self.runs:
+                elsewhere[each.run] += 1
             elif place in self._met:
                 self._faults[place] = (
                     f"the response or the options of the id {show(each.id)} have changed since "
@@ -215,5 +212,10 @@ class Corrections:
                 )
         if self._faults:
             raise CorrectionError.of([f"{place}: {fault}" for place, fault in self._faults.items()])
+        if self._is_empty:
+            yield "The file of corrections holds none. Was it saved?"
         if elsewhere:
-            yield f"{elsewhere:,} correction(s) fit no row, and were taken to be for other runs."
+            yield (
+                f"{elsewhere.total():,} correction(s) fit no row, and were taken to be for other "
+                f"runs: {', '.join(map(show, elsewhere))}."
+            )

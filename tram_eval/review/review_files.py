@@ -58,22 +58,22 @@ def blind_row(scored: Scored, at: int) -> Record:
 
 
 def review_rows(scored: Scored) -> Iterator[Record]:
-    """The rows that are doubtful, disputed, unanswered or corrected, with how we read them."""
+    """The rows that are unsure, corrected or drawn, with how we read them."""
     for at, read in enumerate(scored.uncorrected):
-        reviewed, is_disputed = scored.reviewed.get(at), scored.is_disputed(at)
-        if reviewed or is_disputed or read.doubt or not read.letter:
-            doubt = read.doubt or ("disputed" if is_disputed else None)
+        if (
+            (tickets := scored.tickets.get(at, ()))
+            or at in scored.corrected
+            or scored.is_unsure(at)
+        ):
+            doubt = read.doubt or ("disputed" if scored.is_disputed(at) else None)
             row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
-            tickets = (
-                (each.written(scored.digest(at)) for each in reviewed.tickets) if reviewed else ()
-            )
-            yield from [row | {"draw": each} for each in tickets] or [row]
+            yield from [row | {"draw": it.written(scored.digest(at))} for it in tickets] or [row]
 
 
 def shuffled(rows: Iterable[Record]) -> list[Record]:
     """In an order that tells nothing of the strata, and with the rules beside the first."""
-    first, *rest = sorted(rows, key=lambda row: hashed(row["digest"], 8))
-    return [first | {"instructions": RULES}, *rest]
+    ordered = sorted(rows, key=lambda row: hashed(row["digest"], 8))
+    return [first | {"instructions": RULES} for first in ordered[:1]] + ordered[1:]
 
 
 def options_cell(options: Sequence[str] | None, labels: Labels, multiple: bool) -> str:

@@ -32,12 +32,20 @@ class Explanation(NamedTuple):
         half = _QUOTED // 2
         return f"“{text if len(text) <= _QUOTED else f'{text[:half]}…{text[-half:]}'}”"
 
+    def evidence(self) -> list[tuple[int, int]]:
+        """The answer's span, and where its other options are named, if that is elsewhere."""
+        if not (span := self.answer.span):
+            return []
+        chosen = (each for each in self.trace.sightings if each[:2] == span and not each.veto)
+        parts = {part for each in chosen for part in each.parts if (self.answer.letter or "")[1:]}
+        return sorted({span, *(part for part in parts if part[1] <= span[0] or span[1] <= part[0])})
+
     def sections(self) -> Iterator[Section]:
         asides = [f"{what}: {self.quoted(*span)}" for *span, what in sorted(self.trace.asides)]
         if asides:
             yield Section("Set aside", _shortened(asides))
         # A rule may weigh a candidate in several steps, and any one of them can stop it.
-        fates = {each[:-1]: each for each in sorted(self.trace.sightings, key=_is_vetoed)}
+        fates = {each[:-2]: each for each in sorted(self.trace.sightings, key=_is_vetoed)}
         sightings = sorted(fates.values(), key=lambda each: each.start)
         yield Section("Candidates", _shortened(list(map(self._line, sightings))) or ["None."])
         yield Section("Decision", _shortened(self.trace.reasons) or ["No tier has a commitment."])

@@ -46,6 +46,15 @@ class Scored:
     read: list[Answer] | None  # None under strict, which seldom needs more than letters.
     corrected: dict[int, str | None] = field(default_factory=dict)
     reviewed: dict[int, Reviewed] = field(default_factory=dict)
+    tickets: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # Of rows that were drawn.
+
+    def part(self, start: int, end: int | None) -> "Scored":
+        """Some of the rows as they were read, before any correction."""
+        rows, file, places = self.batch
+        columns: dict[str, Any] = {name: each[start:end] for name, each in rows.columns.items()}
+        batch = Batch(type(rows)(**columns), file, places[start:end])
+        read = self.read and self.read[start:end]
+        return Scored(batch, self.extractor, self.run, self.earlier + start, read)
 
     @cached_property
     def endings(self) -> list[Any]:
@@ -115,6 +124,12 @@ class Scored:
 
     def is_disputed(self, at: int) -> bool:
         return are_at_odds(self.letters[at], self.batch.rows.checks[at])
+
+    def is_unsure(self, at: int) -> bool:
+        """Whether a person should read the row, whatever has been corrected since."""
+        read = self.uncorrected[at]
+        is_disputed = are_at_odds(read.letter, self.batch.rows.checks[at])
+        return bool(read.doubt or not read.letter or is_disputed)
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows

@@ -9,6 +9,10 @@ _UNPRINTABLE = (
 )
 _IN_A_LINE = re.compile(rf"[\t\n\r{_UNPRINTABLE}]")
 _IN_LINES = re.compile(rf"[{_UNPRINTABLE}]")
+RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e800-\U0001efff]"
+_LOCAL_MARKS = str.maketrans(
+    "\u202a\u202d\u2066\u202b\u202e\u2067", "\u200e" * 3 + "\u200f" * 3, "\u202c\u2068\u2069"
+)
 _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -44,3 +48,15 @@ def spreadsheet_cell(text: str) -> str:
     text = printable(text, keep_lines=True)
     is_formula = text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith(("\t", "\r"))
     return "'" + text if is_formula else text
+
+
+def with_local_marks(text: str) -> str:
+    """A mark that reorders all that follows becomes one that only gives a direction."""
+    return text.translate(_LOCAL_MARKS)
+
+
+def direction_of(text: str) -> str:
+    """That of most letters. The first letter would mislead, as it may be an option's label."""
+    right_to_left = len(re.findall(RIGHT_TO_LEFT, text))
+    is_most = right_to_left and 2 * right_to_left >= sum(map(str.isalpha, text))
+    return "rtl" if is_most else "ltr"

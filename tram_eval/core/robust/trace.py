@@ -18,6 +18,7 @@ class Sighting(NamedTuple):
     tier: str
     rule: str
     letters: str  # Empty for a refusal.
+    parts: tuple[tuple[int, int], ...]  # Where it names each option.
     veto: str | None
 
 

@@ -4,8 +4,10 @@ window.tram = (() => {
   function keep(name, value) {
     try {
       sessionStorage.setItem(`tram-${name}`, JSON.stringify(value));
-    } catch {}
-    return value;
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   function recall(name, otherwise) {
@@ -18,7 +20,7 @@ window.tram = (() => {
 
   // A result carries a hash of its inputs. One rule of style marks any that has another.
   const picks = recall("picks", {});
-  const own = { widget: () => null, explain: () => null, files: () => picks };
+  const own = { widget: () => null, files: () => picks };
   const lastValues = {};
   const styles = {};
 
@@ -45,11 +47,11 @@ window.tram = (() => {
 
   const soon = (action) => requestAnimationFrame(() => requestAnimationFrame(action));
 
-  function reveal(selector) {
+  function reveal(selector, room = 0.4) {
     soon(() => {
       const element = document.querySelector(selector);
       const top = element?.getBoundingClientRect().top;
-      if (top < 0 || top > innerHeight * 0.6) element.scrollIntoView({ block: "start" });
+      if (top < 0 || top > innerHeight * (1 - room)) element.scrollIntoView({ block: "start" });
     });
   }
 
@@ -81,26 +83,6 @@ window.tram = (() => {
     });
   }
 
-  function pickRows(element, trigger) {
-    element.addEventListener("click", ({ target }) => {
-      const row = target.closest("[data-row]")?.dataset.row;
-      if (row) trigger("click", { row: Number(row) });
-    });
-  }
-
-  function correctRows(element, trigger) {
-    const send = (control, correction) =>
-      trigger("submit", { row: Number(control.closest("[data-row]").dataset.row), correction });
-    element.addEventListener("click", ({ target, detail }) => {
-      if (detail > 1) return; // The rest of a double click on a row, after the page has scrolled.
-      if (target.matches("[data-correction]")) send(target, target.dataset.correction);
-      if (target.matches("[data-typed]")) send(target, target.previousElementSibling.value);
-    });
-    element.addEventListener("keydown", ({ key, target }) => {
-      if (key === "Enter" && target.matches(".corrector input")) send(target, target.value);
-    });
-  }
-
   function save(file) {
     Object.assign(document.createElement("a"), { href: file.url, download: file.orig_name }).click();
   }
@@ -116,20 +98,27 @@ window.tram = (() => {
     keep("uploaded", false);
   }
 
-  function dropOptionsOnPaste(example) {
+  // Options that a visitor has touched are theirs, even where they equal the example's.
+  let areExamples = recall("example", true);
+  const setExamples = (value) => void keep("example", (areExamples = value));
+  own.explain = () => areExamples;
+
+  function watchOptions() {
+    const options = () => document.querySelector("#explained-options textarea");
+    document.addEventListener("input", ({ target }) => target === options() && setExamples(false), true);
     document.addEventListener("paste", ({ target }) => {
-      const options = document.querySelector("#explained-options textarea");
-      if (target.closest("#explained") && options.value === example) {
-        options.value = "";
-        options.dispatchEvent(new Event("input", { bubbles: true }));
-      }
+      if (!target.closest?.("#explained") || !areExamples) return;
+      options().value = "";
+      options().dispatchEvent(new Event("input", { bubbles: true }));
     });
   }
 
+  const view = {}; // By tab: what a request carries besides its inputs.
   return {
-    ...{ keep, recall, own, reveal, save, uploaded, sayIfReloaded },
-    ...{ showEvidence, pickColumns, pickRows, correctRows, dropOptionsOnPaste },
+    ...{ keep, recall, own, view, reveal, save, uploaded, sayIfReloaded },
+    ...{ showEvidence, pickColumns, watchOptions },
+    loadExample: () => setExamples(true) ?? [],
     look: (tab, values) => void stamp(tab, values),
-    send: (tab, values) => ({ stamp: stamp(tab, values), own: own[tab]() }),
+    send: (tab, values) => ({ stamp: stamp(tab, values), own: own[tab](), view: view[tab]?.() }),
   };
 })();

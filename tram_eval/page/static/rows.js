@@ -1,14 +1,32 @@
 // The widget's rows: plain fields, into which a spreadsheet's rows can be pasted.
 tram.typedRows = (element, example) => {
   const MOST_ROWS = 5000;
-  const [list, box, said] = [".typed", ".paste", ".said"].map((name) => element.querySelector(name));
-  const rows = tram.recall("rows", example);
-  tram.own.widget = () => rows;
+  const MOST_UNDONE = 30;
+  const parts = [".typed", ".paste", ".said", ".split", ".undo"];
+  const [list, box, said, splitter, undoer] = parts.map((name) => element.querySelector(name));
+  // A row is a response, a reference, and true for as long as it is the example's.
+  const fresh = example.map((row) => [...row, true]);
+  let rows = tram.recall("rows", fresh);
+  let offer = null; // Lines that went into one response, and may have been meant as rows.
+  let typingIn = null;
+  let removedAt = -Infinity;
+  const past = [];
+  tram.own.widget = () => rows.map((row) => row.slice(0, 2));
 
   function changed(news = "") {
     said.textContent = news;
+    undoer.disabled = !past.length;
+    splitter.hidden = !offer;
+    splitter.textContent = offer && `Split response ${offer.at + 1} into ${offer.lines.length} rows`;
+    list.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
     tram.keep("rows", rows);
     tram.look("widget");
+  }
+
+  function aboutToChange(field = null) {
+    if (!field || field !== typingIn) past.push(JSON.stringify(rows));
+    past.splice(0, past.length - MOST_UNDONE);
+    typingIn = field;
   }
 
   function made(tag, label, properties) {
@@ -17,6 +35,9 @@ tram.typedRows = (element, example) => {
     return field;
   }
 
+  const fieldAt = (at, column) => list.children[Math.min(at, rows.length - 1)].children[column + 1];
+  const placeOf = (field) => [Number(field.parentNode.dataset.at), Number(field.matches("input"))];
+
   function draw() {
     if (!rows.length) rows.push(["", ""]);
     const lines = rows.map(([response, reference], at) => {
@@ -24,7 +45,7 @@ tram.typedRows = (element, example) => {
       line.dataset.at = at;
       line.append(
         made("span", "", { textContent: at + 1 }),
-        made("textarea", `Response ${at + 1}`, { value: response, rows: 2, spellcheck: false }),
+        made("textarea", `Response ${at + 1}`, { value: response, rows: 2, dir: "auto" }),
         made("input", `Reference ${at + 1}`, { value: reference, autocomplete: "off" }),
         made("button", `Remove row ${at + 1}`, { textContent: "×", type: "button" }),
       );
@@ -33,81 +54,103 @@ tram.typedRows = (element, example) => {
     list.replaceChildren(...lines);
   }
 
-  // Tabs part the cells. A spreadsheet quotes a cell that holds a line's end or a tab.
-  function parse(text) {
-    const cell = /(?:"((?:[^"]|"")*)"(?=\t|\n|$)|([^\t\n]*))(\t|\n|$)/gy;
-    const table = [[]];
-    for (const [, quoted, bare, end] of text.replace(/\r\n?/g, "\n").replace(/\n$/, "").matchAll(cell)) {
-      table.at(-1).push(quoted?.replaceAll('""', '"') ?? bare);
-      if (!end) break;
-      if (end === "\n") table.push([]);
-    }
-    const isHeader = /^(prediction|response)s?$/i.test(table[0][0]) && table.length > 1;
-    return isHeader ? table.slice(1) : table;
-  }
-
-  function isOnlyATable(html) {
-    const { body } = new DOMParser().parseFromString(html, "text/html");
-    const table = body.querySelector("table");
-    for (const each of body.querySelectorAll("table, style")) each.remove();
-    return Boolean(table) && !body.textContent.trim();
-  }
-
-  // One response may have several lines, and even tabs, so rows must show that they are rows.
-  function areRows(table, column, html) {
-    if (column === 1) return table.length > 1;
-    const isPair = (cells) => cells.length === 2 && /^\W*\w?\W*$/.test(cells[1]);
-    const filled = table.filter((cells) => cells.join("").trim());
-    return (filled.length && filled.every(isPair)) || (table.flat().length > 1 && isOnlyATable(html));
-  }
-
-  function fill(table, first, column, kept = rows.length) {
+  function fill(table, first, column) {
     if (table.some((cells) => cells.slice(2 - column).join("").trim())) {
       return changed("Nothing was pasted. Copy only the responses and their references.");
     }
-    if (first + table.length > MOST_ROWS) {
+    const end = first + table.length;
+    if (end > MOST_ROWS) {
       return changed(`Nothing was pasted. For over ${MOST_ROWS} rows, use the tab Score a file.`);
     }
-    rows.length = kept;
+    aboutToChange();
+    // What is left of the example must not be scored among the visitor's rows.
+    rows = rows.filter((row, at) => at < end || !row[2]);
     table.forEach((cells, down) => {
-      const row = (rows[first + down] ??= ["", ""]);
+      const [response = "", reference = "", isExample] = rows[first + down] ?? [];
+      const row = (rows[first + down] = [response, isExample ? "" : reference]);
       cells.slice(0, 2 - column).forEach((text, across) => (row[column + across] = text));
     });
     draw();
-    changed(`Pasted into rows ${first + 1} to ${first + table.length}.`);
+    const rest = rows.length > end ? ` The rows below ${end} are as they were.` : "";
+    changed(`Pasted into rows ${first + 1} to ${end}.${rest}`);
+    return true;
   }
 
-  function append(text) {
-    if (JSON.stringify(rows) === untouched) fill(parse(text), 0, 0, 0); // In the example's place.
-    else fill(parse(text), rows.findLastIndex((row) => row.join("").trim()) + 1, 0);
-    box.value = "";
+  function split() {
+    const { at, lines } = offer;
+    offer = null;
+    fill(lines.map((line) => [line]), at, 0);
+    return at;
   }
 
-  const untouched = JSON.stringify(example);
-  const placeOf = (field) => [Number(field.parentNode.dataset.at), Number(field.matches("input"))];
-  list.addEventListener("input", ({ target }) => {
-    const [at, column] = placeOf(target);
-    rows[at][column] = target.value;
-    changed();
-  });
-  list.addEventListener("paste", (event) => {
-    const table = parse(event.clipboardData.getData("text/plain"));
+  function append(isPasted) {
+    offer = null;
+    const first = rows.findLastIndex((row) => !row[2] && row.join("").trim()) + 1;
+    if (fill(tram.pasted(box.value).table, first, 0) || isPasted) box.value = "";
+  }
+
+  function paste(event) {
+    const [text, html] = ["plain", "html"].map((kind) => event.clipboardData.getData(`text/${kind}`));
+    const { table, lines, areRows, quotedCell } = tram.pasted(text, html);
     const [at, column] = placeOf(event.target);
-    if (areRows(table, column, event.clipboardData.getData("text/html"))) {
+    if (areRows || (column && lines.length > 1)) {
       event.preventDefault();
-      fill(table, at, column);
+      const isFree = rows.slice(at + 1, at + table.length).every((row) => row[2] || !row[0]);
+      if (column && isFree && offer?.at === at && offer.lines.length === table.length) split();
+      if (!column) offer = null;
+      if (fill(table, at, column)) fieldAt(at, column).focus();
+    } else if (quotedCell !== null) {
+      event.preventDefault();
+      document.execCommand("insertText", false, quotedCell);
     }
-  });
-  box.addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && append(box.value));
-  box.addEventListener("change", () => box.value.trim() && append(box.value));
-  element.addEventListener("click", ({ target }) => {
-    if (!target.matches("button")) return;
-    if (target.matches(".add")) rows.push(["", ""]);
-    else if (target.matches(".clear")) rows.length = 0;
-    else rows.splice(placeOf(target)[0], 1);
-    draw();
+  }
+
+  list.addEventListener("paste", paste);
+  list.addEventListener("input", ({ target, inputType }) => {
+    const [at, column] = placeOf(target);
+    const isPasted = inputType === "insertFromPaste";
+    aboutToChange(isPasted ? null : target);
+    rows[at] = rows[at].slice(0, 2).with(column, target.value);
+    const { lines } = tram.pasted(isPasted && !column ? target.value : "");
+    if (!column) offer = lines.length > 1 ? { at, lines } : null;
     changed();
-    if (target.matches(".add, .clear")) list.lastChild.querySelector("textarea").focus();
   });
+  box.addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && append(true));
+  // Rows that came when the box lost the focus would move a button from under the pointer.
+  document.addEventListener("click", ({ target }) => target !== box && box.value.trim() && append(), true);
+
+  element.addEventListener("click", ({ target, detail, timeStamp }) => {
+    const isRemoval = list.contains(target);
+    // Firefox counts clicks anew on the button that has moved up, so the time tells too.
+    const isDouble = detail > 1 || (detail && timeStamp - removedAt < 400);
+    if (!target.matches("button") || (isRemoval && isDouble)) return;
+    if (isRemoval) removedAt = timeStamp;
+    if (target === splitter) return fieldAt(split(), 1).focus();
+    if (target === undoer) [rows, typingIn] = [JSON.parse(past.pop()), null];
+    else aboutToChange();
+    const [at] = isRemoval ? placeOf(target) : [MOST_ROWS];
+    if (isRemoval) rows.splice(at, 1);
+    if (target.matches(".add")) rows.push(["", ""]);
+    if (target.matches(".clear")) rows = [];
+    offer = null;
+    draw();
+    changed(isRemoval ? `Removed row ${at + 1}.` : "");
+    if (target !== undoer || undoer.disabled) fieldAt(at, isRemoval ? 2 : 0).focus();
+  });
+
+  tram.markRow = (at, message) => {
+    said.textContent = message;
+    fieldAt(at, 1).setAttribute("aria-invalid", "true");
+    fieldAt(at, 1).scrollIntoView({ block: "center" });
+    fieldAt(at, 1).focus();
+  };
   draw();
+  undoer.disabled = true;
 };
+
+tram.showFault = (element, watch) =>
+  watch("value", () => {
+    const fault = element.querySelector("[data-fault]");
+    if (fault) tram.markRow(Number(fault.dataset.fault), fault.textContent);
+    else tram.reveal("#widget-result");
+  });

@@ -176,6 +176,10 @@ class _Finder:
     def options(self, elsewhere: bool) -> tuple[str, ...]:
         if "options" in self.settings.without:
             return ()
+        asked = self.asked("options") or ""
+        several = self.settings.option_columns or ([] if self.named(asked) else asked.split(","))
+        if several[1:] and (self.named(several[0]) or not elsewhere):
+            return tuple(self.require("options", name) for name in several)
         column = self.find("options", elsewhere)
         if self.asked("options") and (not column or not self.lettered(column)):
             return (column,) if column else ()

@@ -1,6 +1,7 @@
 """Test the difference between each two runs."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -56,7 +57,7 @@ def _gaps(joint: _Joint) -> Counter[float]:
 def _pair(first: Report, second: Report, joint: _Joint) -> Pair:
     gaps, difference = _gaps(joint), first.accuracy - second.accuracy
     wins, losses = (sum(times for gap, times in gaps.items() if gap * sign > 0) for sign in (1, -1))
-    from_unanswered = sum(
+    from_unanswered = math.fsum(
         times * (a.right * b.unanswered - b.right * a.unanswered) / (a.samples * b.samples)
         for (_, a, b), times in joint.items()
     )

@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 from collections.abc import Callable, Iterable
 from itertools import starmap, zip_longest
 
@@ -16,6 +17,8 @@ from tram_eval.writing import safe_text
 
 _BAR_WIDTH = 10
 _WIDEST = 120
+_RTL = safe_text.RIGHT_TO_LEFT
+_USERS_TEXT = re.compile(rf"((?<=“)[^“”]+(?=”)|{_RTL}(?:[ _-]{{0,3}}{_RTL})*)")
 _TERMINAL_STYLES = {
     "title": "bold",
     "headline": "bold cyan",
@@ -148,10 +151,23 @@ def to_markdown(blocks: Iterable[Block]) -> str:
 def escape(text: str, keep_lines: bool = False) -> str:
     # Gradio treats a component's HTML as a template, in which these have meanings.
     return (
-        html.escape(safe_text.printable(text, keep_lines))
+        html.escape(safe_text.printable(safe_text.with_local_marks(text), keep_lines))
         .replace("{", "&#123;")
         .replace("@", "&#64;")
     )
+
+
+def isolated(text: str) -> str:
+    """Escaped, and in its own direction, which then cannot reorder the words around it."""
+    if not re.search(rf"{_RTL}|[\u200f\u202b\u202e\u2067]", text):
+        return escape(text)
+    return f'<bdi dir="{safe_text.direction_of(text)}">{escape(text)}</bdi>'
+
+
+def sentence(text: str) -> str:
+    """One of our own, escaped, which may quote users' text or name it."""
+    parts = _USERS_TEXT.split(text)
+    return "".join((isolated if at % 2 else escape)(part) for at, part in enumerate(parts))
 
 
 def _html_bar(bar: Bar) -> str:
@@ -170,9 +186,9 @@ def _html_table(table: Table) -> str:
             f"<{tag}{mark}>{cell}</{tag}>" for mark, cell in zip(marks, cells, strict=True)
         )
 
-    rows = [f"<tr>{line('th', map(escape, table.header))}</tr>"]
+    rows = [f"<tr>{line('th', map(sentence, table.header))}</tr>"]
     for row in table.rows:
-        cells = drawn_cells(table, row, escape, _html_bar, "<strong>{}</strong>")
+        cells = drawn_cells(table, row, isolated, _html_bar, "<strong>{}</strong>")
         spanning = f'<td class="name" colspan="{len(cells)}">{cells[0]}</td>'
         inside = spanning if row.style == "section" else line("td", cells)
         rows.append(f'<tr class="{row.style}">{inside}</tr>')
@@ -180,7 +196,7 @@ def _html_table(table: Table) -> str:
     key = "Bars run from 0 to 100%. Whiskers show the 95% interval"
     key += ", and the dotted line shows chance." if any(bar.chance for bar in bars) else "."
     return (
-        f'<p class="caption">{escape(table.title)}</p>'
+        f'<p class="caption">{sentence(table.title)}</p>'
         f'<div class="scroll"><table>{"".join(rows)}</table></div>'
     ) + (f'<p class="note">{key}</p>' if bars else "")
 
@@ -188,7 +204,7 @@ def _html_table(table: Table) -> str:
 def to_html(blocks: Iterable[Block], warnings: Iterable[str] = ()) -> str:
     """It needs STYLE."""
     parts = [
-        f'<p class="{block.style}">{escape(block.text)}</p>'
+        f'<p class="{block.style}">{sentence(block.text)}</p>'
         if isinstance(block, Line)
         else _html_table(block)
         for block in (*(Line(warning, "warning") for warning in warnings), *blocks)

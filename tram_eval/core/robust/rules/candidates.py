@@ -66,7 +66,9 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
             break
     if trace := (reply := found.passage.reply).trace:
         span = reply.placed(found.start, found.end)
-        trace.sightings.append(Sighting(*span, trace.tier, rule, found.choice.letters, stopped_by))
+        parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
+        letters = found.choice.letters
+        trace.sightings.append(Sighting(*span, trace.tier, rule, letters, parts, stopped_by))
     return not stopped_by
 
 

@@ -1,0 +1,244 @@
+"""Correcting rows and working through reviews, in a browser."""
+
+import json
+import threading
+
+import pytest
+from browsing import download, field, headline, pick_row, score_upload, tab, type_over
+from helpers import read_lines, write_lines, write_run
+from playwright.sync_api import expect
+
+from benchmarks.browser import press, upload
+from tram_eval import compare, score
+from tram_eval.page import score_file
+from tram_eval.page.results import Results
+
+DISCARD, RESTORE = "Discard what was done here on this run", "Bring back what was discarded"
+
+
+def saved_review(page, path):
+    path.write_text(download(page, "the review"), encoding="utf-8", newline="")
+    return path
+
+
+def correct(page, text, choice, accuracy):
+    pick_row(page, text)
+    press(page, choice)
+    expect(headline(page)).to_contain_text(accuracy)
+
+
+def explore(page, run, accuracy):
+    page.get_by_role("radio", name=run, exact=True).check()
+    expect(headline(page)).to_contain_text(accuracy)
+
+
+@pytest.fixture
+def busy(monkeypatch):
+    """While it is cleared, the server takes up no work."""
+    free, real = threading.Event(), Results.take_up
+    free.set()
+    monkeypatch.setattr(Results, "take_up", lambda *given: free.wait(60) and real(*given))
+    yield free
+    free.set()
+
+
+def test_corrections_go_to_the_command_line_and_back(files, tmp_path, monkeypatch):
+    run = write_run(tmp_path / "run.jsonl", ["Hm.", "Take B.", "A", "Who knows?"])
+    score_upload(files, run)
+    expect(headline(files)).to_contain_text("25.0%")
+    with monkeypatch.context() as patch:
+        patch.delattr(score_file, "score_uploads")  # No file is scored again.
+        correct(files, "Hm.", "A", "50.0%")
+        correct(files, "Take B.", "A", "75.0%")
+        correct(files, "Take B.", "Undo", "50.0%")
+    expect(files.locator("#report")).to_contain_text("corrected:1")
+    review = saved_review(files, tmp_path / "r.csv")
+    assert score(run, corrections=review).accuracy == 0.5
+
+    files.reload()
+    expect(files.locator("#reloaded")).to_contain_text("must be uploaded again")
+    score_upload(tab(files, "Score a file"), run)
+    expect(headline(files)).to_contain_text("50.0%")
+    press(files, DISCARD)
+    expect(headline(files)).to_contain_text("25.0%")
+    upload(files, "corrections", review)
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("50.0%")
+    correct(files, "Hm.", "Undo", "25.0%")
+
+
+def test_nothing_is_lost_while_the_server_is_busy(files, tmp_path, busy):
+    runs = [
+        write_run(tmp_path / f"{name}.jsonl", [f"Hm, {name}.", *rest])
+        for name, rest in (("x", "AAA"), ("y", "BBA"))
+    ]
+    score_upload(files, *runs)
+    pick_row(files, "Hm, x.")
+    busy.clear()
+    for name in ("B", "A"):
+        press(files, name)
+    files.get_by_role("radio", name="y", exact=True).check()
+    files.get_by_role("checkbox", name="unanswered").check()
+    busy.set()
+    expect(files.locator("#rows button")).to_contain_text(["Hm, y."])
+    expect(files.locator("#position")).to_have_text("1–1 of 1")
+    pick_row(files, "Hm, y.")
+    busy.clear()
+    press(files, "A")
+    busy.set()
+    scores = json.loads(download(files, "the comparison"))["runs"]
+    assert [each["accuracy"] for each in scores] == [1, 0.5]
+
+
+def test_a_second_row_is_corrected_while_the_first_is_counted(files, tmp_path, busy):
+    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm.", "Well."]))
+    pick_row(files, "Hm.")
+    busy.clear()
+    press(files, "A")
+    files.locator("#rows button").last.click()
+    busy.set()
+    expect(files.locator("#details .response")).to_have_text("Well.")
+    press(files, "A")
+    expect(headline(files)).to_contain_text("100.0%")
+
+
+def test_a_review_of_several_runs_serves_a_folder_and_each_run(files, tmp_path):
+    (folder := tmp_path / "runs").mkdir()
+    first = write_run(folder / "model_x.jsonl", ["Hm.", "Well, x.", "A", "A"])
+    second = write_run(folder / "model_y.jsonl", ["Hm.", "Well, y.", "B", "B"])
+    score_upload(files, first, second)
+    correct(files, "Well, x.", "A", "75.0%")
+    only_first = saved_review(files, tmp_path / "first.csv")
+    correct(files, "Hm.", "A", "100.0%")
+    explore(files, "y", "25.0%")
+    correct(files, "Hm.", "B", "0.0%")
+    shown = [each["accuracy"] for each in json.loads(download(files, "the comparison"))["runs"]]
+    review = saved_review(files, tmp_path / "review.csv")
+    assert (
+        [each.accuracy for each in compare(folder, corrections=review).runs] == shown == [0.75, 0]
+    )
+
+    press(files, DISCARD)
+    expect(files.get_by_role("button", name=RESTORE)).to_be_visible()
+    upload(files, "corrections", only_first)
+    score_upload(files, second)
+    expect(files.locator("#report")).to_contain_text(
+        "1 correction(s) fit no row, and were taken to be for other runs: 'model_x'."
+    )
+
+
+def test_discarding_is_for_one_file_and_has_a_way_back(files, tmp_path):
+    runs = [
+        write_run(tmp_path / f"{name}.jsonl", [f"Hm, {name}.", last]) for name, last in ("xA", "yB")
+    ]
+    score_upload(files, *runs)
+    correct(files, "Hm, x.", "A", "100.0%")
+    explore(files, "y", "0.0%")
+    correct(files, "Hm, y.", "A", "50.0%")
+    press(files, DISCARD)
+    expect(headline(files)).to_contain_text(": 0.0%")
+    explore(files, "x", "100.0%")
+    explore(files, "y", ": 0.0%")
+    press(files, RESTORE)
+    expect(headline(files)).to_contain_text("50.0%")
+
+
+def test_corrections_that_no_longer_fit_are_kept_and_counted(files, tmp_path):
+    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm."], other=["Well."]))
+    correct(files, "Hm.", "A", "100.0%")
+    field(files, "Response").last.select_option(label="other")
+    press(files, "Score")
+    expect(files.locator("#status")).to_contain_text("1 correction(s) made here fit no row")
+    field(files, "Response").last.select_option(label="response")
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("100.0%")
+
+
+def key(page, name, then):
+    page.keyboard.press(name)
+    expect(page.locator("#review:not(:has(.behind)) [role=status]")).to_have_text(then)
+
+
+def test_working_through_the_unsure_rows_by_keys(files, tmp_path):
+    responses = ["Hm.", "A", "Well.", "Who knows?"]
+    more = {"options": [["red", "tan"]] * 4, "question": [f"Asked {n}?" for n in range(4)]}
+    score_upload(files, write_run(tmp_path / "run.jsonl", responses, **more))
+    press(files, "Review the unsure rows (3 of 3 left)")
+    expect(files.locator(".walk .asked")).to_have_text("Asked 0?")
+    expect(files.locator(".walk .option")).to_have_text(["A red", "B tan"])
+    key(files, "c", "Row 1 of 3: 3 left")
+    key(files, "b", "Row 2 of 3: 2 left")
+    key(files, "ArrowRight", "Row 3 of 3: 2 left")
+    key(files, "-", "Row 2 of 3: 1 left")
+    for place in (3, 2, 1):
+        key(files, "ArrowLeft", f"Row {place} of 3: 1 left")
+    expect(files.locator(".walk [aria-pressed=true]")).to_have_text("B")
+    key(files, "a", "Row 2 of 3: 1 left")
+    key(files, "A", "Done: 0 left")
+    expect(files.locator(".walk .headline")).to_have_text("The run's score is now 75.0%.")
+    files.keyboard.press("Escape")
+    expect(headline(files)).to_contain_text("75.0%")
+
+
+def test_a_key_never_falls_on_a_row_that_was_not_seen(files, tmp_path, busy):
+    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm.", "Well."]))
+    press(files, "Review the unsure rows (2 of 2 left)")
+    expect(files.locator(".walk .response")).to_have_text("Hm.")
+    busy.clear()
+    files.keyboard.type("ab")
+    busy.set()
+    expect(files.locator(".walk [role=status]")).to_have_text("Row 2 of 2: 1 left")
+    assert (
+        json.loads(files.evaluate("sessionStorage['tram-work']"))
+        .popitem()[1]["edits"]
+        .popitem()[1]["correction"]
+        == "A"
+    )
+
+
+def test_correcting_a_set(files, tmp_path):
+    files.get_by_role("checkbox", name="Several answers").check()
+    score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm.", "Well."], ["AC", "BD"]))
+    pick_row(files, "Hm.")
+    for name in ("C", "A", "Apply"):
+        press(files, name)
+    expect(headline(files)).to_contain_text("50.0%")
+    press(files, "Review the unsure rows (1 of 2 left)")
+    expect(files.locator(".walk .response")).to_have_text("Well.")
+    files.keyboard.type("abda")
+    key(files, "Enter", "Done: 0 left")
+    expect(files.locator(".walk .headline")).to_contain_text("100.0%")
+
+
+@pytest.mark.parametrize("is_uploaded", [False, True])
+def test_a_drawn_review_is_blind_and_ends_with_the_estimate(files, tmp_path, is_uploaded):
+    responses = [f"Take {n}. " + ("Answer: B", "Answer: A", "Hm.")[n % 3] for n in range(60)]
+    run = write_run(tmp_path / "run.jsonl", responses)
+    score(run, review=(drawn := tmp_path / "drawn.jsonl"), review_size=6)
+    if is_uploaded:
+        upload(files, "corrections", drawn)
+    score_upload(files, run)
+    if is_uploaded:
+        press(files, "Review the drawn rows (6 of 6 left)")
+    else:
+        type_over(field(files, "Rows to draw"), "6")
+        press(files, "Draw a blind review")
+    for done in range(1, 7):
+        expect(files.locator(".walk .response")).to_be_visible()
+        expect(files.locator("#previews")).to_be_hidden()
+        expect(
+            files.locator("#explorer").locator("mark, .chosen, .letter, .headline, .listed")
+        ).to_have_count(0)
+        assert "reference" not in files.locator("#explorer").inner_text().lower()
+        key(files, "a", f"Row {done + 1} of 6: {6 - done} left" if done < 6 else "Done: 0 left")
+        if done == 3:
+            half = saved_review(files, tmp_path / "half.csv")
+            assert "rule" not in half.read_text("utf-8").partition("\n")[0]
+            assert "3 of the 6 drawn rows" in score(run, corrections=half).warnings[0]
+    by_hand = write_lines(drawn, [row | {"correction": "A"} for row in read_lines(drawn)])
+    report = score(run, corrections=saved_review(files, tmp_path / "review.csv"))
+    assert report.audit == score(run, corrections=by_hand).audit
+    assert report.audit.changed
+    assert files.locator(".walk .headline").inner_text() in repr(report)
+    press(files, "See the report")
+    assert json.loads(download(files, "this report")) == report.to_dict()

@@ -1,0 +1,104 @@
+"""A visitor's scored runs. A correction counts its own question anew, and nothing else."""
+
+import shutil
+import threading
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tram_eval.page import storage
+from tram_eval.page.pickers import token_of
+from tram_eval.page.row_store import RowStore
+from tram_eval.pipeline.jobs import score_sources
+from tram_eval.pipeline.sources import Source, names_of, titles_of
+from tram_eval.pipeline.totals import Scores
+from tram_eval.reading.logs.layout import Record
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.drawing import Drawing
+from tram_eval.review.progress import progress_of
+from tram_eval.review.tickets import Draw
+from tram_eval.scoring.outcomes import Outcomes
+
+MOST_DRAWN = 5000
+# What was done on the page, which the browser keeps. By a file's token, it holds `edits` (by a
+# row's digest), the `size` of a draw, and what was `discarded`.
+Work = Mapping[str, Mapping[str, Any]]
+
+
+class _Edit(NamedTuple):
+    run: str
+    digest: str
+    id: str
+    correction: str
+
+
+class Results:
+    def __init__(self, sources: Sequence[Source], folder: Path) -> None:
+        self.folder, self.names, self.titles = folder, names_of(sources), titles_of(sources)
+        self.tokens = [token_of(source.paths[0]) for source in sources]
+        self.runs = [RowStore(folder / f"{at}.rows") for at in range(len(sources))]
+        by_name = dict(zip(self.names, self.runs, strict=True))
+        job = score_sources(sources, lambda scored: by_name[scored.run].add(scored))
+        self._totals, self._uploaded, self.corrections = (
+            job.totals,
+            job.corrections,
+            job.corrections,
+        )
+        self._edits: set[_Edit] = set()
+        self._draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
+        self.lock = threading.Lock()
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self._totals.scores(self.corrections)
+
+    def draw_of(self, run: int) -> Draw | None:
+        return progress_of(self.names[run], self._totals.counts[run], self.corrections).draw
+
+    def _drawn(self, run: int, size: int) -> list[Record]:
+        drawing = Drawing(min(size, MOST_DRAWN), seed=0)
+        for batch in self.runs[run].batches(Corrections([], set(), {})):
+            drawing.add(batch)
+        return [
+            {key: row[key] for key in ("run", "digest", "id", "draw")} for row in drawing.rows()
+        ]
+
+    def take_up(self, work: Work) -> None:
+        """Each request brings all of the work, so none can be lost or come out of turn."""
+        done = [work.get(token, {}) for token in self.tokens]
+        edits = {
+            _Edit(name, digest, edit["id"], edit["correction"])
+            for name, own in zip(self.names, done, strict=True)
+            for digest, edit in own.get("edits", {}).items()
+        }
+        sizes = [(run, int(own["size"])) for run, own in enumerate(done) if own.get("size", 0) > 0]
+        draws = {key: self._draws.get(key) or self._drawn(*key) for key in sizes}
+        is_redrawn = draws.keys() != self._draws.keys()
+        if edits == self._edits and not is_redrawn:
+            return
+        drawn = [row for rows in draws.values() for row in rows]
+        names = {each.id for each in edits ^ self._edits} | {
+            row["id"] for row in drawn if is_redrawn
+        }
+        questions = [key for run in self.runs for key in run.questions_named(names, is_redrawn)]
+        corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
+        before, after = ([Outcomes(is_compared=True) for _ in self.runs] for _ in range(2))
+        for run, old, new in zip(self.runs, before, after, strict=True):
+            for row in run.rows(run.rows_of(questions), self.corrections):
+                old.add(row)
+                corrections.apply(row := row.part(0, 1))
+                new.add(row)
+                run.note(row)
+        self._totals = self._totals.amended(before, after)
+        self.corrections, self._edits, self._draws = corrections, edits, draws
+        vars(self).pop("scores", None)
+
+
+def score_uploads(sources: Sequence[Source]) -> Results:
+    folder = storage.new_private_folder()
+    try:
+        return Results(sources, folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise

@@ -1,0 +1,103 @@
+"""Work through a review, one row at a time. Nothing shows the reference, or a score on the way."""
+
+from typing import Any
+
+import numpy
+
+from tram_eval.page.display import framed, message
+from tram_eval.page.evidence import boxed, context_of, evidence_of
+from tram_eval.page.marked_text import marked
+from tram_eval.page.results import MOST_DRAWN
+from tram_eval.page.row_store import asked_in
+from tram_eval.page.row_views import corrector, link
+from tram_eval.page.view import View
+from tram_eval.reports.layout.blocks import Line
+from tram_eval.reports.layout.reading import audit_lines
+from tram_eval.reports.render.text import escape, to_html
+from tram_eval.review.review_files import RULES
+
+_USUAL_SIZE = 200
+_KEYS = "Keys: a letter; - for no answer; ← back; → skip; Esc to stop."
+
+
+def _rows_in(view: View, walk: str) -> tuple[Any, Any]:
+    """A review's rows, and those of them that are not filled in."""
+    if walk == "drawn":
+        rows = view.store.drawn(view.results.draw_of(view.run))
+    else:
+        rows = view.store.passing(["unsure"])
+    return rows, numpy.setdiff1d(rows, view.store.passing(["corrected"]), assume_unique=True)
+
+
+def ways_to_review(view: View) -> str:
+    buttons, token = [], view.results.tokens[view.run]
+    for walk in ("unsure", "drawn"):
+        rows, left = _rows_in(view, walk)
+        label = f"Review the {walk} rows ({len(left):,} of {len(rows):,} left)"
+        buttons += [link(label, walk=walk, row=None, onward=True)] * bool(len(rows))
+    own = view.work.get(token, {})
+    if own.get("edits") or own.get("size"):
+        buttons.append('<button data-do="discard">Discard what was done here on this run</button>')
+    if own.get("discarded"):
+        buttons.append('<button data-do="restore">Bring back what was discarded</button>')
+    return framed(
+        '<p class="caption">Check the reading</p>'
+        f'<div data-token="{token}"><p class="buttons"><label>Rows to draw '
+        f'<input type="number" required min="1" max="{MOST_DRAWN}" value="{_USUAL_SIZE}"></label>'
+        '<button data-do="draw">Draw a blind review</button>'
+        '<span class="note">It ends with an estimate of what reading every row would give.</span>'
+        f'</p><p class="buttons">{"".join(buttons)}</p></div>'
+    )
+
+
+def _step(label: str, key: str, rows: Any) -> str:
+    target = {"row": int(rows[0]), "onward": False} if len(rows) else {}
+    return link(label, f'data-key="{key}"', **target)
+
+
+def _ending(view: View) -> str:
+    score = f"The run's score is now {view.report.headline.accuracy:.1%}."
+    lines = list(audit_lines(view.report)) if view.walk == "drawn" else []
+    lacking = "Some drawn rows were not in the uploaded file, so there is no estimate."
+    said = Line(lacking, "warning") if view.walk == "drawn" else Line(score, "headline")
+    return to_html(lines or [said])
+
+
+def _card(view: View, number: int) -> str:
+    [row] = view.rows([number])
+    asked, question = asked_in(row), row.batch.rows.questions[0]
+    verdict, context = "", context_of(asked, question, boxed(marked(asked.response)))
+    if view.walk != "drawn":
+        verdict, context = evidence_of(asked, row.extractor, row.uncorrected[0], question)
+    rules = "".join(f"<li>{escape(line)}</li>" for line in RULES.splitlines())
+    return (
+        corrector(row, view.results.tokens[view.run], "It chose:")
+        + message(_KEYS + " Enter applies several letters." * asked.multiple, "note")
+        + verdict
+        + context
+        + framed(f'<div class="steps"><p class="caption">How to read</p><ul>{rules}</ul></div>')
+    )
+
+
+def walk(view: View) -> str:
+    rows, left = _rows_in(view, view.walk)
+    number = view.row
+    if view.onward or number is None or number not in rows:
+        following = [*left[left > (-1 if number is None else number)][:1], *left[:1]]
+        number = int(following[0]) if following else None
+    at = len(rows) if number is None else int(numpy.searchsorted(rows, number))
+    place = "Done" if number is None else f"Row {at + 1:,} of {len(rows):,}"
+    bar = framed(
+        f'<p class="buttons"><b role="status">{place}: {len(left):,} left</b>'
+        + _step("Back", "ARROWLEFT", rows[:at][::-1])
+        + (
+            link("Skip", 'data-key="ARROWRIGHT"', row=number, onward=True)
+            if number is not None
+            else ""
+        )
+        + link("See the report", 'data-key="ESCAPE"', walk="", row=None, onward=False)
+        + "</p>"
+    )
+    return (
+        f'<div class="walk">{bar}{_ending(view) if number is None else _card(view, number)}</div>'
+    )
