@@ -15,12 +15,13 @@ wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid 
 wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
 wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
 wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
+wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst
 is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
 is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
 is: turns_out
 not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
 not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
-not: eliminat/e/es/ing exclud/e/es/ing
+not: eliminat/e/es/ing exclud/e/es/ing hardly
 and: and as_well_as plus
 or: or or_else or_even alternatively
 but: but however although though while whereas yet
