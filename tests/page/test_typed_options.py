@@ -52,6 +52,11 @@ def test_options_as_people_type_them(text, options, labels):
         ("Paris, France, New York", "split at commas, into 3"),
         ("red green", "a single one"),
         ("When?\nA. x\nB. y", "“When?” was not taken"),
+        ("The day after Monday is\nTuesday\nFriday", "Monday is” was taken for the first"),
+        ("明天是（ ）\n星期一\n星期二", "was taken for the first"),
+        ("Pick one:\nThe day after Monday\nFriday", "“Pick one:” was not taken"),
+        ("September\nMay", ""),
+        ("It is ... late\nIt is ... early", ""),
     ],
 )
 def test_an_unsure_split_is_said(text, doubt):

@@ -14,6 +14,8 @@ _BEFORE_A_YEAR = re.compile(r"([^\W\d]\.? \d\d?(?:st|nd|rd|th)?),(?= \d{4}\b)")
 _SEPARATORS = (r"\n", r"\t", "[;；؛]", r"\|", "、", *_COMMAS)
 # Lines that end by asking or by announcing, or a word or two with a colon.
 _HEADING = re.compile(r"(?:.*\n)*.*[:：?？؟][* ]*\n|.*[?？؟] |[^\W\d]+(?: [^\W\d]+)?(?:: |：)")
+_BLANK = re.compile(r"__|\.{3}|…|[(（] *[)）]")
+_LONGEST_NAME = 15
 _HOW = "If that is wrong, put each option on a line of its own, after its label."
 
 
@@ -47,6 +49,12 @@ def _split(text: str) -> tuple[tuple[str, ...], str]:
     return (text,), ""
 
 
+def _could_be_a_question(first: str, *others: str) -> bool:
+    """One that does not ask still stands out, by a blank to fill or by its length."""
+    has_blank = _BLANK.search(first) and not any(map(_BLANK.search, others))
+    return bool(has_blank) or len(first) > max(_LONGEST_NAME, 2 * max(map(len, others)))
+
+
 def _unlabelled(text: str) -> Typed:
     heading = match[0] if (match := _HEADING.match(text)) else ""
     rest = text[len(heading) :].strip()
@@ -59,6 +67,8 @@ def _unlabelled(text: str) -> Typed:
         doubts += (f"The options were taken as a single one. {_HOW}",)
     elif separator in _COMMAS and not all(map(str.isalpha, options)):
         doubts += (f"The options were split at commas, into {len(options)}. {_HOW}",)
+    elif not heading and _could_be_a_question(*options):
+        doubts += (f"“{shortened(options[0], 60)}” was taken for the first option. {_HOW}",)
     return Typed(options, None, doubts)
 
 
