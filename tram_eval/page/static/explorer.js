@@ -22,7 +22,10 @@
       return { walk: "drawn", row: null, onward: true };
     },
     discard(own) {
-      own.discarded = { edits: { ...own.discarded?.edits, ...own.edits }, size: own.size ?? own.discarded?.size };
+      own.discarded = {
+        edits: { ...own.discarded?.edits, ...own.edits },
+        size: own.size ?? own.discarded?.size,
+      };
       delete own.edits;
       delete own.size;
     },
@@ -40,7 +43,8 @@
 
     function go(changes) {
       if (changes && ("row" in changes || "walk" in changes)) {
-        destination = (changes.walk ?? view.walk) ? "#review" : "walk" in changes ? "#report" : "#details";
+        destination =
+          (changes.walk ?? view.walk) ? "#review" : "walk" in changes ? "#report" : "#details";
       }
       if (changes && "walk" in changes) trail = [];
       Object.assign(view, changes, { turn: view.turn + 1 });
@@ -53,10 +57,14 @@
       const { token, digest, id, row } = JSON.parse(button.parentNode.dataset.about);
       const toggled = [...button.parentNode.querySelectorAll("[data-toggle][aria-pressed=true]")];
       const isSet = "toggled" in button.dataset;
-      const correction = isSet ? toggled.map((each) => each.dataset.key).join(",") : button.dataset.correction;
+      const correction = isSet
+        ? toggled.map((each) => each.dataset.key).join(",")
+        : button.dataset.correction;
       if (isSet && !correction) return;
       // A correction is a fact about a response, so two runs must not come to differ on it.
-      const others = shown().tokens.split(" ").filter((each) => view.work[each]?.edits?.[digest]);
+      const others = shown()
+        .tokens.split(" ")
+        .filter((each) => view.work[each]?.edits?.[digest]);
       for (const each of [token, ...others]) {
         ((view.work[each] ??= {}).edits ??= {})[digest] = { id, correction };
       }
@@ -69,7 +77,10 @@
       if (view.walk && isBehind()) return trigger("input"); // The row on screen is no longer the one.
       if ("toggle" in button.dataset) button.ariaPressed = button.ariaPressed !== "true";
       else if ("correction" in button.dataset) correct(button);
-      else if (action) go(ACTIONS[action]((view.work[button.closest("[data-token]").dataset.token] ??= {}), button));
+      else if (action)
+        go(
+          ACTIONS[action]((view.work[button.closest("[data-token]").dataset.token] ??= {}), button),
+        );
       else if (key === "ARROWLEFT" && trail.length) go({ row: trail.pop(), onward: false });
       else if (target) {
         if (key === "ARROWRIGHT") trail.push(JSON.parse(target).row);
@@ -84,12 +95,19 @@
     });
     document.addEventListener("keydown", (event) => {
       const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-      const isTaken = event.target.matches(event.key === "Enter" ? "button:not([data-toggle]), a" : "textarea, input, select");
-      const isLive = element.checkVisibility() && getComputedStyle(element).pointerEvents !== "none";
+      const isTaken = event.target.matches(
+        event.key === "Enter" ? "button:not([data-toggle]), a" : "textarea, input, select",
+      );
+      const isLive =
+        element.checkVisibility() && getComputedStyle(element).pointerEvents !== "none";
       if (!view.walk || !isPlain || isTaken || !isLive) return;
       // On a keyboard with other letters, the key's place counts.
-      const key = (/^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toUpperCase();
-      const button = [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+      const key = (
+        /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")
+      ).toUpperCase();
+      const button = [...element.querySelectorAll("[data-key]")].find(
+        (each) => each.dataset.key === key,
+      );
       if (!button) return;
       event.preventDefault();
       press(button);
@@ -98,7 +116,8 @@
       if (isBehind()) return trigger("input");
       element.classList.remove("behind");
       if (destination) tram.reveal(destination, view.walk ? 0.9 : undefined);
-      if (destination && view.walk) element.querySelector(".response")?.focus({ preventScroll: true });
+      if (destination && view.walk)
+        element.querySelector(".response")?.focus({ preventScroll: true });
       destination = null;
     });
   };

@@ -84,7 +84,10 @@ window.tram = (() => {
   }
 
   function save(file) {
-    Object.assign(document.createElement("a"), { href: file.url, download: file.orig_name }).click();
+    Object.assign(document.createElement("a"), {
+      href: file.url,
+      download: file.orig_name,
+    }).click();
   }
 
   function uploaded(files) {
@@ -105,7 +108,11 @@ window.tram = (() => {
 
   function watchOptions() {
     const options = () => document.querySelector("#explained-options textarea");
-    document.addEventListener("input", ({ target }) => target === options() && setExamples(false), true);
+    document.addEventListener(
+      "input",
+      ({ target }) => target === options() && setExamples(false),
+      true,
+    );
     document.addEventListener("paste", ({ target }) => {
       if (!target.closest?.("#explained") || !areExamples) return;
       options().value = "";

@@ -17,7 +17,8 @@ tram.typedRows = (element, example) => {
     said.textContent = news;
     undoer.disabled = !past.length;
     splitter.hidden = !offer;
-    splitter.textContent = offer && `Split response ${offer.at + 1} into ${offer.lines.length} rows`;
+    splitter.textContent =
+      offer && `Split response ${offer.at + 1} into ${offer.lines.length} rows`;
     list.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
     tram.keep("rows", rows);
     tram.look("widget");
@@ -55,7 +56,14 @@ tram.typedRows = (element, example) => {
   }
 
   function fill(table, first, column) {
-    if (table.some((cells) => cells.slice(2 - column).join("").trim())) {
+    if (
+      table.some((cells) =>
+        cells
+          .slice(2 - column)
+          .join("")
+          .trim(),
+      )
+    ) {
       return changed("Nothing was pasted. Copy only the responses and their references.");
     }
     const end = first + table.length;
@@ -79,7 +87,11 @@ tram.typedRows = (element, example) => {
   function split() {
     const { at, lines } = offer;
     offer = null;
-    fill(lines.map((line) => [line]), at, 0);
+    fill(
+      lines.map((line) => [line]),
+      at,
+      0,
+    );
     return at;
   }
 
@@ -90,7 +102,9 @@ tram.typedRows = (element, example) => {
   }
 
   function paste(event) {
-    const [text, html] = ["plain", "html"].map((kind) => event.clipboardData.getData(`text/${kind}`));
+    const [text, html] = ["plain", "html"].map((kind) =>
+      event.clipboardData.getData(`text/${kind}`),
+    );
     const { table, lines, areRows, quotedCell } = tram.pasted(text, html);
     const [at, column] = placeOf(event.target);
     if (areRows || (column && lines.length > 1)) {
@@ -117,7 +131,11 @@ tram.typedRows = (element, example) => {
   });
   box.addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && append(true));
   // Rows that came when the box lost the focus would move a button from under the pointer.
-  document.addEventListener("click", ({ target }) => target !== box && box.value.trim() && append(), true);
+  document.addEventListener(
+    "click",
+    ({ target }) => target !== box && box.value.trim() && append(),
+    true,
+  );
 
   element.addEventListener("click", ({ target, detail, timeStamp }) => {
     const isRemoval = list.contains(target);
