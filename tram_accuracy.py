@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "89622fb2eabecbc9afb000a29548ea01d68b699325840242cef3557b195b5ab2"
+_SOURCE_DIGEST = "bfda5925f903755e125accd19e09d1022c7079e45ac379b4f3855c90211056ed"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1112,7 +1112,9 @@ is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with ro
 is: turns_out
 not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
 not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
-not: eliminat/e/es/ing exclud/e/es/ing hardly
+not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
+not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
+not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
 but: but however although though while whereas yet
@@ -1159,7 +1161,8 @@ filler: the a an also still then indeed now most more likely probably clearly ob
 filler: definitely certainly simply just really actual would should must will can do does has_to
 filler: have_to to_be going_to both i we 'd 'll 'm please again very number single apparently
 filler: presumably surely if_i_had_to if_i_must if_i_were_to if_we_must if_forced_to
-filler: approximately about exactly
+filler: approximately about exactly undoubtedly no_doubt without_doubt without_a_doubt
+filler: none_other_than
 word: to_answer correct_me as_an_ai right_now right_angle//d right_side right_hand true_value
 word: no_longer so_that so_far not_only too_much
 ordinals: first,1st second,2nd third,3rd fourth,4th fifth,5th sixth seventh eighth ninth tenth

@@ -21,7 +21,9 @@ is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with ro
 is: turns_out
 not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't couldn't wouldn't
 not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
-not: eliminat/e/es/ing exclud/e/es/ing hardly
+not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
+not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
+not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
 but: but however although though while whereas yet
@@ -68,7 +70,8 @@ filler: the a an also still then indeed now most more likely probably clearly ob
 filler: definitely certainly simply just really actual would should must will can do does has_to
 filler: have_to to_be going_to both i we 'd 'll 'm please again very number single apparently
 filler: presumably surely if_i_had_to if_i_must if_i_were_to if_we_must if_forced_to
-filler: approximately about exactly
+filler: approximately about exactly undoubtedly no_doubt without_doubt without_a_doubt
+filler: none_other_than
 word: to_answer correct_me as_an_ai right_now right_angle//d right_side right_hand true_value
 word: no_longer so_that so_far not_only too_much
 ordinals: first,1st second,2nd third,3rd fourth,4th fifth,5th sixth seventh eighth ninth tenth
