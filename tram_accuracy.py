@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "bfda5925f903755e125accd19e09d1022c7079e45ac379b4f3855c90211056ed"
+_SOURCE_DIGEST = "389e377207f38ef761eb014f6cfa374a6a1cc248e188341a80161de1040d8b04"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -951,7 +951,7 @@ right: الصحيح* صحيح* الأصح الأنسب الأفضل الأدق �
 final: النهائي* فقط
 wrong: خاطئ* الخاطئ* خطأ الخطأ غير_صحيح* غير_الصحيح* مستبعد*
 is: هي هو هما تكون يكون ستكون سيكون
-not: ليس ليست وليس وليست لا غير لم لن
+not: ليس ليست وليس وليست لا غير لم لن لا_يمكن
 and: و
 or: أو أم
 but: لكن ولكن بل وإنما بينما
@@ -986,7 +986,7 @@ right: সঠিক* ঠিক সত্য উপযুক্ত শুদ্�
 final: চূড়ান্ত আমার শুধু কেবল
 wrong: ভুল অসত্য মিথ্যা বেঠিক অশুদ্ধ
 is: হল হলো হবে হচ্ছে হয়
-not_after: নয় না নহে
+not_after: নয় না নহে হতে_পারে_না
 and: এবং ও আর
 or: বা অথবা কিংবা
 but: কিন্তু বরং তবে
@@ -1023,7 +1023,7 @@ wrong: 错误 錯誤 错 錯 有误 有誤 不正确 不正確 不符合 不准�
 wrong: 不选 不選 说法不对 是不对的
 wrong: 不对 不對
 is: 是 为 為 即 对应 對應 有 包括
-not: 不 并非 並非 非 排除 不能
+not: 不 并非 並非 非 排除 不能 不会 不會 不可能
 and: 和 与 與 及 以及 跟
 or: 或 或者 还是 還是
 but: 但 但是 而 然而 不过 不過
@@ -1114,6 +1114,8 @@ not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't cou
 not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
 not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
 not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
+not: no_way i_doubt not_mean doesn't_mean cannot_possibly can't_possibly
+not: cannot_conclude can't_conclude
 not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
@@ -1130,6 +1132,9 @@ if: for_instance e.g e.g. such_as end_with might_think may_think some_people
 if: tempted
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
+maybe: equally_/likely/possible/plausible just_as_/likely/plausible
+maybe: you_/said/say/think/claim/claimed user_/says/said/thinks/claims i_thought first_thought
+maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
@@ -1232,7 +1237,7 @@ right: trifft_zu wahrscheinlichste
 final: meine endgültige finale nur
 wrong: falsch//e/en/er inkorrekt//e unzutreffend//e ausgeschlossen
 is: ist sind lautet lauten wäre sein entspricht
-not: nicht kein//e weder statt
+not: nicht kein//e weder statt auf_keinen_fall keinesfalls nicht,_dass
 and: und sowie
 or: oder bzw
 but: aber sondern jedoch
@@ -1270,7 +1275,7 @@ right: σωστ* ορθ* καλύτερ* καταλληλότερ* αληθής
 final: τελική μόνο
 wrong: λάθος λανθασμέν* εσφαλμέν* ψευδής
 is: είναι ήταν
-not: δεν όχι ούτε μη
+not: δεν όχι ούτε μη δεν_μπορεί_να
 and: και
 or: ή
 but: αλλά όμως ωστόσο
@@ -1304,7 +1309,7 @@ right: נכון נכונה הנכונה הנכון נכונות הנכונות �
 final: הסופית סופית רק
 wrong: שגוי שגויה השגויה שגויות מוטעית
 is: היא הוא הן הם הינה
-not: לא אינה אינו אינן איננה ולא
+not: לא אינה אינו אינן איננה ולא לא_יכולה_להיות לא_יכול_להיות
 and: ו וגם
 or: או
 but: אבל אלא אך
@@ -1409,7 +1414,7 @@ right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
 final: finale definitiva mia solo
 wrong: sbagliat/a/o/e errat/a/o/e fals/a/o/e scorrett/a/o
 is: è sono sarebbe sarà essere corrisponde_a
-not: non né anziché
+not: non né anziché non_può non_potrebbe non_deve
 and: e ed
 or: o oppure
 but: ma però bensì tuttavia
@@ -1450,6 +1455,7 @@ wrong: 誤り 誤って 誤った 間違 間違った 間違い 不正解 不適
 wrong: 誤っている 正しくない 正しくありません
 is: は が です である だ となります になります となる でしょう
 not_after: ではない ではなく ではありません でない じゃない しない しません
+not_after: ではあり得 ではありえ とは限ら
 and: と および 及び ならびに ・
 or: または 又は か もしくは あるいは
 but: しかし ですが だが ただし
@@ -1486,7 +1492,7 @@ right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅
 final: 최종 오직
 wrong: 틀린 틀렸 틀립니다 오답 잘못 부적절 옳지_않 맞지_않 적절하지_않 올바르지_않
 is: 은 는 이 가 입니다 이다 예요 이에요 됩니다 일_것
-not_after: 아니 아닙니다 아닌 않
+not_after: 아니 아닙니다 아닌 않 일_수_없 될_수_없
 and: 와 과 및 그리고
 or: 또는 혹은 이나
 but: 하지만 그러나 반면
@@ -1553,6 +1559,7 @@ right: صحیح درست مناسب* بهترین
 final: نهایی فقط تنها
 wrong: نادرست غلط اشتباه ناصحیح
 is: است هست هستند می‌باشد میباشد باشد
+not: نمی‌تواند
 not_after: نیست نیستند نمی‌باشد
 and: و
 or: یا
@@ -1589,7 +1596,7 @@ right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą pra
 final: ostateczn/a/ą moja tylko
 wrong: błędn/a/e/y/ą niepoprawn/a/e/y/ą nieprawidłow/a/e/y/ą fałszyw/a/e zła fałsz
 is: jest są to brzmi będzie
-not: nie ani
+not: nie ani nie_może_być
 and: i oraz
 or: lub albo czy
 but: ale lecz jednak tylko_że
@@ -1625,8 +1632,8 @@ thing: afirmação afirmações afirmativa//s assertiva//s solução
 right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
 final: final minha apenas somente
 wrong: incorret/a/o/as/os errad/a/o/as/os fals/a/o/as inadequada
-is: é são seria será está estão ser corresponde_à
-not: não nem em_vez_de
+is: é seja são seria será está estão ser corresponde_à
+not: não nem em_vez_de não_pode//ria não_deve//ria
 and: e
 or: ou
 but: mas porém contudo entretanto e_sim
@@ -1702,8 +1709,8 @@ right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada
 right: más_probable
 final: final definitiva mi solo sólo
 wrong: incorrect/a/o/as/os fals/a/o/as erróne/a/o/as equivocad/a/o descartad/a/o
-is: es son sería será está ser corresponde_a
-not: no ni en_lugar_de descartamos
+is: es sea son sería será está ser corresponde_a
+not: no ni en_lugar_de descartamos no_puede no_podría no_debe//ría
 and: y e
 or: o u
 but: pero sino sin_embargo aunque
@@ -1741,7 +1748,7 @@ right: sahihi kweli bora linalofaa
 final: mwisho langu pekee
 wrong: kosa makosa uongo lisilo_sahihi batili
 is: ni ndilo ndio ndiyo litakuwa
-not: si sio siyo silo wala
+not: si sio siyo silo wala haliwezi_kuwa haiwezi_kuwa
 and: na
 or: au ama
 but: lakini bali ila
@@ -1848,7 +1855,7 @@ right: правильн* вірн* коректн* найкращ*
 final: остаточн* моя лише тільки
 wrong: неправильн* невірн* помилков* хибн*
 is: це є буде відповідає
-not: не ні
+not: не ні не_може_бути
 and: і та й
 or: або чи
 but: але а проте однак
@@ -1885,7 +1892,7 @@ right: đúng chính_xác phù_hợp hợp_lý
 final: cuối_cùng chỉ_có
 wrong: sai bị_loại
 is: là
-not: không không_phải chẳng chưa loại
+not: không không_phải chẳng chưa loại không_thể
 and: và
 or: hoặc hay
 but: nhưng mà tuy_nhiên
@@ -3451,7 +3458,7 @@ _DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
 _POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
 _PIECE = re.compile(
     rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
-    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
+    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮¼-¾⅐-⅞]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -3514,6 +3521,7 @@ _VALUE_GOES_ON = re.compile(
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
     r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
@@ -3695,9 +3703,8 @@ def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
     for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1]):
         if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
             stretch = pieces[at : at + len(key)]
-            if len(stretch) == len(key) and all(
-                map(_are_equal, key, (each.value for each in stretch))
-            ):
+            is_whole = len(stretch) == len(key) and not (at and pieces[at - 1].value == "-")
+            if is_whole and all(map(_are_equal, key, (each.value for each in stretch))):
                 yield start, stretch[-1].end
 
 
@@ -3981,6 +3988,10 @@ _REJECTED = grammar(
     "| noun? wrong (?! choice)"
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_UNVOUCHED = grammar(
+    "(?: undecided think? this? | [not wrong] [word about]{0,2} [this think]{1,2})"
+    "[right final]? answer is noun? $"
+)
 _IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
 _MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
 _DISCUSSES = grammar(
@@ -4037,7 +4048,7 @@ def rejected(found: Candidate) -> object:
 
 
 def hypothetical(found: Candidate) -> object:
-    """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
+    """As in "if it were a leap year", "maybe", "is it A?" and "whether the answer is A"."""
     passage = found.passage
     return (
         an_example(found)
@@ -4045,6 +4056,7 @@ def hypothetical(found: Candidate) -> object:
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
+        or found.before(_UNVOUCHED)
         or found.after(_IF_AFTER)
     )
 
@@ -4659,7 +4671,10 @@ _LEAD = (
     "| right (?= noun? choice)){0,8}"
 )
 # What a statement is about, as in "the answer to your question is".
-_ABOUT = "(?: [prose is comma so right final or answer other maybe] | not (?! link* choice)){0,24}?"
+_ABOUT = (
+    "(?! not) (?: [prose is comma so right final or answer other maybe] | not (?! link* choice))"
+    "{0,24}?"
+)
 _BEST = (
     "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
     "| right (?= link) | noun this word? right)"

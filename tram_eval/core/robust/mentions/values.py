@@ -27,7 +27,7 @@ _DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
 _POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
 _PIECE = re.compile(
     rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
-    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
+    r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮¼-¾⅐-⅞]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -90,6 +90,7 @@ _VALUE_GOES_ON = re.compile(
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
     r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
@@ -271,9 +272,8 @@ def _places_of(key: Sequence[Value], pieces: Sequence[Piece]) -> Iterator[Span]:
     for at, (value, start, _) in enumerate(pieces[: len(pieces) - len(key) + 1]):
         if value == key[0] or (not isinstance(value, str) or not isinstance(key[0], str)):
             stretch = pieces[at : at + len(key)]
-            if len(stretch) == len(key) and all(
-                map(_are_equal, key, (each.value for each in stretch))
-            ):
+            is_whole = len(stretch) == len(key) and not (at and pieces[at - 1].value == "-")
+            if is_whole and all(map(_are_equal, key, (each.value for each in stretch))):
                 yield start, stretch[-1].end
 
 

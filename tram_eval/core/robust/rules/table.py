@@ -63,7 +63,10 @@ _LEAD = (
     "| right (?= noun? choice)){0,8}"
 )
 # What a statement is about, as in "the answer to your question is".
-_ABOUT = "(?: [prose is comma so right final or answer other maybe] | not (?! link* choice)){0,24}?"
+_ABOUT = (
+    "(?! not) (?: [prose is comma so right final or answer other maybe] | not (?! link* choice))"
+    "{0,24}?"
+)
 _BEST = (
     "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
     "| right (?= link) | noun this word? right)"

@@ -18,6 +18,10 @@ _REJECTED = grammar(
     "| noun? wrong (?! choice)"
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_UNVOUCHED = grammar(
+    "(?: undecided think? this? | [not wrong] [word about]{0,2} [this think]{1,2})"
+    "[right final]? answer is noun? $"
+)
 _IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
 _MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
 _DISCUSSES = grammar(
@@ -74,7 +78,7 @@ def rejected(found: Candidate) -> object:
 
 
 def hypothetical(found: Candidate) -> object:
-    """As in "if it were a leap year", "a common answer is", "maybe" and "is the answer A?"."""
+    """As in "if it were a leap year", "maybe", "is it A?" and "whether the answer is A"."""
     passage = found.passage
     return (
         an_example(found)
@@ -82,6 +86,7 @@ def hypothetical(found: Candidate) -> object:
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
         or passage.before(_MAYBE_BEFORE, found.first)
+        or found.before(_UNVOUCHED)
         or found.after(_IF_AFTER)
     )
 

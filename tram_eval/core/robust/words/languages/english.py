@@ -23,6 +23,8 @@ not: not no never neither nor cannot isn't aren't wasn't doesn't don't can't cou
 not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_out ruling_out
 not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
 not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
+not: no_way i_doubt not_mean doesn't_mean cannot_possibly can't_possibly
+not: cannot_conclude can't_conclude
 not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
@@ -39,6 +41,9 @@ if: for_instance e.g e.g. such_as end_with might_think may_think some_people
 if: tempted
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
+maybe: equally_/likely/possible/plausible just_as_/likely/plausible
+maybe: you_/said/say/think/claim/claimed user_/says/said/thinks/claims i_thought first_thought
+maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error

@@ -7,7 +7,7 @@ right: trifft_zu wahrscheinlichste
 final: meine endgültige finale nur
 wrong: falsch//e/en/er inkorrekt//e unzutreffend//e ausgeschlossen
 is: ist sind lautet lauten wäre sein entspricht
-not: nicht kein//e weder statt
+not: nicht kein//e weder statt auf_keinen_fall keinesfalls nicht,_dass
 and: und sowie
 or: oder bzw
 but: aber sondern jedoch

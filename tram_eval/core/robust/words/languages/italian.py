@@ -6,7 +6,7 @@ right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
 final: finale definitiva mia solo
 wrong: sbagliat/a/o/e errat/a/o/e fals/a/o/e scorrett/a/o
 is: è sono sarebbe sarà essere corrisponde_a
-not: non né anziché
+not: non né anziché non_può non_potrebbe non_deve
 and: e ed
 or: o oppure
 but: ma però bensì tuttavia

@@ -6,7 +6,7 @@ right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą pra
 final: ostateczn/a/ą moja tylko
 wrong: błędn/a/e/y/ą niepoprawn/a/e/y/ą nieprawidłow/a/e/y/ą fałszyw/a/e zła fałsz
 is: jest są to brzmi będzie
-not: nie ani
+not: nie ani nie_może_być
 and: i oraz
 or: lub albo czy
 but: ale lecz jednak tylko_że

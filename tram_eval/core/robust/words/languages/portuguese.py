@@ -5,8 +5,8 @@ thing: afirmação afirmações afirmativa//s assertiva//s solução
 right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
 final: final minha apenas somente
 wrong: incorret/a/o/as/os errad/a/o/as/os fals/a/o/as inadequada
-is: é são seria será está estão ser corresponde_à
-not: não nem em_vez_de
+is: é seja são seria será está estão ser corresponde_à
+not: não nem em_vez_de não_pode//ria não_deve//ria
 and: e
 or: ou
 but: mas porém contudo entretanto e_sim

@@ -6,8 +6,8 @@ right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada
 right: más_probable
 final: final definitiva mi solo sólo
 wrong: incorrect/a/o/as/os fals/a/o/as erróne/a/o/as equivocad/a/o descartad/a/o
-is: es son sería será está ser corresponde_a
-not: no ni en_lugar_de descartamos
+is: es sea son sería será está ser corresponde_a
+not: no ni en_lugar_de descartamos no_puede no_podría no_debe//ría
 and: y e
 or: o u
 but: pero sino sin_embargo aunque

@@ -6,7 +6,7 @@ right: sahihi kweli bora linalofaa
 final: mwisho langu pekee
 wrong: kosa makosa uongo lisilo_sahihi batili
 is: ni ndilo ndio ndiyo litakuwa
-not: si sio siyo silo wala
+not: si sio siyo silo wala haliwezi_kuwa haiwezi_kuwa
 and: na
 or: au ama
 but: lakini bali ila

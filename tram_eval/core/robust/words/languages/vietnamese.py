@@ -6,7 +6,7 @@ right: đúng chính_xác phù_hợp hợp_lý
 final: cuối_cùng chỉ_có
 wrong: sai bị_loại
 is: là
-not: không không_phải chẳng chưa loại
+not: không không_phải chẳng chưa loại không_thể
 and: và
 or: hoặc hay
 but: nhưng mà tuy_nhiên
