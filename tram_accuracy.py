@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "389e377207f38ef761eb014f6cfa374a6a1cc248e188341a80161de1040d8b04"
+_SOURCE_DIGEST = "c151268f45806e8ec9973d73012fefabe9f611c75b44a98d1c35009d31bdc136"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -4014,9 +4014,9 @@ _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think b
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
 _AS_AN_EXAMPLE = re.compile(
-    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`]"""
+    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`](?!,)"""
     r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
-    r"""[\s*"'`{,:]*(?:the )?(?:final |correct )?\Z"""
+    r""",?[\s*"'`{:]*(?:the )?(?:final |correct )?\Z"""
 )
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
@@ -5221,6 +5221,188 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
     return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
 
 
+# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
+# The marks that models put round their reasoning.
+
+class Family(NamedTuple):
+    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
+
+    opens: str
+    closes: str
+    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
+
+
+_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
+FAMILIES = {
+    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
+    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
+    "Kimi-VL": Family("◁think▷", "◁/think▷"),
+    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
+    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
+    "gpt-oss": Family(
+        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
+    ),
+    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
+    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
+    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
+    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
+}
+_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
+_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
+_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
+_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
+
+
+class Block(NamedTuple):
+    whole: Span
+    inside: Span
+    is_closed: bool
+    is_sure: bool = True
+
+
+def may_have_plain_marks(text: str) -> bool:
+    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
+
+
+def reasoning_in(text: str) -> list[Block]:
+    """A mark may close what the prompt opened. Only the last block can be left open."""
+    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
+        if _OPENING_MARK.match(mark[0]):
+            opened = opened or mark
+        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
+            start, inner = opened.span() if opened else (done, done)
+            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
+            done, opened = mark.end(), None
+    if opened:
+        is_sure = not _UNSURE.match(opened[0])
+        whole = (opened.start(), len(text)) if is_sure else opened.span()
+        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
+    return blocks
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether a prompt ends on an opening mark, as a chat template may."""
+    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
+
+
+def closes_reasoning(response: str) -> bool:
+    return any(block.is_closed for block in reasoning_in(plain_text(response)))
+
+
+# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
+# Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
+#
+# What is set aside inside the text becomes spaces, so that every position stays where it was.
+
+_NEXT_TURN = re.compile(
+    r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
+)
+_SPECIAL = re.compile(
+    r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
+    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
+    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
+    r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
+)
+_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_JSON = re.compile(r'\{\s*"\w')
+_ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
+_HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
+_PLEASANTRY_REACH = 200
+_SHORT = 720  # Too short for a loop to cost much.
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+        if trace:
+            trace.set_aside(start, end, what)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
+    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
+    blocks: list[Block] = []
+    if "\\n" in text and _JSON.search(text):
+        text = _ESCAPED_LINE.sub(" \n", text)
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
+    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
+    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+        blocks = reasoning_in(text)
+        text = _without_tokens(
+            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
+        )
+    return text, blocks[-1] if blocks else None
+
+
+def _without_tokens(text: str, trace: Trace | None) -> str:
+    cleared = _SPECIAL.sub(_spaces, text)
+    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
+        return cleared
+    if trace and cleared[turn.start() :].strip():
+        trace.set_aside(turn.start(), len(text), "another question")
+    return cleared[: turn.start()]
+
+
+@functools.cache
+def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    greetings, pleasantries = (
+        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
+        for kind in ("greeting", "pleasantry")
+    )
+    greeting = (
+        rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
+        r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
+    )
+    capitalised = (each[0].upper() + each[1:] for each in pleasantries)
+    return re.compile(greeting), re.compile(any_of(capitalised))
+
+
+def greeting_end(text: str, start: int, end: int, question: Question) -> int:
+    while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
+        said = text[start : start + greeting.end()]
+        is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
+        if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
+            break
+        start += len(said)
+    return start
+
+
+def _pleasantry_start(text: str, start: int, end: int) -> int:
+    if _HAS_CONTENT.search(text, max(start, end - 3), end):
+        return end
+    at = max(start, end - _PLEASANTRY_REACH)
+    while match := _courtesies()[1].search(text, at + 1, end):
+        at = match.start()
+        if not _HAS_CONTENT.search(text, at, end):
+            return start + len(text[start:at].rstrip())
+    return end
+
+
+def reply_span(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Span:
+    """Narrow a stretch to the reply itself."""
+    stretch = text[start:end]
+    start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
+    first = greeting_end(text, start, end, question)
+    last = _pleasantry_start(text, first, end)
+    if trace and start < end:
+        trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
+        trace.set_aside(last, end, "a pleasantry")
+    return first, last
+
+
 # --- tram_eval/core/robust/narrowing.py -----------------------------------------------------------
 # Reading starts from the last sentence, and takes in the rest only where that could matter.
 
@@ -5260,6 +5442,7 @@ def by_last_sentence(
     if not (ending := _ending(sentence, question.form)):
         return None
     (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
+    earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
     if earlier and _could_matter(Reply(earlier, question), letter):
         return None
     if trace:  # What is remembered has none.
@@ -5418,188 +5601,6 @@ def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question
         start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)
-
-
-# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
-# The marks that models put round their reasoning.
-
-class Family(NamedTuple):
-    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
-
-    opens: str
-    closes: str
-    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
-
-
-_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
-FAMILIES = {
-    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
-    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
-    "Kimi-VL": Family("◁think▷", "◁/think▷"),
-    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
-    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
-    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
-    "gpt-oss": Family(
-        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
-    ),
-    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
-    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
-    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
-    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
-}
-_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
-_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
-_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
-_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
-_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
-
-
-class Block(NamedTuple):
-    whole: Span
-    inside: Span
-    is_closed: bool
-    is_sure: bool = True
-
-
-def may_have_plain_marks(text: str) -> bool:
-    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
-
-
-def reasoning_in(text: str) -> list[Block]:
-    """A mark may close what the prompt opened. Only the last block can be left open."""
-    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
-    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
-        if _OPENING_MARK.match(mark[0]):
-            opened = opened or mark
-        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
-            start, inner = opened.span() if opened else (done, done)
-            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
-            done, opened = mark.end(), None
-    if opened:
-        is_sure = not _UNSURE.match(opened[0])
-        whole = (opened.start(), len(text)) if is_sure else opened.span()
-        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
-    return blocks
-
-
-def opens_reasoning(prompt: str) -> bool:
-    """Whether a prompt ends on an opening mark, as a chat template may."""
-    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
-
-
-def closes_reasoning(response: str) -> bool:
-    return any(block.is_closed for block in reasoning_in(plain_text(response)))
-
-
-# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
-# Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
-#
-# What is set aside inside the text becomes spaces, so that every position stays where it was.
-
-_NEXT_TURN = re.compile(
-    r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
-)
-_SPECIAL = re.compile(
-    r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
-    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
-    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
-    r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
-)
-_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
-_JSON = re.compile(r'\{\s*"\w')
-_ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
-_HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
-_PLEASANTRY_REACH = 200
-_SHORT = 720  # Too short for a loop to cost much.
-
-
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        pieces += [text[done:start], " " * (end - start)]
-        done = end
-        if trace:
-            trace.set_aside(start, end, what)
-    return "".join([*pieces, text[done:]]) if pieces else text
-
-
-def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
-    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
-    blocks: list[Block] = []
-    if "\\n" in text and _JSON.search(text):
-        text = _ESCAPED_LINE.sub(" \n", text)
-    if len(text) > _SHORT:
-        text = _blanked(text, repeats_in(text), "a loop", trace)
-    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
-        blocks = reasoning_in(text)
-        text = _without_tokens(
-            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
-        )
-    return text, blocks[-1] if blocks else None
-
-
-def _without_tokens(text: str, trace: Trace | None) -> str:
-    cleared = _SPECIAL.sub(_spaces, text)
-    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
-        return cleared
-    if trace and cleared[turn.start() :].strip():
-        trace.set_aside(turn.start(), len(text), "another question")
-    return cleared[: turn.start()]
-
-
-@functools.cache
-def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    greetings, pleasantries = (
-        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
-        for kind in ("greeting", "pleasantry")
-    )
-    greeting = (
-        rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
-        r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
-    )
-    capitalised = (each[0].upper() + each[1:] for each in pleasantries)
-    return re.compile(greeting), re.compile(any_of(capitalised))
-
-
-def _greeting_end(text: str, start: int, end: int, question: Question) -> int:
-    while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
-        said = text[start : start + greeting.end()]
-        is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
-        if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
-            break
-        start += len(said)
-    return start
-
-
-def _pleasantry_start(text: str, start: int, end: int) -> int:
-    if _HAS_CONTENT.search(text, max(start, end - 3), end):
-        return end
-    at = max(start, end - _PLEASANTRY_REACH)
-    while match := _courtesies()[1].search(text, at + 1, end):
-        at = match.start()
-        if not _HAS_CONTENT.search(text, at, end):
-            return start + len(text[start:at].rstrip())
-    return end
-
-
-def reply_span(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Span:
-    """Narrow a stretch to the reply itself."""
-    stretch = text[start:end]
-    start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
-    first = _greeting_end(text, start, end, question)
-    last = _pleasantry_start(text, first, end)
-    if trace and start < end:
-        trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
-        trace.set_aside(last, end, "a pleasantry")
-    return first, last
 
 
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------

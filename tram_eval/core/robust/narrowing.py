@@ -10,6 +10,7 @@ from tram_eval.core.robust.question import Form, Question
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.needs import Needs
 from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
+from tram_eval.core.robust.text.wrappings import greeting_end
 from tram_eval.core.robust.trace import Trace
 
 _SHORT_SENTENCE = 80
@@ -48,6 +49,7 @@ def by_last_sentence(
     if not (ending := _ending(sentence, question.form)):
         return None
     (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
+    earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
     if earlier and _could_matter(Reply(earlier, question), letter):
         return None
     if trace:  # What is remembered has none.

@@ -44,9 +44,9 @@ _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think b
 _EQUALS = re.compile("[=≈]")
 _ANY_SIGN = re.compile("[=≈→]|- ")
 _AS_AN_EXAMPLE = re.compile(
-    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`]"""
+    r"""(?:(?:\b(?:form|format|template|like)\b|格式)[^.!?"'`\n]{0,30}["'`](?!,)"""
     r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
-    r"""[\s*"'`{,:]*(?:the )?(?:final |correct )?\Z"""
+    r""",?[\s*"'`{:]*(?:the )?(?:final |correct )?\Z"""
 )
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")

@@ -85,7 +85,7 @@ def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(greeting), re.compile(any_of(capitalised))
 
 
-def _greeting_end(text: str, start: int, end: int, question: Question) -> int:
+def greeting_end(text: str, start: int, end: int, question: Question) -> int:
     while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
         said = text[start : start + greeting.end()]
         is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
@@ -110,7 +110,7 @@ def reply_span(text: str, start: int, end: int, question: Question, trace: Trace
     """Narrow a stretch to the reply itself."""
     stretch = text[start:end]
     start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
-    first = _greeting_end(text, start, end, question)
+    first = greeting_end(text, start, end, question)
     last = _pleasantry_start(text, first, end)
     if trace and start < end:
         trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
