@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c151268f45806e8ec9973d73012fefabe9f611c75b44a98d1c35009d31bdc136"
+_SOURCE_DIGEST = "fcf91a27b6866448f8fc5357b44ae4aaff911b44669bb60dba1518d6f73acaa7"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1106,7 +1106,7 @@ wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid 
 wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
 wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
 wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
-wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst
+wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst rejected
 is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
 is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
 is: turns_out
@@ -1151,7 +1151,7 @@ undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
 all: all
 other: other//s another second_best next previous earlier initial original common possible
-other: example remaining runner-up
+other: example remaining runner-up draft alternative_answer//s
 this: this that it which these those they
 about: to for of in among according with here on at by out
 passing: after before between from past until like including than
@@ -2094,14 +2094,12 @@ ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NAMES_A_BOX = re.compile("begin_of_box|conclusion|decision|<final>")
-_NOT_AN_ANSWER = re.compile(
-    r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
-)
+_NOT_AN_ANSWER = re.compile("reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s")
 KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
 TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
     rf"(?:[{{,\n]\s*|^)\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
-    r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
+    r"|\[x\](?= \W{0,3}\w[.)])|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
 
@@ -2209,6 +2207,8 @@ class Lexicon:
             return Role.FILLER if re.fullmatch(rf"{LAYOUT}|\\[dt]?frac", token) else Role.NUMBER
         if token[-1] == ":":
             return Role.LINE + (Role.FIELD if self._names_answer(token) else Role.WORD + Role.COLON)
+        if token == "[x]":  # A ticked box before a label.
+            return Role.RIGHT
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
@@ -2226,7 +2226,8 @@ class Lexicon:
         is_named = (
             bool(roles & {Role.ANSWER, Role.OPTION}) or "answer" in name or "solution" in name
         )
-        return is_named and not _NOT_AN_ANSWER.search(name)
+        is_another = roles & {Role.OTHER, Role.WRONG, Role.NOT} or _NOT_AN_ANSWER.search(name)
+        return is_named and not is_another
 
 
 lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)
@@ -3521,15 +3522,17 @@ _VALUE_GOES_ON = re.compile(
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
     r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
-    r"| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
+    r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
     r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]|sqrt[{(]?|√|\d:(?=\Z)"
+    r"|[≤≥±]|\w >|\b(?:minus|negative|half|twice|(?:twen|thir|for|fif)ty-?)"
     r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
 )
 # So is part of a longer list.
 _IS_A_LIST = re.compile(r"\S(?:[,;] | and | ?(?:→|->) ?)\S|\d,\d(?!\d\d)")
+_TUPLE = re.compile(r"[(\[{]-?\d+(?:,(?!\d{3}) ?-?\d+)+[)\]}]")
 _NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
 _ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
 _A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
@@ -3712,8 +3715,11 @@ def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: b
     text, question, near = reply.lowered, reply.question, max(0, start - 24)
     if is_value and (_VALUE_GOES_ON.match(text, end) or _VALUE_BEGAN.search(text, near, start)):
         return True
-    if question.multiple or not _IS_A_LIST.search(question.options[place]):
+    if question.multiple:
         return False
+    if not _IS_A_LIST.search(question.options[place]):
+        tuples = _TUPLE.finditer(text, near, end + 24)
+        return is_value and any(each.start() < start < each.end() for each in tuples)
     items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
     known = {
         word
@@ -4408,6 +4414,8 @@ _SHORT_TEXT = 40
 _OWN_WORDS = 15  # So much of its option's text shows a label.
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
+_LATER_TICK = grammar("[^explanation]{0,80}? line right label")
+_KEYED_BY_LABELS = re.compile(r"""\{\s*["']a["']:[^{}]{1,300}["']b["']:""")
 _ENDS_LINE = grammar("[stop close]* line")
 _ANY_WORD = grammar("[word number]")
 
@@ -4433,7 +4441,7 @@ def opens_a_walk(found: Candidate) -> object:
     """It is only judged or discussed, as A is in a walk through the options."""
     passage, at = found.passage, found.at
     is_first = passage.choice(at).letters == "A"
-    if rejected(found) if is_first else called_wrong(found):
+    if (rejected(found) or found.after(_LATER_TICK)) if is_first else called_wrong(found):
         return True
     if not passage.mention(at).has_text:
         return False
@@ -4445,6 +4453,12 @@ def opens_a_walk(found: Candidate) -> object:
     return (
         later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
     )
+
+
+def one_key_of_several(found: Candidate) -> object:
+    """As in {"A": 0.1, "B": 0.7}."""
+    reply = found.passage.reply
+    return not reply.question.multiple and _KEYED_BY_LABELS.match(reply.lowered)
 
 
 def not_set_off(found: Candidate) -> bool:
@@ -4750,7 +4764,15 @@ OPENINGS = (
     Rule(
         "opening letter",
         opening,
-        (marks_the_reply, opens_a_walk, not_set_off, opens_a_step, listed, negated),
+        (
+            marks_the_reply,
+            one_key_of_several,
+            opens_a_walk,
+            not_set_off,
+            opens_a_step,
+            listed,
+            negated,
+        ),
     ),
 )
 
@@ -4820,7 +4842,7 @@ HINTS = (
     ),
 )
 
-LINES = (Rule("letter on its own line", only_item, (rejected, discussed)),)
+LINES = (Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several)),)
 CONCLUSIONS = (Rule(CONCLUDING, concluded),)
 # The likely day is **Tuesday**, since ...
 LEADS = (

@@ -90,15 +90,17 @@ _VALUE_GOES_ON = re.compile(
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
     r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
-    r"| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
+    r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
 _VALUE_BEGAN = re.compile(
     r"(?:(?:\d|\W[a-z]|\)) ?(?:[-–+×/^]|\\times|\\cdot)|[_^}]\{|\w[_^]|sqrt[{(]?|√|\d:(?=\Z)"
+    r"|[≤≥±]|\w >|\b(?:minus|negative|half|twice|(?:twen|thir|for|fif)ty-?)"
     r"|\d(?: to| ?(?:hour|day|week|month|year|minute|h|hr|min)s?,?(?: and)?)?(?= )) ?[($]?\Z"
 )
 # So is part of a longer list.
 _IS_A_LIST = re.compile(r"\S(?:[,;] | and | ?(?:→|->) ?)\S|\d,\d(?!\d\d)")
+_TUPLE = re.compile(r"[(\[{]-?\d+(?:,(?!\d{3}) ?-?\d+)+[)\]}]")
 _NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
 _ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
 _A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
@@ -281,8 +283,11 @@ def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: b
     text, question, near = reply.lowered, reply.question, max(0, start - 24)
     if is_value and (_VALUE_GOES_ON.match(text, end) or _VALUE_BEGAN.search(text, near, start)):
         return True
-    if question.multiple or not _IS_A_LIST.search(question.options[place]):
+    if question.multiple:
         return False
+    if not _IS_A_LIST.search(question.options[place]):
+        tuples = _TUPLE.finditer(text, near, end + 24)
+        return is_value and any(each.start() < start < each.end() for each in tuples)
     items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
     known = {
         word

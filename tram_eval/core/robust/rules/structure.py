@@ -19,6 +19,8 @@ _SHORT_TEXT = 40
 _OWN_WORDS = 15  # So much of its option's text shows a label.
 _LATER_PART = re.compile(r"\s\(?(?:b|ii|2)[).] ")
 _LINE_LABEL = grammar("(?<= line) noun? (label)")
+_LATER_TICK = grammar("[^explanation]{0,80}? line right label")
+_KEYED_BY_LABELS = re.compile(r"""\{\s*["']a["']:[^{}]{1,300}["']b["']:""")
 _ENDS_LINE = grammar("[stop close]* line")
 _ANY_WORD = grammar("[word number]")
 
@@ -44,7 +46,7 @@ def opens_a_walk(found: Candidate) -> object:
     """It is only judged or discussed, as A is in a walk through the options."""
     passage, at = found.passage, found.at
     is_first = passage.choice(at).letters == "A"
-    if rejected(found) if is_first else called_wrong(found):
+    if (rejected(found) or found.after(_LATER_TICK)) if is_first else called_wrong(found):
         return True
     if not passage.mention(at).has_text:
         return False
@@ -56,6 +58,12 @@ def opens_a_walk(found: Candidate) -> object:
     return (
         later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
     )
+
+
+def one_key_of_several(found: Candidate) -> object:
+    """As in {"A": 0.1, "B": 0.7}."""
+    reply = found.passage.reply
+    return not reply.question.multiple and _KEYED_BY_LABELS.match(reply.lowered)
 
 
 def not_set_off(found: Candidate) -> bool:

@@ -12,6 +12,7 @@ from tram_eval.core.robust.rules.structure import (
     in_other_language,
     marks_the_reply,
     not_set_off,
+    one_key_of_several,
     only_item,
     opening,
     opens_a_step,
@@ -142,7 +143,15 @@ OPENINGS = (
     Rule(
         "opening letter",
         opening,
-        (marks_the_reply, opens_a_walk, not_set_off, opens_a_step, listed, negated),
+        (
+            marks_the_reply,
+            one_key_of_several,
+            opens_a_walk,
+            not_set_off,
+            opens_a_step,
+            listed,
+            negated,
+        ),
     ),
 )
 
@@ -212,7 +221,7 @@ HINTS = (
     ),
 )
 
-LINES = (Rule("letter on its own line", only_item, (rejected, discussed)),)
+LINES = (Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several)),)
 CONCLUSIONS = (Rule(CONCLUDING, concluded),)
 # The likely day is **Tuesday**, since ...
 LEADS = (

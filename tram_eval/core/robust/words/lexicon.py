@@ -42,14 +42,12 @@ ROLE_OF_MARK |= dict.fromkeys(("no.", "nr."), Role.FILLER)
 _NUMBER_SIGN = r"n[or]\.(?= ?\d)"
 _STYLE_TAG = re.compile(r"</?(?:[biu]|strong|em|span|code|mark|font|sub|sup)\b")
 _NAMES_A_BOX = re.compile("begin_of_box|conclusion|decision|<final>")
-_NOT_AN_ANSWER = re.compile(
-    r"reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s"
-)
+_NOT_AN_ANSWER = re.compile("reason|expla|analy|confid|think|justif|wrong|incorrect|other|option?s")
 KEY = r"""["'][^\W\d][\w -]{1,30}\\?["'] ?:"""  # In JSON.
 TAG = r"<(?:[biup]>(?=[^<]{0,300}</)|[/|]?[^\W\d][\w|:-]{1,30}(?: \w+=[^<>]{1,60})?/?>|/\w>)"
 _MARKUP = (
     rf"(?:[{{,\n]\s*|^)\\?{KEY}|\n\s*|\\[a-z]+|\.\.+|\.(?![a-z\d])|-+>|(?<!\S)-+ |{TAG}"
-    r"|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
+    r"|\[x\](?= \W{0,3}\w[.)])|\[/\w{1,20}\]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
 )
 
 
@@ -157,6 +155,8 @@ class Lexicon:
             return Role.FILLER if re.fullmatch(rf"{LAYOUT}|\\[dt]?frac", token) else Role.NUMBER
         if token[-1] == ":":
             return Role.LINE + (Role.FIELD if self._names_answer(token) else Role.WORD + Role.COLON)
+        if token == "[x]":  # A ticked box before a label.
+            return Role.RIGHT
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
@@ -174,7 +174,8 @@ class Lexicon:
         is_named = (
             bool(roles & {Role.ANSWER, Role.OPTION}) or "answer" in name or "solution" in name
         )
-        return is_named and not _NOT_AN_ANSWER.search(name)
+        is_another = roles & {Role.OTHER, Role.WRONG, Role.NOT} or _NOT_AN_ANSWER.search(name)
+        return is_named and not is_another
 
 
 lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)

@@ -15,7 +15,7 @@ wrong: incorrect wrong false unlikely irrelevant implausible impossible invalid 
 wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fails incorrectly
 wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
 wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
-wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst
+wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst rejected
 is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
 is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
 is: turns_out
@@ -60,7 +60,7 @@ undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
 all: all
 other: other//s another second_best next previous earlier initial original common possible
-other: example remaining runner-up
+other: example remaining runner-up draft alternative_answer//s
 this: this that it which these those they
 about: to for of in among according with here on at by out
 passing: after before between from past until like including than
