@@ -53,7 +53,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "fcf91a27b6866448f8fc5357b44ae4aaff911b44669bb60dba1518d6f73acaa7"
+_SOURCE_DIGEST = "f54b2e6e9d23f8be0c2fdfaf8fca86809424e950296b5d55b0651e76660cbd5e"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1107,6 +1107,7 @@ wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fa
 wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
 wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
 wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst rejected
+wrong: least_likely trap_answer//s
 is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
 is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
 is: turns_out
@@ -1129,7 +1130,7 @@ choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vo
 think: think believe say i_mean i_guess i'd_guess
 if: if unless suppose supposing assuming otherwise at_first initially for_example
 if: for_instance e.g e.g. such_as end_with might_think may_think some_people
-if: tempted
+if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about_to
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
@@ -1151,7 +1152,7 @@ undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
 all: all
 other: other//s another second_best next previous earlier initial original common possible
-other: example remaining runner-up draft alternative_answer//s
+other: example remaining runner-up second-best naive draft alternative_answer//s
 this: this that it which these those they
 about: to for of in among according with here on at by out
 passing: after before between from past until like including than
@@ -2483,8 +2484,9 @@ _FORMULA_BEFORE = re.compile(
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
+_ABBREVIATION_BEFORE = re.compile(r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|\d ?[abd]\. )\Z")  # As in B.C.
 _FORMULA_AFTER = re.compile(
-    r"[°%²³]|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
+    r"[°%²³♯♭]|(?<!#.)#(?!#)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
     r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
@@ -2528,7 +2530,7 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
-        return mention
+        return None if _is_in_an_option(reply, start, end, closed, before) else mention
     spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
     return _bare(reply, place, spot)
 
@@ -2613,12 +2615,13 @@ def _starts_a_formula(text: str, spot: _Spot) -> bool:
 def _ends_a_formula(text: str, start: int, before: str) -> bool:
     if text[start - 1 : start] in "\n*":
         return False
-    if text[start - 1] == " " and text[start - 2 : start - 1] not in "+×":
+    if text[start - 1] == " " and text[start - 2 : start - 1] not in "+×.":
         return False
     near = max(0, start - 16)
     may_be_joined = before in (Role.WORD, Role.NUMBER)
     return bool(
         _FORMULA_BEFORE.search(text, near, start)
+        or _ABBREVIATION_BEFORE.search(text, near, start)
         or (may_be_joined and _JOINED_BEFORE.search(text, near, start))
     )
 
@@ -3457,8 +3460,10 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
 _NUMBER = r"(?<=frac)\d|\d+(?:(?:,|\{,\}|\\,)\d{3}(?!\d))*(?:\.\d+)*|(?<!\w)\.\d+"
 _DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
 _POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
+_INITIALS = r"[a-z](?:\.[a-z]\b)+"
 _PIECE = re.compile(
-    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
+    rf"{_INITIALS}|[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}"
+    rf"|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
     r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮¼-¾⅐-⅞]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
@@ -3469,36 +3474,9 @@ _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
 _RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
 _RESPELLED |= {"−": "-", "the": "", "percent": "", "dollars": "", "degree": "°", "degrees": "°"}
-_MACROS = [
-    "times",
-    "×",
-    "cdot",
-    "×",
-    "sqrt",
-    "√",
-    "pi",
-    "π",
-    "infty",
-    "∞",
-    "pm",
-    "±",
-    "le",
-    "≤",
-    "leq",
-    "≤",
-    "ge",
-    "≥",
-    "geq",
-    "≥",
-    "lt",
-    "<",
-    "gt",
-    ">",
-    "degree",
-    "°",
-]
-_RESPELLED |= {f"\\{name}": sign for name, sign in zip(_MACROS[::2], _MACROS[1::2], strict=True)}
-_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√"}
+_MACROS = "times× cdot× sqrt√ piπ infty∞ pm± le≤ leq≤ ge≥ geq≥ lt< gt> degree°"
+_RESPELLED |= {f"\\{macro[:-1]}": macro[-1] for macro in _MACROS.split()}
+_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√", "bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
@@ -3521,7 +3499,8 @@ _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
-    r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"| (?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
+    r"|:\d|\}?[{^²³](?!\{?\\circ)"
     r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
@@ -3564,7 +3543,7 @@ def _respelled(word: str) -> str:
         ) or "0"
     if word[0] == "\\" and _SILENT_MACRO.match(word):
         return ""
-    if word in _RESPELLED:
+    if (word := word.replace(".", "")) in _RESPELLED:
         return _RESPELLED[word]
     return word.lstrip("\\").removesuffix("'s").removesuffix("s") if len(word) > 3 else word
 
@@ -3995,10 +3974,17 @@ _REJECTED = grammar(
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
 _UNVOUCHED = grammar(
-    "(?: undecided think? this? | [not wrong] [word about]{0,2} [this think]{1,2})"
+    "(?: undecided think? this? | (?<! not) undecided about? word this"
+    "| [not wrong] [word about]{0,2} [this think]{1,2})"
     "[right final]? answer is noun? $"
 )
-_IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
+_IF_AFTER = grammar(
+    "[noun right answer is final]{0,4}"
+    "(?: comma? final? if | asks | comma? but this? is (?: wrong | not right? edge))"
+)
+# In the third person, these verbs give someone else's view.
+_REPORTED = re.compile(r"\b(?:says|claims|thinks|believes)(?: \w+){1,3} answer is(?: option)?\W+\Z")
+_AN_OBJECT = grammar("[word about] answer noun? choice")
 _MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
 _DISCUSSES = grammar(
     "noun? (?: [is not maybe]+ [^edge comma because] | [word undecided think] | not)"
@@ -4058,6 +4044,7 @@ def hypothetical(found: Candidate) -> object:
     passage = found.passage
     return (
         an_example(found)
+        or _is_only_mentioned(found)
         or Role.MAYBE in passage.roles[found.first : found.last]
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
@@ -4065,6 +4052,15 @@ def hypothetical(found: Candidate) -> object:
         or found.before(_UNVOUCHED)
         or found.after(_IF_AFTER)
     )
+
+
+def _is_only_mentioned(found: Candidate) -> object:
+    """As in "the hint says the answer is A" and "now look at answer A"."""
+    reply, at = found.passage.reply, found.passage.start(found.at)
+    is_an_object = _AN_OBJECT.match(found.passage.roles, found.first - 1)
+    if is_an_object and not reply.lexicon.languages and reply.cased[found.start].islower():
+        return True
+    return _REPORTED.search(reply.lowered, max(0, at - 50), at)
 
 
 def an_example(found: Candidate) -> object:
@@ -5332,6 +5328,9 @@ _SPECIAL = re.compile(
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_STRUCK_OUT = re.compile(
+    r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
+)
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -5366,6 +5365,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _without_tokens(
             _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
         )
+    if "~~" in text or "</" in text:
+        text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
     return text, blocks[-1] if blocks else None
 
 

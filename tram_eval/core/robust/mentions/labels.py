@@ -35,8 +35,9 @@ _FORMULA_BEFORE = re.compile(
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
+_ABBREVIATION_BEFORE = re.compile(r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|\d ?[abd]\. )\Z")  # As in B.C.
 _FORMULA_AFTER = re.compile(
-    r"[°%²³]|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
+    r"[°%²³♯♭]|(?<!#.)#(?!#)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
     r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
@@ -80,7 +81,7 @@ def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     # In "a dog", the option's text follows an article.
     is_article = is_small and token in reply.lexicon.roles and not _is_punctuated(text, end, closed)
     if not is_article and (mention := _with_its_text(reply, place, start, closed)):
-        return mention
+        return None if _is_in_an_option(reply, start, end, closed, before) else mention
     spot = _Spot(token, start, end, closed, is_small, before, *_next_token(reply, closed))
     return _bare(reply, place, spot)
 
@@ -165,12 +166,13 @@ def _starts_a_formula(text: str, spot: _Spot) -> bool:
 def _ends_a_formula(text: str, start: int, before: str) -> bool:
     if text[start - 1 : start] in "\n*":
         return False
-    if text[start - 1] == " " and text[start - 2 : start - 1] not in "+×":
+    if text[start - 1] == " " and text[start - 2 : start - 1] not in "+×.":
         return False
     near = max(0, start - 16)
     may_be_joined = before in (Role.WORD, Role.NUMBER)
     return bool(
         _FORMULA_BEFORE.search(text, near, start)
+        or _ABBREVIATION_BEFORE.search(text, near, start)
         or (may_be_joined and _JOINED_BEFORE.search(text, near, start))
     )
 

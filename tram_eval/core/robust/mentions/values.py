@@ -25,8 +25,10 @@ from tram_eval.core.robust.text.sentences import Span
 _NUMBER = r"(?<=frac)\d|\d+(?:(?:,|\{,\}|\\,)\d{3}(?!\d))*(?:\.\d+)*|(?<!\w)\.\d+"
 _DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
 _POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
+_INITIALS = r"[a-z](?:\.[a-z]\b)+"
 _PIECE = re.compile(
-    rf"[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
+    rf"{_INITIALS}|[{LATIN}]+(?:'s\b)?|{_NUMBER}|{_DEGREES}|{_POWER}"
+    rf"|[α-ω](?![{SPACED}])|[{SPACED}]+|[{UNSPACED}]"
     r"|\\[a-z]+|[+=<>^×·√∞±≤≥①-⑮¼-¾⅐-⅞]|(?<![\w)}])(?<![\d}] )[-−](?=\\?\$?[\d\\√π])"
 )
 _SMALL_NUMBERS = (
@@ -37,36 +39,9 @@ _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
 _RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
 _RESPELLED |= {"−": "-", "the": "", "percent": "", "dollars": "", "degree": "°", "degrees": "°"}
-_MACROS = [
-    "times",
-    "×",
-    "cdot",
-    "×",
-    "sqrt",
-    "√",
-    "pi",
-    "π",
-    "infty",
-    "∞",
-    "pm",
-    "±",
-    "le",
-    "≤",
-    "leq",
-    "≤",
-    "ge",
-    "≥",
-    "geq",
-    "≥",
-    "lt",
-    "<",
-    "gt",
-    ">",
-    "degree",
-    "°",
-]
-_RESPELLED |= {f"\\{name}": sign for name, sign in zip(_MACROS[::2], _MACROS[1::2], strict=True)}
-_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√"}
+_MACROS = "times× cdot× sqrt√ piπ infty∞ pm± le≤ leq≤ ge≥ geq≥ lt< gt> degree°"
+_RESPELLED |= {f"\\{macro[:-1]}": macro[-1] for macro in _MACROS.split()}
+_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√", "bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
@@ -89,7 +64,8 @@ _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
-    r"| (?:hundred|thousand|[mb]illion|and a half)|:\d|\}?[{^²³](?!\{?\\circ)"
+    r"| (?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
+    r"|:\d|\}?[{^²³](?!\{?\\circ)"
     r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
 )
@@ -132,7 +108,7 @@ def _respelled(word: str) -> str:
         ) or "0"
     if word[0] == "\\" and _SILENT_MACRO.match(word):
         return ""
-    if word in _RESPELLED:
+    if (word := word.replace(".", "")) in _RESPELLED:
         return _RESPELLED[word]
     return word.lstrip("\\").removesuffix("'s").removesuffix("s") if len(word) > 3 else word
 

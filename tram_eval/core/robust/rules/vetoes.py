@@ -19,10 +19,17 @@ _REJECTED = grammar(
 )
 _IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
 _UNVOUCHED = grammar(
-    "(?: undecided think? this? | [not wrong] [word about]{0,2} [this think]{1,2})"
+    "(?: undecided think? this? | (?<! not) undecided about? word this"
+    "| [not wrong] [word about]{0,2} [this think]{1,2})"
     "[right final]? answer is noun? $"
 )
-_IF_AFTER = grammar("[noun right answer is final]{0,4} (?: comma? final? if | asks)")
+_IF_AFTER = grammar(
+    "[noun right answer is final]{0,4}"
+    "(?: comma? final? if | asks | comma? but this? is (?: wrong | not right? edge))"
+)
+# In the third person, these verbs give someone else's view.
+_REPORTED = re.compile(r"\b(?:says|claims|thinks|believes)(?: \w+){1,3} answer is(?: option)?\W+\Z")
+_AN_OBJECT = grammar("[word about] answer noun? choice")
 _MAYBE_BEFORE = grammar("maybe [this think is answer right final noun]{0,4} $")
 _DISCUSSES = grammar(
     "noun? (?: [is not maybe]+ [^edge comma because] | [word undecided think] | not)"
@@ -82,6 +89,7 @@ def hypothetical(found: Candidate) -> object:
     passage = found.passage
     return (
         an_example(found)
+        or _is_only_mentioned(found)
         or Role.MAYBE in passage.roles[found.first : found.last]
         or Role.OTHER in passage.roles[found.first : found.at][:2]
         or passage.before(_IF_BEFORE, found.first)
@@ -89,6 +97,15 @@ def hypothetical(found: Candidate) -> object:
         or found.before(_UNVOUCHED)
         or found.after(_IF_AFTER)
     )
+
+
+def _is_only_mentioned(found: Candidate) -> object:
+    """As in "the hint says the answer is A" and "now look at answer A"."""
+    reply, at = found.passage.reply, found.passage.start(found.at)
+    is_an_object = _AN_OBJECT.match(found.passage.roles, found.first - 1)
+    if is_an_object and not reply.lexicon.languages and reply.cased[found.start].islower():
+        return True
+    return _REPORTED.search(reply.lowered, max(0, at - 50), at)
 
 
 def an_example(found: Candidate) -> object:

@@ -25,6 +25,9 @@ _SPECIAL = re.compile(
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
 _MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_STRUCK_OUT = re.compile(
+    r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
+)
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -59,6 +62,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _without_tokens(
             _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
         )
+    if "~~" in text or "</" in text:
+        text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
     return text, blocks[-1] if blocks else None
 
 

@@ -16,6 +16,7 @@ wrong: ruled_out eliminated excluded distractor tempting untrue inappropriate fa
 wrong: too_early too_late too_high too_low too_small too_large too_short too_long too_broad
 wrong: too_narrow too_vague less_likely less_accurate less_appropriate less_plausible
 wrong: fits_/nothing/none/neither/no/poorly/badly/less/least/worst rejected
+wrong: least_likely trap_answer//s
 is: is are was were be being 's seem//s appear//s becomes matches equals corresponds_to
 is: corresponding_to correspond_to points_to leads_to leads_us_to aligns_with rounds_to
 is: turns_out
@@ -38,7 +39,7 @@ choose: go_with going_with go_for lean_toward//s opt_for settle_on stick_with vo
 think: think believe say i_mean i_guess i'd_guess
 if: if unless suppose supposing assuming otherwise at_first initially for_example
 if: for_instance e.g e.g. such_as end_with might_think may_think some_people
-if: tempted
+if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about_to
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
@@ -60,7 +61,7 @@ undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
 all: all
 other: other//s another second_best next previous earlier initial original common possible
-other: example remaining runner-up draft alternative_answer//s
+other: example remaining runner-up second-best naive draft alternative_answer//s
 this: this that it which these those they
 about: to for of in among according with here on at by out
 passing: after before between from past until like including than
