@@ -39,9 +39,10 @@ _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _RESPELLED = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
 _RESPELLED |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
 _RESPELLED |= {"−": "-", "the": "", "percent": "", "dollars": "", "degree": "°", "degrees": "°"}
-_MACROS = "times× cdot× sqrt√ piπ infty∞ pm± le≤ leq≤ ge≥ geq≥ lt< gt> degree°"
-_RESPELLED |= {f"\\{macro[:-1]}": macro[-1] for macro in _MACROS.split()}
-_RESPELLED |= {"·": "×", "pi": "π", "sqrt": "√", "bce": "bc", "ce": "ad"}
+_RESPELLED |= {r"\times": "×", r"\cdot": "×", "·": "×", r"\pm": "±", r"\degree": "°"}
+_RESPELLED |= {r"\sqrt": "√", "sqrt": "√", r"\pi": "π", "pi": "π", r"\infty": "∞"}
+_RESPELLED |= {r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥", r"\lt": "<", r"\gt": ">"}
+_RESPELLED |= {"bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
@@ -108,7 +109,8 @@ def _respelled(word: str) -> str:
         ) or "0"
     if word[0] == "\\" and _SILENT_MACRO.match(word):
         return ""
-    if (word := word.replace(".", "")) in _RESPELLED:
+    word = word.replace(".", "")  # Initials are the same with or without their stops.
+    if word in _RESPELLED:
         return _RESPELLED[word]
     return word.lstrip("\\").removesuffix("'s").removesuffix("s") if len(word) > 3 else word
 
