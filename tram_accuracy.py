@@ -26,8 +26,6 @@ import sys
 import threading
 import time
 import unicodedata
-import uuid
-import weakref
 from collections import Counter
 from collections.abc import Callable
 from collections.abc import Collection
@@ -42,18 +40,18 @@ from dataclasses import field
 from enum import Enum
 from fractions import Fraction
 from itertools import compress
+from itertools import pairwise
 from itertools import repeat
 from operator import attrgetter
 from operator import eq
 from operator import itemgetter
 from operator import not_
-from pathlib import Path
 from typing import Any
 from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "ddd674fb1ba041910fd3385f4d90a25fb2a3214f8c471410ff411be5486a96a5"
+_SOURCE_DIGEST = "aa480e47968470a75226bd8551860f452d578812dd2e4b6cb8eb278279b1c40f"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -98,427 +96,6 @@ UNFINISHED = Answer(None, "unfinished reasoning", None)
 
 def no_answer(response: str) -> Answer:
     return NONE_FOUND if response and not response.isspace() else _EMPTY
-
-
-# --- tram_eval/core/printed.py --------------------------------------------------------------------
-# Read a list or dict that a table holds as text.
-
-_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-# NumPy prints no commas, and Python would join such strings into one.
-_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
-_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
-
-
-def unprinted(value: Any) -> Any:
-    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
-    if not isinstance(value, str):
-        return value
-    with suppress(ValueError, RecursionError):
-        return json.loads(value, strict=False)
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
-            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
-        return ast.literal_eval(_INNER_ARRAY.sub("", text))
-    return value
-
-
-# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
-# Check one value that a caller gave. A bad one raises ValueError, with its cure.
-
-_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
-_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
-
-
-def show(value: object) -> str:
-    shortener = reprlib.Repr()
-    shortener.maxstring = shortener.maxother = 60
-    return shortener.repr(value)
-
-
-def is_missing(value: object) -> bool:
-    if isinstance(value, numbers.Real):
-        return bool(value != value)
-    # By name, because pandas is not ours to import.
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
-
-
-def is_blank(value: object) -> bool:
-    return not value.strip() if isinstance(value, str) else is_missing(value)
-
-
-def as_list(name: str, values: Any) -> list[Any]:
-    """Copy a column's pointers, not its text."""
-    if type(values) is getattr(sys.modules.get("datasets"), "Column", None):
-        return list(values[:])  # Iterating would decode one row at a time.
-    is_table = hasattr(values, "columns") or getattr(values, "ndim", 1) == 0
-    if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-        raise ValueError(
-            f"{name} must be a list, not the {type(values).__name__} {show(values)}. "
-            "Pass one column, or put a single value in a list."
-        )
-    if isinstance(values, Set):
-        raise ValueError(f"{name} is a set, which has no order. Pass a list.")
-    for method in ("to_pylist", "tolist"):
-        if hasattr(values, method):
-            return list(getattr(values, method)())
-    return list(values)
-
-
-def is_conversation(values: Sequence[Any]) -> bool:
-    """Chat messages, of which one at least is the assistant's."""
-    roles = [each.get("role") if isinstance(each, Mapping) else None for each in values]
-    return all(roles) and "assistant" in roles
-
-
-def message_text(message: Mapping[str, Any]) -> str:
-    """Thinking blocks and tool calls are not the response."""
-    if not isinstance(content := message.get("content"), list):
-        return as_response(content)
-    parts = (each for each in content if isinstance(each, Mapping))
-    return "\n".join(
-        as_response(part.get("text"))
-        for part in parts
-        if part.get("type") in ("text", "input_text", "output_text")
-    )
-
-
-def as_response(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if is_missing(value):
-        return ""
-    messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
-    if is_conversation(messages):
-        replies = [each for each in messages if each["role"] == "assistant"]
-        return next(filter(None, map(message_text, reversed(replies))), "")
-    raise ValueError(
-        f"The prediction {show(value)} is {type(value).__name__}, not text. "
-        "Pass the response as one string, or None where there is none."
-    )
-
-
-def as_options(value: Any) -> Options:
-    if type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS):
-        try:
-            "".join(value)  # The quickest proof that every item is text.
-        except TypeError:
-            pass
-        else:
-            return tuple(value)
-    if is_blank(value := unprinted(value)):
-        return None
-    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):
-        value = value["text"]  # ARC's layout.
-    if isinstance(value, str):
-        raise ValueError(
-            f'The options must be a list such as ["first", "second"], not {show(value)}.'
-        )
-    if isinstance(value, Mapping):
-        by_letter = {str(key).strip().upper(): text for key, text in value.items()}
-        if sorted(by_letter) != list(LETTERS[: len(value)]):
-            raise ValueError(
-                f"The options {show(value)} are not keyed A, B, C and so on. "
-                "Pass a list of their texts in letter order."
-            )
-        value = [by_letter[letter] for letter in sorted(by_letter)]
-    texts = as_list("A row's options", value)
-    while texts and is_missing(texts[-1]):  # Tables pad their shorter rows.
-        texts.pop()
-    if len(texts) > len(LETTERS):
-        raise ValueError(f"There are {len(texts)} options. Pass at most 26, one for each letter.")
-    for text in texts:
-        if not isinstance(text, str | numbers.Real) and not is_missing(text):
-            raise ValueError(f"The option {show(text)} is not text. Pass a string for each.")
-    return tuple("" if is_missing(text) else str(text) for text in texts) or None
-
-
-def as_group(value: object) -> str | None:
-    if is_missing(value):
-        return None
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
-    return str(value)
-
-
-def are_all_text(values: Iterable[Any]) -> bool:
-    """`startswith` checks each item's type four times as fast as a loop, and here matches none."""
-    try:
-        return not "".startswith(tuple(values), 1)
-    except TypeError:
-        return False
-
-
-def as_labels(value: Any) -> Labels:
-    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
-    if is_blank(value):
-        return None
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        value = unprinted(value)
-    if isinstance(value, str | int):
-        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(text)
-    else:
-        items = as_list("A row's labels", value)
-    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
-    if not labels:
-        return None
-    is_distinct = len({label.lower() for label in labels}) == len(labels)
-    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
-    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
-        raise ValueError(
-            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
-            'together, as in "1234" or "I,II,III".'
-        )
-    return labels
-
-
-def _characters(text: str) -> list[str]:
-    """Each character with its combining marks."""
-    characters: list[str] = []
-    for each in unicodedata.normalize("NFC", text):
-        if characters and unicodedata.category(each).startswith("M"):
-            characters[-1] += each
-        else:
-            characters.append(each)
-    return characters
-
-
-def as_flag(value: object) -> bool:
-    """Whether a row allows several options."""
-    if is_blank(value):
-        return False
-    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
-        raise ValueError(
-            f"{show(value)} does not say whether several options are allowed. Give True or False."
-        )
-    return flag
-
-
-# --- tram_eval/core/problems.py -------------------------------------------------------------------
-# Errors and warnings that carry their cause, and apart from it the settings that cure them.
-
-class Cure(NamedTuple):
-    """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
-
-    sentence: str
-    setting: str
-    value: Any = None
-
-
-def as_keyword(cure: Cure) -> str:
-    return f"{cure.setting}={'' if cure.value is None else repr(cure.value)}"
-
-
-class Message(str):
-    """A cause and its cures. As a string, it names the settings as Python's keywords."""
-
-    cause: str
-    cures: tuple[Cure, ...]
-
-    def __new__(cls, cause: str, *cures: Cure) -> "Message":
-        if isinstance(cause, Message):
-            cures = (*cause.cures, *cures)
-            cause = cause.cause
-        message = super().__new__(cls, _with_cures(cause, cures, as_keyword))
-        message.cause, message.cures = cause, cures
-        return message
-
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.cause, *self.cures
-
-    def after(self, opening: str) -> "Message":
-        return Message(opening + self.cause, *self.cures)
-
-    def worded(self, name: Callable[[Cure], str | None]) -> str:
-        """`name` gives None for a setting that a front end lacks, whose cure is then left out."""
-        return _with_cures(self.cause, self.cures, name)
-
-
-def _with_cures(cause: str, cures: Iterable[Cure], name: Callable[[Cure], str | None]) -> str:
-    sentences = (cure.sentence.replace("{}", named) for cure in cures if (named := name(cure)))
-    return " ".join([cause, *sentences])
-
-
-class Problem(ValueError):
-    """An error that the user can cure."""
-
-    def __init__(self, cause: str, *cures: Cure) -> None:
-        self.message = Message(cause, *cures)
-        super().__init__(self.message)
-
-
-class UsageError(Problem):
-    """The arguments do not make sense."""
-
-
-def message_of(error: Exception) -> Message:
-    return error.message if isinstance(error, Problem) else Message(str(error))
-
-
-def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    if names := ", ".join(repr(name) for name in given if name not in known):
-        raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
-
-
-# --- tram_eval/core/published.py ------------------------------------------------------------------
-# The strict and cascade extractors: published rules, whose answers never change.
-
-# The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
-# opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
-_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is ).([A-D]).")
-STRICT_RULE = "final answer phrase"
-
-_CASCADE = {
-    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
-    "answer or choice": re.compile(r"(?i:(?:answer|choice)\s*(?:is|:))\s*([A-Ja-j])").search,
-    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
-    "lone letter": re.compile(r"\b([A-Ja-j])\b").search,
-}
-
-
-def read_strict(response: str, *_: object) -> Answer:
-    if match := _STRICT.search(response):
-        start = match.start() - len("The final ans")
-        return Answer(match[1], STRICT_RULE, (start, match.end()))
-    return no_answer(response)
-
-
-def strict_letters(responses: Iterable[str]) -> list[str | None]:
-    """The letters alone: building an Answer for each row would double the time."""
-    return [match and match[1] for match in map(_STRICT.search, responses)]
-
-
-def read_cascade(response: str, *_: object) -> Answer:
-    for rule, find in _CASCADE.items():
-        if match := find(response):
-            return Answer(match[1].upper(), rule, match.span(1))
-    return no_answer(response)
-
-
-def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
-    pairs = zip(letters, responses, strict=True)
-    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
-
-
-# --- tram_eval/core/references.py -----------------------------------------------------------------
-# Read a right answer: a letter, a label, several of them, or one option's text.
-
-_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
-_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
-_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
-REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
-SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
-_NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
-
-
-def check_kind(kind: object) -> None:
-    if kind is not None and kind not in REFERENCE_KINDS:
-        kinds = ", ".join(REFERENCE_KINDS)
-        raise UsageError(f"Unknown kind of reference {show(kind)}. Use: {kinds}.")
-
-
-def as_reference(
-    value: Any,
-    options: Options = None,
-    labels: Labels = None,
-    multiple: bool = False,
-    kind: str | None = None,
-) -> str:
-    """The letters of the right options, in order. With a `kind`, it is read as that alone."""
-    if kind == "letter":
-        return as_reference(value, multiple=multiple)
-    if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif kind:
-        return _of_kind(kind, value, options if kind == "text" else labels, multiple)
-    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
-        return letters
-    elif _is_number(value):
-        raise Problem(
-            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
-            "Convert it to a letter.",
-            SAY_THE_KIND,
-            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
-        )
-    elif _several(value, options, labels)[1:]:
-        raise Problem(
-            f"The reference {show(value)} is not a letter, but several.",
-            Cure("If several options may be right, use {}.", "multiple", True),
-        )
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
-
-
-def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
-    numbered = {"index0": _NUMBERS[:-1], "index1": _NUMBERS[1:]}
-    known = numbered.get(kind) or [each.strip() for each in shown or ()]
-    if isinstance(value, str) and multiple and kind != "text":
-        value = re.findall(r"[^\s,;\[\]'\"]+", value)
-    is_one = isinstance(value, str) or not isinstance(value, Iterable)
-    texts = (str(part).strip() for part in ([value] if is_one else value))
-    names = [text if text in known else text.removesuffix(".0") for text in texts]
-    if kind in numbered and len(set(names)) < len(names):
-        raise ValueError(
-            f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
-            "and not indices. Give the right options' numbers or letters."
-        )
-    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
-        wanted = f"number, from {known[0]}," if kind in numbered else kind
-        raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
-    return "".join(sorted({LETTERS[known.index(name)] for name in names}))
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
-
-
-def _one(value: Any, options: Options, labels: Labels) -> str:
-    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
-        return ""
-    text = str(value).strip()
-    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
-    count = len(options or labels or LETTERS)
-    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
-    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
-    if is_letter:  # It is never an option's text, though an option may be a letter.
-        place = LETTERS.index(bare.upper())
-        by_other = [place] if place < count or not by_label else []
-    elif _is_number(value) and not by_label:
-        return ""
-    else:
-        texts = [option.strip() for option in options or ()]
-        by_other = [at for at, option in enumerate(texts) if option == text]
-        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
-    if len(places := sorted({*by_label, *by_other})) > 1:
-        meanings = " or ".join(LETTERS[at] for at in places)
-        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
-        raise Problem(
-            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
-        )
-    return LETTERS[places[0]] if places else ""
-
-
-def _several(value: Any, options: Options, labels: Labels) -> str:
-    if isinstance(value, str | numbers.Real):
-        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
-        parts = list(parts[0]) if len(parts) == 1 else parts
-        # A word such as "bad" is no set, and "BAD" is none where there are three options.
-        if len(parts) == len(str(value).strip()) and not (
-            options or labels or str(value).isupper()
-        ):
-            parts = parts if parts == sorted(parts) else []
-    else:
-        parts = (
-            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
-        )
-    letters = [_one(part, options, labels) for part in parts]
-    is_a_set = all(letters) and len(set(letters)) == len(letters)
-    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
-    return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
 
 # --- tram_eval/core/robust/text/characters.py -----------------------------------------------------
@@ -669,6 +246,709 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
 
 
+# --- tram_eval/core/listed_options.py -------------------------------------------------------------
+# Find the options that a prompt or a question lists, by their labels.
+
+_Series = Sequence[str]
+_Run = list[re.Match[str]]
+_COUNTING = [str(number) for number in range(27)]
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+# Of two series that a text holds, the earlier is likelier to label its options.
+_USUAL_SERIES: Sequence[_Series] = (
+    *(LETTERS, LETTERS.lower(), _COUNTING, _COUNTING[1:]),
+    *(*USUAL_ORDERS, "АБВГД", "أبجده"),
+)
+# In a prompt, Roman numerals count statements unless they are declared as the labels.
+ANY_SERIES = (*_USUAL_SERIES, _ROMAN, [each.upper() for each in _ROMAN])
+
+# As "(a)", "A." or "Option A:", but not the 1 of "1:30" or the a of "a.m.". A circle needs no mark.
+_LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（])?
+    (?P<label>[①-⓿❶-➓㉠-㉻]|\w{1,4})\**
+    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | [.:．：](?!\d) | [ ][-–—][ ]
+    | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
+_OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
+_ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
+_JOINING = ("", "or", "and")  # As between the labels of "Reply with (A), (B) or (C)."
+_LONGEST_PROMPT = 20_000  # Only its end is read.
+
+_QUESTION_MARK = re.compile("[?？؟]")
+_LEADS_TO_OPTIONS = re.compile(
+    r"(?i)(?:[?？؟]|options|choices|alternatives|answers|选项|選択肢|선택지|보기|opciones|варианты)\W*\Z"
+)
+_ASKS_TO_CHOOSE = re.compile(r"(?i)\b(?:which|choose|select)\b")
+_GIVES_A_HINT = re.compile(r"(?i)e\.g|\b(?:example|format|such as|as in|like|letter)|例|格式")
+_TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
+_AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
+_NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
+
+# A prompt's options, and their labels where those are not Latin letters.
+Listed = tuple[tuple[str, ...], Labels]
+
+
+class Listing(NamedTuple):
+    labels: tuple[str, ...]
+    options: tuple[str, ...]
+    before: str
+    after: str
+    is_set_off: bool  # Its first label opens a line, follows a heading or has brackets.
+    may_be_speech: bool  # It is marked as the speakers of a dialogue are.
+
+    @property
+    def own_labels(self) -> Labels:
+        return None if self.labels[0] in ("A", "a") else self.labels
+
+    @property
+    def follows_a_question(self) -> bool:
+        return bool(_LEADS_TO_OPTIONS.search(self.before[-30:]))
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it lists options, where others may list steps, statements or speeches."""
+        if self.follows_a_question:
+            return True
+        if self.may_be_speech or self.own_labels:
+            return False
+        return self.labels[0] == "A" or not self.before.endswith((":", "："))
+
+    @property
+    def may_be_options(self) -> bool:
+        heading = self.before.rpartition("\n")[2]
+        is_announced = heading.endswith((":", "：")) and not _ASKS_TO_CHOOSE.search(heading)
+        return not is_announced and not _QUESTION_MARK.search(self.after)
+
+
+def _may_be_speech(mark: re.Match[str]) -> bool:
+    return mark["end"] in (":", "：") and not mark["word"]
+
+
+def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
+    run: _Run = []
+    for mark in marks:
+        is_next = 0 < len(run) < len(series) and mark["label"] == series[len(run)]
+        if is_next and _may_be_speech(mark) == _may_be_speech(run[0]):
+            run.append(mark)
+        # On one line, an option may itself say "both a) and b)".
+        elif mark["label"] == series[0] and (
+            not run[1:] or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
+        ):
+            yield run
+            run = [mark]
+    yield run
+
+
+def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
+    """The last first. Speakers who take turns again are in a dialogue."""
+    for run in reversed(list(_runs(marks, series))):
+        if run[1:]:
+            line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
+            if not line_before.startswith(f"{series[1]}:") or not _may_be_speech(run[0]):
+                yield run
+
+
+def _listing(run: _Run) -> Listing:
+    text, first = run[0].string, run[0]
+    options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
+    rest = text[run[-1].end() :].lstrip()
+    last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
+    if text[run[-1].start()] != "\n" and not any(map(_NEXT_SENTENCE.search, options)):
+        last = _NEXT_SENTENCE.split(last, maxsplit=1)[0]
+    lead = text[: first.start() + 1].rstrip(" \t")
+    return Listing(
+        labels=tuple(mark["label"] for mark in run),
+        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
+        before=lead.strip(),
+        after=rest[len(last) :],
+        is_set_off=bool(first["bracket"] or first["word"]) or lead.endswith(tuple("\n:：?？")),
+        may_be_speech=_may_be_speech(first),
+    )
+
+
+def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
+    """By series, and from the last back. Labels that open lines go before any inside them."""
+    text = "\n" + text
+    on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
+    for series in all_series:
+        for run in _lists_among(on_lines, series):
+            rest = text[run[-1].end() :].partition("\n")[0]
+            following = series[len(run) : len(run) + 1]
+            if any(mark["label"] in following for mark in _ANYWHERE.finditer(rest)):
+                break
+            yield _listing(run)
+        anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
+        for run in _lists_among(anywhere, series):
+            if (found := _listing(run)).options[0] not in _JOINING:
+                yield found
+
+
+def _is_worked_example(found: Listing) -> bool:
+    """Whether a line after it gives its answer, and then another question comes."""
+    lines = re.sub(_TURN_MARK, "\n", found.after).split("\n")
+    for at, line in enumerate(lines):
+        words = re.findall(r"[A-Za-z]+|\w", line[-30:])
+        gives_label = [word for word in words if word in found.labels] == words[-1:] != []
+        if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
+            told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
+            goes_on = len(rest.split()) > 3 and not _GIVES_A_HINT.search(told)
+            return goes_on or bool(_QUESTION_MARK.search(rest))
+    return False
+
+
+def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
+    if not all(found.options) or "\n" in "".join(found.options) or _is_worked_example(found):
+        return False
+    later = {mark["label"] for mark in _OPENING_A_LINE.finditer(found.after)}
+    if later.intersection((labels or LETTERS)[len(found.options) :][:2]):  # A label was skipped.
+        return False
+    return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
+
+
+def options_listed(text: str | None, labels: Labels) -> Listed | None:
+    """Those of the text's last question, or None where they cannot be told surely."""
+    if not text:
+        return None
+    unsure, failed_at = [], -1
+    for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
+        # After a list that would not do, only a later question's can.
+        is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
+        if not found.is_set_off or not is_later:
+            continue
+        if not (labels or found.is_sure):
+            unsure.append(found)
+        elif _is_whole_and_last(found, labels):
+            return found.options, found.own_labels
+        else:
+            failed_at = len(found.before)
+    for found in unsure:
+        if found.may_be_options and _is_whole_and_last(found, labels):
+            return found.options, found.own_labels
+    return None
+
+
+# --- tram_eval/core/printed.py --------------------------------------------------------------------
+# Read a list or dict that a table holds as text.
+
+_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# NumPy prints no commas, and Python would join such strings into one.
+_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
+_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
+_BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
+
+
+def unprinted(value: Any) -> Any:
+    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError, RecursionError):
+        return json.loads(value, strict=False)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
+            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
+        return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
+    return value
+
+
+# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
+# Check one value that a caller gave. A bad one raises ValueError, with its cure.
+
+_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
+_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
+
+
+def show(value: object) -> str:
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = 60
+    return shortener.repr(value)
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, numbers.Real):
+        return bool(value != value)
+    # By name, because pandas is not ours to import.
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def is_blank(value: object) -> bool:
+    return not value.strip() if isinstance(value, str) else is_missing(value)
+
+
+def as_list(name: str, values: Any) -> list[Any]:
+    """Copy a column's pointers, not its text."""
+    if type(values) is getattr(sys.modules.get("datasets"), "Column", None):
+        return list(values[:])  # Iterating would decode one row at a time.
+    is_table = hasattr(values, "columns") or getattr(values, "ndim", 1) == 0
+    if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise ValueError(
+            f"{name} must be a list, not the {type(values).__name__} {show(values)}. "
+            "Pass one column, or put a single value in a list."
+        )
+    if isinstance(values, Set):
+        raise ValueError(f"{name} is a set, which has no order. Pass a list.")
+    for method in ("to_pylist", "tolist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    return list(values)
+
+
+def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
+    """Where options carry labels, those give the order."""
+    names = [str(label).strip().upper() for label in labels]
+    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
+    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
+    return [texts[names.index(name)] for name in order] if order else texts
+
+
+def as_options(value: Any) -> Options:
+    is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
+    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
+
+
+def _option_texts(value: Any) -> list[str]:
+    if is_blank(value := unprinted(value)):
+        return []
+    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
+        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
+        value = _in_order_of(labels, as_list("A row's options", value["text"]))
+    if isinstance(value, str):
+        if listed := options_listed(value, None):
+            return list(listed[0])
+        raise ValueError(
+            f'The options must be a list such as ["first", "second"], not {show(value)}.'
+        )
+    if isinstance(value, Mapping):
+        by_letter = {str(key).strip().upper(): text for key, text in value.items()}
+        if sorted(by_letter) != list(LETTERS[: len(value)]):
+            raise ValueError(
+                f"The options {show(value)} are not keyed A, B, C and so on. "
+                "Pass a list of their texts in letter order."
+            )
+        value = [by_letter[letter] for letter in sorted(by_letter)]
+    texts = as_list("A row's options", value)
+    while texts and is_missing(texts[-1]):  # Tables pad their shorter rows.
+        texts.pop()
+    if len(texts) > len(LETTERS):
+        raise ValueError(f"There are {len(texts)} options. Pass at most 26, one for each letter.")
+    for text in texts:
+        if not isinstance(text, str | numbers.Real) and not is_missing(text):
+            raise ValueError(f"The option {show(text)} is not text. Pass a string for each.")
+    return ["" if is_missing(text) else str(text) for text in texts]
+
+
+def as_group(value: object) -> str | None:
+    if is_missing(value):
+        return None
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+    return str(value)
+
+
+def are_all_text(values: Iterable[Any]) -> bool:
+    """`startswith` checks each item's type four times as fast as a loop, and here matches none."""
+    try:
+        return not "".startswith(tuple(values), 1)
+    except TypeError:
+        return False
+
+
+def as_labels(value: Any) -> Labels:
+    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
+    if is_blank(value):
+        return None
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = unprinted(value)
+    if isinstance(value, str | int):
+        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(text)
+    else:
+        items = as_list("A row's labels", value)
+    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
+    if not labels:
+        return None
+    is_distinct = len({label.lower() for label in labels}) == len(labels)
+    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
+    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
+        raise ValueError(
+            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
+            'together, as in "1234" or "I,II,III".'
+        )
+    return labels
+
+
+def _characters(text: str) -> list[str]:
+    """Each character with its combining marks."""
+    characters: list[str] = []
+    for each in unicodedata.normalize("NFC", text):
+        if characters and unicodedata.category(each).startswith("M"):
+            characters[-1] += each
+        else:
+            characters.append(each)
+    return characters
+
+
+def as_flag(value: object) -> bool:
+    """Whether a row allows several options."""
+    if is_blank(value):
+        return False
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError(
+            f"{show(value)} does not say whether several options are allowed. Give True or False."
+        )
+    return flag
+
+
+# --- tram_eval/core/robust/text/sentences.py ------------------------------------------------------
+# Where sentences start and end.
+
+Span = tuple[int, int]
+_REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
+_SENTENCE_END = re.compile(
+    r"[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)"
+    r"(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"
+    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
+)
+# The greedy start makes `re` go backwards from the end.
+_EARLIER_SENTENCES = re.compile(
+    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b[^\W\d]\.[^\W\d]\. |..\.\. )"""
+    r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
+)
+_NOT_WORDS = re.compile(r"\W*")
+_CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
+_FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
+_SHORT_REPLY = 160
+_SHORT_GAP = 24  # A line this short between two sentences may be a heading.
+
+
+def sentence_start(text: str, at: int) -> int:
+    floor = at - _REACH if at > _REACH else 0
+    return match.end() if (match := _EARLIER_SENTENCES.match(text, floor, at)) else floor
+
+
+def sentence_end(text: str, at: int) -> int:
+    match = _SENTENCE_END.search(text, at, at + _REACH)
+    return match.end() if match else min(len(text), at + _REACH)
+
+
+def last_sentence_start(text: str) -> int:
+    return sentence_start(text, len(text.rstrip(_CLOSING_MARKS)))
+
+
+def next_words(text: str, at: int) -> int:
+    return gap.end() if (gap := _NOT_WORDS.match(text, at, at + _REACH)) else at
+
+
+def is_finished(text: str) -> bool:
+    """Whether it surely ends where it meant to. One short sentence needs no full stop."""
+    tail = text[-_SHORT_REPLY:]
+    if _FINISHED.search(tail[-9:]) and tail.rfind("{") <= tail.rfind("}"):
+        return True
+    return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
+
+
+def _end_of_point(text: str, at: int) -> int:
+    """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
+    end = sentence_end(text, at)
+    if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
+        end = sentence_end(text, next_words(text, end))
+        end = sentence_end(text, end) if text[end - 3 : end - 2] in "\n (*" else end
+    return end
+
+
+def with_its_lead(text: str, start: int) -> int:
+    """What starts a sentence may finish one that ended in a colon."""
+    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
+        return sentence_start(text, start - 10 + len(lead))
+    return start
+
+
+def point_at(text: str, at: int) -> Span:
+    start = sentence_start(text, at)
+    return with_its_lead(text, start) if at < start + 12 else start, _end_of_point(text, at)
+
+
+def sentences_at(text: str, places: list[int]) -> list[Span]:
+    """The sentences at these places, which are in order."""
+    spans: list[Span] = []
+    done = read = 0
+    for at in places:
+        if at >= read:
+            start, end = point_at(text, at)
+            if start <= done + _SHORT_GAP:
+                start = spans.pop()[0] if spans else 0
+            spans.append((start, done := end))
+            read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
+    return spans
+
+
+# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
+# The marks that models put round their reasoning.
+
+class Family(NamedTuple):
+    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
+
+    opens: str
+    closes: str
+    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
+
+
+_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
+FAMILIES = {
+    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
+    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
+    "Kimi-VL": Family("◁think▷", "◁/think▷"),
+    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
+    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
+    "gpt-oss": Family(
+        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
+    ),
+    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
+    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
+    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
+    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
+}
+_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
+_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
+_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
+_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
+
+
+class Block(NamedTuple):
+    whole: Span
+    inside: Span
+    is_closed: bool
+    is_sure: bool = True
+
+
+def may_have_plain_marks(text: str) -> bool:
+    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
+
+
+def reasoning_in(text: str) -> list[Block]:
+    """A mark may close what the prompt opened. Only the last block can be left open."""
+    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
+        if _OPENING_MARK.match(mark[0]):
+            opened = opened or mark
+        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
+            start, inner = opened.span() if opened else (done, done)
+            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
+            done, opened = mark.end(), None
+    if opened:
+        is_sure = not _UNSURE.match(opened[0])
+        whole = (opened.start(), len(text)) if is_sure else opened.span()
+        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
+    return blocks
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether a prompt ends on an opening mark, as a chat template may."""
+    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
+
+
+def closes_reasoning(response: str) -> bool:
+    return any(block.is_closed for block in reasoning_in(plain_text(response)))
+
+
+# --- tram_eval/core/chats.py ----------------------------------------------------------------------
+# The text in a prompt or a response, which may be a chat or a pipeline's output.
+
+PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.
+_PRINTED_CONTENT = re.compile(r"""["'](?:content|parts|generated_text)["']:""")
+_MODEL_ROLES = ("assistant", "model", "bot", "ai")
+_TEXT_PARTS = (None, "text", "input_text", "output_text")
+
+
+def _as_items(value: Any) -> list[Any]:
+    if isinstance(value, str) and value.startswith(PRINTED_OPENINGS):
+        value = unprinted(value) if _PRINTED_CONTENT.search(value) else value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def is_chat(value: Any) -> bool:
+    turns = _as_items(value)
+    return bool(turns) and all(isinstance(each, Mapping) and each.get("role") for each in turns)
+
+
+def _is_models(message: Mapping[str, Any]) -> bool:
+    return str(message["role"]).lower() in _MODEL_ROLES
+
+
+def message_text(message: Mapping[str, Any]) -> str:
+    """Thinking blocks and tool calls are not the response."""
+    content = next((message[key] for key in ("content", "parts", "prompt") if key in message), None)
+    if isinstance(content, str):
+        return content
+    texts = []
+    for part in _as_items(content):
+        if not isinstance(part, Mapping):
+            texts.append(as_response(part))
+        elif part.get("type") in _TEXT_PARTS and not part.get("thought"):
+            texts.append(as_response(part.get("text")))
+    # Gemini may break one sentence into parts.
+    return ("" if "parts" in message else "\n").join(filter(None, texts))
+
+
+def as_response(value: object) -> str:
+    """Only a chat's last turn is its reply: an earlier one may answer an example."""
+    if isinstance(value, str) and not value.startswith(PRINTED_OPENINGS):
+        return value
+    if is_missing(value):
+        return ""
+    items = _as_items(value)
+    if is_chat(items):
+        return message_text(items[-1]) if _is_models(items[-1]) else ""
+    if len(items) == 1 and isinstance(items[0], Mapping) and "generated_text" in items[0]:
+        return as_response(items[0]["generated_text"])
+    if isinstance(value, str):
+        return value
+    raise ValueError(
+        f"The prediction {show(value)} is {type(value).__name__}, not text. "
+        "Pass the response as one string, or None where there is none."
+    )
+
+
+def prompt_text(prompt: Any) -> str | None:
+    """A text as it is, or a chat up to its reply. None for anything else."""
+    turns = _as_items(prompt)
+    if not is_chat(turns):
+        return prompt.strip() or None if isinstance(prompt, str) else None
+    # A chat may end with the model's first words, which matter only if they open its reasoning.
+    while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
+        turns.pop()
+    return "\n\n".join(map(message_text, turns)).strip() or None
+
+
+def as_prompt(value: Any) -> str | None:
+    if not (isinstance(value, str) or is_missing(value) or is_chat(value)):
+        raise ValueError(f"The prompt {show(value)} is neither text nor a chat.")
+    return prompt_text(value)
+
+
+# --- tram_eval/core/problems.py -------------------------------------------------------------------
+# Errors and warnings that carry their cause, and apart from it the settings that cure them.
+
+class Cure(NamedTuple):
+    """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
+
+    sentence: str
+    setting: str
+    value: Any = None
+
+
+def as_keyword(cure: Cure) -> str:
+    return f"{cure.setting}={'' if cure.value is None else repr(cure.value)}"
+
+
+class Message(str):
+    """A cause and its cures. As a string, it names the settings as Python's keywords."""
+
+    cause: str
+    cures: tuple[Cure, ...]
+
+    def __new__(cls, cause: str, *cures: Cure) -> "Message":
+        if isinstance(cause, Message):
+            cures = (*cause.cures, *cures)
+            cause = cause.cause
+        message = super().__new__(cls, _with_cures(cause, cures, as_keyword))
+        message.cause, message.cures = cause, cures
+        return message
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.cause, *self.cures
+
+    def after(self, opening: str) -> "Message":
+        return Message(opening + self.cause, *self.cures)
+
+    def worded(self, name: Callable[[Cure], str | None]) -> str:
+        """`name` gives None for a setting that a front end lacks, whose cure is then left out."""
+        return _with_cures(self.cause, self.cures, name)
+
+
+def _with_cures(cause: str, cures: Iterable[Cure], name: Callable[[Cure], str | None]) -> str:
+    sentences = (cure.sentence.replace("{}", named) for cure in cures if (named := name(cure)))
+    return " ".join([cause, *sentences])
+
+
+class Problem(ValueError):
+    """An error that the user can cure."""
+
+    def __init__(self, cause: str, *cures: Cure) -> None:
+        self.message = Message(cause, *cures)
+        super().__init__(self.message)
+
+
+class DataError(Problem):
+    """A file cannot be scored as it stands."""
+
+
+class Conflict(DataError):
+    """Two places are sound, but disagree on a question."""
+
+
+class UsageError(Problem):
+    """The arguments do not make sense."""
+
+
+def message_of(error: Exception) -> Message:
+    return error.message if isinstance(error, Problem) else Message(str(error))
+
+
+def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    known = list(known)
+    if names := ", ".join(repr(name) for name in given if name not in known):
+        raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
+
+
+# --- tram_eval/core/published.py ------------------------------------------------------------------
+# The strict and cascade extractors: published rules, less their habit of reading words.
+
+# It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
+STRICT_RULE = "final answer phrase"
+
+_NO_MORE_WORD = r"\b(?!['’]\w)"
+_PRONOUN = r"I,? +(?!is\b)[^\W\d]"
+_CASCADE = {
+    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
+    "answer or choice": re.compile(
+        rf"(?i:(?:answer|choice)\s*(?:is|:))\s*\b([A-Ja-j]){_NO_MORE_WORD}"
+    ).search,
+    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
+    "lone letter": re.compile(rf"\b(?!{_PRONOUN})([A-J]){_NO_MORE_WORD}").search,
+}
+
+
+def read_strict(response: str, *_: object) -> Answer:
+    if match := _STRICT.search(response):
+        start = match.start() - len("The final ans")
+        return Answer(match[1], STRICT_RULE, (start, match.end()))
+    return no_answer(response)
+
+
+def strict_letters(responses: Iterable[str]) -> list[str | None]:
+    """The letters alone: building an Answer for each row would double the time."""
+    return [match and match[1] for match in map(_STRICT.search, responses)]
+
+
+def read_cascade(response: str, *_: object) -> Answer:
+    for rule, find in _CASCADE.items():
+        if match := find(response):
+            return Answer(match[1].upper(), rule, match.span(1))
+    return no_answer(response)
+
+
+def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
+    pairs = zip(letters, responses, strict=True)
+    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
+
+
 # --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
 # One place where an option is named.
 
@@ -731,6 +1011,10 @@ def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[
     )
     is_latin = own[1] == "b"
     return texts, labels or (None if is_latin else own)
+
+
+def texts_of(options: Options, labels: Labels) -> list[str]:
+    return [text.strip() for text in (without_own_labels(options, labels)[0] if options else ())]
 
 
 def count_of(options: Options, labels: Labels) -> int:
@@ -820,89 +1104,6 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
         if not (rest := rest[len(word) :]):
             return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
     return None
-
-
-# --- tram_eval/core/robust/text/sentences.py ------------------------------------------------------
-# Where sentences start and end.
-
-Span = tuple[int, int]
-_REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
-_SENTENCE_END = re.compile(
-    r"[.!?\n。](?:(?<![.])|(?<![^\W\d]\.[^\W\d]\.|..\.\.)"
-    r"(?!(?<=\b[a-z]{3}\.) \d|(?<=\bn[or]\.) \d)"
-    r"""(?=["')*\]$\\]{0,3}(?:\s|\Z)))|",\s?(?="[^"]{1,32}" ?:)"""
-)
-# The greedy start makes `re` go backwards from the end.
-_EARLIER_SENTENCES = re.compile(
-    r"""(?s:.*)[ \n。"](?:(?<=[\n。])|(?<=[.?!] )(?<!\b[^\W\d]\.[^\W\d]\. |..\.\. )"""
-    r"""|(?<=")(?=,)|(?<=\.(?:\$\$|\\\]) ))"""
-)
-_NOT_WORDS = re.compile(r"\W*")
-_CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
-_FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
-_SHORT_REPLY = 160
-_SHORT_GAP = 24  # A line this short between two sentences may be a heading.
-
-
-def sentence_start(text: str, at: int) -> int:
-    floor = at - _REACH if at > _REACH else 0
-    return match.end() if (match := _EARLIER_SENTENCES.match(text, floor, at)) else floor
-
-
-def sentence_end(text: str, at: int) -> int:
-    match = _SENTENCE_END.search(text, at, at + _REACH)
-    return match.end() if match else min(len(text), at + _REACH)
-
-
-def last_sentence_start(text: str) -> int:
-    return sentence_start(text, len(text.rstrip(_CLOSING_MARKS)))
-
-
-def next_words(text: str, at: int) -> int:
-    return gap.end() if (gap := _NOT_WORDS.match(text, at, at + _REACH)) else at
-
-
-def is_finished(text: str) -> bool:
-    """Whether it surely ends where it meant to. One short sentence needs no full stop."""
-    tail = text[-_SHORT_REPLY:]
-    if _FINISHED.search(tail[-9:]) and tail.rfind("{") <= tail.rfind("}"):
-        return True
-    return len(text) < _SHORT_REPLY and last_sentence_start(text) == 0
-
-
-def _end_of_point(text: str, at: int) -> int:
-    """After a heading, a colon or a label's own dot, the point comes in the next sentence."""
-    end = sentence_end(text, at)
-    if end < len(text) and (text[end - 1] == "\n" or end - at < 5):
-        end = sentence_end(text, next_words(text, end))
-        end = sentence_end(text, end) if text[end - 3 : end - 2] in "\n (*" else end
-    return end
-
-
-def with_its_lead(text: str, start: int) -> int:
-    """What starts a sentence may finish one that ended in a colon."""
-    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
-        return sentence_start(text, start - 10 + len(lead))
-    return start
-
-
-def point_at(text: str, at: int) -> Span:
-    start = sentence_start(text, at)
-    return with_its_lead(text, start) if at < start + 12 else start, _end_of_point(text, at)
-
-
-def sentences_at(text: str, places: list[int]) -> list[Span]:
-    """The sentences at these places, which are in order."""
-    spans: list[Span] = []
-    done = read = 0
-    for at in places:
-        if at >= read:
-            start, end = point_at(text, at)
-            if start <= done + _SHORT_GAP:
-                start = spans.pop()[0] if spans else 0
-            spans.append((start, done := end))
-            read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
-    return spans
 
 
 # --- tram_eval/core/robust/trace.py ---------------------------------------------------------------
@@ -5020,6 +5221,7 @@ TIERS = (
 )
 FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
+LABEL_AND_TEXT_DISAGREE = "label and text disagree"
 CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
@@ -5200,7 +5402,7 @@ def _doubt(
         "a guess": tier is GUESSED,
         "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
         "ambiguous label": any(each.is_uncertain for each in mentions),
-        "label and text disagree": not mentions[1:] and _disagrees(reply, mentions[0]),
+        LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
     }
     return next(filter(reasons.get, reasons), None)
 
@@ -5239,80 +5441,6 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
     if (place := question.place_of_text(reply.cased[start:end].rstrip("*)]}$"))) is not None:
         return question.letters[place] != letters
     return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
-
-
-# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
-# The marks that models put round their reasoning.
-
-class Family(NamedTuple):
-    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
-
-    opens: str
-    closes: str
-    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
-
-
-_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
-FAMILIES = {
-    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
-    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
-    "Kimi-VL": Family("◁think▷", "◁/think▷"),
-    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
-    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
-    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
-    "gpt-oss": Family(
-        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
-    ),
-    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
-    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
-    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
-    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
-}
-_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
-_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
-_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
-_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
-_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
-
-
-class Block(NamedTuple):
-    whole: Span
-    inside: Span
-    is_closed: bool
-    is_sure: bool = True
-
-
-def may_have_plain_marks(text: str) -> bool:
-    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
-
-
-def reasoning_in(text: str) -> list[Block]:
-    """A mark may close what the prompt opened. Only the last block can be left open."""
-    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
-    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
-        if _OPENING_MARK.match(mark[0]):
-            opened = opened or mark
-        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
-            start, inner = opened.span() if opened else (done, done)
-            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
-            done, opened = mark.end(), None
-    if opened:
-        is_sure = not _UNSURE.match(opened[0])
-        whole = (opened.start(), len(text)) if is_sure else opened.span()
-        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
-    return blocks
-
-
-def opens_reasoning(prompt: str) -> bool:
-    """Whether a prompt ends on an opening mark, as a chat template may."""
-    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
-
-
-def closes_reasoning(response: str) -> bool:
-    return any(block.is_closed for block in reasoning_in(plain_text(response)))
 
 
 # --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
@@ -5730,6 +5858,164 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     )
 
 
+# --- tram_eval/core/references.py -----------------------------------------------------------------
+# Read a right answer: a letter, a label, several of them, an option's text or a statement.
+
+_BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
+_REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
+REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
+SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+_LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
+_NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
+
+
+def check_kind(kind: object) -> None:
+    if kind is not None and kind not in REFERENCE_KINDS:
+        kinds = ", ".join(REFERENCE_KINDS)
+        raise UsageError(f"Unknown kind of reference {show(kind)}. Use: {kinds}.")
+
+
+def as_reference(
+    value: Any,
+    options: Options = None,
+    labels: Labels = None,
+    multiple: bool = False,
+    kind: str | None = None,
+) -> str:
+    """The letters of the right options, in order. With a `kind`, it is read as that alone."""
+    if kind == "letter":
+        return as_reference(value, multiple=multiple)
+    value = _out_of_its_list(value, options)
+    if is_blank(value):
+        problem = "is missing. Give the right option's letter, or leave the row out"
+    elif kind:
+        return _of_kind(kind, value, options if kind == "text" else labels, multiple)
+    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+        return letters
+    elif _is_number(value):
+        raise Problem(
+            f"The reference {show(value)} is a number, which could count from 0 or from 1. "
+            "Convert it to a letter.",
+            SAY_THE_KIND,
+            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+        )
+    elif _several(value, options, labels)[1:]:
+        raise Problem(
+            f"The reference {show(value)} is not a letter, but several.",
+            Cure("If several options may be right, use {}.", "multiple", True),
+        )
+    elif stated := _stated(value, options, labels, multiple):
+        return stated
+    else:
+        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
+    raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+    """The letters that a cell gives with no words round them, or None."""
+    with suppress(ValueError):
+        value = _out_of_its_list(value, options)
+        if letter := _one(value, options, labels):
+            return letter
+        return _several(value, options, labels) or None if multiple else None
+    return None
+
+
+def as_bare_letter(value: Any) -> str:
+    if not (letter := _one(value, None, None)):
+        raise ValueError
+    return letter
+
+
+def _out_of_its_list(value: Any, options: Options) -> Any:
+    is_printed = isinstance(value, str) and value.startswith("[") and value not in (options or ())
+    items = unprinted(value) if is_printed else value
+    is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
+    return items[0] if is_list and len(items) == 1 else value
+
+
+def _stated(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+    """As in "A. Monday" or "The answer is (A).". A reading in doubt will not do."""
+    if not isinstance(value, str) or len(value) > _LONGEST_STATEMENT + len("".join(options or ())):
+        return None
+    answer = read_robust(value, options, labels, multiple)
+    if answer.doubt == LABEL_AND_TEXT_DISAGREE:
+        raise ValueError(
+            f"The reference {show(value)} has one option's label and another's text. "
+            "Check the order of the options."
+        )
+    return None if answer.doubt else answer.letter
+
+
+def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
+    numbered = {"index0": _NUMBERS[:-1], "index1": _NUMBERS[1:]}
+    known = numbered.get(kind) or [each.strip() for each in shown or ()]
+    if isinstance(value, str) and multiple and kind != "text":
+        value = re.findall(r"[^\s,;\[\]'\"]+", value)
+    is_one = isinstance(value, str) or not isinstance(value, Iterable)
+    texts = (str(part).strip() for part in ([value] if is_one else value))
+    names = [text if text in known else text.removesuffix(".0") for text in texts]
+    if kind in numbered and len(set(names)) < len(names):
+        raise ValueError(
+            f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
+            "and not indices. Give the right options' numbers or letters."
+        )
+    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+        wanted = f"number, from {known[0]}," if kind in numbered else kind
+        raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
+    return "".join(sorted({LETTERS[known.index(name)] for name in names}))
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
+
+
+def _one(value: Any, options: Options, labels: Labels) -> str:
+    if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
+        return ""
+    text = str(value).strip()
+    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    count = len(options or labels or LETTERS)
+    is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
+    by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
+    if is_letter:  # It is never an option's text, though an option may be a letter.
+        place = LETTERS.index(bare.upper())
+        by_other = [place] if place < count or not by_label else []
+    elif _is_number(value) and not by_label:
+        return ""
+    else:
+        texts = [option.strip() for option in options or ()]
+        by_other = [at for at, option in enumerate(texts) if option == text]
+        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
+    if len(places := sorted({*by_label, *by_other})) > 1:
+        meanings = " or ".join(LETTERS[at] for at in places)
+        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        raise Problem(
+            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
+        )
+    return LETTERS[places[0]] if places else ""
+
+
+def _several(value: Any, options: Options, labels: Labels) -> str:
+    if isinstance(value, str | numbers.Real):
+        parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
+        parts = list(parts[0]) if len(parts) == 1 else parts
+        # A word such as "bad" is no set, and "BAD" is none where there are three options.
+        if len(parts) == len(str(value).strip()) and not (
+            options or labels or str(value).isupper()
+        ):
+            parts = parts if parts == sorted(parts) else []
+    else:
+        parts = (
+            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
+        )
+    letters = [_one(part, options, labels) for part in parts]
+    is_a_set = all(letters) and len(set(letters)) == len(letters)
+    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    return "".join(sorted(letters)) if is_a_set and is_inside else ""
+
+
 # --- tram_eval/core/extractors.py -----------------------------------------------------------------
 # The table of extractors.
 
@@ -5809,17 +6095,16 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
             f"Pass all of the {kind}, or correct the reference.",
             *[SAY_THE_KIND] * bool(options),
         )
-    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
-    if not able:
+    if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(
             f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
-    if extractor and extractor not in able:
+    if extractor and not EXTRACTORS[extractor].can_give(letter, count):
         raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
-            Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),
+            Cure("Use {}.", "extractor", "robust"),
         )
 
 
@@ -5851,71 +6136,10 @@ class MultipleChoiceAccuracy:
         return {"mc_accuracy": float(answer.letter == letter)}
 
 
-# --- tram_eval/core/ranks.py ----------------------------------------------------------------------
-# Tell the ranks of one distributed job from those of another that shares its cache.
-
-class Sender(NamedTuple):
-    """What a rank says of itself, after its rows."""
-
-    rank: str
-    origin: str
-
-    @classmethod
-    def here(cls, rank: int) -> "Sender":
-        host = socket.gethostname()
-        launched = os.environ.get("MASTER_PORT") or os.environ.get("SLURM_JOB_ID")
-        return cls(f"rank{rank}-{host}-{os.getpid()}", launched or f"{host}-{os.getppid()}")
-
-
-def launcher_job(ranks: int) -> str:
-    """A name that all ranks of a torchrun, accelerate or DeepSpeed job share, or nothing."""
-    port = os.environ.get("MASTER_PORT", "")
-    return f"-port{port}" if port.isdecimal() and os.environ.get("WORLD_SIZE") == str(ranks) else ""
-
-
-class Claim:
-    """A locked file which says that a live process means to join a round."""
-
-    def __init__(self, round_: Path, sender: Sender, lock_type: Callable[[str], Any]) -> None:
-        self._round, self._lock_type = round_, lock_type
-        round_.parent.mkdir(exist_ok=True)
-        path = round_.with_name(f"{round_.name}-{sender.rank}.{uuid.uuid4().hex}")
-        lock = lock_type(str(path))
-        lock.acquire()
-        self.withdraw = weakref.finalize(self, _withdraw, lock, path, os.getpid())
-
-    def is_met_by(self, senders: Sequence[Sender]) -> bool:
-        """Whether those who sent rows for this round are just those who meant to."""
-        name = self._round.name
-        live = list(filter(self._is_held, self._round.parent.glob(f"{name}-*")))
-        if {path.stem for path in live} == {f"{name}-{each.rank}" for each in senders}:
-            return True
-        for path in live:  # Then the ranks that are left cannot make up a round either.
-            with suppress(OSError):
-                path.unlink()
-        return False
-
-    def _is_held(self, path: Path) -> bool:
-        try:
-            with self._lock_type(str(path)).acquire(timeout=0):
-                pass
-        except OSError:  # A time-out, or another user's file.
-            return True
-        path.unlink(missing_ok=True)
-        return False
-
-
-def _withdraw(lock: Any, path: Path, owner: int) -> None:
-    if os.getpid() == owner:  # Not in a forked child, such as a data loader's worker.
-        lock.release()
-        with suppress(OSError):
-            path.unlink()
-
-
 # --- tram_eval/core/version.py --------------------------------------------------------------------
-# The version, which rises whenever the robust extractor changes an answer.
+# The version, which rises whenever an extractor changes an answer.
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 # --- tram_eval/core/tally.py ----------------------------------------------------------------------
@@ -6087,11 +6311,10 @@ def about_unanswered(
     count, n = summary.unanswered, summary.n
     opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
     if extractor != "robust":
-        others = " or ".join(name for name in EXTRACTORS if name != extractor)
         return Message(
             f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
             'is "The final answer is (A)."',
-            Cure(f"If the responses word it otherwise, set {{}} to {others}.", "extractor"),
+            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
     cures = []
@@ -6128,6 +6351,7 @@ def about_doubt(summary: Summary) -> Iterator[Message]:
 # Check whole columns, and name the row that fails. `compute` and files both come this way.
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+_AnyRows = TypeVar("_AnyRows", bound="Rows")
 
 
 class RowProblem(Problem):
@@ -6154,6 +6378,12 @@ def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[A
             is_same = all(value == result for value, result in converted.items())
             return values if is_same else list(map(converted.__getitem__, values))
     return convert_rows(convert, values)
+
+
+def are_plain_texts(values: list[Any], openings: tuple[str, ...] = PRINTED_OPENINGS) -> bool:
+    with suppress(TypeError):
+        return not any(map(str.startswith, values, repeat(openings)))
+    return False
 
 
 def _column(name: str, values: Any, n: int) -> list[Any]:
@@ -6191,6 +6421,30 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         )
 
 
+def _comparable(options: Options) -> list[str]:
+    return [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+
+
+def check_order(listed: Listed | None, options: Options) -> None:
+    """Refuse options that the prompt showed in other places. Other wording shows nothing."""
+    if not listed or not options or listed[0] == options:
+        return
+    shown, given = _comparable(listed[0]), _comparable(options)
+    for at, text in enumerate(shown):
+        if text in given and given[at : at + 1] != [text]:
+            raise Conflict(
+                f"The prompt lists {show(listed[0][at])} as option {LETTERS[at]}, but the options "
+                f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
+                "the order that the model saw."
+            )
+
+
+def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
+    """Reasoning that the prompt opened is no answer until the response closes it."""
+    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
+    return UNFINISHED if is_open and response.strip() else answer
+
+
 @dataclass
 class Rows:
     """Checked rows, by column. `groups` is empty where the rows have none."""
@@ -6201,44 +6455,87 @@ class Rows:
     groups: list[str | None] = field(default_factory=list)
     labels: list[Labels] = field(default_factory=list)
     multiple: list[bool] = field(default_factory=list)
+    prompts: list[str | None] = field(default_factory=list)
+    listed: list[Listed | None] = field(default_factory=list)  # The options in each prompt.
     # No column: what the references were said to be, and what they look like.
     kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
     def checked(cls, predictions: Any, references: Any, reference_as: Any, **about: Any) -> "Rows":
         texts = as_list("predictions", predictions)
-        rows = cls(texts if are_all_text(texts) else convert_rows(as_response, texts))
+        rows = cls(texts if are_plain_texts(texts) else convert_rows(as_response, texts))
         rows.describe(**about)
         rows.refer(references, reference_as)
         refuse_mixed(rows.kinds)
+        rows.take_options()
         return rows
 
     def describe(
-        self, options: Any = None, groups: Any = None, labels: Any = None, multiple: Any = False
+        self,
+        options: Any = None,
+        groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
+        prompts: Any = None,
     ) -> None:
         n = len(self)
-        self.options = [None] * n
+        self.options, self.prompts, self.listed = [None] * n, [None] * n, [None] * n
         if options is not None:
             self.options = convert_rows(as_options, _column("options", options, n))
         if groups is not None:
             self.groups = convert_distinct(as_group, _column("groups", groups, n))
         self.labels = _for_each_row(as_labels, "labels", labels, n)
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
+        if prompts is not None:
+            self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
+            self.listed = list(map(options_listed, self.prompts, self.labels))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""
         check_kind(kind)
         given, self.references = _column("references", references, len(self)), []
+        options = self.options
+        if any(self.listed):
+            options = [own or (it and it[0]) for own, it in zip(options, self.listed, strict=True)]
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                self.references = convert_distinct(as_reference, given)
-        question = (self.options, self.labels, self.multiple, repeat(kind))
+                self.references = convert_distinct(as_bare_letter, given)
+        question = (options, self.labels, self.multiple, repeat(kind))
         self.references = self.references or convert_rows(as_reference, given, *question)
         self.kinds = {kind or "unsaid"} if self else set()
-        if not kind and any(self.options):
-            self.kinds.update(map(_kind_shown, given, self.references, self.options))
+        if not kind and any(options):
+            self.kinds.update(map(_kind_shown, given, self.references, options))
 
-    def check_references(self, extractor: str | None, of: str = "") -> None:
+    def take_options(self) -> bool:
+        """Give rows that have no options their prompt's. It tells whether any got them."""
+        has_taken = False
+        for at, listed in enumerate(self.listed if any(self.listed) else ()):
+            # A list that does not reach the reference was not found whole.
+            is_whole = listed and self.references[at][-1] in LETTERS[: len(listed[0])]
+            if listed and is_whole and not self.options[at]:
+                self.options[at], has_taken = listed[0], True
+        return has_taken
+
+    def take_labels(self, extractor: str) -> None:
+        """Give rows the labels that their prompt put before their options."""
+        if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
+            for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
+                if listed and listed[1] and _comparable(listed[0]) == _comparable(options):
+                    self.labels[at] = self.labels[at] or listed[1]
+
+    def remove_echoes(self) -> int:
+        """Take its prompt off each response that begins with it. It gives how many did."""
+        echoes = 0
+        for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
+            if prompt and (text := self.responses[at].lstrip()).startswith(prompt):
+                self.responses[at] = text[len(prompt) :]
+                echoes += 1
+        return echoes
+
+    def check(self, extractor: str | None, of: str = "") -> None:
+        """Refuse rows that would be scored wrongly whatever their responses said."""
+        if any(self.listed):
+            convert_rows(check_order, self.listed, self.options, of=of)
         if extractor:
             check_settings(extractor, any(self.labels), any(self.multiple))
         # A row's verdict depends only on its letters, and on how many options and labels it has.
@@ -6259,6 +6556,13 @@ class Rows:
     def columns(self) -> dict[str, list[Any]]:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
+    def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
+        columns = self.columns.items()
+        some: dict[str, Any] = {
+            name: each and [each[at] for at in places] for name, each in columns
+        }
+        return type(self)(**some)
+
     def extend(self, later: "Rows") -> None:
         for name, column in self.columns.items():
             column += getattr(later, name)
@@ -6273,7 +6577,7 @@ class Rows:
         refuse_mixed(self.kinds | later.kinds)
 
     def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
-        """A copy, with the options, groups, labels or `multiple` that the rows came without."""
+        """A copy, with the columns that the rows came without."""
         if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
             raise ValueError("The added rows' references are read. Give reference_as with them.")
         given = {name: each for name, each in late.items() if not (each is None or each is False)}
@@ -6283,6 +6587,9 @@ class Rows:
         copy.extend(self)
         described.describe(**given)
         vars(copy).update({name: getattr(described, name) for name in given})
+        if "prompts" in given or "labels" in given:
+            copy.listed = list(map(options_listed, copy.prompts, copy.labels))
+            copy.take_options()
         return copy
 
     def __len__(self) -> int:
@@ -6291,6 +6598,9 @@ class Rows:
 
 # --- tram_eval/core/result.py ---------------------------------------------------------------------
 # From checked rows to the dict that `compute` returns.
+
+_SAMPLE_SIZE = 100
+
 
 class _Case(NamedTuple):
     group: str | None
@@ -6308,7 +6618,10 @@ def _read_rows(rows: Rows, extractor: str) -> _Read:
         return _Read(strict_letters(rows.responses), [], [])
     read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
     result = _Read([], [], [])
-    for answer in map(read, rows.responses, *columns):
+    answers = map(read, rows.responses, *columns)
+    if extractor == "robust" and any(rows.prompts):
+        answers = map(after_prompt, answers, rows.prompts, rows.responses)
+    for answer in answers:
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
         result.rules.append(answer.rule)
@@ -6348,9 +6661,29 @@ def _warnings(
     yield from (("doubt", warning) for warning in about_doubt(overall))
 
 
+def second_opinion(rows: Rows) -> str | None:
+    """A warning, where robust reads a sample of the rows otherwise than strict does."""
+    sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
+    sample.take_labels("robust")
+    sample.remove_echoes()
+    strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
+    if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
+        return None
+    first = differing[0]
+    return (
+        'The default extractor, strict, reads only "The final answer is (A)." The robust extractor '
+        f"reads {len(differing)} of {len(sample)} sampled responses differently. In "
+        f"{show(sample.responses[first])}, strict finds {strict[first] or 'no answer'} and robust "
+        f"{robust[first] or 'no answer'}. To score what the model chose, call "
+        'compute(..., extractor="robust"). To keep the published metric, pass extractor="strict".'
+    )
+
+
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
+    rows.take_labels(extractor)
+    rows.remove_echoes()
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)
@@ -6385,11 +6718,12 @@ Made for the TRAM temporal-reasoning benchmark, and fit for any multiple-choice 
 _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
-    references: the right letters. A label, or one option's text, will also do.
+    references: the right letters. A label, an option's text or "A. Monday" will also do.
     reference_as: what every reference is: "letter", "label", "text", "index0" or "index1".
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
+    prompts: for each row, its prompt. It gives the options, and is taken off an echo.
     groups: for each row, a name. Adds "groups" and "macro_accuracy".
     labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
     multiple: True allows several options, for all rows or for each. It and labels need "robust".
@@ -6425,9 +6759,21 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
-_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "reference_as")
+_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "prompts", "reference_as")
 _COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
-_OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
+
+
+def _launched_job(ranks: int) -> str:
+    """A name that all ranks of a torchrun, accelerate, DeepSpeed or srun job share, or nothing."""
+    told = os.environ.get
+    if told("MASTER_PORT") and told("WORLD_SIZE") == str(ranks):
+        host = told("MASTER_ADDR", "localhost")
+        # Machines that share a cache may each use their own loopback address and the same port.
+        is_loopback = host in ("localhost", "::1") or host.startswith("127.")
+        return f"-{socket.gethostname() if is_loopback else host}-{told('MASTER_PORT')}"
+    if told("SLURM_STEP_ID") and told("SLURM_NTASKS") == str(ranks):
+        return f"-{told('SLURM_JOB_ID')}-{told('SLURM_STEP_ID')}"
+    return ""
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -6449,10 +6795,14 @@ class TRAMAccuracy(evaluate.Metric):
         self._warned: set[str] = set()
         self._lock = threading.Lock()
         super().__init__(config_name, **kwargs)
-        self._sender = Sender.here(self.process_id)
-        self._job = f"{self.experiment_id}{launcher_job(self.num_process)}"
-        self._claim: Claim | None = None
-        self._enter_round(0)
+        self._may_advise = config_name in (None, "default")
+        self._round = 0
+        self._job = self.experiment_id + re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
+        if self.num_process > 1 and self._job == "default_experiment":
+            raise ValueError(
+                "Jobs that share a cache could mix their rows. Give load() an experiment_id that "
+                "all ranks of this job share, and no other job has."
+            )
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
@@ -6468,11 +6818,10 @@ class TRAMAccuracy(evaluate.Metric):
         return len(self._pending)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_lock": None, "_claim": None}
+        return vars(self) | {"_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
-        self._enter_round(self._round)
 
     def add(
         self,
@@ -6483,19 +6832,13 @@ class TRAMAccuracy(evaluate.Metric):
         reference_as: str | None = None,
         **row: Any,
     ) -> None:
-        """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
+        """Add a `prediction` and `reference`, with any `group`, `prompt` and named keywords."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = (
-            "prediction",
-            "reference",
-            "options",
-            "group",
-            "labels",
-            "multiple",
-            "reference_as",
+        known = ("prediction", "reference", "group", "prompt", "options", "labels", "multiple")
+        refuse_keywords(
+            (name for name in row if name.removesuffix("s") not in known), (*known, "reference_as")
         )
-        refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
@@ -6512,16 +6855,16 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        prompts: Any = None,
         reference_as: str | None = None,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
         refuse_keywords(unknown, _COLUMNS)
-        about = dict(
-            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
-        )
+        given = (options, groups, labels, multiple, prompts, reference_as)
+        about = dict(zip(_ABOUT_ROWS, given, strict=True))
         rows = Rows.checked(predictions, references, **about)
-        rows.check_references(None)  # `compute` may name another extractor.
+        rows.check(None)  # `compute` may name another extractor.
         with self._lock:
             self._pending.check_fit(rows)
             self._pending.extend(rows)
@@ -6537,28 +6880,29 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        prompts: Any = None,
         reference_as: str | None = None,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
         """Score the pending rows, then this call's own. A call that fails changes nothing.
 
-        In a call with no rows of its own, `options`, `groups`, `labels` and `multiple` describe the
-        pending rows. Ranks other than 0 of a distributed run get None.
+        In a call with no rows of its own, the other columns describe the pending rows. Ranks other
+        than 0 of a distributed run get None.
         """
         refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
+        is_default = extractor is None
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        about = dict(
-            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
-        )
+        given = (options, groups, labels, multiple, prompts, reference_as)
+        about = dict(zip(_ABOUT_ROWS, given, strict=True))
         own = None
         if predictions is not None or references is not None:
             own = Rows.checked(predictions, references, **about)
-            own.check_references(extractor)
+            own.check(extractor)
         with self._lock:
             rows = self._pending.described(**about if own is None else {})
-            rows.check_references(extractor, of=" of those added earlier")
+            rows.check(extractor, of=" of those added earlier")
             if rows and own:
                 rows.check_fit(own)
                 rows.extend(own)
@@ -6566,10 +6910,14 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = own
             if self.num_process > 1:
                 rows = self._gather(rows, extractor)
+            if rows and is_default and self._may_advise:
+                self._may_advise = False
+                if advice := second_opinion(rows):
+                    self._warn_once("unanswered under strict", advice)
             wanted = (extractor, return_average, return_details)
             result = score_rows(rows, *wanted, self._warn_once) if rows else None
             self._pending = Rows()
-            self._enter_round(self._round + 1)
+            self._round += 1
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
@@ -6580,14 +6928,6 @@ class TRAMAccuracy(evaluate.Metric):
             self._warned.add(kind)
             logging.getLogger("tram_accuracy").warning(warning)
 
-    def _enter_round(self, number: int) -> None:
-        self._round = number
-        if self._claim:
-            self._claim.withdraw()
-        if self.num_process > 1:
-            round_ = Path(self.data_dir, f"{self._job}-{self.num_process}-ranks", f"round{number}")
-            self._claim = Claim(round_, self._sender, evaluate.module.FileLock)
-
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         lines = (
@@ -6595,7 +6935,7 @@ class TRAMAccuracy(evaluate.Metric):
             for at in range(len(rows))
         )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, lines), json.dumps(self._sender._asdict())]
+        sent = [*map(json.dumps, lines), "null"]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -6619,34 +6959,23 @@ class TRAMAccuracy(evaluate.Metric):
                 if lock is not None:
                     lock.release(force=True)
             self.__dict__.update(writer=None, filelock=None, filelocks=None, rendez_vous_lock=None)
-        if received and received["problem"]:
-            raise ValueError(received["problem"])
+        if received and received["ended"] != self.num_process:
+            raise ValueError(
+                f"Only {received['ended']} of {self.num_process} ranks handed over all their rows: "
+                "one quit early. Run the evaluation again."
+            )
         gathered = Rows()
         for line in received["rows"] if received else ():
             row = Rows(*line)
-            row.describe(row.options, None, row.labels, row.multiple)  # JSON has no tuples.
+            # JSON has no tuples.
+            row.describe(row.options, None, row.labels, row.multiple, row.prompts)
             row.kinds = set(row.kinds)
             gathered.check_fit(row)
             gathered.extend(row)
-        gathered.check_references(extractor)
+        gathered.check(extractor)
         return gathered
 
     def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, Any]:
         """Hand `_gather` what the ranks sent. evaluate calls this on rank 0, while they wait."""
         lines = list(map(json.loads, predictions))
-        senders = [Sender(**line) for line in lines if isinstance(line, dict)]
-        problem = None
-        if len(senders) != self.num_process:
-            problem = (
-                f"Only {len(senders)} of {self.num_process} ranks handed over all their rows: one "
-                "quit early. Run the evaluation again."
-            )
-        elif self._claim and not self._claim.is_met_by(senders):
-            problem = (
-                "Another job uses this cache and experiment_id, so the rows of the two could mix. "
-                + _OWN_EXPERIMENT
-            )
-        elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
-            cause = "These ranks were not started together, so they may be of different jobs. "
-            self._warn_once("ranks", cause + _OWN_EXPERIMENT)
-        return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}
+        return {"rows": list(filter(None, lines)), "ended": lines.count(None)}

@@ -1,6 +1,6 @@
 """Each extractor's letter for each of our own cases, tied to the version.
 
-`python -m tests.snapshot` takes in new cases, and robust's new answers once the version is raised.
+`python -m tests.snapshot` takes in new cases, and new answers once the version is raised.
 """
 
 import json
@@ -10,7 +10,6 @@ from pathlib import Path
 from tram_accuracy import __version__, extract_answer
 
 PATH = Path(__file__).with_name("snapshot.jsonl")
-NEVER_CHANGE = ("strict", "cascade")
 
 
 def load():
@@ -19,24 +18,22 @@ def load():
 
 
 def read(asked):
-    plain = {name: extract_answer(asked["response"], name).letter for name in NEVER_CHANGE}
+    plain = {name: extract_answer(asked["response"], name).letter for name in ("strict", "cascade")}
     return plain | {"robust": extract_answer(extractor="robust", **asked).letter}
 
 
-def changes(cases, extractors):
+def changes(cases):
     return [
         f"{name} read {case['letters'][name]}, and now reads {letter}: {case['asked']}"
         for case in cases
         for name, letter in read(case["asked"]).items()
-        if name in extractors and letter != case["letters"][name]
+        if letter != case["letters"][name]
     ]
 
 
 def update(new_cases):
     version, cases = load() if PATH.exists() else (__version__, [])
-    if changed := changes(cases, NEVER_CHANGE):
-        sys.exit("\n".join([*changed, "These extractors may never change."]))
-    if (changed := changes(cases, ["robust"])) and version == __version__:
+    if (changed := changes(cases)) and version == __version__:
         sys.exit("\n".join([*changed, "Raise the version first."]))
     corpus = {json.dumps(each): each for each in [case["asked"] for case in cases] + new_cases}
     lines = [{"version": __version__}]

@@ -23,14 +23,10 @@ MAY_CHANGE |= {"doubt", "doubtful", "accuracy_range"}
 since_reviews = pytest.mark.parametrize("stored", RELEASES[1:], indirect=True)
 
 
-def test_strict_and_cascade_never_change():
-    assert snapshot.changes(snapshot.load()[1], snapshot.NEVER_CHANGE) == []
-
-
-def test_robust_changes_only_with_the_version():
+def test_answers_change_only_with_the_version():
     version, cases = snapshot.load()
     assert version == __version__, "Run: python -m tests.snapshot"
-    assert snapshot.changes(cases, ["robust"]) == [], "Raise the version, and update the snapshot."
+    assert snapshot.changes(cases) == [], "Raise the version, and update the snapshot."
 
 
 def test_the_snapshot_cannot_be_rewritten_under_one_version(tmp_path, monkeypatch):

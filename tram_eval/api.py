@@ -18,6 +18,7 @@ from tram_eval.reading.formats.in_memory import as_file, is_table
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.notebook import PrintedComparison, PrintedReport
 from tram_eval.reports.row_files import with_own_columns
+from tram_eval.scoring.scored import Scored
 from tram_eval.settings import CompareFlags, Flags, Settings
 from tram_eval.writing.safe_text import printable
 
@@ -76,9 +77,17 @@ def rows(runs: _Runs, settings: Settings) -> "pandas.DataFrame":
     import pandas
 
     found: list[dict[str, Any]] = []
-    keeping = replace(settings, keeps_records=True)
-    _log(score_run(_one_run(runs), keeping, lambda it: found.extend(with_own_columns(it))).warnings)
-    return pandas.DataFrame(found)
+    labels: list[Any] = []
+
+    def add(scored: Scored) -> None:
+        found.extend(with_own_columns(scored))
+        index = settings.indexes.get(scored.batch.file)
+        # A table is read as one line for each row. A row that it lacks goes by its id.
+        lines = (place if isinstance(place, int) else 1 for place in scored.batch.places)
+        labels.extend(scored.names if index is None else (index[line - 1] for line in lines))
+
+    _log(score_run(_one_run(runs), replace(settings, keeps_records=True), add).warnings)
+    return pandas.DataFrame(found, index=pandas.Index(labels) if settings.indexes else None)
 
 
 @_taking(CompareFlags)
@@ -129,6 +138,8 @@ def _as_files(
         if not is_table(value):
             return _path(value)
         flags["hide_folders"] = True
+        if hasattr(value, "reset_index") and name.startswith("table"):
+            flags.setdefault("indexes", {})[name] = list(value.index)
         return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
 
     given = [

@@ -6,9 +6,11 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
@@ -17,6 +19,18 @@ from tram_eval.commands.score import compare, score
 from tram_eval.commands.terminal import say
 from tram_eval.core.version import __version__
 
+
+class _EachFlagOnce(TyperCommand):
+    """Typer would keep the last value of a flag that is given twice, and say nothing."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for flag in given:
+            if given.count(flag) > 1 and not (flag.multiple or getattr(flag, "is_flag", False)):
+                ctx.fail(f"{max(flag.opts, key=len)} is given twice, but takes one value.")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
     help="Read which option a model chose in free-text responses, and score it.",
     add_completion=False,
@@ -24,13 +38,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # The boxed help prints Python's types beside the flags.
 )
-app.command("score", help="Score one run: files, a folder, or - for standard input.")(score)
-app.command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
+_command = partial(app.command, cls=_EachFlagOnce)
+_command("score", help="Score one run: files, a folder, or - for standard input.")(score)
+_command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
     compare
 )
-app.command()(review)
-app.command()(explain)
-app.command()(prompts)
+_command()(review)
+_command()(explain)
+_command()(prompts)
 
 
 def _print_version(is_asked: bool) -> None:

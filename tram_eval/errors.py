@@ -2,18 +2,10 @@
 
 from collections.abc import Sequence
 
-from tram_eval.core.problems import Cure, Problem, UsageError
+from tram_eval.core.problems import Conflict, Cure, DataError, UsageError
 
 __all__ = ["ColumnError", "Conflict", "DataError", "Faults", "SheetError", "UsageError"]
 _MOST_FAULTS = 300
-
-
-class DataError(Problem):
-    """A file cannot be scored as it stands."""
-
-
-class Conflict(DataError):
-    """Two records are sound, but disagree on a question."""
 
 
 class Faults(DataError):

@@ -86,6 +86,7 @@ class Flags:
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
     corrections: Annotated[_File, _file("Apply a review that was filled in.")] = None
+    missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
     rows: Annotated[_File, _file("Write every row: .csv or .jsonl.")] = None
@@ -108,8 +109,8 @@ class Settings(CompareFlags):
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
     option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
-    keeps_questions: bool = False
     keeps_records: bool = False
+    indexes: Mapping[str, Any] = field(default_factory=dict)  # Each DataFrame's, by its name.
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
     by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
     limits: Limits = field(default_factory=Limits)
@@ -132,6 +133,8 @@ class Settings(CompareFlags):
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
         check_kind(self.reference_as)
+        if self.missing not in (None, "wrong", "skip"):
+            raise UsageError(f"The setting missing is wrong or skip, not {self.missing!r}.")
         if (size := self.review_size) is not None:
             if not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1:
                 raise UsageError(f"A review's size is a number of rows from 1 up, not {size!r}.")

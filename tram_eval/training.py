@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from tram_eval.core.inputs import as_list, as_response, show
+from tram_eval.core.chats import as_response
+from tram_eval.core.inputs import as_list, show
 from tram_eval.core.problems import message_of
 from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.columns.cells import to_rows
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.columns.roles import Columns
-from tram_eval.reading.steps.checking import Batch, drop_partial_options
-from tram_eval.reading.steps.repeats import Prompts
+from tram_eval.reading.steps.checking import Batch
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings
 
@@ -59,14 +59,15 @@ class _Reward:
         try:
             rows = to_rows(records, FlatBatch(records, _COLUMNS, "", places, self.settings, True))
             refuse_mixed(rows.kinds)
-            drop_partial_options(rows)
-            rows.check_references(extractor)
+            rows.take_options()
+            rows.check(extractor)
         except ValueError as error:
             names = filter(None, (self.settings.reference_column, self.settings.options_column))
             opening = f"In the column {' or '.join(map(repr, names))}: "
             raise DataError(message_of(error).after(opening)) from None
-        Prompts().remove_echoes(batch := Batch(rows, "", places))
-        answers = Scored(batch, extractor, "", 0, None).answers
+        rows.take_labels(extractor)
+        rows.remove_echoes()
+        answers = Scored(Batch(rows, "", places), extractor, "", 0, None).answers
         return [
             0.0 if answer.letter != reference else self.doubtful if answer.doubt else 1.0
             for answer, reference in zip(answers, rows.references, strict=True)

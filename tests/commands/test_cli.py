@@ -111,7 +111,7 @@ def test_each_front_end_words_a_cure_its_own_way(tmp_path):
     assert pickle.loads(pickle.dumps(caught.value)).message.cures == caught.value.message.cures
     assert for_visitors(caught.value.message).endswith("use “Skip invalid records”.")
     strict = cli("score", path, "--skip-invalid", "--extractor", "strict").stderr
-    assert "set --extractor to cascade or robust" in strict
+    assert "use --extractor robust" in strict
 
 
 @pytest.mark.parametrize("job", [score, compare])

@@ -1,7 +1,5 @@
-import logging
 import multiprocessing
 import os
-import pickle
 import time
 
 import pytest
@@ -15,7 +13,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
 
 def be_rank(work, rank, ranks, folder, timeout, results):
-    metric = TRAMAccuracy(num_process=ranks, process_id=rank, cache_dir=folder, timeout=timeout)
+    metric = TRAMAccuracy(
+        num_process=ranks, process_id=rank, cache_dir=folder, timeout=timeout, experiment_id="job"
+    )
     try:
         results.put((rank, work(metric, rank)))
     except Exception as error:
@@ -121,7 +121,7 @@ def test_rank_0_can_retry_after_a_timeout(tmp_path):
 
 def with_labels(metric, rank):
     rows = [
-        {"prediction": "2", "reference": "2", "labels": "12"},
+        {"prediction": "y", "reference": "2", "labels": "12", "prompt": "?\n1. x\n2. y"},
         {"prediction": "A, B", "reference": "AB", "multiple": True},
     ]
     metric.add(**rows[rank])
@@ -136,7 +136,11 @@ def a_new_object_each_time(first, rank):
     results = []
     for letter in "BABA":
         metric = TRAMAccuracy(
-            num_process=2, process_id=rank, cache_dir=first._data_dir_root, timeout=20
+            num_process=2,
+            process_id=rank,
+            cache_dir=first._data_dir_root,
+            timeout=20,
+            experiment_id="job",
         )
         if rank == 0:  # It is slow to collect what the other rank handed over.
             collect = metric._finalize
@@ -182,30 +186,24 @@ def run_two_jobs(folder, environments):
     return dict([results.get(), results.get()])
 
 
-def test_two_jobs_that_nothing_tells_apart_both_fail(tmp_path):
-    for message in run_two_jobs(tmp_path, [{}, {}]).values():
-        assert "Another job uses this cache and experiment_id" in message
+def test_ranks_need_a_name_for_their_job(monkeypatch):
+    monkeypatch.setenv("MASTER_PORT", "29500")
+    monkeypatch.setenv("WORLD_SIZE", "3")
+    with pytest.raises(ValueError, match="an experiment_id"):
+        TRAMAccuracy(num_process=2, process_id=0)
 
 
-def test_two_launched_jobs_are_kept_apart(tmp_path):
-    environments = [{"WORLD_SIZE": "2", "MASTER_PORT": port} for port in ("29500", "29501")]
+@pytest.mark.parametrize(
+    ("shared", "name"),
+    [
+        ({"WORLD_SIZE": "2"}, "MASTER_PORT"),
+        ({"WORLD_SIZE": "2", "MASTER_PORT": "29500"}, "MASTER_ADDR"),
+        ({"SLURM_NTASKS": "2", "SLURM_STEP_ID": "0"}, "SLURM_JOB_ID"),
+    ],
+)
+def test_two_launched_jobs_are_kept_apart(tmp_path, shared, name):
+    environments = [shared | {name: value} for value in ("1", "2")]
     assert run_two_jobs(tmp_path, environments) == {0: {"accuracy": 1}, 1: {"accuracy": 0}}
-
-
-def started_apart(first, rank):
-    warnings = []
-    logging.getLogger("tram_accuracy").addFilter(lambda record: warnings.append(record.msg))
-    os.environ["SLURM_JOB_ID"] = str(rank)
-    metric = TRAMAccuracy(num_process=2, process_id=rank, cache_dir=first._data_dir_root)
-    copy = pickle.loads(pickle.dumps(metric))
-    del metric
-    return copy.compute(predictions=says("A"), references=["A"]), warnings
-
-
-def test_ranks_that_were_started_apart_get_a_warning(tmp_path):
-    result, [warning] = run_ranks(started_apart, tmp_path, ranks=2)[0]
-    assert result == {"accuracy": 1}
-    assert "may be of different jobs" in warning
 
 
 def dies(*_):

@@ -68,12 +68,14 @@ def test_values_that_python_takes_for_equal_are_other_groups(metric):
     assert list(result["groups"]) == ["1", "True"]
 
 
-def test_one_warning_past_half_unanswered(metric, caplog):
+def test_one_warning_past_half_unanswered(caplog):
+    metric = TRAMAccuracy("strict")
     metric.compute(predictions=[*says("A"), "B"], references=["A", "B"])
     assert not caplog.records
     metric.compute(predictions=[*says("A"), "B", "C"], references=["A", "B", "C"])
     [message] = caplog.messages
-    assert all(part in message for part in ("2 of 3", "The final answer is (", "cascade"))
+    assert all(part in message for part in ("2 of 3", "The final answer is (", "robust"))
+    assert "cascade" not in message
 
 
 @pytest.mark.parametrize(
@@ -133,7 +135,7 @@ BAD_CALLS = [
     ({"references": ["A", 1]}, r"Row 1 .*1 is a number.*Convert"),
     ({"references": ["A", "1"]}, r"Row 1 .*'1' is a number"),
     ({"references": ["A", "AB"]}, r"Row 1 .*'AB' is not a letter"),
-    ({"references": ["A", ["A"]]}, r"Row 1 .*\['A'\] is not a letter"),
+    ({"references": ["A", ["A", "B"]]}, r"Row 1 .*\['A', 'B'\] is not a letter"),
     ({"references": ["A", "K"]}, r"Row 1 .*'K' is beyond J"),
     ({"options": [["x", "y"], ["x"]]}, r"Row 1 .*'B' is beyond the row's 1 options"),
     ({"options": ["Monday", "Friday"]}, r"Row 0 .*options must be a list"),
@@ -152,7 +154,10 @@ BAD_CALLS = [
     ({"return_averag": False}, "Unknown keyword 'return_averag'"),
 ]
 BAD_FOR_COMPUTE = [
-    ({"references": ["A", "E"]}, r"Row 1 .*'E' can never be given by the strict.*cascade"),
+    (
+        {"references": ["A", "E"]},
+        r"Row 1 .*'E' can never be given by the strict.*extractor='robust'",
+    ),
     ({"extractor": "loose"}, "Unknown extractor 'loose'.*strict, cascade"),
 ]
 

@@ -26,7 +26,7 @@ def test_rows_have_our_columns_and_then_the_runs_own(tmp_path):
     assert list(table)[: len(stored[0])] == list(stored[0])
     assert (table["verdict"] == "right").groupby(table["level"]).mean().to_dict() == {1: 0.5, 2: 1}
     assert table.iloc[1][["answer", "run_run_answer", "run_answer"]].tolist() == ["A", "B", "x"]
-    assert (table["options"][0], table["question"][0]) == (DAYS, "When?")
+    assert (table["options"].iloc[0], table["question"].iloc[0]) == (DAYS, "When?")
     assert list(rows(run, extractor="strict")["verdict"]) == ["unanswered"] * 3
 
 

@@ -62,7 +62,7 @@ def test_the_example_and_its_downloads(files, root):
 
 
 def test_filters_pages_rows_and_their_download(files, tmp_path):
-    responses = [f"Take {n}. Answer: {'AB'[n % 2]}" for n in range(40)] + ["Hm.", "I pick A."]
+    responses = [f"Take {n}. Answer: {'AB'[n % 2]}" for n in range(40)] + ["Hm.", "B? I pick A."]
     responses[33] = "Let us see.\n" * 300 + responses[33]
     columns = {"question": [f"Asked {n}?" for n in range(42)], "pred": ["B", *[None] * 41]}
     score_upload(files, write_run(tmp_path / "run.jsonl", responses, **columns))
@@ -83,7 +83,7 @@ def test_filters_pages_rows_and_their_download(files, tmp_path):
     expect(files.locator("#details .response mark")).to_be_in_viewport()
     for name in ("wrong", "unanswered", "disputed", "extractors disagree"):
         files.get_by_role("checkbox", name=name).click()
-    expect(files.locator("#rows button")).to_contain_text(["Take 0.", "I pick A."])
+    expect(files.locator("#rows button")).to_contain_text(["Take 0.", "B? I pick A."])
     expect(position).to_have_text("1–2 of 2")
 
 
@@ -114,12 +114,23 @@ def test_a_title_and_a_sheet_of_notes(files, tmp_path):
 def test_a_pick_can_be_changed_and_undone(files, inputs):
     upload(files, "runs", inputs / "flan_odd.xlsx")
     pick(files, "flan_odd.xlsx", **ODD)
-    for options, accuracy in (("Alternatives", "42.2%"), ("none found", "37.5%")):
+    for options, accuracy in (("none", "37.5%"), ("Alternatives (guessed)", "42.2%")):
         pick(files, "flan_odd.xlsx", Options=options)
         press(files, "Score")
         expect(headline(files)).to_contain_text(accuracy)
     pick(files, "flan_odd.xlsx", Group="Topic")
     expect(files.locator("#status .stale")).to_be_visible()
+
+
+def test_references_with_no_response_are_a_choice(files, tmp_path):
+    upload(files, "references", write_run(tmp_path / "key.jsonl", "AAAA"))
+    score_upload(files, write_run(tmp_path / "run.jsonl", "AAA"))
+    expect(files.locator("#status")).to_contain_text("count as wrong under “Questions with no")
+    for choice, shown in (("count as wrong", "75.0%"), ("leave out", "1 missing question(s)")):
+        files.get_by_label("Questions with no response").click()
+        files.get_by_role("option", name=choice).click()
+        press(files, "Score")
+        expect(headline(files)).to_contain_text(shown)
 
 
 def test_two_workbooks_are_paired_by_a_picked_id(files, inputs):

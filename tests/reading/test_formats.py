@@ -115,23 +115,18 @@ def test_standard_input(name):
     assert (report["correct"], report["n"]) == (3, 5)
 
 
-def test_a_guessed_encoding_is_reported(tmp_path):
-    assert "Windows-1252" in score(save(tmp_path, "a.csv", SAVED["cp1252.csv"])).warnings[0]
+@pytest.mark.parametrize("name", ["cp1252.csv", "title.csv"])
+def test_a_way_of_saving_earns_no_warning(tmp_path, name):
+    plain = score(save(tmp_path, "plain.csv", SAVED["plain.csv"]))
+    assert score(save(tmp_path, name, SAVED[name])).warnings == plain.warnings
 
 
-def test_a_title_and_an_empty_file_are_reported(tmp_path):
-    report = score(save(tmp_path, "a.csv", SAVED["title.csv"]), save(tmp_path, "b.csv", ""))
-    assert "1 line(s) above the header" in report.warnings[0]
-    assert "b.csv has no rows" in report.warnings[1]
-
-
-def test_a_folder_is_one_run_and_names_what_it_passed_over(tmp_path):
+def test_a_folder_is_one_run(tmp_path):
     write_run(tmp_path / "a.jsonl", "AB")
     write_run(tmp_path / "deeper/b.jsonl", "A", id=[7])
     save(tmp_path, "notes.txt", "x")
     report = score(tmp_path)
     assert counts(report) == (2, 1, 0)
-    assert "notes.txt" in report.warnings[0]
     assert score(tmp_path / "a.jsonl", tmp_path / "deeper").n == 3
     with pytest.raises(DataError, match="given twice"):
         score(tmp_path, tmp_path / "a.jsonl")
@@ -182,7 +177,8 @@ BAD_FILES = {
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),
     "two-sheets.xlsx": (as_xlsx("one", "two"), "each of 'one', 'two'"),
-    "picture.png": (b"\x89PNG" + bytes(range(256)), "is not CSV, TSV, JSON Lines"),
+    "picture.png": (b"\x89PNG" + bytes(range(256)), "is no text"),
+    "controls.bin": (bytes(range(1, 9)) * 9, "is not CSV, TSV, JSON Lines"),
     "film.mp4": (bytes(range(256)), "is no text"),
     "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"Save it as \.xlsx"),
     "nothing.zip": (zipped({"a.txt": "x"}), "holds no file"),

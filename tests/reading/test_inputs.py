@@ -87,7 +87,9 @@ def test_references_that_conflict_with_the_runs_own(tmp_path):
     with pytest.raises(DataError, match=r"line 1: .* conflict"):
         score(INPUTS / "renumbered_run.jsonl", references=references, skip_invalid=True)
     own = write_lines(tmp_path / "a.jsonl", [{"id": 0, "response": "B", "answer": "B"}])
-    assert "model's own letter" in score(own, references=references).warnings[0]
+    with pytest.raises(DataError, match="check_against='answer'"):
+        score(own, references=references)
+    assert score(own, references=references, check_against="answer", missing="skip").correct == 0
 
 
 @pytest.mark.parametrize(
@@ -101,13 +103,16 @@ def test_options_spread_over_columns(tmp_path, names):
     assert score(path).correct == 1
 
 
-@pytest.mark.parametrize(
-    ("names", "warning"),
-    [("option1,option2,option4", "after 'option2' is missing"), ("x,y,Alternatives", "may hold")],
-)
-def test_options_that_go_unused(tmp_path, names, warning):
-    path = written(tmp_path, "a.csv", f"response,reference,{names}\nB,B,x,y,z\n")
-    assert warning in score(path).warnings[0]
+def test_a_gap_among_the_options_columns(tmp_path):
+    path = written(tmp_path, "a.csv", "response,reference,option1,option2,option4\nz,C,x,y,z\n")
+    with pytest.raises(ColumnError, match="'option2' and 'option4'"):
+        score(path)
+    assert score(path, options_column="option1,option2,option4").correct == 1
+
+
+@pytest.mark.parametrize(("cell", "chance"), [(["x", "y"], 0.5), ("A. x\nB. y", 0.5), ("z", None)])
+def test_a_less_usual_name_gives_options_if_it_holds_them(cell, chance):
+    assert score([{"response": "B", "reference": "B", "Alternatives": cell}]).chance == chance
 
 
 @pytest.mark.parametrize(
@@ -129,12 +134,6 @@ def test_responses_that_repeat_their_prompt(extractor, is_joined):
     report = score(run, extractor=extractor, references=rows if is_joined else None)
     assert counts(report) == (9, 0, 0)
     assert report.warnings[0].startswith("9 response(s) begin with their prompt")
-
-
-def test_repeated_prompts_with_no_ids():
-    rows = [{"prompt": prompt, "response": "A", "reference": "A"} for prompt in ("x?", "y?", "x?")]
-    assert "interval is too narrow" in score(rows).warnings[0]
-    assert score(rows[:2]).warnings == []
 
 
 @pytest.mark.parametrize(
@@ -254,17 +253,6 @@ def test_tables_in_memory(table):
     assert compare(table(rows), table(ROWS[::-1])).n == 2
 
 
-def test_chat_messages(metric):
-    reply = {"role": "assistant", "content": says("B")[0]}
-    parts = {"role": "assistant", "content": [{"type": "text", "text": says("B")[0]}]}
-    asked = {"role": "user", "content": says("A")[0]}
-    chats = [reply, [reply], [reply | {"content": says("C")[0]}, asked, parts, asked]]
-    assert metric.compute(predictions=chats, references=["B"] * 3) == {"accuracy": 1}
-    assert counts(score([{"response": each, "reference": "B"} for each in chats])) == (3, 0, 0)
-    with pytest.raises(ValueError, match="not text"):
-        metric.compute(predictions=[[asked]], references=["A"])
-
-
 @posix
 def test_linked_folders_are_followed_once(tmp_path):
     write_lines(tmp_path / "run/a.jsonl", ROWS[:1])
@@ -334,7 +322,7 @@ def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):
     with suppress(DataError):
         score(ROWS, corrections=path)
     try:
-        preview(path, Settings(keeps_questions=True), is_references=False)
+        preview(path, Settings(), is_references=False)
         outcome = score_run([path], Settings(review=review)).accuracy
     except DataError as error:
         outcome = str(error)

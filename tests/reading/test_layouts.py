@@ -44,7 +44,7 @@ def scored(tmp_path):
     def scored(name, content, **flags):
         path = tmp_path / name
         write_lines(path, content if name.endswith("l") else [content])
-        return score(path, references=references_of(name), **flags)
+        return score(path, references=references_of(name), missing="skip", **flags)
 
     return scored
 

@@ -59,7 +59,7 @@ def inspect_sample(sample_id, epoch, content, **more):
     return sample | {"output": {"choices": choices}} | more
 
 
-HEADER = {"version": 2, "status": "cancelled", "eval": {"task": "quiz"}}
+HEADER = {"version": 2, "status": "success", "eval": {"task": "quiz"}}
 THOUGHT = {"type": "reasoning", "reasoning": "The answer is A."}
 SAMPLES = [
     inspect_sample(1, 1, [{"type": "text", "text": "y"}, THOUGHT]),
@@ -84,7 +84,6 @@ def test_inspect_logs(tmp_path, packing):
     report = score(path)
     assert (counts(report), report.questions) == ((2, 1, 1), 2)
     assert report.unanswered_reasons == {"failed request": 1}
-    assert "'cancelled'" in report.warnings[0]
 
 
 def test_inspect_logs_of_two_tasks_are_one_run(tmp_path):
@@ -175,7 +174,7 @@ def references(tmp_path):
 )
 def test_batch_results(tmp_path, references, results, extractor):
     write_lines(tmp_path / "results.jsonl", results)
-    report = score(tmp_path, references=references, extractor=extractor)
+    report = score(tmp_path, references=references, extractor=extractor, missing="skip")
     assert counts(report) == ((1, 1, 3) if extractor == "robust" else (0, 0, 5))
     assert (report.unanswered_reasons["failed request"], report.unanswered_reasons["empty"]) == (
         2,

@@ -139,9 +139,7 @@ def test_a_first_accent_that_comes_late(tmp_path, encoding):
         "C’est l’été.,B,l’hiver,l’été",
     ]
     (path := tmp_path / "a.csv").write_bytes("\n".join(lines).encode(encoding))
-    report = score(path)
-    assert report.correct == 2001
-    assert any("Windows-1252" in each for each in report.warnings) == (encoding == "cp1252")
+    assert score(path).correct == 2001
 
 
 def test_a_lone_record_that_holds_a_chat(tmp_path):

@@ -39,7 +39,7 @@ def test_rules_and_the_check(run):
     assert report.to_dict()["check"] == {
         **{"column": "pred", "differ": 1, "ours_right": 0, "theirs_right": 1},
         **{"only_ours": 0, "only_theirs": 0, "only_ours_right": 0, "only_theirs_right": 0},
-        **{"their_accuracy": 0.5, "guessed": 0},
+        **{"their_accuracy": 0.5, "guessed": 0, "filter": None},
         "gap": {"only_ours": 0, "only_theirs": 0, "differ": -0.25},
     }
     assert counts(report) == (1, 2, 1)

@@ -13,7 +13,6 @@ from tram_eval import score
 from tram_eval.errors import DataError
 from tram_eval.reading import runs
 from tram_eval.reading.formats import json_files
-from tram_eval.reading.steps import hashed_set
 from tram_eval.scoring import workers
 
 RESPONSES = ["The answer is (A).", "B? No: the answer is (B). The answer is (C).", "", "late"]
@@ -84,30 +83,24 @@ def test_no_worker_outlives_a_parent_that_was_killed(run, root):
 
 
 @pytest.mark.parametrize("repeated", [0, 1700, 3999])
-def test_a_duplicate_is_found_among_hashed_ids(run, monkeypatch, repeated):
-    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
+def test_a_duplicate_is_found_in_a_later_file(run, repeated):
     assert score(run).n == 4000
     later = write_run(run.with_name("later.jsonl"), "AA", id=[4000, repeated], options=[None] * 2)
     with pytest.raises(DataError, match=f"line 2: the id '{repeated}' is a duplicate"):
         score(run, later)
 
 
-def test_repeated_prompts_are_counted_among_hashed_ones(tmp_path, monkeypatch):
-    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
-    rows = [{"prompt": f"{n % 2500:300}?", "response": "A", "reference": "A"} for n in range(4000)]
-    assert score(write_lines(tmp_path / "a.jsonl", rows)).warnings[0].startswith("1,500 row(s)")
-
-
 def test_references_that_lie_on_disk(run, monkeypatch):
     monkeypatch.setattr(runs, "MB", 1)
-    monkeypatch.setattr(hashed_set, "_KEPT_WHOLE", 10)
     answers = [{"id": row["id"], "response": row["response"]} for row in read_lines(run)[:3:-1]]
-    report = score(write_lines(run.with_name("answers.jsonl"), answers), references=run)
+    report = score(
+        write_lines(run.with_name("answers.jsonl"), answers), references=run, missing="skip"
+    )
     assert (counts(report), report.no_response) == ((999, 1998, 999), 4)
 
 
 def test_a_document_that_does_not_fit_in_memory(tmp_path, monkeypatch):
-    def exhaust(_):
+    def exhaust(*_):
         raise MemoryError
 
     monkeypatch.setattr(json_files, "unwrap", exhaust)

@@ -292,9 +292,8 @@ def test_anthropics_results_join_the_prompts(zips, tmp_path):
     report = score(write_lines(path, results), references=other)
     assert (counts(report), len(report.prompt_settings)) == ((82, 81, 1), 1)
     assert compare(path, other, references=other).n == 164
-    assert (
-        "separate error file" in score(write_lines(path, results[1:]), references=other).warnings[0]
-    )
+    with pytest.raises(ValueError, match="in an error file"):
+        score(write_lines(path, results[1:]), references=other)
 
 
 def test_nlis_shots_serve_both_of_its_sources(folder):

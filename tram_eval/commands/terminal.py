@@ -1,5 +1,6 @@
 """What the commands say on standard error."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from tram_eval.writing.safe_text import printable
 
 def as_flag(cure: Cure) -> str:
     flag = "--" + cure.setting.replace("_", "-")
-    return flag if cure.value in (None, True) else f"{flag} {cure.value}"
+    return flag if cure.value in (None, True) else f"{flag} {shlex.quote(str(cure.value))}"
 
 
 def say(label: str, message: str, style: str = "bold") -> None:

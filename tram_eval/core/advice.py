@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from tram_eval.core.answer import BROKE_OFF, NUMBER, SEVERAL, UNFINISHED
-from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.problems import Cure, Message
 from tram_eval.core.tally import Summary
 
@@ -27,11 +26,10 @@ def about_unanswered(
     count, n = summary.unanswered, summary.n
     opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
     if extractor != "robust":
-        others = " or ".join(name for name in EXTRACTORS if name != extractor)
         return Message(
             f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
             'is "The final answer is (A)."',
-            Cure(f"If the responses word it otherwise, set {{}} to {others}.", "extractor"),
+            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
     cures = []

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS, Answer, Labels, Options
-from tram_eval.core.inputs import as_flag, as_labels, as_options, as_response, show
+from tram_eval.core.chats import as_response
+from tram_eval.core.inputs import as_flag, as_labels, as_options, show
 from tram_eval.core.problems import Cure, Problem, UsageError
 from tram_eval.core.published import read_cascade, read_strict
 from tram_eval.core.references import SAY_THE_KIND
@@ -87,15 +88,14 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
             f"Pass all of the {kind}, or correct the reference.",
             *[SAY_THE_KIND] * bool(options),
         )
-    able = [name for name, each in EXTRACTORS.items() if each.can_give(letter, count)]
-    if not able:
+    if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(
             f"The reference {letters!r} is beyond J. Pass the row's options, and use the robust "
             "extractor."
         )
-    if extractor and extractor not in able:
+    if extractor and not EXTRACTORS[extractor].can_give(letter, count):
         raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
-            Cure(f"Set {{}} to {' or '.join(able)}.", "extractor"),
+            Cure("Use {}.", "extractor", "robust"),
         )

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.listed_options import options_listed
 from tram_eval.core.printed import unprinted
 
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
@@ -52,52 +53,28 @@ def as_list(name: str, values: Any) -> list[Any]:
     return list(values)
 
 
-def is_conversation(values: Sequence[Any]) -> bool:
-    """Chat messages, of which one at least is the assistant's."""
-    roles = [each.get("role") if isinstance(each, Mapping) else None for each in values]
-    return all(roles) and "assistant" in roles
-
-
-def message_text(message: Mapping[str, Any]) -> str:
-    """Thinking blocks and tool calls are not the response."""
-    if not isinstance(content := message.get("content"), list):
-        return as_response(content)
-    parts = (each for each in content if isinstance(each, Mapping))
-    return "\n".join(
-        as_response(part.get("text"))
-        for part in parts
-        if part.get("type") in ("text", "input_text", "output_text")
-    )
-
-
-def as_response(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if is_missing(value):
-        return ""
-    messages: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
-    if is_conversation(messages):
-        replies = [each for each in messages if each["role"] == "assistant"]
-        return next(filter(None, map(message_text, reversed(replies))), "")
-    raise ValueError(
-        f"The prediction {show(value)} is {type(value).__name__}, not text. "
-        "Pass the response as one string, or None where there is none."
-    )
+def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
+    """Where options carry labels, those give the order."""
+    names = [str(label).strip().upper() for label in labels]
+    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
+    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
+    return [texts[names.index(name)] for name in order] if order else texts
 
 
 def as_options(value: Any) -> Options:
-    if type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS):
-        try:
-            "".join(value)  # The quickest proof that every item is text.
-        except TypeError:
-            pass
-        else:
-            return tuple(value)
+    is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
+    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
+
+
+def _option_texts(value: Any) -> list[str]:
     if is_blank(value := unprinted(value)):
-        return None
-    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):
-        value = value["text"]  # ARC's layout.
+        return []
+    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
+        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
+        value = _in_order_of(labels, as_list("A row's options", value["text"]))
     if isinstance(value, str):
+        if listed := options_listed(value, None):
+            return list(listed[0])
         raise ValueError(
             f'The options must be a list such as ["first", "second"], not {show(value)}.'
         )
@@ -117,7 +94,7 @@ def as_options(value: Any) -> Options:
     for text in texts:
         if not isinstance(text, str | numbers.Real) and not is_missing(text):
             raise ValueError(f"The option {show(text)} is not text. Pass a string for each.")
-    return tuple("" if is_missing(text) else str(text) for text in texts) or None
+    return ["" if is_missing(text) else str(text) for text in texts]
 
 
 def as_group(value: object) -> str | None:

@@ -3,10 +3,11 @@
 import json
 import logging
 import os
+import re
+import socket
 import threading
 import time
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import datasets
@@ -17,8 +18,7 @@ from tram_eval.core.context_bench import MultipleChoiceAccuracy
 from tram_eval.core.extractors import extract_answer, extractor_named
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import refuse_keywords
-from tram_eval.core.ranks import Claim, Sender, launcher_job
-from tram_eval.core.result import score_rows
+from tram_eval.core.result import score_rows, second_opinion
 from tram_eval.core.rows import Rows
 
 __all__ = ["Answer", "MultipleChoiceAccuracy", "TRAMAccuracy", "extract_answer"]
@@ -31,11 +31,12 @@ Made for the TRAM temporal-reasoning benchmark, and fit for any multiple-choice 
 _INPUTS = """
 Args:
     predictions: the responses. None, NaN and empty text are unanswered, and so wrong.
-    references: the right letters. A label, or one option's text, will also do.
+    references: the right letters. A label, an option's text or "A. Monday" will also do.
     reference_as: what every reference is: "letter", "label", "text", "index0" or "index1".
     return_average: False gives "accuracy" as a list of 0 and 1.
     extractor: "strict", "cascade" or "robust". None takes the configuration's.
     options: for each row, its option texts in letter order.
+    prompts: for each row, its prompt. It gives the options, and is taken off an echo.
     groups: for each row, a name. Adds "groups" and "macro_accuracy".
     labels: the labels that the model saw, such as "1234": one string, or an entry for each row.
     multiple: True allows several options, for all rows or for each. It and labels need "robust".
@@ -71,9 +72,21 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
-_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "reference_as")
+_ABOUT_ROWS = ("options", "groups", "labels", "multiple", "prompts", "reference_as")
 _COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
-_OWN_EXPERIMENT = "Give each job an experiment_id of its own in load()."
+
+
+def _launched_job(ranks: int) -> str:
+    """A name that all ranks of a torchrun, accelerate, DeepSpeed or srun job share, or nothing."""
+    told = os.environ.get
+    if told("MASTER_PORT") and told("WORLD_SIZE") == str(ranks):
+        host = told("MASTER_ADDR", "localhost")
+        # Machines that share a cache may each use their own loopback address and the same port.
+        is_loopback = host in ("localhost", "::1") or host.startswith("127.")
+        return f"-{socket.gethostname() if is_loopback else host}-{told('MASTER_PORT')}"
+    if told("SLURM_STEP_ID") and told("SLURM_NTASKS") == str(ranks):
+        return f"-{told('SLURM_JOB_ID')}-{told('SLURM_STEP_ID')}"
+    return ""
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -95,10 +108,14 @@ class TRAMAccuracy(evaluate.Metric):
         self._warned: set[str] = set()
         self._lock = threading.Lock()
         super().__init__(config_name, **kwargs)
-        self._sender = Sender.here(self.process_id)
-        self._job = f"{self.experiment_id}{launcher_job(self.num_process)}"
-        self._claim: Claim | None = None
-        self._enter_round(0)
+        self._may_advise = config_name in (None, "default")
+        self._round = 0
+        self._job = self.experiment_id + re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
+        if self.num_process > 1 and self._job == "default_experiment":
+            raise ValueError(
+                "Jobs that share a cache could mix their rows. Give load() an experiment_id that "
+                "all ranks of this job share, and no other job has."
+            )
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
@@ -114,11 +131,10 @@ class TRAMAccuracy(evaluate.Metric):
         return len(self._pending)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_lock": None, "_claim": None}
+        return vars(self) | {"_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
-        self._enter_round(self._round)
 
     def add(
         self,
@@ -129,19 +145,13 @@ class TRAMAccuracy(evaluate.Metric):
         reference_as: str | None = None,
         **row: Any,
     ) -> None:
-        """Add a `prediction` and `reference`, with any `options`, `group`, `labels`, `multiple`."""
+        """Add a `prediction` and `reference`, with any `group`, `prompt` and named keywords."""
         # `evaluate.combine` passes one row under the plural names.
         columns = {name.removesuffix("s") + "s": [value] for name, value in row.items()}
-        known = (
-            "prediction",
-            "reference",
-            "options",
-            "group",
-            "labels",
-            "multiple",
-            "reference_as",
+        known = ("prediction", "reference", "group", "prompt", "options", "labels", "multiple")
+        refuse_keywords(
+            (name for name in row if name.removesuffix("s") not in known), (*known, "reference_as")
         )
-        refuse_keywords((name for name in row if name.removesuffix("s") not in known), known)
         if len(columns) < len(row) or not {"predictions", "references"} <= columns.keys():
             raise ValueError("add() takes one prediction and one reference. Give each once.")
         if columns.get("groups", [""])[0] is None:
@@ -158,16 +168,16 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        prompts: Any = None,
         reference_as: str | None = None,
         **unknown: Any,
     ) -> None:
         """Add rows for a later `compute`. A call that fails adds nothing."""
         refuse_keywords(unknown, _COLUMNS)
-        about = dict(
-            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
-        )
+        given = (options, groups, labels, multiple, prompts, reference_as)
+        about = dict(zip(_ABOUT_ROWS, given, strict=True))
         rows = Rows.checked(predictions, references, **about)
-        rows.check_references(None)  # `compute` may name another extractor.
+        rows.check(None)  # `compute` may name another extractor.
         with self._lock:
             self._pending.check_fit(rows)
             self._pending.extend(rows)
@@ -183,28 +193,29 @@ class TRAMAccuracy(evaluate.Metric):
         groups: Any = None,
         labels: Any = None,
         multiple: Any = False,
+        prompts: Any = None,
         reference_as: str | None = None,
         return_details: bool = False,
         **unknown: Any,
     ) -> dict[str, Any] | None:
         """Score the pending rows, then this call's own. A call that fails changes nothing.
 
-        In a call with no rows of its own, `options`, `groups`, `labels` and `multiple` describe the
-        pending rows. Ranks other than 0 of a distributed run get None.
+        In a call with no rows of its own, the other columns describe the pending rows. Ranks other
+        than 0 of a distributed run get None.
         """
         refuse_keywords(unknown, (*_COLUMNS, "return_average", "extractor", "return_details"))
+        is_default = extractor is None
         extractor = self._extractor if extractor is None else extractor
         extractor_named(extractor)
-        about = dict(
-            zip(_ABOUT_ROWS, (options, groups, labels, multiple, reference_as), strict=True)
-        )
+        given = (options, groups, labels, multiple, prompts, reference_as)
+        about = dict(zip(_ABOUT_ROWS, given, strict=True))
         own = None
         if predictions is not None or references is not None:
             own = Rows.checked(predictions, references, **about)
-            own.check_references(extractor)
+            own.check(extractor)
         with self._lock:
             rows = self._pending.described(**about if own is None else {})
-            rows.check_references(extractor, of=" of those added earlier")
+            rows.check(extractor, of=" of those added earlier")
             if rows and own:
                 rows.check_fit(own)
                 rows.extend(own)
@@ -212,10 +223,14 @@ class TRAMAccuracy(evaluate.Metric):
                 rows = own
             if self.num_process > 1:
                 rows = self._gather(rows, extractor)
+            if rows and is_default and self._may_advise:
+                self._may_advise = False
+                if advice := second_opinion(rows):
+                    self._warn_once("unanswered under strict", advice)
             wanted = (extractor, return_average, return_details)
             result = score_rows(rows, *wanted, self._warn_once) if rows else None
             self._pending = Rows()
-            self._enter_round(self._round + 1)
+            self._round += 1
         if result is None and self.process_id == 0:
             raise ValueError("There are no rows. Pass predictions and references, or add() some.")
         return result
@@ -226,14 +241,6 @@ class TRAMAccuracy(evaluate.Metric):
             self._warned.add(kind)
             logging.getLogger("tram_accuracy").warning(warning)
 
-    def _enter_round(self, number: int) -> None:
-        self._round = number
-        if self._claim:
-            self._claim.withdraw()
-        if self.num_process > 1:
-            round_ = Path(self.data_dir, f"{self._job}-{self.num_process}-ranks", f"round{number}")
-            self._claim = Claim(round_, self._sender, evaluate.module.FileLock)
-
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
         lines = (
@@ -241,7 +248,7 @@ class TRAMAccuracy(evaluate.Metric):
             for at in range(len(rows))
         )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, lines), json.dumps(self._sender._asdict())]
+        sent = [*map(json.dumps, lines), "null"]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -265,34 +272,23 @@ class TRAMAccuracy(evaluate.Metric):
                 if lock is not None:
                     lock.release(force=True)
             self.__dict__.update(writer=None, filelock=None, filelocks=None, rendez_vous_lock=None)
-        if received and received["problem"]:
-            raise ValueError(received["problem"])
+        if received and received["ended"] != self.num_process:
+            raise ValueError(
+                f"Only {received['ended']} of {self.num_process} ranks handed over all their rows: "
+                "one quit early. Run the evaluation again."
+            )
         gathered = Rows()
         for line in received["rows"] if received else ():
             row = Rows(*line)
-            row.describe(row.options, None, row.labels, row.multiple)  # JSON has no tuples.
+            # JSON has no tuples.
+            row.describe(row.options, None, row.labels, row.multiple, row.prompts)
             row.kinds = set(row.kinds)
             gathered.check_fit(row)
             gathered.extend(row)
-        gathered.check_references(extractor)
+        gathered.check(extractor)
         return gathered
 
     def _compute(self, *, predictions: Iterable[str], references: Any) -> dict[str, Any]:
         """Hand `_gather` what the ranks sent. evaluate calls this on rank 0, while they wait."""
         lines = list(map(json.loads, predictions))
-        senders = [Sender(**line) for line in lines if isinstance(line, dict)]
-        problem = None
-        if len(senders) != self.num_process:
-            problem = (
-                f"Only {len(senders)} of {self.num_process} ranks handed over all their rows: one "
-                "quit early. Run the evaluation again."
-            )
-        elif self._claim and not self._claim.is_met_by(senders):
-            problem = (
-                "Another job uses this cache and experiment_id, so the rows of the two could mix. "
-                + _OWN_EXPERIMENT
-            )
-        elif len({each.origin for each in senders}) > 1 and self._job == "default_experiment":
-            cause = "These ranks were not started together, so they may be of different jobs. "
-            self._warn_once("ranks", cause + _OWN_EXPERIMENT)
-        return {"rows": [line for line in lines if isinstance(line, list)], "problem": problem}
+        return {"rows": list(filter(None, lines)), "ended": lines.count(None)}

@@ -10,6 +10,7 @@ _QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints no commas, and Python would join such strings into one.
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
 _INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
+_BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
 
 
 def unprinted(value: Any) -> Any:
@@ -21,5 +22,5 @@ def unprinted(value: Any) -> Any:
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         if _PRINTED_ARRAY.fullmatch(text := value.strip()):
             return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
-        return ast.literal_eval(_INNER_ARRAY.sub("", text))
+        return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
     return value

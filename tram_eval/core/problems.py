@@ -54,6 +54,14 @@ class Problem(ValueError):
         super().__init__(self.message)
 
 
+class DataError(Problem):
+    """A file cannot be scored as it stands."""
+
+
+class Conflict(DataError):
+    """Two places are sound, but disagree on a question."""
+
+
 class UsageError(Problem):
     """The arguments do not make sense."""
 

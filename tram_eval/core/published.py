@@ -1,20 +1,23 @@
-"""The strict and cascade extractors: published rules, whose answers never change."""
+"""The strict and cascade extractors: published rules, less their habit of reading words."""
 
 import re
 from collections.abc import Iterable
 
 from tram_eval.core.answer import Answer, no_answer
 
-# The published pattern is `[Tt]he final answer is .([A-D]).`. This one matches the same text but
-# opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
-_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is ).([A-D]).")
+# It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
 STRICT_RULE = "final answer phrase"
 
+_NO_MORE_WORD = r"\b(?!['’]\w)"
+_PRONOUN = r"I,? +(?!is\b)[^\W\d]"
 _CASCADE = {
     "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
-    "answer or choice": re.compile(r"(?i:(?:answer|choice)\s*(?:is|:))\s*([A-Ja-j])").search,
+    "answer or choice": re.compile(
+        rf"(?i:(?:answer|choice)\s*(?:is|:))\s*\b([A-Ja-j]){_NO_MORE_WORD}"
+    ).search,
     "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
-    "lone letter": re.compile(r"\b([A-Ja-j])\b").search,
+    "lone letter": re.compile(rf"\b(?!{_PRONOUN})([A-J]){_NO_MORE_WORD}").search,
 }
 
 

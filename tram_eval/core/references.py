@@ -1,19 +1,24 @@
-"""Read a right answer: a letter, a label, several of them, or one option's text."""
+"""Read a right answer: a letter, a label, several of them, an option's text or a statement."""
 
 import numbers
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.inputs import as_list, is_blank, show
+from tram_eval.core.printed import unprinted
 from tram_eval.core.problems import Cure, Problem, UsageError
+from tram_eval.core.robust.decide import LABEL_AND_TEXT_DISAGREE
+from tram_eval.core.robust.reader import read_robust
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+_LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
@@ -33,6 +38,7 @@ def as_reference(
     """The letters of the right options, in order. With a `kind`, it is read as that alone."""
     if kind == "letter":
         return as_reference(value, multiple=multiple)
+    value = _out_of_its_list(value, options)
     if is_blank(value):
         problem = "is missing. Give the right option's letter, or leave the row out"
     elif kind:
@@ -51,9 +57,47 @@ def as_reference(
             f"The reference {show(value)} is not a letter, but several.",
             Cure("If several options may be right, use {}.", "multiple", True),
         )
+    elif stated := _stated(value, options, labels, multiple):
+        return stated
     else:
         problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
     raise ValueError(f"The reference {show(value)} {problem}.")
+
+
+def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+    """The letters that a cell gives with no words round them, or None."""
+    with suppress(ValueError):
+        value = _out_of_its_list(value, options)
+        if letter := _one(value, options, labels):
+            return letter
+        return _several(value, options, labels) or None if multiple else None
+    return None
+
+
+def as_bare_letter(value: Any) -> str:
+    if not (letter := _one(value, None, None)):
+        raise ValueError
+    return letter
+
+
+def _out_of_its_list(value: Any, options: Options) -> Any:
+    is_printed = isinstance(value, str) and value.startswith("[") and value not in (options or ())
+    items = unprinted(value) if is_printed else value
+    is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
+    return items[0] if is_list and len(items) == 1 else value
+
+
+def _stated(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+    """As in "A. Monday" or "The answer is (A).". A reading in doubt will not do."""
+    if not isinstance(value, str) or len(value) > _LONGEST_STATEMENT + len("".join(options or ())):
+        return None
+    answer = read_robust(value, options, labels, multiple)
+    if answer.doubt == LABEL_AND_TEXT_DISAGREE:
+        raise ValueError(
+            f"The reference {show(value)} has one option's label and another's text. "
+            "Check the order of the options."
+        )
+    return None if answer.doubt else answer.letter
 
 
 def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:

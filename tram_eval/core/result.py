@@ -1,5 +1,6 @@
 """From checked rows to the dict that `compute` returns."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import compress, repeat
@@ -8,9 +9,12 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.advice import about_doubt, about_unanswered, broke_off_often
 from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.inputs import show
 from tram_eval.core.published import strict_letters, strict_rules
-from tram_eval.core.rows import Rows
+from tram_eval.core.rows import Rows, after_prompt
 from tram_eval.core.tally import Marks, Summary, by_group, macro_average, signature, summarise
+
+_SAMPLE_SIZE = 100
 
 
 class _Case(NamedTuple):
@@ -29,7 +33,10 @@ def _read_rows(rows: Rows, extractor: str) -> _Read:
         return _Read(strict_letters(rows.responses), [], [])
     read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
     result = _Read([], [], [])
-    for answer in map(read, rows.responses, *columns):
+    answers = map(read, rows.responses, *columns)
+    if extractor == "robust" and any(rows.prompts):
+        answers = map(after_prompt, answers, rows.prompts, rows.responses)
+    for answer in answers:
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
         result.rules.append(answer.rule)
@@ -69,9 +76,29 @@ def _warnings(
     yield from (("doubt", warning) for warning in about_doubt(overall))
 
 
+def second_opinion(rows: Rows) -> str | None:
+    """A warning, where robust reads a sample of the rows otherwise than strict does."""
+    sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
+    sample.take_labels("robust")
+    sample.remove_echoes()
+    strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
+    if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
+        return None
+    first = differing[0]
+    return (
+        'The default extractor, strict, reads only "The final answer is (A)." The robust extractor '
+        f"reads {len(differing)} of {len(sample)} sampled responses differently. In "
+        f"{show(sample.responses[first])}, strict finds {strict[first] or 'no answer'} and robust "
+        f"{robust[first] or 'no answer'}. To score what the model chose, call "
+        'compute(..., extractor="robust"). To keep the published metric, pass extractor="strict".'
+    )
+
+
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
+    rows.take_labels(extractor)
+    rows.remove_echoes()
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)

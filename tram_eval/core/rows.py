@@ -1,13 +1,15 @@
 """Check whole columns, and name the row that fails. `compute` and files both come this way."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeVar
 
-from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.extractors import check_reference, check_settings
+from tram_eval.core.answer import LETTERS, UNFINISHED, Answer, Labels, Options
+from tram_eval.core.chats import PRINTED_OPENINGS, as_prompt, as_response
+from tram_eval.core.extractors import EXTRACTORS, check_reference, check_settings
 from tram_eval.core.inputs import (
     are_all_text,
     as_flag,
@@ -15,12 +17,16 @@ from tram_eval.core.inputs import (
     as_labels,
     as_list,
     as_options,
-    as_response,
+    show,
 )
-from tram_eval.core.problems import Cure, Problem, message_of
-from tram_eval.core.references import as_reference, check_kind
+from tram_eval.core.listed_options import Listed, options_listed
+from tram_eval.core.problems import Conflict, Cure, Problem, message_of
+from tram_eval.core.references import as_bare_letter, as_reference, check_kind
+from tram_eval.core.robust.question import texts_of
+from tram_eval.core.robust.text.reasoning import closes_reasoning, opens_reasoning
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+_AnyRows = TypeVar("_AnyRows", bound="Rows")
 
 
 class RowProblem(Problem):
@@ -47,6 +53,12 @@ def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[A
             is_same = all(value == result for value, result in converted.items())
             return values if is_same else list(map(converted.__getitem__, values))
     return convert_rows(convert, values)
+
+
+def are_plain_texts(values: list[Any], openings: tuple[str, ...] = PRINTED_OPENINGS) -> bool:
+    with suppress(TypeError):
+        return not any(map(str.startswith, values, repeat(openings)))
+    return False
 
 
 def _column(name: str, values: Any, n: int) -> list[Any]:
@@ -84,6 +96,30 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         )
 
 
+def _comparable(options: Options) -> list[str]:
+    return [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+
+
+def check_order(listed: Listed | None, options: Options) -> None:
+    """Refuse options that the prompt showed in other places. Other wording shows nothing."""
+    if not listed or not options or listed[0] == options:
+        return
+    shown, given = _comparable(listed[0]), _comparable(options)
+    for at, text in enumerate(shown):
+        if text in given and given[at : at + 1] != [text]:
+            raise Conflict(
+                f"The prompt lists {show(listed[0][at])} as option {LETTERS[at]}, but the options "
+                f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
+                "the order that the model saw."
+            )
+
+
+def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
+    """Reasoning that the prompt opened is no answer until the response closes it."""
+    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
+    return UNFINISHED if is_open and response.strip() else answer
+
+
 @dataclass
 class Rows:
     """Checked rows, by column. `groups` is empty where the rows have none."""
@@ -94,44 +130,87 @@ class Rows:
     groups: list[str | None] = field(default_factory=list)
     labels: list[Labels] = field(default_factory=list)
     multiple: list[bool] = field(default_factory=list)
+    prompts: list[str | None] = field(default_factory=list)
+    listed: list[Listed | None] = field(default_factory=list)  # The options in each prompt.
     # No column: what the references were said to be, and what they look like.
     kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
     def checked(cls, predictions: Any, references: Any, reference_as: Any, **about: Any) -> "Rows":
         texts = as_list("predictions", predictions)
-        rows = cls(texts if are_all_text(texts) else convert_rows(as_response, texts))
+        rows = cls(texts if are_plain_texts(texts) else convert_rows(as_response, texts))
         rows.describe(**about)
         rows.refer(references, reference_as)
         refuse_mixed(rows.kinds)
+        rows.take_options()
         return rows
 
     def describe(
-        self, options: Any = None, groups: Any = None, labels: Any = None, multiple: Any = False
+        self,
+        options: Any = None,
+        groups: Any = None,
+        labels: Any = None,
+        multiple: Any = False,
+        prompts: Any = None,
     ) -> None:
         n = len(self)
-        self.options = [None] * n
+        self.options, self.prompts, self.listed = [None] * n, [None] * n, [None] * n
         if options is not None:
             self.options = convert_rows(as_options, _column("options", options, n))
         if groups is not None:
             self.groups = convert_distinct(as_group, _column("groups", groups, n))
         self.labels = _for_each_row(as_labels, "labels", labels, n)
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
+        if prompts is not None:
+            self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
+            self.listed = list(map(options_listed, self.prompts, self.labels))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""
         check_kind(kind)
         given, self.references = _column("references", references, len(self)), []
+        options = self.options
+        if any(self.listed):
+            options = [own or (it and it[0]) for own, it in zip(options, self.listed, strict=True)]
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                self.references = convert_distinct(as_reference, given)
-        question = (self.options, self.labels, self.multiple, repeat(kind))
+                self.references = convert_distinct(as_bare_letter, given)
+        question = (options, self.labels, self.multiple, repeat(kind))
         self.references = self.references or convert_rows(as_reference, given, *question)
         self.kinds = {kind or "unsaid"} if self else set()
-        if not kind and any(self.options):
-            self.kinds.update(map(_kind_shown, given, self.references, self.options))
+        if not kind and any(options):
+            self.kinds.update(map(_kind_shown, given, self.references, options))
 
-    def check_references(self, extractor: str | None, of: str = "") -> None:
+    def take_options(self) -> bool:
+        """Give rows that have no options their prompt's. It tells whether any got them."""
+        has_taken = False
+        for at, listed in enumerate(self.listed if any(self.listed) else ()):
+            # A list that does not reach the reference was not found whole.
+            is_whole = listed and self.references[at][-1] in LETTERS[: len(listed[0])]
+            if listed and is_whole and not self.options[at]:
+                self.options[at], has_taken = listed[0], True
+        return has_taken
+
+    def take_labels(self, extractor: str) -> None:
+        """Give rows the labels that their prompt put before their options."""
+        if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
+            for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
+                if listed and listed[1] and _comparable(listed[0]) == _comparable(options):
+                    self.labels[at] = self.labels[at] or listed[1]
+
+    def remove_echoes(self) -> int:
+        """Take its prompt off each response that begins with it. It gives how many did."""
+        echoes = 0
+        for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
+            if prompt and (text := self.responses[at].lstrip()).startswith(prompt):
+                self.responses[at] = text[len(prompt) :]
+                echoes += 1
+        return echoes
+
+    def check(self, extractor: str | None, of: str = "") -> None:
+        """Refuse rows that would be scored wrongly whatever their responses said."""
+        if any(self.listed):
+            convert_rows(check_order, self.listed, self.options, of=of)
         if extractor:
             check_settings(extractor, any(self.labels), any(self.multiple))
         # A row's verdict depends only on its letters, and on how many options and labels it has.
@@ -152,6 +231,13 @@ class Rows:
     def columns(self) -> dict[str, list[Any]]:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
+    def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
+        columns = self.columns.items()
+        some: dict[str, Any] = {
+            name: each and [each[at] for at in places] for name, each in columns
+        }
+        return type(self)(**some)
+
     def extend(self, later: "Rows") -> None:
         for name, column in self.columns.items():
             column += getattr(later, name)
@@ -166,7 +252,7 @@ class Rows:
         refuse_mixed(self.kinds | later.kinds)
 
     def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
-        """A copy, with the options, groups, labels or `multiple` that the rows came without."""
+        """A copy, with the columns that the rows came without."""
         if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
             raise ValueError("The added rows' references are read. Give reference_as with them.")
         given = {name: each for name, each in late.items() if not (each is None or each is False)}
@@ -176,6 +262,9 @@ class Rows:
         copy.extend(self)
         described.describe(**given)
         vars(copy).update({name: getattr(described, name) for name in given})
+        if "prompts" in given or "labels" in given:
+            copy.listed = list(map(options_listed, copy.prompts, copy.labels))
+            copy.take_options()
         return copy
 
     def __len__(self) -> int:

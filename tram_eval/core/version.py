@@ -1,3 +1,3 @@
-"""The version, which rises whenever the robust extractor changes an answer."""
+"""The version, which rises whenever an extractor changes an answer."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -21,6 +21,7 @@ KINDS = {
     "index0": "a number, counting from 0",
     "index1": "a number, counting from 1",
 }
+MISSING = {"wrong": "count as wrong", "skip": "leave out"}
 # The label of each setting's control.
 CONTROLS = {
     "extractor": "Extractor",
@@ -30,6 +31,7 @@ CONTROLS = {
     "reference_as": "Each reference is",
     "labels": "Labels",
     "multiple": "Several answers",
+    "missing": "Questions with no response",
     "skip_invalid": "Skip invalid records",
     "categories": "Show categories",
     "all_pairs": "Show all pairs",
@@ -53,7 +55,8 @@ def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
     """Name each cure's control, and leave out a cure that has none."""
 
     def as_control(cure: Cure) -> str | None:
-        value = KINDS.get(cure.value, cure.value) if cure.setting == "reference_as" else cure.value
+        menu = {"reference_as": KINDS, "missing": MISSING}.get(cure.setting, {})
+        value = menu.get(cure.value, cure.value)
         choice = f"{value} under " if isinstance(value, str) else ""
         return f"{choice}“{controls[cure.setting]}”" if cure.setting in controls else None
 

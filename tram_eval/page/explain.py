@@ -1,20 +1,25 @@
 """The tab that explains one response."""
 
+import re
 from functools import partial
 from typing import Any
 
 import gradio as gr
 
-from tram_eval.core.answer import LETTERS
+from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import check_labels
 from tram_eval.core.inputs import as_labels
+from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
+from tram_eval.core.printed import unprinted
 from tram_eval.core.problems import message_of
-from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message
+from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message, shortened
 from tram_eval.page.evidence import Asked, evidence_of
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.page.typed_options import understood
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
+_HEADING = re.compile(r"(?s).*[:：?？]\n(?!.*[:：?？]\Z)|[^\W\d]+: (?!.*: )")
+# The first that the text holds is meant. The commas of "May 3, 2020" and "1,200" part nothing.
+_SEPARATORS = (r"\n", r"[\t;；|、]", r"(?<![^\W\d] \d)(?<![^\W\d] \d\d)[,，](?!\d{3}\b)|,(?! ?\d)")
 # Written for this page.
 EXAMPLES = {
     "Self-correction": "The final answer is (B).\nWait, that year had a 29 February, so it's C.",
@@ -30,6 +35,30 @@ EXAMPLES = {
 }
 
 
+def _typed_options(text: str, notices: list[str]) -> tuple[Options, Labels]:
+    """As a prompt's are found. With no labels, they are a list's items, its lines or its parts."""
+    items = tuple(map(str, value)) if isinstance(value := unprinted(text), list) else ()
+    text = "\n".join(items) or text.strip()
+    if listed := options_listed(text, None):
+        return listed
+    # This field holds options, so even a list that a prompt would leave unsure is theirs.
+    if (found := next(listings(text, ANY_SERIES), None)) and (found.is_set_off or "," not in text):
+        return found.options, found.own_labels
+    if items or not text:
+        return items or None, None
+    if heading := _HEADING.match(text):
+        notices.append(f"“{shortened(heading[0], 60)}” was not taken for an option.")
+        text = text[heading.end() :]
+    separator = next((each for each in _SEPARATORS if re.search(each, text)), "\n")
+    options = tuple(filter(None, map(str.strip, re.split(separator, text))))
+    if not options[1:] or (separator == _SEPARATORS[-1] and not "".join(options).isalpha()):
+        notices.append(
+            f"The options were split at commas, into {len(options)}. If that is wrong, put each "
+            "on a line of its own."
+        )
+    return options, None
+
+
 def explain(
     response: str,
     typed_options: str,
@@ -39,22 +68,22 @@ def explain(
 ) -> str:
     if len(response) + len(typed_options) + len(typed_labels) > TEXT_LIMIT:
         return message(f"This tab takes {TEXT_LIMIT:,} characters at most.")
-    typed = understood(typed_options)
-    if len(typed.options or ()) > len(LETTERS):
+    notices: list[str] = []
+    options, own_labels = _typed_options(typed_options, notices)
+    if len(options or ()) > len(LETTERS):
         return message(f"Give at most {len(LETTERS)} options, one for each letter.")
     try:
         given = as_labels(typed_labels.strip() or None)
-        check_labels(typed.options, labels := typed.own_labels if typed.labels else given)
+        check_labels(options, labels := own_labels or given)
     except ValueError as error:
         return message(message_of(error))
-    notices = list(typed.doubts)
-    if typed.labels and given and given[: len(typed.labels)] != typed.labels:
+    if own_labels and given and given[: len(own_labels)] != own_labels:
         notices.append(
             f"The options have labels of their own, so “{CONTROLS['labels']}” is unused."
         )
     if has_examples_options and response not in EXAMPLES.values():
         notices.append("The options are still the example's. Clear or replace them.")
-    asked = Asked(response, typed.options, labels, multiple)
+    asked = Asked(response, options, labels, multiple)
     said = (message(each, "question") for each in notices)
     return "".join((*said, *evidence_of(asked, "robust", asked.read("robust"))))
 

@@ -9,7 +9,7 @@ import gradio as gr
 from tram_eval.core.problems import Message, Problem
 from tram_eval.errors import SheetError, UsageError
 from tram_eval.page import storage
-from tram_eval.page.display import CONTROLS, KINDS, choice_of_extractor, message
+from tram_eval.page.display import CONTROLS, KINDS, MISSING, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
 from tram_eval.page.results import score_uploads
@@ -39,6 +39,7 @@ class _Form(NamedTuple):
     extractor: Any
     reference_as: Any
     labels: Any
+    missing: Any
     multiple: Any
     skip_invalid: Any
     categories: Any
@@ -52,11 +53,7 @@ def _path(upload: str | None) -> Path | None:
 def _settings(runs: list[Path], references: str | None, dataset: str, **more: Any) -> Settings:
     if _path(references) in runs:
         raise UsageError("One file is both a run and the references. Upload it only as a run.")
-    fixed: dict[str, Any] = {
-        "limits": storage.LIMITS,
-        "hide_folders": True,
-        "keeps_questions": True,
-    }
+    fixed: dict[str, Any] = {"limits": storage.LIMITS, "hide_folders": True}
     return Settings(references=_path(references), dataset=dataset or None, **fixed, **more)
 
 
@@ -78,6 +75,7 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
         corrections=_path(form.corrections),
         reference_as=form.reference_as or None,
         labels=form.labels,
+        missing=form.missing or None,
         on_progress=progress,
         **{name: getattr(form, name) for name in flags},
     )
@@ -135,11 +133,22 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
                 labels = gr.Textbox(
                     label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=120
                 )
+            missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
             switches = []
             for pair in (_Form._fields[-4:-2], _Form._fields[-2:]):
                 with gr.Row():
                     switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
-    controls = (runs, references, corrections, dataset, is_one_run, extractor, kind, labels)
+    controls = (
+        runs,
+        references,
+        corrections,
+        dataset,
+        is_one_run,
+        extractor,
+        kind,
+        labels,
+        missing,
+    )
     return _Form._make([*controls, *switches]), pickers
 
 

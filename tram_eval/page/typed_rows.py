@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import gradio as gr
 
+from tram_eval.core.chats import as_response
 from tram_eval.core.extractors import EXTRACTORS, check_reference, extractor_named
-from tram_eval.core.inputs import as_response, is_blank, show
+from tram_eval.core.inputs import is_blank, show
 from tram_eval.core.metric import TRAMAccuracy
 from tram_eval.core.problems import Problem, message_of
 from tram_eval.core.references import as_reference

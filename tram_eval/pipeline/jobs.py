@@ -37,7 +37,7 @@ def _count(
     for (paths, settings, _), name, title in zip(
         sources, names_of(sources), titles_of(sources), strict=True
     ):
-        runs[title], account = (outcomes := Outcomes(is_comparison)), Account(settings.skip_invalid)
+        runs[title], account = (outcomes := Outcomes(is_comparison)), Account(settings)
         for scored in score_batches(read_run(paths, settings, account), settings.extractor, name):
             for watch in (corrections.apply, outcomes.add, *watchers):
                 watch(scored)

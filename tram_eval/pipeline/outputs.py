@@ -2,15 +2,15 @@
 
 from collections.abc import Container, Hashable, Iterable, Sequence
 from contextlib import ExitStack
-from tempfile import TemporaryFile
 
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.sources import Source
+from tram_eval.reading.io.files import Spool
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import STDIN, list_files
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
-from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, HeldRows, describe_rows, row_file
+from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.drawing import Drawing
 from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows, shuffled
@@ -36,7 +36,7 @@ def guard_files(sources: Sequence[Source]) -> None:
     targets = list(filter(None, (settings.rows, settings.review, settings.plot)))
     if len({target.resolve() for target in targets}) < len(targets):
         raise UsageError("Two outputs have one name. Give each a file of its own.")
-    files = list_files(paths, warn=lambda _: None) if targets else []
+    files = list_files(paths) if targets else []
     for target in targets:
         refuse_inputs(target, files)
     _guard_work(settings)
@@ -59,8 +59,8 @@ class Outputs:
         if settings.rows:
             more = [LEFT_OUT] * is_comparison
             self._write_row = files.enter_context(row_file(settings.rows, *more))
-        if settings.rows and is_comparison:
-            self._held = HeldRows(files.enter_context(TemporaryFile()))  # noqa: SIM115
+        if settings.rows and is_comparison:  # Rows wait until it is known which are compared.
+            self._held = files.enter_context(Spool())
         if settings.review:
             review = review_file(
                 settings.review, corrections, is_comparison, bool(settings.review_size)
@@ -70,7 +70,7 @@ class Outputs:
 
     def add(self, scored: Scored) -> None:
         if self._held:
-            self._held.add(scored)
+            self._held.add(list(zip(describe_rows(scored), scored.questions(), strict=True)))
         elif self._write_row:
             _write_all(self._write_row, describe_rows(scored))
         if size := self._settings.review_size:
@@ -79,8 +79,8 @@ class Outputs:
             _write_all(self._write_review, review_rows(scored))
 
     def finish(self, result: Report | Comparison, compared: Container[Hashable]) -> None:
-        if self._held:
-            _write_all(self._write_row, self._held.rows(compared))
+        for held in self._held or ():
+            _write_all(self._write_row, (row | {LEFT_OUT: it not in compared} for row, it in held))
         if self._drawings:
             drawn = (row for each in self._drawings.values() for row in each.rows())
             _write_all(self._write_review, shuffled(drawn))

@@ -9,13 +9,16 @@ from tram_eval.core.problems import Cure, Message, message_of
 from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.formats.records import Place, where
 from tram_eval.reading.prompt_setting import PromptSetting
+from tram_eval.settings import Settings
 
 _INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
+SKIP_MISSING = Cure("To score only what is there, use {}.", "missing", "skip")
+COUNT_MISSING = Cure("To count what is missing as unanswered, use {}.", "missing", "wrong")
 
 
 @dataclass
 class Account:
-    skips_invalid: bool
+    settings: Settings
     columns: dict[str, list[str]] = field(default_factory=dict)
     formats: list[str] = field(default_factory=list)
     prompt_settings: dict[PromptSetting, None] = field(default_factory=dict)  # An ordered set.
@@ -23,12 +26,29 @@ class Account:
     passed_over: Counter[str] = field(default_factory=Counter)  # By kind.
     first_faults: dict[str, Message] = field(default_factory=dict)
     no_response: int = 0
+    gaps: list[str] = field(default_factory=list)  # Why the run may lack further questions.
+    filters: dict[str, None] = field(default_factory=dict)  # The harness's, in its checked column.
     draw: int | None = None  # The key of the drawn review that is filled in for this run.
     warnings: list[Message] = field(default_factory=list)
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(Message(message))
+
+    @property
+    def left_out(self) -> int:
+        """Sound records that are no questions of the run."""
+        return sum(n for kind, n in self.passed_over.items() if kind not in self.first_faults)
+
+    def note_gap(self, cause: str) -> None:
+        """Stop where questions may be lost, unless the user has said what to do without them."""
+        if self.settings.missing == "skip":
+            self.gaps.append(cause)
+        elif not self.settings.references:
+            count = Cure("Or give all questions with {}, to count the missing ones.", "references")
+            raise DataError(cause, SKIP_MISSING, count)
+        elif not self.settings.missing:
+            raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
 
     def note_column(self, role: str, name: str) -> None:
         if name not in (names := self.columns.setdefault(role, [])):
@@ -41,19 +61,18 @@ class Account:
     def reject(self, file: str, place: Place, error: ValueError, is_chance: bool = False) -> None:
         """Stop at a bad record, or count it. Skipping is advised only for a chance fault."""
         message = placed(message_of(error), file, place)
-        if not self.skips_invalid:
+        if not self.settings.skip_invalid:
             skip = Cure("To pass over such records, use {}.", "skip_invalid", True)
             raise DataError(message, *[skip] * is_chance)
         kind = CONFLICTING if isinstance(error, Conflict) else _INVALID
         self.passed_over[kind] += 1
         self.first_faults.setdefault(kind, message)
 
-    def nothing_read(self) -> DataError:
-        causes = " ".join(self.warnings[-3:])
+    def nothing_read(self, *causes: str) -> DataError:
         if first := next(iter(self.first_faults.values()), None):
-            return DataError(first.after(f"{causes} Every record is invalid. The first: "))
+            return DataError(first.after("Every record is invalid. The first: "))
         kinds = " and ".join(self.passed_over)
-        return DataError(f"The run holds only {kinds}." if kinds else causes)
+        return DataError(f"The run holds only {kinds}." if kinds else " ".join(causes))
 
     def close(self) -> None:
         for kind, count in self.passed_over.items():

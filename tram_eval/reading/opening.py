@@ -3,107 +3,60 @@
 import gzip
 import io
 import sys
-from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
-from itertools import filterfalse
 from pathlib import Path, PurePath
 from typing import Any
 
 from tram_eval.errors import DataError
-from tram_eval.reading.formats.known import SUFFIXES, is_zipped_format, read_records
-from tram_eval.reading.io.files import Allowance, File, reading, seekable, suffix_of, zipfile
-from tram_eval.reading.logs.known import LAYOUTS
+from tram_eval.reading.formats.known import is_zipped_format
+from tram_eval.reading.io.files import Allowance, File, Metered, ignore, reading, seekable, zipfile
+from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.side_files import first_records, is_hidden, run_files, without_copies
 from tram_eval.settings import MB, Limits
 
 STDIN = Path("-")
-# Columns that only `--rows` and `--review` write.
-_OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
+_OnGap = Callable[[str], object]
 
 
-class _Metered(io.RawIOBase):
-    """Read a stream through a callback that sees the size of every read."""
-
-    def __init__(self, stream: Any, meter: Callable[[int], object]) -> None:
-        self.stream, self.meter = stream, meter
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self.stream.readinto(buffer)
-        self.meter(size)
-        return size
-
-
-def is_run_file(name: PurePath) -> bool:
-    return suffix_of(name.name) in SUFFIXES
+def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
+    """A folder's files. Links are followed, and what is reached twice is read once."""
+    if (real := path.resolve()) in visited:
+        return
+    visited.add(real)
+    if not path.is_dir():
+        yield path
+        return
+    with reading(str(path)):
+        entries = sorted(each for each in path.iterdir() if not is_hidden(PurePath(each.name)))
+    for each in entries:
+        yield from _walk(each, visited)
 
 
-def _is_summary(name: PurePath, names: Container[PurePath]) -> bool:
-    return any(
-        any(fnmatch(name.name, pattern) for pattern in each.summaries)
-        or (each.sole_file not in (None, name.name) and name.parent / str(each.sole_file) in names)
-        for each in LAYOUTS
-    )
+def _look(name: PurePath) -> list[Record]:
+    if not (path := Path(name)).is_file():  # A pipe can be read only once.
+        return []
+    return first_records(open_files(path, str(path), Limits()), path, path.stat().st_size)
 
 
-def is_hidden(name: PurePath) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
-
-
-def _choose(names: Sequence[PurePath], where: str, warn: Callable[[str], object]) -> list[PurePath]:
-    known = set(names)
-    visible = [name for name in sorted(names) if not (is_hidden(name) or _is_summary(name, known))]
-    if others := [str(name) for name in visible if not is_run_file(name)]:
-        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-        warn(f"In {where}, these are not runs and were not read: {', '.join(others[:3])}{more}.")
-    if len(others) == len(visible):
-        raise DataError(
-            f"{where} holds no file of responses that ends in {', '.join(sorted(SUFFIXES))}."
-        )
-    return list(filter(is_run_file, visible))
-
-
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """A folder's files. Links are followed, and a folder reached twice is read once."""
-    if (real := folder.resolve()) not in visited:
-        visited.add(real)
-        with reading(str(folder)):
-            entries = sorted(
-                each for each in folder.iterdir() if not is_hidden(PurePath(each.name))
-            )
-        for each in entries:
-            yield from _walk(each, visited) if each.is_dir() else [each]
-
-
-def _is_our_output(path: Path) -> bool:
-    """Whether it is a rows or a review file, which is a result and no part of a run."""
-    if path.suffix.lower() not in (".csv", ".jsonl", ".xlsx") or not path.is_file():
-        return False
-    with suppress(DataError):  # Reading the run will name the fault.
-        for file in open_files(path, str(path), Limits(), warn=lambda _: None):
-            batch = next(read_records(file, set().union(*_OUR_COLUMNS).__contains__), None)
-            first = batch and batch.items[0]
-            return isinstance(first, dict) and any(each <= first.keys() for each in _OUR_COLUMNS)
-    return False
+def _files_in(folder: Path, on_gap: _OnGap) -> list[Path]:
+    names = [each.relative_to(folder) for each in _walk(folder, set())]
+    chosen = run_files(names, str(folder), lambda name: _look(folder / name), on_gap)
+    return [folder / name for name in chosen]
 
 
 def list_runs(folder: Path) -> list[Path]:
     """The files and folders that lie directly in a folder, and are runs or hold one."""
-    inside = (each.relative_to(folder) for each in list_files([folder], warn=lambda _: None))
+    inside = (each.relative_to(folder) for each in _files_in(folder, ignore))
     return list(dict.fromkeys(folder / each.parts[0] for each in inside))
 
 
-def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Path]:
-    """Replace each folder by the files in it."""
+def list_files(paths: Sequence[Path], on_gap: _OnGap = ignore) -> list[Path]:
+    """Replace each folder by the files in it that are parts of a run."""
     found = []
     for path in paths:
         if path != STDIN and path.is_dir():
-            files = filterfalse(_is_our_output, _walk(path, set()))
-            inside = [each.relative_to(path) for each in files]
-            found += [path / name for name in _choose(inside, str(path), warn)]
+            found += _files_in(path, on_gap)
         elif path == STDIN or path.exists():
             found.append(path)
         else:
@@ -111,9 +64,11 @@ def list_files(paths: Sequence[Path], warn: Callable[[str], object]) -> list[Pat
     return found
 
 
-def open_files(
-    path: Path, name: str, limits: Limits, warn: Callable[[str], object]
-) -> Iterator[File]:
+def run_paths(paths: Sequence[Path], on_gap: _OnGap) -> list[Path]:
+    return list(map(Path, without_copies(list_files(paths, on_gap), _look)))
+
+
+def open_files(path: Path, name: str, limits: Limits, on_gap: _OnGap = ignore) -> Iterator[File]:
     """Yield the file, or each file that it packs."""
     with reading(name):
         if path == STDIN:
@@ -122,17 +77,18 @@ def open_files(
             def earn(size: int) -> None:
                 allowance.limit += size * limits.unpacked_ratio
 
-            stream = io.BufferedReader(_Metered(sys.stdin.buffer, earn), MB)
-            yield from _unpack(File("standard input", stream, allowance, limits, warn), 0)
+            source: Any = sys.stdin.buffer
+            stream = io.BufferedReader(Metered(source.readinto, earn), MB)
+            yield from _unpack(File("standard input", stream, allowance, limits, on_gap), 0)
         else:
             with path.open("rb", buffering=MB) as opened:
                 allowance = Allowance(path.stat().st_size, limits)
-                yield from _unpack(File(name, opened, allowance, limits, warn), 0)
+                yield from _unpack(File(name, opened, allowance, limits, on_gap), 0)
 
 
 def text_of(path: Path) -> str:
     with reading(str(path)):
-        files = open_files(path, str(path), Limits(), warn=lambda _: None)
+        files = open_files(path, str(path), Limits())
         return "".join(file.whole_text() for file in files)
 
 
@@ -146,7 +102,7 @@ def _unpack(file: File, depth: int) -> Iterator[File]:
             yield from _unpack_zip(replace(file, stream=stream, archive=archive), depth)
     else:
         unpacked = gzip.GzipFile(fileobj=file.stream)
-        metered = _Metered(unpacked, lambda size: file.allowance.spend(size, file.name))
+        metered = Metered(unpacked.readinto, lambda size: file.allowance.spend(size, file.name))
         yield from _unpack(replace(file, stream=io.BufferedReader(metered, MB)), depth + 1)
 
 
@@ -159,13 +115,19 @@ def _unpack_zip(file: File, depth: int) -> Iterator[File]:
     if is_zipped_format(file):
         yield file
         return
-    names = [PurePath(member.filename) for member in members if not member.is_dir()]
-    chosen = set(_choose(names, file.name, file.warn))
-    for member in sorted(members, key=lambda member: member.filename):
-        if PurePath(member.filename) in chosen:
-            with file.archive.open(member) as opened:
-                stream = io.BufferedReader(_Metered(opened, lambda size: None), MB)
-                inner = replace(file, name=f"{file.name}/{member.filename}", archive=None)
-                yield from _unpack(
-                    replace(inner, stream=stream, has_siblings=len(chosen) > 1), depth + 1
-                )
+    by_name = {PurePath(member.filename): member for member in members if not member.is_dir()}
+
+    def opened(name: PurePath, has_siblings: bool = False) -> Iterator[File]:
+        with file.archive.open(by_name[name]) as member:
+            stream = io.BufferedReader(Metered(member.readinto), MB)
+            inner = replace(file, name=f"{file.name}/{by_name[name].filename}", archive=None)
+            yield from _unpack(replace(inner, stream=stream, has_siblings=has_siblings), depth + 1)
+
+    def look(name: PurePath) -> list[Record]:
+        return first_records(opened(name), name, by_name[name].file_size)
+
+    if len(by_name) < sum(not member.is_dir() for member in members):
+        raise DataError(f"{file.name} holds two files of one name. Unpack it, and keep both apart.")
+    chosen = run_files(list(by_name), file.name, look, file.on_gap)
+    for name in sorted(chosen, key=lambda name: by_name[name].filename):
+        yield from opened(name, has_siblings=len(chosen) > 1)

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.robust.question import without_own_labels
+from tram_eval.core.answer import LETTERS
 
 _MARK = "-rotation-"
 _ROTATED_ID = re.compile(rf"(.+){_MARK}(\d\d?)-of-(\d\d?)")
@@ -21,18 +20,16 @@ def rotated_id(question: str, steps: int, out_of: int) -> str:
     return f"{question}{_MARK}{steps + 1}-of-{out_of}"
 
 
-def rotations_of(ids: list[str], cells: list[int | str | None]) -> list[Rotation | None]:
-    def one(key: str, cell: int | str | None) -> Rotation | None:
+def rotations_of(
+    ids: list[str], cells: list[int | str | None], question_ids: list[str | None]
+) -> list[Rotation | None]:
+    def one(key: str, cell: int | str | None, question: str | None) -> Rotation | None:
         if match := _ROTATED_ID.fullmatch(key):
             return Rotation(match[1], int(match[2]) - 1, int(match[3]))
-        return None if cell is None else Rotation(key, cell)
+        return None if cell is None else Rotation(question or key, cell)
 
     has_any = cells.count(None) < len(cells) or _MARK in "\0".join(ids)
-    return list(map(one, ids, cells)) if has_any else [None] * len(ids)
-
-
-def texts_of(options: Options, labels: Labels) -> list[str]:
-    return [text.strip() for text in (without_own_labels(options, labels)[0] if options else ())]
+    return list(map(one, ids, cells, question_ids)) if has_any else [None] * len(ids)
 
 
 def unrotated(letters: str | None, texts: list[str]) -> str | None:

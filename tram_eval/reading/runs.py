@@ -1,57 +1,54 @@
 """Read a run: open, flatten, check, join and deduplicate, one batch at a time."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
+from tram_eval.core.inputs import show
 from tram_eval.core.problems import Problem
 from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError
-from tram_eval.reading.account import Account
-from tram_eval.reading.columns.cells import FileRows
+from tram_eval.reading.account import COUNT_MISSING, SKIP_MISSING, Account
+from tram_eval.reading.columns.cells import FileRows, ids_in
 from tram_eval.reading.columns.flattening import FlatBatch, read_flat
-from tram_eval.reading.columns.roles import SETTING_OF
-from tram_eval.reading.opening import list_files, open_files
-from tram_eval.reading.steps.checking import Batch, Step, checked, drop_partial_options
-from tram_eval.reading.steps.duplicates import SeenIds
+from tram_eval.reading.columns.roles import SETTING_OF, Columns
+from tram_eval.reading.io.files import Spool
+from tram_eval.reading.logs.batches import Batches
+from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
+from tram_eval.reading.opening import list_files, open_files, run_paths
+from tram_eval.reading.steps.checking import Batch, Step, checked, one_response_a_row
+from tram_eval.reading.steps.duplicates import SeenQuestions
 from tram_eval.reading.steps.joining import References
+from tram_eval.reading.steps.other_columns import OtherColumns
 from tram_eval.reading.steps.other_letters import OtherLetters
-from tram_eval.reading.steps.repeats import Prompts
-from tram_eval.reading.steps.retries import Failures
-from tram_eval.reading.steps.samples import one_response_a_row
-from tram_eval.reading.steps.unused_columns import check_options, check_references
 from tram_eval.settings import MB, Settings
+
+_ABSENT = Columns("response", id="id", rotation="rotation", finish="finish")
+_ABSENT_AT_ONCE = 1000
 
 
 def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Iterator[Batch]:
     """Rows with one response each. `account` is complete once they have all been read."""
-    files, seen = _own_files(paths, settings, account), SeenIds()
-    with _references(settings, account) as references:
-        join = [references.join] if references else []
-        yield from _batches(files, join, seen, settings, account, is_references=False)
+    flats = _retried(_flat_batches(_own_files(paths, settings, account), settings, account, False))
+    with ExitStack() as stores:
+        steps: list[Step] = []
+        if settings.references:
+            store = stores.enter_context(SpooledTemporaryFile(32 * MB))
+            references = References(_reference_rows(settings.references, settings, account), store)
+            flats = _with_absent(_numbered(flats, references), references, settings, account)
+            steps.append(references.join)
+        yield from _responses(flats, steps, settings, account)
     for role in ("group", "options", "labels", "multiple", "prompt"):
         if (asked := getattr(settings, SETTING_OF[role])) and role not in account.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
     account.close()
-    if references:
-        references.count_absent(seen, account)
-
-
-@contextmanager
-def _references(settings: Settings, account: Account) -> Iterator[References | None]:
-    if not settings.references:
-        yield None
-        return
-    files = list_files([settings.references], account.warn)
-    batches = _batches(files, [], SeenIds(), settings, account, is_references=True)
-    with SpooledTemporaryFile(32 * MB) as store:
-        yield References((batch.rows for batch in batches), store)
 
 
 def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> list[Path]:
-    files = list_files(paths, account.warn)
+    files = run_paths(paths, account.note_gap)
     if settings.references:  # A folder may hold the references beside the results.
         other = settings.references.resolve()
         files = [path for path in files if path in paths or path.resolve() != other]
@@ -61,66 +58,147 @@ def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> l
 
 
 def _flat_batches(
-    paths: Sequence[Path], seen: SeenIds, settings: Settings, account: Account, is_references: bool
+    paths: Sequence[Path], settings: Settings, account: Account, is_references: bool
 ) -> Iterator[FlatBatch]:
-    failures = Failures()
+    empty, has_rows, memory = [], False, dict[Any, Any]()
     for path in paths:
         own = settings.by_file.get(path, settings)
-        for opened in open_files(path, settings.shown(path), settings.limits, account.warn):
-            file = replace(opened, has_siblings=opened.has_siblings or len(paths) > 1)
-            is_empty = True
-            for flat in map(failures.hold, read_flat(file, own, account, is_references)):
-                is_empty = False
-                if flat.records:
-                    yield flat
-            if is_empty:
-                account.warn(f"{file.name} has no rows to score.")
-    yield from failures.not_retried(seen)
+        for opened in open_files(path, settings.shown(path), settings.limits, account.note_gap):
+            file = replace(
+                opened, has_siblings=opened.has_siblings or len(paths) > 1, memory=memory
+            )
+            left_out, is_empty = account.left_out, True
+            for flat in read_flat(file, own, account, is_references):
+                has_rows, is_empty = True, False
+                yield flat
+            if is_empty and left_out == account.left_out:
+                empty.append(f"{file.name} has no rows to score.")
+    if not has_rows:
+        raise account.nothing_read(*empty[:3])
+    # References show what an empty file has lost. An empty file of errors has lost nothing.
+    for cause in empty if is_references or not settings.references else ():
+        account.note_gap(cause)
 
 
-def _batches(
-    paths: Sequence[Path],
-    join: Sequence[Step],
-    seen: SeenIds,
-    settings: Settings,
-    account: Account,
-    is_references: bool,
-) -> Iterator[Batch]:
-    def check_letters(rows: FileRows) -> None:
-        if not is_references:
-            rows.check_references(settings.extractor)
-        elif all(rows.options):  # Or the run may bring them.
-            rows.check_references(None)
+def _retried(flats: Iterable[FlatBatch]) -> Iterator[FlatBatch]:
+    """Failed requests come last, since a retry that replaces one may come before or after it."""
+    failures: dict[str, FlatBatch] = {}
+    succeeded = set()
+    for flat in flats:
+        if FAILED in flat.records[0]:
+            records, places = [], []
+            for record, place in zip(flat.records, flat.places, strict=True):
+                if record[FAILED] and REQUEST in record:
+                    alone = flat._replace(records=[record], places=[place])
+                    failures.setdefault(record[REQUEST], alone)
+                else:
+                    succeeded.add(record.get(REQUEST))
+                    records.append(record)
+                    places.append(place)
+            flat = flat._replace(records=records, places=places)
+        if flat.records:
+            yield flat
+    yield from (flat for request, flat in failures.items() if request not in succeeded)
 
-    # The ids come last, so that only those of good rows are remembered.
-    steps = [*join, drop_partial_options, check_letters, seen.admit]
-    kinds: set[str | None] = set()
-    count, limit, prompts = 0, settings.limits.rows, Prompts()
-    others = OtherLetters(settings)
-    for flat in _flat_batches(paths, seen, settings, account, is_references):
-        batch = checked(flat, steps, account)
+
+def _numbered(flats: Iterable[FlatBatch], references: References) -> Iterator[FlatBatch]:
+    """References with no ids can be joined only once all of the run's ids are known."""
+    if references.have_ids:
+        yield from flats
+        return
+    with Spool() as spool:
+        held, ids = [], set[str]()
+        for flat in flats:
+            ids.update(ids_in(flat))
+            spool.add(flat.records)
+            held.append(flat._replace(records=[]))
+        references.take_ids(ids)
+        for flat, records in zip(held, spool, strict=True):
+            yield flat._replace(records=records)
+
+
+def _with_absent(
+    flats: Iterable[FlatBatch], references: References, settings: Settings, account: Account
+) -> Iterator[FlatBatch]:
+    """The run's records, and then whatever is to become of the references that it lacks."""
+    yield from flats
+    absent = references.unanswered()
+    account.no_response = len(absent)
+    if not account.records:
+        raise account.nothing_read()
+    if absent and not settings.missing:
+        cause = (
+            f"{len(absent):,} of {len(references):,} references have no response. The first has "
+            f"the id {show(absent[0]['id'])}."
+        )
+        if Batches.kind in account.formats:
+            cause += " OpenAI puts failed requests in an error file: score it with the results."
+        raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
+    for start in range(0, len(absent) if settings.missing == "wrong" else 0, _ABSENT_AT_ONCE):
+        part = absent[start : start + _ABSENT_AT_ONCE]
+        records = [each | {"response": "", "finish": NO_RESPONSE} for each in part]
+        places = [f"absent row {start + number}" for number in range(1, len(part) + 1)]
+        yield FlatBatch(records, _ABSENT, "the run", places, settings, has_lists=True)
+
+
+def _checked_batches(
+    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, account: Account
+) -> Iterator[tuple[FlatBatch, Batch]]:
+    seen, kinds = SeenQuestions(), set[str | None]()
+    count, limit = 0, settings.limits.rows
+    for flat in flats:
+        # The ids come last, so that only those of good rows are remembered.
+        batch = checked(flat, [*steps, seen.admit], account)
         kinds |= batch.rows.kinds
         try:
             refuse_mixed(kinds)
         except Problem as error:
             raise DataError(error.message.after(f"{batch.file}: ")) from None
-        check_references(flat, batch, account)
-        check_options(flat, batch, account)
-        if not is_references:
-            account.records += len(batch.places)
-            prompts.count_repeats(batch)
-            batch = one_response_a_row(batch)
-            prompts.count_options(batch)
-            prompts.remove_echoes(batch)
-            others.read(batch)
-            account.note_prompt_settings(batch.rows.prompt_settings)
-        count += len(batch.places)
-        if limit and count > limit:
-            raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
         if batch.places:
-            yield batch
-    prompts.report(account)
+            spread = one_response_a_row(batch)
+            count += len(spread.places)
+            if limit and count > limit:
+                raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
+            account.records += len(batch.places) if flat.columns.response else 0
+            yield flat, spread
     if not count:
         raise account.nothing_read()
-    if not is_references:
-        others.report(account)
+    seen.refuse_repeated_set()
+
+
+def _reference_rows(path: Path, settings: Settings, account: Account) -> Iterator[FileRows]:
+    def check(rows: FileRows) -> None:
+        if all(rows.options):  # Other rows are checked once the run has had its say.
+            rows.check(None)
+
+    flats = _flat_batches(list_files([path], account.note_gap), settings, account, True)
+    other_columns = OtherColumns()
+    for flat, batch in _checked_batches(flats, [check], settings, account):
+        other_columns.add(flat, batch)
+        batch.rows.records = flat.records
+        yield batch.rows
+
+
+def _responses(
+    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, account: Account
+) -> Iterator[Batch]:
+    def complete(rows: FileRows) -> None:
+        if rows.take_options():
+            account.note_column("options", "taken from the prompts")
+        rows.check(settings.extractor)
+
+    echoes, other_columns, other_letters = 0, OtherColumns(), OtherLetters(settings)
+    for flat, batch in _checked_batches(flats, [*steps, complete], settings, account):
+        rows = batch.rows
+        echoes += rows.remove_echoes()
+        other_columns.add(flat, batch)
+        other_letters.read(batch)
+        rows.take_labels(settings.extractor)
+        if "question" not in flat.settings.without and any(rows.prompts):
+            rows.questions = [it or at for it, at in zip(rows.questions, rows.prompts, strict=True)]
+        account.note_prompt_settings(rows.prompt_settings)
+        yield batch
+    other_columns.close()
+    other_letters.report(account)
+    if echoes:
+        account.warn(f"{echoes:,} response(s) begin with their prompt, and were read after it.")

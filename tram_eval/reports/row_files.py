@@ -1,11 +1,10 @@
 """Describe every scored row, and write the descriptions as CSV or JSON Lines."""
 
-import pickle
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import repeat
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from tram_eval.reading.formats.records import where
 from tram_eval.scoring.scored import Scored
@@ -70,20 +69,3 @@ def with_own_columns(scored: Scored) -> Iterator[Description]:
 def row_file(target: Path, *more: str) -> AbstractContextManager[Write]:
     suffix_among(target, "rows", (".csv", ".jsonl"))
     return table_file(target, [*ROW_COLUMNS, *more])
-
-
-class HeldRows:
-    """Rows wait in a file until a comparison knows which questions it leaves out."""
-
-    def __init__(self, store: IO[bytes]) -> None:
-        self._store, self._batches = store, 0
-
-    def add(self, scored: Scored) -> None:
-        pickle.dump((describe_rows(scored), list(scored.questions())), self._store)
-        self._batches += 1
-
-    def rows(self, compared: Container[Hashable]) -> Iterator[Description]:
-        self._store.seek(0)
-        for _ in range(self._batches):
-            for row, question in zip(*pickle.load(self._store), strict=True):
-                yield row | {LEFT_OUT: question not in compared}

@@ -67,7 +67,7 @@ def _correction(record: Record, place: str) -> Correction:
 def _in_file(settings: Settings, faults: dict[str, str]) -> Iterator[Correction]:
     if not (path := settings.corrections):
         return
-    if list_files([path], warn=lambda _: None) != [path]:
+    if list_files([path]) != [path]:
         raise DataError(f"{path} is a folder. Give one file of corrections.")
     has_column: set[bool] = set()
     for record, place in stored_rows(path, settings.shown(path), settings.limits):

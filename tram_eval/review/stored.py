@@ -29,7 +29,7 @@ def _with_one_correction(item: Record, place: str) -> Record:
 
 def stored_rows(path: Path, name: str, limits: Limits) -> Iterator[tuple[Record, str]]:
     """Each record, with its names in lower case, and its place."""
-    for file in open_files(path, name, limits, warn=lambda _: None):
+    for file in open_files(path, name, limits):
         for batch in read_records(file, lambda cell: plain_name(cell) in ("digest", "correction")):
             for item, number in zip(batch.items, batch.places, strict=True):
                 place = where(file.name, number)

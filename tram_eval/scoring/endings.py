@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from tram_eval.reading.logs.layout import NO_RESPONSE
+
 CUT_OFF = "cut off"
 FAILED_REQUEST = "failed request"
 _MEANINGS = {
@@ -9,6 +11,7 @@ _MEANINGS = {
         *("length", "max_tokens", "max_output_tokens", "model_length"),
         *("model_context_window_exceeded", "abort", "repetition", "pause_turn", "server_timeout"),
     ),
+    NO_RESPONSE: (NO_RESPONSE,),
     "refusal": ("refusal",),
     "content filter": (
         *("content_filter", "content_filtered", "guardrail_intervened"),

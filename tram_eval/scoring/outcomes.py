@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.published import strict_letters, strict_rules
+from tram_eval.core.robust.question import texts_of
 from tram_eval.core.tally import Marks
 from tram_eval.reading.columns.cells import FileRows
-from tram_eval.reading.rotations import texts_of, unrotated
+from tram_eval.reading.rotations import unrotated
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
@@ -121,7 +122,7 @@ class Outcomes:
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
-        if not self._is_compared and set(scored.variants) == {None}:
+        if not self._is_compared and set(scored.variants) == {None} and not any(rows.question_ids):
             self._single.update(_outcomes(scored))
             return
         for question, outcome in zip(scored.questions(), _outcomes(scored), strict=True):

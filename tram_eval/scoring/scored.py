@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.text.reasoning import closes_reasoning
-from tram_eval.reading.columns.cells import Fingerprint
+from tram_eval.core.rows import after_prompt
 from tram_eval.reading.steps.checking import Batch
 from tram_eval.scoring.digest import Digest
 from tram_eval.scoring.endings import CUT_OFF, FAILED_REQUEST, meaning_of
@@ -22,11 +21,6 @@ CORRECTED = "corrected"
 def are_at_odds(ours: str | None, theirs: str | None) -> bool:
     """A row is disputed only where both sides have a letter."""
     return bool(ours and theirs and ours != theirs)
-
-
-def _after_its_prompt(answer: Answer, prompt: Fingerprint | None, response: str) -> Answer:
-    is_open = prompt and prompt[2] and response.strip() and not closes_reasoning(response)
-    return UNFINISHED if is_open else answer
 
 
 class Reviewed(NamedTuple):
@@ -51,8 +45,7 @@ class Scored:
     def part(self, start: int, end: int | None) -> "Scored":
         """Some of the rows as they were read, before any correction."""
         rows, file, places = self.batch
-        columns: dict[str, Any] = {name: each[start:end] for name, each in rows.columns.items()}
-        batch = Batch(type(rows)(**columns), file, places[start:end])
+        batch = Batch(rows.picked(range(len(rows))[start:end]), file, places[start:end])
         read = self.read and self.read[start:end]
         return Scored(batch, self.extractor, self.run, self.earlier + start, read)
 
@@ -71,7 +64,7 @@ class Scored:
     def uncorrected(self) -> list[Answer]:
         answers = self.read or read_batch(self.batch, self.extractor)
         if self.extractor == "robust" and any((rows := self.batch.rows).prompts):
-            answers = list(map(_after_its_prompt, answers, rows.prompts, rows.responses))
+            answers = list(map(after_prompt, answers, rows.prompts, rows.responses))
         if not any(self.endings):
             return answers
         return [
@@ -117,7 +110,7 @@ class Scored:
     def variants(self) -> list[Any]:
         """What tells the rows of one id apart."""
         rows = self.batch.rows
-        if not any(rows.rotations):
+        if not any(rows.rotations) or any(rows.question_ids):
             return rows.samples
         pairs = zip(rows.samples, rows.rotations, strict=True)
         return [f"{sample}, rotation {turn.name}" if turn else sample for sample, turn in pairs]
@@ -138,8 +131,11 @@ class Scored:
     def questions(self) -> Iterable[Hashable]:
         """A key for each row's question, which its samples share."""
         rows, file, places = self.batch
-        keys = zip(rows.rotations, rows.ids, places, strict=True)
-        return (turn.question if turn else key or (file, place) for turn, key, place in keys)
+        keys = zip(rows.rotations, rows.question_ids, rows.ids, places, strict=True)
+        return (
+            turn.question if turn else shared or own or (file, place)
+            for turn, shared, own, place in keys
+        )
 
 
 def score_batches(batches: Iterable[Batch], extractor: str, run: str) -> Iterator[Scored]:

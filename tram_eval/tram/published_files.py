@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from tram_eval.errors import DataError
 from tram_eval.reading.io.files import reading
-from tram_eval.reading.opening import is_hidden, open_files
+from tram_eval.reading.opening import open_files
+from tram_eval.reading.side_files import is_hidden
 from tram_eval.settings import Limits
 from tram_eval.tram.tasks import SOURCE, TASKS
 
@@ -85,7 +86,7 @@ def load(
     """The wanted tasks that the files hold, in the published order."""
     parts: dict[tuple[str, str], tuple[str, list[Question]]] = {}
     for path in files:
-        for file in open_files(path, str(path), Limits(), warn=lambda _: None):
+        for file in open_files(path, str(path), Limits()):
             match = _FILE.fullmatch(PurePath(file.name).name.lower())
             if not match or match[1] not in wanted:
                 continue

@@ -55,6 +55,7 @@ TIERS = (
 )
 FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
+LABEL_AND_TEXT_DISAGREE = "label and text disagree"
 CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
@@ -235,7 +236,7 @@ def _doubt(
         "a guess": tier is GUESSED,
         "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
         "ambiguous label": any(each.is_uncertain for each in mentions),
-        "label and text disagree": not mentions[1:] and _disagrees(reply, mentions[0]),
+        LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
     }
     return next(filter(reasons.get, reasons), None)
 

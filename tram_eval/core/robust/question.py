@@ -40,6 +40,10 @@ def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[
     return texts, labels or (None if is_latin else own)
 
 
+def texts_of(options: Options, labels: Labels) -> list[str]:
+    return [text.strip() for text in (without_own_labels(options, labels)[0] if options else ())]
+
+
 def count_of(options: Options, labels: Labels) -> int:
     return len(options or labels or ()) or _UNKNOWN_COUNT
 

@@ -9,32 +9,21 @@ from operator import itemgetter
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels
+from tram_eval.core.chats import PRINTED_OPENINGS, as_response, is_chat, prompt_text
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.inputs import (
-    are_all_text,
-    as_labels,
-    as_options,
-    as_response,
-    is_blank,
-    is_conversation,
-    show,
-)
+from tram_eval.core.inputs import as_labels, as_options, is_blank, show
+from tram_eval.core.listed_options import options_listed
 from tram_eval.core.printed import unprinted
 from tram_eval.core.references import as_reference
-from tram_eval.core.robust.text.reasoning import opens_reasoning
-from tram_eval.core.rows import Rows, convert_distinct
+from tram_eval.core.rows import Rows, are_plain_texts, convert_distinct
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.columns.listed_options import options_in_prompt
 from tram_eval.reading.columns.roles import Columns, option_columns
-from tram_eval.reading.logs.layout import FAILED, Record
-from tram_eval.reading.logs.messages import prompt_text
+from tram_eval.reading.logs.layout import FAILED, QUESTION, Record
 from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.reading.rotations import Rotation, rotations_of
 from tram_eval.settings import Dataset, Settings
 
-_LIST_OPENINGS = ("['", '["')
-# All that need be kept of a prompt: its length, its hash, and whether it opens reasoning.
-Fingerprint = tuple[int, int, bool]
+_LIST_OPENINGS = ("['", '["', "[{'generated_text'")
 
 
 @dataclass
@@ -46,8 +35,7 @@ class FileRows(Rows):
     finishes: list[Any] = field(default_factory=list)
     failed: list[bool | None] = field(default_factory=list)
     samples: list[Any] = field(default_factory=list)
-    prompts: list[Fingerprint | None] = field(default_factory=list)
-    from_prompt: list[bool] = field(default_factory=list)  # Whether the options were found there.
+    question_ids: list[str | None] = field(default_factory=list)  # Where rows' own ids differ.
     questions: list[str | None] = field(default_factory=list)
     prompt_settings: list[Any] = field(default_factory=list)  # Plain tuples, which can be stored.
     checks: list[Any] = field(default_factory=list)  # Another extractor's cells, then its letters.
@@ -99,26 +87,21 @@ def _ids(values: list[Any]) -> list[Any]:
     return ids
 
 
+def ids_in(batch: FlatBatch) -> list[str]:
+    """Those that are sound. Checking the rows will name the others."""
+    cells = _column(batch.records, batch.columns.id)
+    return [name for cell in cells if isinstance(cell, str | int | float) and (name := _name(cell))]
+
+
 def _sample(value: Any) -> int | str | None:
     name = None if isinstance(value, list | dict | bytes) else _name(value)
     return int(name) if name and len(name) < 19 and name.isdecimal() else name
 
 
-def _fingerprint(prompt: Any) -> Fingerprint | None:
-    if isinstance(prompt, list) and prompt and isinstance(last := prompt[-1], dict):
-        # A chat may end with the assistant's first words.
-        begun = last.get("content") if last.get("role") == "assistant" else None
-        return (
-            (1, hash(repr(prompt)), opens_reasoning(begun.strip()))
-            if isinstance(begun, str)
-            else None
-        )
-    text = prompt.strip() if isinstance(prompt, str) else ""
-    return (len(text), hash(text), opens_reasoning(text)) if text else None
-
-
 def _question(cell: Any) -> str | None:
-    return None if is_blank(cell) else prompt_text(cell) or str(cell)
+    if is_blank(cell):
+        return None
+    return cell if isinstance(cell, str) else prompt_text(cell) or str(cell)
 
 
 def _prompt_setting(cell: Any) -> tuple[Any, ...] | None:
@@ -133,17 +116,14 @@ def _response(cell: Any, has_lists: bool) -> str | list[str]:
             # A model may itself reply ["A", "C"], and means a set of options.
             if isinstance(listed, list) and any(len(as_response(each)) > 3 for each in listed):
                 cell = listed
-    if isinstance(cell, list) and not is_conversation(cell):
+    if isinstance(cell, list) and not is_chat(cell):
         texts = list(map(as_response, cell)) or [""]
         return texts if len(texts) > 1 else texts[0]
     return as_response(cell)
 
 
 def _responses(cells: list[Any], has_lists: bool) -> list[Any]:
-    is_plain = are_all_text(cells)
-    is_plain = is_plain and (
-        has_lists or not any(map(str.startswith, cells, repeat(_LIST_OPENINGS)))
-    )
+    is_plain = are_plain_texts(cells, PRINTED_OPENINGS + (() if has_lists else _LIST_OPENINGS))
     return cells if is_plain else list(map(_response, cells, repeat(has_lists)))
 
 
@@ -211,11 +191,11 @@ def _refer(rows: FileRows, records: list[Record], columns: Columns, kind: str | 
     rows.refer(cells, kind)
 
 
-def _take_options(rows: FileRows, prompts: list[Any]) -> None:
-    for at, prompt in enumerate(prompts):
-        if not rows.options[at] and (text := prompt_text(prompt)):
-            rows.options[at] = options_in_prompt(text, rows.labels[at])
-            rows.from_prompt[at] = bool(rows.options[at])
+def _look_in_questions(rows: FileRows) -> None:
+    """Only where there is no other source, since a question may keep an earlier version's list."""
+    for at, question in enumerate(rows.questions):
+        if not (rows.options[at] or rows.listed[at]):
+            rows.listed[at] = options_listed(question, rows.labels[at])
 
 
 def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
@@ -226,7 +206,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         cells = _column(records, name)
         return convert_distinct(convert, cells) if name and convert else cells
 
-    responses, prompts = _column(records, columns.response, required=True), column(columns.prompt)
+    responses = _column(records, columns.response, required=True)
     ids = _ids(column(columns.id)) if columns.id else column(None)
     rows = FileRows(
         _responses(responses, batch.has_lists) if columns.response else responses,
@@ -235,8 +215,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         finishes=column(columns.finish),
         failed=column(FAILED if FAILED in records[0] else None),
         samples=column(columns.sample, _sample),
-        prompts=list(map(_fingerprint, prompts)) if columns.prompt else column(None),
-        from_prompt=[False] * len(records),
+        question_ids=column(QUESTION if QUESTION in records[0] else None),
         questions=column(columns.question, _question),
         prompt_settings=column(columns.setting, _prompt_setting),
         checks=column(columns.check),
@@ -248,12 +227,17 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         None,
         _labels(records, columns, settings),
         column(columns.multiple) if columns.multiple else settings.multiple,
+        list(map(prompt_text, column(columns.prompt))) if columns.prompt else None,
     )
     rows.groups = column(columns.group, _group)
     rows.rotations = (
-        rotations_of(ids, column(columns.rotation, _sample)) if columns.id else column(None)
+        rotations_of(ids, column(columns.rotation, _sample), rows.question_ids)
+        if columns.id
+        else column(None)
     )
-    if columns.prompt and "options" not in settings.without:
-        _take_options(rows, prompts)
+    if "options" in settings.without:
+        rows.listed = column(None)
+    elif columns.question:
+        _look_in_questions(rows)
     _refer(rows, records, columns, settings.reference_as)
     return rows

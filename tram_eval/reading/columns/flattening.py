@@ -4,15 +4,15 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tram_eval.core.inputs import show
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
-from tram_eval.reading.columns.roles import Columns, find_columns, is_column
+from tram_eval.reading.columns.roles import Columns, examples, find_columns, is_column
 from tram_eval.reading.formats.known import read_records
 from tram_eval.reading.formats.records import Broken, Place, Records
-from tram_eval.reading.io.files import File
+from tram_eval.reading.io.files import File, Spool
 from tram_eval.reading.logs.known import recognise
 from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
 from tram_eval.settings import Settings
@@ -39,13 +39,25 @@ def flat_records(
             yield replace(batch, items=records, places=places), layout
 
 
+def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Records, Layout]]:
+    for batch, layout in batches:
+        if not layout.needs_survey:
+            yield batch, layout
+            continue
+        with Spool() as spool:
+            for each, _ in itertools.chain([(batch, layout)], batches):
+                spool.add(each)
+            for each in spool:
+                yield replace(each, items=list(map(layout.revised, each.items))), layout
+
+
 def read_flat(
     file: File, settings: Settings, account: Account, is_references: bool
 ) -> Iterator[FlatBatch]:
     columns, file = Columns(), replace(file, sheet=settings.sheet)
-    names: dict[str, Any] = {}
+    names: Record = {}
     parts: set[tuple[str, int]] = set()
-    for batch, layout in flat_records(file, settings, account):
+    for batch, layout in _surveyed(flat_records(file, settings, account)):
         if PART in (records := batch.items)[0]:
             parts.update(record[PART] for record in records)
         if len(parts) > 1:
@@ -55,12 +67,14 @@ def read_flat(
             )
         # A JSON file may bring a column in only after many rows.
         if not names.keys() >= set().union(*records) or not names:
-            names |= dict.fromkeys(itertools.chain.from_iterable(records))
+            names = examples([names, *records])
             columns = find_columns(names, file.name, settings, type(layout), is_references)
             for role, name in columns.used().items():
                 account.note_column(role, name + " (references file)" * is_references)
             if layout.kind not in account.formats and not is_references:
                 account.formats.append(layout.kind)
+        if layout.filter:
+            account.filters[layout.filter] = None
         yield FlatBatch(records, columns, file.name, batch.places, settings, batch.has_lists)
 
 

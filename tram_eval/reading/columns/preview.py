@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.errors import ColumnError, DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.flattening import flat_records
-from tram_eval.reading.columns.roles import SETTING_OF, find_columns, is_column
+from tram_eval.reading.columns.roles import SETTING_OF, dotted, examples, find_columns, is_column
 from tram_eval.reading.formats import workbooks
 from tram_eval.reading.formats.records import Records
 from tram_eval.reading.logs.layout import PART, Layout, Record
@@ -28,7 +27,7 @@ class Preview(NamedTuple):
 
 
 def _guesses(
-    names: list[str], settings: Settings, layout: type[Layout], is_references: bool
+    names: Record, settings: Settings, layout: type[Layout], is_references: bool
 ) -> tuple[dict[str, str], set[str]]:
     questions: set[str] = set()
     while True:
@@ -40,32 +39,43 @@ def _guesses(
                 raise
             questions.add(role)
         else:
-            return columns.used() | {"question": columns.question or ""}, questions
+            return columns.used() | {
+                "question": columns.question or columns.prompt or ""
+            }, questions
 
 
 def preview(path: Path, settings: Settings, is_references: bool) -> Preview:
-    for file in open_files(path, settings.shown(path), settings.limits, warn=lambda _: None):
+    for file in open_files(path, settings.shown(path), settings.limits):
         sheets: list[str] = []
         likely = [""]
         if file.has_member(workbooks.MEMBER):
             sheets, likely = workbooks.sheets_of(file, partial(is_column, settings=settings))
         batches = flat_records(
-            replace(file, sheet=settings.sheet or likely[0]), settings, Account(True)
+            replace(file, sheet=settings.sheet or likely[0]),
+            settings,
+            Account(replace(settings, skip_invalid=True)),
         )
         first, layout = next(batches, (Records([], ()), Layout(file)))
         if (records := first.items) or sheets:
-            names = [name for name in dict.fromkeys(chain(*records)) if name[:1] not in "\0"]
-            guesses, questions = _guesses(names, settings, type(layout), is_references)
+            cells = examples(records)
+            names = [name for name in dotted(cells) if name[:1] not in "\0"]
+            guesses, questions = _guesses(cells, settings, type(layout), is_references)
             questions |= {"sheet"} if likely[1:] else set()
-            return Preview(sheets, names, records[:3], guesses | {"sheet": likely[0]}, questions)
+            return Preview(
+                sheets,
+                names,
+                [*map(dotted, records[:3])],
+                guesses | {"sheet": likely[0]},
+                questions,
+            )
     raise DataError(f"{settings.shown(path)} has no rows to score.")
 
 
 def parts_of(path: Path, settings: Settings) -> list[tuple[str, int]]:
     """The runs in a file whose layout may hold several."""
     parts: set[tuple[str, int]] = set()
-    for file in open_files(path, settings.shown(path), settings.limits, warn=lambda _: None):
-        for batch, _ in flat_records(file, settings, Account(True)):
+    for file in open_files(path, settings.shown(path), settings.limits):
+        for batch, _ in flat_records(file, settings, Account(replace(settings, skip_invalid=True))):
             if PART not in batch.items[0]:
                 return []
             parts.update(record[PART] for record in batch.items)

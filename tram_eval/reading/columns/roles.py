@@ -3,12 +3,14 @@
 import itertools
 import re
 import string
-from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
+from tram_eval.core.chats import is_chat
+from tram_eval.core.inputs import as_options
 from tram_eval.core.problems import Cure
 from tram_eval.errors import ColumnError
-from tram_eval.reading.logs.layout import Layout
+from tram_eval.reading.logs.layout import Layout, Record
 from tram_eval.settings import DATASETS, Dataset, Settings
 
 USUAL_NAMES = {
@@ -55,7 +57,7 @@ _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 _LIKELY_FIRST_OPTION = re.compile(
     r"(?:op|opt|ans|answer|alternative)_?a|(?:option|choice|opt|alternative|ending)_?[01]"
 )
-_LIKELY_OPTIONS = re.compile(r"(?:\w+_)?(?:options|choices|alternatives|candidates|endings)")
+_LIKELY_OPTIONS = re.compile(r"(?:answer_|mc_)?(?:options|choices|alternatives|endings)")
 _LIKELY_REFERENCE = re.compile(
     r"(?:ground_?truth|gt|truth|gold(?:en)?|expected|true|correct|right|reference|target)"
     r"(?:_?(?:answer|label|letter|option|choice|output))?|(?:answer_?)?key|solution"
@@ -68,8 +70,25 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.lower())
 
 
-def is_response(name: str) -> bool:
-    return _plain(name) in USUAL_NAMES["response"]
+def has_role(name: str, role: str) -> bool:
+    return _plain(name) in USUAL_NAMES[role]
+
+
+def examples(records: list[Record]) -> Record:
+    """Every column, with its first cell that is not empty."""
+    found: Record = {}
+    for record in records:
+        found |= {name: cell for name, cell in record.items() if not found.get(name)}
+    return found
+
+
+def dotted(record: Record, depth: int = 3) -> Record:
+    """A record with its nested fields too, under the names that reach them."""
+    flat = dict(record)
+    for name, cell in record.items():
+        if depth and isinstance(cell, dict):
+            flat |= {f"{name}.{key}": inner for key, inner in dotted(cell, depth - 1).items()}
+    return flat
 
 
 def is_column(name: str, settings: Settings) -> bool:
@@ -100,11 +119,17 @@ class Columns:
     rotation: str | None = None
     prompt: str | None = None
     setting: str | None = None  # How the prompts were made.
-    question: str | None = None  # Only to show.
+    question: str | None = None
     check: str | None = None  # Another extractor's letters.
     mark: str | None = None  # Or only whether it took the row for right.
-    rivals: tuple[str, ...] = ()  # Other columns that may hold the right answer.
-    unused_options: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()  # Other columns whose names say that they hold the right answer.
+    guessed: frozenset[str] = frozenset()  # The roles that neither user nor tool gave a column.
+
+    def is_spare(self, name: str) -> bool:
+        """Whether a column, or a field inside one, plays no role for certain."""
+        roles = USUAL_NAMES.keys() - (self.guessed & {"check"})
+        taken = {*self.options, *(getattr(self, role) for role in roles)}
+        return not name.startswith("\0") and taken.isdisjoint((name, name.partition(".")[0]))
 
     def used(self) -> dict[str, str]:
         roles = {
@@ -113,20 +138,20 @@ class Columns:
             if role != "question"
         }
         roles |= {"options": ", ".join(self.options), "check": self.check or self.mark}
-        return {role: name for role, name in roles.items() if name}
+        return {role: name for role, name in roles.items() if name and name[0] != "\0"}
 
 
 class _Finder:
-    def __init__(
-        self, names: Collection[str], file: str, settings: Settings, layout: type[Layout]
-    ) -> None:
+    def __init__(self, names: Record, file: str, settings: Settings, layout: type[Layout]) -> None:
+        self.cells = names  # An example from each column.
         self.names = [name for name in names if not name.startswith("\0")]
         self.file, self.settings = file, settings
         self.fixed = {role: name for role, name in layout.columns.items() if name in names}
 
     def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
         setting = SETTING_OF.get(role, "group_by")
-        shown = ", ".join(map(repr, candidates[:30]))
+        names = dotted({name: self.cells.get(name) for name in candidates})
+        shown = ", ".join(map(repr, list(names)[:40]))
         more = []
         if role == "reference" and not self.settings.references and "could be" not in problem:
             more.append(Cure("Or give the right answers in a file, with {}.", "references"))
@@ -144,6 +169,12 @@ class _Finder:
 
     def asked(self, role: str) -> str | None:
         return getattr(self.settings, SETTING_OF[role]) if role in SETTING_OF else None
+
+    def is_guess(self, role: str) -> bool:
+        if role == "reference" and self.settings.references:  # The run may have a key of its own.
+            return role not in self.fixed
+        is_the_datasets = role == "reference" and self.settings.dataset
+        return not (self.asked(role) or role in self.fixed or is_the_datasets)
 
     def require(self, role: str, name: str) -> str:
         if not (column := self.named(name)):
@@ -171,6 +202,11 @@ class _Finder:
     def needed(self, role: str, elsewhere: bool = False) -> str | None:
         if not (column := self.find(role, elsewhere)) and role not in self.settings.without:
             raise self.fail(role, f"has no {role} column under a usual name. It has", self.names)
+        cell = dotted(self.cells).get(column or "")
+        if column and isinstance(cell, dict) and not (is_chat(cell) or "generated_text" in cell):
+            fields = ", ".join(map(repr, list(dotted({column: cell}))[1:40]))
+            cause = f"In {self.file}, the {role} {column!r} is an object with the fields {fields}."
+            raise ColumnError.asking(cause, SETTING_OF[role])
         return column
 
     def options(self, elsewhere: bool) -> tuple[str, ...]:
@@ -187,7 +223,17 @@ class _Finder:
         if column and lettered and not self.asked("options"):
             problem = "has several columns that could be the options"
             raise self.fail("options", problem, [column, lettered[0]])
-        return lettered or ((column,) if column else self.lettered(None, _LIKELY_FIRST_OPTION))
+        if column and not lettered:
+            return (column,)
+        return lettered or self.lettered(None, _LIKELY_FIRST_OPTION) or self.likely_options()
+
+    def likely_options(self) -> tuple[str, ...]:
+        """A column under a less usual name, if it does hold options."""
+        for name in self.names:
+            with suppress(ValueError):
+                if _LIKELY_OPTIONS.fullmatch(_plain(name)) and as_options(self.cells[name]):
+                    return (name,)
+        return ()
 
     def lettered(
         self, first: str | None, start: re.Pattern[str] = _FIRST_OPTION
@@ -197,8 +243,17 @@ class _Finder:
             [first] if first else [name for name in self.names if start.fullmatch(_plain(name))]
         )
         for name in sorted(firsts, key=_plain):
-            if len(found := tuple(itertools.takewhile(bool, self.series(name)))) > 1:
-                return found
+            series = self.series(name)
+            if len(found := tuple(itertools.takewhile(bool, series))) < 2:
+                continue
+            # Bare letters far on, such as "n", are not options.
+            if after_gap := list(filter(None, series[len(found) : len(found) + 3])):
+                raise ColumnError(
+                    f"{self.file} has the options {found[-1]!r} and {after_gap[0]!r}, but no "
+                    "column for those between them.",
+                    Cure("Name all of the options' columns with {}.", "options_column"),
+                )
+            return found
         return ()
 
     def series(self, first: str) -> list[str]:
@@ -206,14 +261,6 @@ class _Finder:
         by_plain, plain = {_plain(name): name for name in self.names}, _plain(first)
         endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
         return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
-
-    def unused_options(self, options: tuple[str, ...]) -> tuple[str, ...]:
-        if len(options) > 1:
-            # Those after a gap. Bare letters far on, such as "n", are not options.
-            after_gap = self.series(options[0])[len(options) : len(options) + 3]
-            return tuple(filter(None, after_gap))
-        likely = (name for name in self.names if _LIKELY_OPTIONS.fullmatch(_plain(name)))
-        return () if options or "options" in self.settings.without else tuple(likely)
 
     def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
         """None, where the user or the log has said which column holds the right answers."""
@@ -232,16 +279,12 @@ class _Finder:
         )
 
 
-def may_be_models_own(name: str) -> bool:
-    return _plain(name) in ("answer", "label")
-
-
-def option_columns(names: Collection[str]) -> tuple[str, ...]:
+def option_columns(names: Record) -> tuple[str, ...]:
     return _Finder(names, "The question", Settings(), Layout).options(elsewhere=False)
 
 
 def find_columns(
-    names: Collection[str], file: str, settings: Settings, layout: type[Layout], is_references: bool
+    names: Record, file: str, settings: Settings, layout: type[Layout], is_references: bool
 ) -> Columns:
     finder = _Finder(names, file, settings, layout)
     is_join = settings.references is not None
@@ -262,7 +305,7 @@ def find_columns(
     key = finder.find("id", is_join)
     if not key and "id" not in settings.without:
         key = layout.fallback_id or finder.named("custom_id")
-    if is_join and not key:
+    if is_join and not key and not is_references:
         key = finder.needed("id", is_join)
     sample = None
     if not is_references and (key or settings.sample_column):
@@ -272,8 +315,6 @@ def find_columns(
         subgroup = finder.find("subgroup")
         group, subgroup = (group, subgroup) if group else (subgroup, None)
     prompt = finder.find("prompt", is_join)
-    is_kept = settings.keeps_questions or settings.keeps_records or settings.review or settings.rows
-    shows_question = is_kept and "question" not in settings.without
     check = None if is_references else finder.find("check")
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
@@ -282,10 +323,10 @@ def find_columns(
         sample=sample,
         rotation=finder.find("rotation") if key else None,
         prompt=prompt,
-        question=(finder.find("question") or prompt) if shows_question else None,
+        question=finder.find("question"),
         setting=finder.find("setting"),
         check=check,
         mark=None if is_references or check else finder.find("mark"),
         rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
-        unused_options=finder.unused_options(options),
+        guessed=frozenset(filter(finder.is_guess, ("response", "reference", "check"))),
     )

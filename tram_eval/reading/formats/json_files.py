@@ -49,7 +49,7 @@ def is_json(file: File) -> bool:
     return file.suffix in SUFFIXES or file.text[0].lstrip().startswith(("{", "["))
 
 
-def read_json(file: File, _: IsColumn) -> Iterator[Records]:
+def read_json(file: File, is_column: IsColumn) -> Iterator[Records]:
     """Go by the content, since a .json file often holds lines and a .jsonl file an array."""
     first, rest = file.text
     second = next(rest, "")
@@ -63,7 +63,7 @@ def read_json(file: File, _: IsColumn) -> Iterator[Records]:
         is_document = is_document and not (
             line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
         )
-    return _read_document(file, blocks) if is_document else _read_lines(file, blocks)
+    return _read_document(file, blocks, is_column) if is_document else _read_lines(file, blocks)
 
 
 def _read_lines(file: File, blocks: Iterable[str]) -> Iterator[Records]:
@@ -89,7 +89,7 @@ def _read_lines(file: File, blocks: Iterable[str]) -> Iterator[Records]:
         yield Records(items, places)
 
 
-def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
+def _read_document(file: File, blocks: Iterable[str], is_column: IsColumn) -> Iterator[Records]:
     parts, size = [], 0
     for block in blocks:
         parts.append(block)
@@ -108,7 +108,7 @@ def _read_document(file: File, blocks: Iterable[str]) -> Iterator[Records]:
                     raise DataError(f"{file.name} is damaged: its records are not a list.")
                 yield from in_batches(_sized(file, rows, len(text)), file, layout(file, document))
                 return
-        if (inner := unwrap(document)) is not None:
+        if (inner := unwrap(document, is_column)) is not None:
             yield from in_batches(_sized(file, inner, len(text)), file)
             return
     yield from in_batches(itertools.chain(opening, values), file)

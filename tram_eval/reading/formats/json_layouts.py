@@ -2,10 +2,14 @@
 
 from typing import Any
 
-from tram_eval.core.inputs import is_conversation
-from tram_eval.reading.columns.roles import is_response
-from tram_eval.reading.formats.records import Broken
+from tram_eval.core.chats import is_chat
+from tram_eval.reading.columns.roles import has_role
+from tram_eval.reading.formats.records import Broken, IsColumn
 from tram_eval.reading.logs.layout import Record
+
+
+def _is_response(name: str) -> bool:
+    return has_role(name, "response")
 
 
 def _is_table(value: Any) -> bool:
@@ -13,7 +17,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _holds_responses(value: Any) -> bool:
-    return _is_table(value) and isinstance(value[0], dict) and any(map(is_response, value[0]))
+    return _is_table(value) and isinstance(value[0], dict) and any(map(_is_response, value[0]))
 
 
 def _with_ids(records: dict[str, Record]) -> list[Record]:
@@ -55,17 +59,30 @@ def _from_tasks(tables: dict[str, list[Any]]) -> list[Any]:
     ]
 
 
-def unwrap(document: Record) -> list[Any] | None:
+def _side_by_side(document: Record, lists: dict[str, list[Any]], is_column: IsColumn) -> Any:
+    """Lists are columns, unless a single id or reference beside them makes the whole one record."""
+    others = [name for name in document if name not in lists]
+    named = [name for name in lists if is_column(name)]
+    is_one_record = any(has_role(name, role) for name in others for role in ("id", "reference"))
+    if len(lists) < 2 or is_one_record or (others and len(named) < 2):
+        return None
+    sizes = {name: len(lists[name]) for name in named or lists}
+    if len(set(sizes.values())) > 1:
+        told = " and ".join(f"{size:,} in {name!r}" for name, size in sizes.items())
+        return [Broken(f"the lists differ in length: {told}")] if named else None
+    columns = {name: each for name, each in lists.items() if len(each) in sizes.values()}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
     """The records in {"data": [...]}, in each of pandas' layouts, or in a dict by id or task."""
     values = list(document.values())
-    replies = (value for name, value in document.items() if is_response(name))
-    if any(
-        isinstance(each, str) or (_is_table(each) and is_conversation(each)) for each in replies
-    ):
+    replies = (value for name, value in document.items() if _is_response(name))
+    if any(isinstance(each, str) or (_is_table(each) and is_chat(each)) for each in replies):
         return None  # One record, whatever else it holds.
-    if values and all(isinstance(value, dict) for value in values):
+    if any(values) and all(isinstance(value, dict) for value in values):
         is_numbered = all(key.isdecimal() for value in values for key in value)
-        is_columns = is_numbered or any(map(is_response, document))
+        is_columns = is_numbered or any(map(_is_response, document))
         return _from_columns(document) if is_columns else _with_ids(document)
     lists = {name: value for name, value in document.items() if isinstance(value, list)}
     if {"columns", "data"} <= lists.keys() and not _is_table(document["data"]):
@@ -73,6 +90,5 @@ def unwrap(document: Record) -> list[Any] | None:
     tables = {name: each for name, each in lists.items() if _is_table(each)}
     if len(tables) > 1 and all(map(_holds_responses, tables.values())):
         return _from_tasks(tables)
-    if len(tables) < len(lists) == len(values) > 1 and len(set(map(len, values))) == 1:
-        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    return next(iter(tables.values())) if len(tables) == 1 else None
+    rows = _side_by_side(document, lists, is_column) if len(tables) < len(lists) else None
+    return next(iter(tables.values())) if rows is None and len(tables) == 1 else rows

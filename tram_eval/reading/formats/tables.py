@@ -18,6 +18,7 @@ from tram_eval.reading.formats.records import (
     Records,
     in_batches,
     too_large,
+    where,
 )
 from tram_eval.reading.io.files import File, seekable
 
@@ -130,13 +131,28 @@ def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
     yield from read_table(file, _csv_lines(file, blocks, separator), is_column)
 
 
+def _opens_with_a_row(lines: list[list[str]], header: int, is_column: IsColumn) -> bool:
+    """Whether a line down to the header has a lone letter or digit, as the rows below it have."""
+    is_named = any(len(cell) > 1 and is_column(cell) for cell in lines[header])
+    below = lines[header + 1 :]
+    for line in lines[: header if is_named else header + 1] if below else ():
+        for at, cell in enumerate(line if len(line) == len(lines[header]) else ()):
+            column = {_shape(each[at]) for each in below if at < len(each) and each[at]}
+            if len(cell) == 1 and cell.isalnum() and column == {_shape(cell)}:
+                return True
+    return False
+
+
 def read_table(file: File, lines: Iterator[Line], is_column: IsColumn) -> Iterator[Records]:
     filled = (line for line in lines if "".join(line[0]).strip())
     head = list(itertools.islice(filled, TITLE_LINES))
     if head:
         _, at = find_header([cells for cells, _ in head], is_column)
-        if at:
-            file.warn(f"In {file.name}, {at} line(s) above the header were taken as a title.")
+        if _opens_with_a_row([cells for cells, _ in head], at, is_column):
+            raise DataError(
+                f"{where(file.name, head[0][1])}: the header is missing, since this line holds a "
+                "row. Put the columns' names above it, such as response and reference."
+            )
         records = _records(head[at][0], itertools.chain(head[at + 1 :], filled))
         yield from (replace(each, has_lists=False) for each in in_batches(records, file))
 

@@ -1,18 +1,19 @@
 """An open file: its bytes, its text, and how much it may unpack to."""
 
+import io
+import pickle
 import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from typing import IO, Any
 
 from tram_eval.errors import DataError
-from tram_eval.reading.io.decoding import text_blocks
 from tram_eval.settings import MB, Limits
 
 if sys.version_info >= (3, 14):
@@ -23,6 +24,43 @@ else:  # Inspect's logs have zstd members, which the standard zipfile reads only
     from backports.zstd import ZstdError, zipfile
 
 _DAMAGE = (OSError, EOFError, zlib.error, ZstdError, zipfile.BadZipFile, NotImplementedError)
+_BLOCK = MB // 4
+
+
+def ignore(_: object) -> None:
+    pass
+
+
+class Metered(io.RawIOBase):
+    """A stream that is read through a function, with a callback that sees each read's size."""
+
+    def __init__(self, read: Callable[[Any], int], meter: Callable[[int], object] = ignore) -> None:
+        self._read, self._meter = read, meter
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._meter(size := self._read(buffer))
+        return size
+
+
+class Spool(AbstractContextManager["Spool"]):
+    """Items that wait in a temporary file until all of them have been seen."""
+
+    def __init__(self) -> None:
+        self._store, self._count = tempfile.TemporaryFile(), 0  # noqa: SIM115
+
+    def add(self, item: Any) -> None:
+        pickle.dump(item, self._store)
+        self._count += 1
+
+    def __iter__(self) -> Iterator[Any]:
+        self._store.seek(0)
+        return (pickle.load(self._store) for _ in range(self._count))
+
+    def __exit__(self, *_: object) -> None:
+        self._store.close()
 
 
 class Allowance:
@@ -47,10 +85,11 @@ class File:
     stream: Any
     allowance: Allowance
     limits: Limits
-    warn: Callable[[str], object]
+    on_gap: Callable[[str], object]  # It is told why the run may lack questions.
     archive: Any = None
     has_siblings: bool = False  # In its archive or its run.
     sheet: str | None = None
+    memory: dict[Any, Any] = field(default_factory=dict)  # A layout's, over all files of a run.
 
     @property
     def suffix(self) -> str:
@@ -65,8 +104,36 @@ class File:
     @cached_property
     def text(self) -> tuple[str, Iterator[str]]:
         """The first block of text, and the later ones."""
-        blocks = text_blocks(self.stream, self.name, self.limits.record, self.warn)
+        blocks = self._text_blocks()
         return next(blocks, ""), blocks
+
+    def _text_blocks(self) -> Iterator[str]:
+        """Each ends at a line's end, or past the longest line allowed."""
+        longest = self.limits.record
+        while block := self.stream.read(_BLOCK) + self.stream.readline(longest):
+            if not block.isascii() or b"\0" in block:
+                break
+            yield block.decode("ascii")
+        else:
+            return
+        import chardet
+
+        # ASCII says nothing of the encoding, so the evidence is the lines that hold other bytes.
+        lines = (line for line in block.splitlines(True) if not line.isascii())
+        evidence = block if b"\0" in block else b"".join(lines)
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(evidence, encoding_era=era, prefer_superset=True)["encoding"]
+        ahead = io.BytesIO(block)
+        whole = Metered(lambda buffer: ahead.readinto(buffer) or self.stream.readinto(buffer))
+        text = io.TextIOWrapper(io.BufferedReader(whole, MB), encoding or "utf-8", newline="")
+        text._CHUNK_SIZE = _BLOCK  # type: ignore[attr-defined]
+        try:
+            while part := text.read(_BLOCK) + text.readline(longest):
+                yield part
+        except UnicodeError:
+            raise DataError(
+                f"{self.name} is no text, or mixes encodings. Save it as UTF-8."
+            ) from None
 
     def whole_text(self) -> str:
         first, rest = self.text

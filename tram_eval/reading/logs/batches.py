@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tram_eval.core.inputs import message_text
+from tram_eval.core.chats import message_text
 from tram_eval.reading.logs.layout import FAILED, REQUEST, Layout, Record
 from tram_eval.reading.logs.messages import Reply, as_columns, chat_replies, responses_reply
 

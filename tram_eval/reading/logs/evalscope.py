@@ -1,7 +1,7 @@
 """EvalScope's files under reviews/ and predictions/."""
 
 from tram_eval.reading.logs.layout import FAILED, Layout, Record, unnested
-from tram_eval.reading.logs.messages import as_columns, chat_replies, prompt_text
+from tram_eval.reading.logs.messages import as_columns, chat_replies
 
 
 class EvalScope(Layout):
@@ -22,7 +22,7 @@ class EvalScope(Layout):
         return "index" in record and (has_output or isinstance(record.get("sample_score"), dict))
 
     def flatten(self, record: Record) -> Record:
-        flat: Record = {"prompt": prompt_text(record.get("messages") or record.get("input"))}
+        flat: Record = {"prompt": record.get("messages") or record.get("input")}
         key = None
         if "sample_score" not in record:
             output = record["model_output"]

@@ -1,5 +1,6 @@
 """The results of Gemini's batches, from its own API or from Vertex AI."""
 
+from tram_eval.core.chats import message_text
 from tram_eval.reading.logs.batches import Batches, flat_result
 from tram_eval.reading.logs.layout import Layout, Record
 from tram_eval.reading.logs.messages import Reply
@@ -7,16 +8,14 @@ from tram_eval.reading.logs.messages import Reply
 _IDS = ("key", "custom_id", "id")  # Vertex gives back whichever fields were sent.
 
 
-def _text(content: Record | None) -> str:
-    parts = (content or {}).get("parts") or ()
-    return "".join(part.get("text") or "" for part in parts if not part.get("thought"))
-
-
 def _replies(response: Record) -> list[Reply]:
     if (response.get("promptFeedback") or {}).get("blockReason"):
         return [("", "content_filter")]
     return [
-        (_text(each.get("content")), each.get("finishReason") or each.get("finish_reason"))
+        (
+            message_text(each.get("content") or {}),
+            each.get("finishReason") or each.get("finish_reason"),
+        )
         for each in response.get("candidates") or ()
     ]
 
@@ -38,5 +37,5 @@ class Gemini(Layout):
         flat = {name: cell for name, cell in record.items() if name != "key"}
         if contents := (record.get("request") or {}).get("contents"):
             turns = contents if isinstance(contents, list) else [contents]
-            flat["request.contents"] = "\n\n".join(map(_text, turns))
+            flat["request.contents"] = "\n\n".join(map(message_text, turns))
         return flat | flat_result(key, _replies(record.get("response") or {}))

@@ -3,7 +3,6 @@
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.errors import DataError
 from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, unnested
 from tram_eval.reading.logs.messages import as_columns
 
@@ -19,7 +18,7 @@ class Helm(Layout):
         "sample": "train_trial_index",
         "labels": "output_mapping's keys",
     }
-    sole_file = "scenario_state.json"
+    file_name = "scenario_state.json"  # All other files in its folder repeat it or sum it up.
 
     @staticmethod
     def rows_in(document: Record) -> Any:
@@ -28,10 +27,7 @@ class Helm(Layout):
     def flatten(self, record: Record) -> Record:
         method = self.document["adapter_spec"]["method"]
         if method.startswith("multiple_choice_separate"):
-            raise DataError(
-                f"{self.file.name} was run with {method}: it holds scores for the options, and no "
-                "text to read. Run it with multiple_choice_joint."
-            )
+            raise self.no_text("Run it with multiple_choice_joint.")
         instance, request, result = record["instance"], record["request"], record["result"]
         if instance.get("perturbation"):
             raise LeftOut("perturbed copies of questions")

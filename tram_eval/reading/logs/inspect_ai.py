@@ -3,7 +3,7 @@
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.core.inputs import message_text
+from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
 from tram_eval.reading.io.files import File
 from tram_eval.reading.logs.layout import FAILED, Layout, Record, unnested
@@ -38,14 +38,15 @@ class Inspect(Layout):
         "prompt": "messages",
         "check": "scorer's answer",
     }
-    summaries = ("logs.json", "listing.json", "eval-set.json")
 
     def __init__(self, file: File, document: Any) -> None:
         super().__init__(file, document)
         if not isinstance(document, dict) or self.rows_in(document) is None:
             raise DataError(f"{file.name} has a damaged Inspect header.")
-        if (status := document.get("status", "started")) != "success":
-            file.warn(f"{file.name} has the status {status!r}, so it may lack some questions.")
+        if (
+            status := document.get("status", "started" if file.archive else "success")
+        ) != "success":
+            file.on_gap(f"{file.name} has the status {status!r}, so its run did not finish.")
 
     @staticmethod
     def rows_in(document: Record) -> Any:

@@ -10,6 +10,7 @@ from tram_eval.reading.logs import (
     gemini,
     helm,
     inspect_ai,
+    lighteval,
     lm_eval,
     lmms_eval,
     nemo_gym,
@@ -23,6 +24,7 @@ from tram_eval.reading.logs.layout import Layout
 LAYOUTS: Sequence[type[Layout]] = (
     lm_eval.LmEval,
     lmms_eval.LmmsEval,
+    lighteval.Lighteval,
     inspect_ai.Inspect,
     evalscope.EvalScope,
     helm.Helm,

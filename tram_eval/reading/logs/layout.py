@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, ClassVar
 
+from tram_eval.errors import DataError
 from tram_eval.reading.io.files import File
 
 Record = dict[str, Any]
@@ -11,6 +12,8 @@ Record = dict[str, Any]
 FAILED = "\0failed"  # Whether the request failed.
 REQUEST = "\0request"  # Its id, where a retry may replace a failure.
 PART = "\0part"  # Its model and that model's number, where a file may hold several runs.
+QUESTION = "\0question"  # The id that it shares, where a tool numbers a question's repeats anew.
+NO_RESPONSE = "no response"  # Stands for a finish reason, in a row that the run lacks.
 
 
 class LeftOut(Exception):
@@ -23,8 +26,8 @@ class Layout:
     kind = "table"
     columns: ClassVar[Mapping[str, str]] = {}  # By role, where the flat records have them.
     fallback_id: str | None = None
-    summaries: tuple[str, ...] = ()  # Patterns of the files that the tool puts beside its logs.
-    sole_file: str | None = None  # A name beside which all other files are such summaries.
+    needs_survey = False  # Whether records are to be `revised` once all have been flattened.
+    filter: str | None = None  # The one that is checked against, of several.
 
     def __init__(self, file: File, document: Record | None = None) -> None:
         self.file, self.path, self.document = file, PurePath(file.name), document or {}
@@ -41,6 +44,15 @@ class Layout:
     def flatten(self, record: Record) -> Record | None:
         """None for a record that repeats another."""
         return record
+
+    def revised(self, record: Record) -> Record:
+        return record
+
+    def no_text(self, advice: str) -> DataError:
+        return DataError(
+            f"{self.file.name} is a log-likelihood run: it holds scores for the options, and no "
+            f"text to read. {advice}"
+        )
 
     def numbered(self, name: str, key: Any, task: str) -> Record:
         """Each file of a run may number its questions anew, so there the id gets its task."""

@@ -3,8 +3,10 @@
 import re
 
 from tram_eval.core.robust.text.reasoning import closes_reasoning
-from tram_eval.reading.logs.layout import Layout, LeftOut, Record, unnested
+from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, unnested
 from tram_eval.reading.logs.lm_eval import generated
+
+_FAILURE = "[LMMS_EVAL_REQUEST_FAILED"
 
 
 class LmmsEval(Layout):
@@ -16,7 +18,6 @@ class LmmsEval(Layout):
         "prompt": "input",
         "check": "parsed_pred",
     }
-    summaries = ("????????_??????_results.json",)
 
     @staticmethod
     def fits(record: Record) -> bool:
@@ -28,14 +29,16 @@ class LmmsEval(Layout):
         if any(each.get("question_type") in ("open", "short-answer") for each in metrics):
             raise LeftOut("open question(s)")
         filtered = unnested(record["filtered_resps"])
-        raw = unnested(generated([record.get("resps", filtered)], self.file))
+        raw = unnested(generated([record.get("resps", filtered)], self))
         # `resps` is there only where it differs: by its reasoning, or as a filter took a letter.
         is_reply = isinstance(raw, str) and isinstance(filtered, str) and closes_reasoning(raw)
         is_reply = is_reply and raw.rstrip().endswith(filtered.strip())
         parsed = (each["parsed_pred"] for each in metrics if "parsed_pred" in each)
         task = re.sub(r"^.*?samples_", "", self.path.stem)
+        has_failed = str(raw).lstrip().startswith(_FAILURE)
         return record | {
-            self.columns["response"]: filtered if is_reply else raw,
+            FAILED: has_failed,
+            self.columns["response"]: None if has_failed else filtered if is_reply else raw,
             "parsed_pred": unnested(next(parsed, filtered if "exact_match" in record else None)),
             **self.numbered("doc_id", record["doc_id"], task),
         }

@@ -2,22 +2,10 @@
 
 from typing import Any
 
-from tram_eval.core.inputs import message_text
+from tram_eval.core.chats import message_text
 from tram_eval.reading.logs.layout import Record
 
 Reply = tuple[Any, Any]  # A text, and why it ended.
-
-
-def prompt_text(prompt: Any) -> str | None:
-    """A prompt as it is, or a chat up to the user's last turn."""
-    if not isinstance(prompt, list):
-        return prompt if isinstance(prompt, str) else None
-    turns = [each for each in prompt if isinstance(each, dict)]
-    while turns and str(turns[-1].get("role")).lower() not in ("user", "human"):
-        turns.pop()
-    contents = (each.get("content", each.get("prompt")) for each in turns)
-    texts = (message_text({"content": each}) for each in contents if isinstance(each, str | list))
-    return "\n\n".join(texts) or None
 
 
 def chat_replies(choices: list[Record]) -> list[Reply]:

@@ -1,7 +1,7 @@
 """NeMo Gym's rollouts."""
 
 from tram_eval.reading.logs.layout import FAILED, Layout, Record
-from tram_eval.reading.logs.messages import as_columns, prompt_text, responses_reply
+from tram_eval.reading.logs.messages import as_columns, responses_reply
 
 
 class NemoGym(Layout):
@@ -25,7 +25,7 @@ class NemoGym(Layout):
         flat = record | as_columns(
             "response.output", [] if has_failed else [responses_reply(response)]
         )
-        flat[self.columns["prompt"]] = prompt_text(record["responses_create_params"].get("input"))
+        flat[self.columns["prompt"]] = record["responses_create_params"].get("input")
         if options and isinstance(options[0], dict):  # One for each letter, which Arrow may pad.
             pairs = (pair for each in options for pair in each.items())
             flat["options"] = {letter: text for letter, text in pairs if text is not None}

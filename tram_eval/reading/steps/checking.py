@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tram_eval.core.answer import LETTERS
 from tram_eval.core.extractors import UnreadableReference
 from tram_eval.core.problems import Cure, Problem, message_of
 from tram_eval.core.references import SAY_THE_KIND
@@ -16,6 +15,7 @@ from tram_eval.reading.formats.records import Place
 from tram_eval.reading.logs.layout import Record
 
 Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.
+FOR_ALL = object()  # Stands in for a letter that another extractor gave several samples together.
 
 
 class Batch(NamedTuple):
@@ -24,13 +24,6 @@ class Batch(NamedTuple):
     rows: FileRows
     file: str
     places: Sequence[Place]
-
-
-def drop_partial_options(rows: FileRows) -> None:
-    """Options from a prompt that do not reach the reference were not all found."""
-    for at, is_found in enumerate(rows.from_prompt if any(rows.from_prompt) else ()):
-        if is_found and LETTERS.index(rows.references[at][-1]) >= len(rows.options[at] or ()):
-            rows.options[at], rows.from_prompt[at] = None, False
 
 
 def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
@@ -58,3 +51,27 @@ def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
                 )
             account.reject(batch.file, place, error)
     return Batch(good, batch.file, places)
+
+
+def one_response_a_row(batch: Batch) -> Batch:
+    """Give each sample of a question a row of its own."""
+    rows = batch.rows
+    if list not in {*map(type, rows.responses), *map(type, rows.finishes)}:
+        return batch
+    counts = [len(each) if isinstance(each, list) else 1 for each in rows.responses]
+    origins = [(at, number) for at, count in enumerate(counts) for number in range(count)]
+    spread = rows.picked([at for at, _ in origins])
+    for row, (at, number) in enumerate(origins):
+        if isinstance(finishes := rows.finishes[at], list):
+            spread.finishes[row] = finishes[number] if number < len(finishes) else None
+        if counts[at] > 1:
+            spread.responses[row] = rows.responses[at][number]
+            # One letter for several samples is a vote, or the first's. There is no telling.
+            is_each = isinstance(checks := rows.checks[at], list) and len(checks) == counts[at]
+            spread.checks[row] = checks[number] if is_each else rows.checks[at] and FOR_ALL
+            own = 1 if rows.samples[at] is None else rows.samples[at]
+            is_number = isinstance(own, int)
+            spread.samples[row] = (
+                (own - 1) * counts[at] + number + 1 if is_number else f"{own}.{number + 1}"
+            )
+    return Batch(spread, batch.file, [batch.places[at] for at, _ in origins])

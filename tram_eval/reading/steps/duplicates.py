@@ -1,13 +1,14 @@
 """Refuse a row that was read before."""
 
+from collections import Counter
 from collections.abc import Hashable
 
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure, Problem
-from tram_eval.errors import Conflict
+from tram_eval.core.robust.question import texts_of
+from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.columns.cells import FileRows
-from tram_eval.reading.rotations import texts_of, unrotated
-from tram_eval.reading.steps.hashed_set import Digests
+from tram_eval.reading.rotations import unrotated
 
 _Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
 
@@ -25,19 +26,30 @@ def _are_one(first: _Asked, other: _Asked) -> bool:
     return all(a == b or None in (a, b) for a, b in zip(first, other, strict=True))
 
 
-class SeenIds:
+class SeenQuestions:
     """The questions read so far."""
 
     def __init__(self) -> None:
-        self._keys = Digests()
+        self._keys: set[Hashable] = set()
         self._sampled: dict[object, _Asked] = {}  # The questions with samples or rotations.
+        self._texts: Counter[tuple[int, str]] = Counter()  # With no ids: a hash, and a reference.
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._sampled or key in self._keys
+    def refuse_repeated_set(self) -> None:
+        """A few questions may be alike by chance, as over different pictures. All cannot be."""
+        times, texts = set(self._texts.values()), {text for text, _ in self._texts}
+        if len(times) == 1 < min(times) and len(texts) == len(self._texts) > 1:
+            raise DataError(
+                f"Each question is there {min(times)} times, and the rows have no ids. Give each "
+                "question an id, and remove any copies.",
+                Cure("If the rows are samples, also name their numbers with {}.", "sample_column"),
+            )
 
     def admit(self, rows: FileRows) -> None:
         """Remember all of a batch's ids, or raise ValueError and remember none."""
         if rows.ids[0] is None:
+            if any(rows.prompts) or any(rows.questions):
+                texts = map(hash, zip(rows.prompts, rows.questions, rows.options, strict=True))
+                self._texts.update(zip(texts, rows.references, strict=True))
             return
         fresh: set[Hashable] = set(rows.ids)
         alone = fresh
@@ -60,7 +72,7 @@ class SeenIds:
                             f"The samples of the id {show(name)} have different references, "
                             "groups or options. Give each question an id of its own."
                         )
-        is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(set(sampled))
+        is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(sampled)
         is_new = is_new and alone.isdisjoint(sampled) and self._sampled.keys().isdisjoint(alone)
         if len(fresh) < len(rows.ids) or not is_new:
             raise Problem(

@@ -9,8 +9,7 @@ from tram_eval.core.references import as_reference
 from tram_eval.errors import DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.cells import by_dataset
-from tram_eval.reading.steps.checking import Batch
-from tram_eval.reading.steps.samples import FOR_ALL
+from tram_eval.reading.steps.checking import FOR_ALL, Batch
 from tram_eval.settings import DATASETS, Settings
 
 

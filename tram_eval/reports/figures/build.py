@@ -120,7 +120,8 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
     columns = {role: " and ".join(names) for role, names in account.columns.items()}
-    check = build_check(counts, columns.pop("check")) if "check" in columns else None
+    filters = " and ".join(account.filters)
+    check = build_check(counts, columns.pop("check"), filters) if "check" in columns else None
     prompt_settings = list(account.prompt_settings)
     passed_over = account.passed_over.total()
     has_samples = score.questions < score.n
@@ -173,5 +174,7 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         reviewers=reviewers,
         audit=audit,
         rotations=circle.figures(),
+        missing=settings.missing,
+        gaps=account.gaps,
         prompt_settings=[each._asdict() for each in prompt_settings],
     )

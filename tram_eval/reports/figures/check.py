@@ -32,7 +32,7 @@ def _guessed(counts: Counts) -> int:
     return cases.total() if cases.total() >= _TELLING and is_chance else 0
 
 
-def build_check(counts: Counts, column: str) -> Check:
+def build_check(counts: Counts, column: str, filters: str) -> Check:
     rows, shares = count_rows(counts, _case), shares_of(counts, _case)
     return Check(
         column=column,
@@ -44,4 +44,5 @@ def build_check(counts: Counts, column: str) -> Check:
         only_theirs_right=rows["only_theirs", -1],
         gap={kind: float(shares[kind, 1] - shares[kind, -1]) for kind in _KINDS},
         guessed=_guessed(counts),
+        filter=filters or None,
     )

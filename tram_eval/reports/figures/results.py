@@ -83,6 +83,7 @@ class Check:
     only_theirs_right: int
     gap: dict[str, float]  # The parts of our accuracy less theirs, by the three kinds of row.
     guessed: int  # Its letters for responses that broke off, if they are right only by chance.
+    filter: str | None  # The harness's filter that gave the letters, where it has several.
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,8 @@ class Report(Result, Score):
     reviewers: dict[str, int]  # The corrections that name who made them.
     audit: Audit | None
     rotations: Rotations | None
+    missing: str | None  # What became of the references with no response: wrong or skip.
+    gaps: list[str]  # Why the run may lack further questions, which were left out.
 
     @property
     def headline(self) -> Score | TramScore:

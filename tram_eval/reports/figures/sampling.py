@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reports.figures.counts import Counts
 from tram_eval.scoring.endings import FAILED_REQUEST
 from tram_eval.scoring.outcomes import Samples
@@ -30,7 +31,7 @@ def pass_at_k(counts: Counts) -> dict[str, float]:
     """
     tallies: Counter[tuple[int, int]] = Counter()
     for samples, times in counts.items():
-        if any(row.rule != FAILED_REQUEST for row in samples):
+        if any(row.rule not in (FAILED_REQUEST, NO_RESPONSE) for row in samples):
             tallies[len(samples), sum(row.is_right for row in samples)] += times
 
     def passing(k: int) -> float:

@@ -76,7 +76,7 @@ def about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> I
         yield Message(
             f"The chosen letters are lopsided: {favourite} is chosen in {share:.0%} of the "
             f"answered rows, and is right in {right[favourite] / n:.0%}. The model may favour a "
-            "position or copy the prompt's example, or its responses may be misread."
+            "position, or copy the prompt's example."
         )
 
 

@@ -12,6 +12,7 @@ from tram_eval.reports.layout.one_run import (
     f1_table,
     group_rows,
     has_table,
+    left_out,
     missing_tasks,
     papers_averages,
     prompts_of,
@@ -139,6 +140,7 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     lost = comparison.conflicts / (comparison.conflicts + n)
     lost += (1 - lost) * max(run.skipped_share for run in comparison.runs)
     skipped = f", with up to {lost:.1%} of a run's records skipped" * (lost > MANY_SKIPPED)
+    skipped += left_out(comparison.runs)
     yield Line(f"{len(runs)} runs on the {n:,} questions that they share{skipped}", "headline")
     yield from () if is_board else sentences
     title = f"Scores on {n:,} questions ({figure})"

@@ -1,6 +1,6 @@
 """Lay one run's report out as lines and tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.advice import about_breaking_off
@@ -151,11 +151,19 @@ def _rotations_table(report: Report) -> Iterator[Table]:
     yield Table("Over the rotations", ["Figure", "n", "Share", "Chance"], rows)
 
 
+def left_out(runs: Sequence[Report]) -> str:
+    """What a headline must say of questions that have no response, and are not in the score."""
+    if absent := max(run.no_response if run.missing == "skip" else 0 for run in runs):
+        return f", with {'up to ' if runs[1:] else ''}{absent:,} missing question(s) left out"
+    return ", with missing questions left out" if any(run.gaps for run in runs) else ""
+
+
 def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield Line(report.name, "title")
     accuracy = _with_interval(report.accuracy, report.confidence_interval)
     share = report.skipped_share
     skipped = f", with {share:.1%} of the records skipped" * (share > MANY_SKIPPED)
+    skipped += left_out([report])
     if tram := report.tram:
         mean = _with_interval(tram.accuracy, tram.confidence_interval)
         yield Line(
@@ -165,6 +173,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         yield from missing_tasks(tram)
     else:
         yield Line(f"Accuracy: {accuracy}{skipped}", "headline")
+    yield from map(Line, report.gaps)
     yield from audit_lines(report)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""

@@ -1,10 +1,15 @@
 import pytest
 
 from tram_eval import score
-from tram_eval.reading.columns.listed_options import options_in_prompt
+from tram_eval.core.listed_options import options_listed
 
 SHOT = "Which month?\nA. May\nB. June\nC. July\nAnswer: B\n\n"
 DAYS = ("Monday", "Tuesday")
+ASKED = "When?\nA. Monday\nB. Tuesday\n"
+
+
+def options_in_prompt(prompt, labels):
+    return (options_listed(prompt, labels) or [None])[0]
 
 
 @pytest.mark.parametrize(
@@ -19,6 +24,28 @@ DAYS = ("Monday", "Tuesday")
         "Q: When?\n(A) Monday\n(B) Tuesday\nA: Let us think.",
         "1. Read.\n2. Think.\nWhen?\r\nA) Monday\r\nB) Tuesday\r\n",
         "When?\nA. Monday\nB. Tuesday<|im_end|>\n<|im_start|>assistant\n",
+        "When?\nOption A: Monday\nOption B: Tuesday",
+        "When? Option A: Monday Option B: Tuesday Answer:",
+        "When?\nA – Monday\nB – Tuesday",
+        "When? (A) Monday (B) Tuesday A:",
+        "When? (A) Monday (B) Tuesday. Think it through with care, and then reply with one letter.",
+        "When?\n0) Monday\n1) Tuesday\nAnswer:",
+        "When? (1) Monday (2) Tuesday",
+        "It falls on\n1. Monday\n2. Tuesday\nAnswer:",
+        "It falls on\nA: Monday\nB: Tuesday\nA:",
+        "When?\n① Monday\n② Tuesday",
+        "A. It rains.\nB. It snows.\nWhen?\n(1) Monday\n(2) Tuesday",
+        "Which hold?\n1. It rains.\n2. It snows.\n(A) Monday (B) Tuesday",
+        "A: When?\nB: Soon.\nA: Good.\nB: Yes.\nWhen is it?\n(a) Monday\n(b) Tuesday",
+        "When?\nA: Monday\nB: Tuesday\nDialogue:\nA: Hello.\nB: Hi.",
+        ASKED + "Dialogue:\nA: Shall we?\nB: When?\nA: Soon.\nB: Good.",
+        ASKED + "Reply in this format:\nAnswer: A\nThink before you write it down.",
+        ASKED + "For example: The answer is (B).<|im_end|>\n<|im_start|>assistant\n",
+        ASKED + "Reply (A) if it is the first, or (B) if it is the second.",
+        ASKED + "Rules:\n1. Think.\n2. Answer.",
+        ASKED + "Rules:\n(a) think\n(b) answer",
+        SHOT + "When?\n1. Monday\n2. Tuesday",
+        SHOT + "When? (A) Monday (B) Tuesday",
         SHOT * 2 + "When?\nA. Monday\nB. Tuesday\nAnswer:",
     ],
 )
@@ -34,13 +61,17 @@ def test_the_last_questions_options(prompt):
         "He left point A. He came to point B. When?",
         "Steps:\n1. Read.\n2. Think.",
         SHOT + "When?\nMonday or Tuesday",
-        SHOT + "When?\n1. Monday\n2. Tuesday",
+        SHOT + "The day after Sunday is\nAnswer:",
+        SHOT.replace("Answer: B", "Answer: June") + "When?",
+        SHOT + "When?\nA. Monday,\nat dawn\nB. Tuesday",
+        "A: Hello.\nB: Hi.\nWho spoke first?",
+        "Dialogue:\nA: Hello.\nB: Hi.\nA: Bye.\nB: Bye.",
+        "Put these in order: (1) Dawn. (2) Dusk.",
+        "Which hold?\nI. It rains.\nII. It snows.",
         SHOT + "When?\nE. Monday\nF. Tuesday",
         SHOT.replace("Answer: B", "So the answer is (B).") + "When?",
-        "A. It rains.\nB. It snows.\nWhich hold?\n(1) A alone\n(2) Both",
         "When?\nA. Monday\nB. Tuesday\nD. Friday",
         "When?\nA. Monday,\nat dawn\nB. Tuesday",
-        "When? (A) Monday (B) Tuesday. Think it through with care, and then reply with one letter.",
     ],
 )
 def test_where_they_cannot_be_told(prompt):
@@ -60,6 +91,4 @@ def test_a_run_says_where_its_options_came_from():
     assert (report.correct, report.columns["options"]) == (1, "taken from the prompts")
     beyond = row | {"id": 2, "answer": "C", "response": "C"}
     report = score([row | {"answer": "B"}, beyond])
-    assert (report.correct, "1 prompt(s) do not show them" in report.warnings[0]) == (2, True)
-    given = [{"id": 1, "answer": "A", "options": ["Tuesday", "Monday"]}]
-    assert score([row], references=given).correct == 1
+    assert (report.correct, "options:some" in report.signature) == (2, True)

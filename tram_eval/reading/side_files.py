@@ -1,0 +1,112 @@
+"""Which files of a folder or an archive are parts of a run, and which only lie beside them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+
+from tram_eval.errors import DataError
+from tram_eval.reading.columns.roles import has_role
+from tram_eval.reading.formats.known import SUFFIXES, read_records
+from tram_eval.reading.io.files import File, suffix_of
+from tram_eval.reading.logs.helm import Helm
+from tram_eval.reading.logs.known import recognise
+from tram_eval.reading.logs.layout import Layout, Record
+from tram_eval.reading.logs.vlmevalkit import VlmEvalKit
+from tram_eval.settings import MB
+
+# Columns that only `--rows` and `--review` write.
+_OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
+_LARGEST_SUMMARY = 20 * MB  # A look into a JSON document parses all of it.
+_ENDING = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, SUFFIXES))})\b.*|\.\w*$")
+_NUMBERED_PART = re.compile(r"\d+([-_]of[-_])(\d+)")
+_ANSWER_OR_PROSE = re.compile(r"\W*[A-J]\W*\Z|\S+ \S+ \S+ \S")
+FirstRecords = Callable[[PurePath], list[Record]]  # It gives none for a file that must be a run.
+
+
+def is_hidden(name: PurePath) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
+
+
+def _stem(name: PurePath) -> str:
+    return str(name.with_name(_ENDING.sub("", name.name) or name.name))
+
+
+def _series(name: PurePath) -> str:
+    return re.sub(r"\d+", "0", _stem(name))
+
+
+def first_records(files: Iterator[File], name: PurePath, size: int) -> list[Record]:
+    suffix = suffix_of(name.name)
+    if suffix in (".zip", ".eval") or (suffix == ".json" and size > _LARGEST_SUMMARY):
+        return []
+    try:
+        for file in files:
+            for batch in read_records(file, set().union(*_OUR_COLUMNS).__contains__):
+                is_table = set(map(type, batch.items)) == {dict} and not batch.layout
+                layout = type(recognise(batch.items, file))
+                return batch.items if is_table and layout in (Layout, VlmEvalKit) else []
+    except DataError:  # Reading the run will name the fault.
+        pass
+    return []
+
+
+def _may_be_a_run(records: list[Record]) -> bool:
+    """Settings are one record, and a summary's cells are numbers and names."""
+    roles = ("response", "reference", "id")
+    found = {role for role in roles for name in records[0] if has_role(name, role)}
+    if len(records) == 1:
+        return len(found) > 1
+    texts = (cell for record in records for cell in record.values() if isinstance(cell, str))
+    return bool(found - {"id"}) or any(map(_ANSWER_OR_PROSE.match, texts))
+
+
+def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePath]:
+    """VLMEvalKit writes NAME's rows again as NAME_JUDGE_result, with its verdicts."""
+    stems = set(map(_stem, names))
+
+    def is_copy(name: PurePath) -> bool:
+        words = _stem(name).split("_")
+        if stems.isdisjoint("_".join(words[:end]) for end in range(1, len(words))):
+            return False
+        first = next(iter(look(name)), {})
+        return VlmEvalKit.fits(first) and ("hit" in first or words[-1] == "result")
+
+    return [name for name in names if not is_copy(name)]
+
+
+def _absent_parts(names: Sequence[PurePath], read: Sequence[PurePath]) -> Iterator[str]:
+    stems, series = set(map(_stem, read)), list(map(_series, read))
+    for name in names:
+        is_like_a_part = _series(name) in series or suffix_of(name.stem) in SUFFIXES
+        if is_like_a_part and _stem(name) not in stems:
+            yield f"{name} looks like a part of the run, but its kind of file cannot be read."
+    for name in dict(zip(series, read, strict=True)).values():
+        count, part = series.count(_series(name)), _NUMBERED_PART.search(name.name)
+        if part and count < int(part[2]):
+            yield f"{name} is one of {int(part[2])} parts, of which {count} are there."
+
+
+def run_files(
+    names: Sequence[PurePath], where: str, look: FirstRecords, on_gap: Callable[[str], object]
+) -> list[PurePath]:
+    visible = sorted(name for name in names if not is_hidden(name))
+    helm_folders = {name.parent for name in visible if name.name == Helm.file_name}
+    visible = [it for it in visible if it.name == Helm.file_name or it.parent not in helm_folders]
+    readable = [name for name in visible if suffix_of(name.name) in SUFFIXES]
+    columns: dict[PurePath, set[str]] = {}
+    runs = set()
+    for name in readable:
+        records = look(name) if readable[1:] else []
+        own = set(records[0] if records else ())
+        if not any(ours <= own for ours in _OUR_COLUMNS):
+            columns[name] = own
+            runs.update([name] if not records or _may_be_a_run(records) else [])
+    # A file that has a part's columns, or a name of its series, is a part whatever it holds.
+    headers, series = {frozenset(columns[name]) for name in runs}, set(map(_series, runs))
+    chosen = [name for name in columns if columns[name] in headers or _series(name) in series]
+    if not (chosen := chosen or list(columns)):
+        endings = ", ".join(sorted(SUFFIXES))
+        raise DataError(f"{where} holds no file of responses that ends in {endings}.")
+    for cause in _absent_parts(sorted(set(visible) - set(readable)), chosen):
+        on_gap(f"In {where}, {cause}")
+    return without_copies(chosen, look)

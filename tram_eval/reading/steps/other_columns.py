@@ -1,0 +1,194 @@
+"""Check the columns that were chosen by their names against the contents of the others."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.chats import as_response
+from tram_eval.core.inputs import show
+from tram_eval.core.problems import Cure
+from tram_eval.core.references import as_reference, options_named
+from tram_eval.core.robust.reader import read_robust
+from tram_eval.errors import ColumnError
+from tram_eval.reading.columns.flattening import FlatBatch
+from tram_eval.reading.columns.roles import Columns, dotted
+from tram_eval.reading.formats.records import where
+from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.steps.checking import Batch
+
+_SAMPLE_SIZE = 200
+_ALMOST_ALL, _A_FEW = 0.9, 0.04
+# Names only propose. These break the ties that contents leave.
+_SOUNDS_LIKE_A_MODELS = re.compile(r"(?i)pred|generat|respon|reply|output|model|extract|pars")
+_SOUNDS_LIKE_A_KEY = re.compile(r"(?i)answer|gold|label|key|target|truth|solution|correct")
+_SOUNDS_LIKE_NO_KEY = re.compile(r"(?i)incorrect|wrong|distract|level|difficult|score|correct$")
+_Letters = Sequence[str | None]
+
+
+class _Row(NamedTuple):
+    record: Record
+    place: str
+    response: str
+    reference: str
+    question: tuple[Options, Labels, bool]
+
+    def read(self, cell: Any) -> str | None:
+        with suppress(ValueError):
+            return read_robust(as_response(cell), *self.question).letter
+        return None
+
+
+def _agreement(first: _Letters, second: _Letters) -> float:
+    """Among the rows on which both have a letter."""
+    both = [one == other for one, other in zip(first, second, strict=True) if one and other]
+    return sum(both) / len(both) if both else 0.0
+
+
+def _conflict(row: _Row, name: str, columns: Columns, kind: str | None = None) -> ColumnError:
+    difference = f"{row.place}: {name!r} is {show(row.record[name])}, not {row.reference} as in"
+    if not columns.reference:
+        return ColumnError(
+            f"{difference} the references file, so the two conflict. Check that their ids and the "
+            "order of their options are the same.",
+            Cure(f"If {name!r} is a model's own letter, use {{}}.", "check_against", name),
+        )
+    return ColumnError(
+        f"{difference} {columns.reference!r}, and either could be the reference.",
+        Cure(f"If {name!r} holds the right answers, use {{}}.", "reference_column", name),
+        *([Cure("It then also needs {}.", "reference_as", kind)] if kind else []),
+        Cure(f"If {columns.reference!r} does, use {{}}.", "reference_column", columns.reference),
+    )
+
+
+def _as_keys(name: str, rows: list[_Row]) -> Iterator[tuple[str | None, _Letters]]:
+    """Each way to read a column as right answers: by letters and texts, or as indices."""
+    cells = [row.record.get(name) for row in rows]
+    references = {row.reference for row in rows}
+    fewest = min(len(references), 2)  # A column that never changes is a setting.
+    letters = [options_named(cell, *row.question) for cell, row in zip(cells, rows, strict=True)]
+    if sum(map(bool, letters)) >= _ALMOST_ALL * len(rows) and len(set(letters)) >= fewest:
+        yield None, letters
+    texts = [str(cell).removesuffix(".0") for cell in cells]
+    if not all(re.fullmatch(r"\d\d?", text) for text in texts):
+        return
+    numbers, most = list(map(int, texts)), max(4, LETTERS.index(max("".join(references))) + 1)
+    counts_rows = numbers == sorted(set(numbers)) and not _SOUNDS_LIKE_A_KEY.search(name)
+    for first in () if counts_rows or len(set(numbers)) < 2 else (0, 1):
+        sizes = (len(row.question[0] or ()) or most for row in rows)
+        if all(0 <= number - first < size for number, size in zip(numbers, sizes, strict=True)):
+            yield f"index{first}", [LETTERS[number - first] for number in numbers]
+
+
+def _could_be_responses(name: str, rows: list[_Row], columns: Columns) -> bool:
+    """Whether the column chooses options as a model does, and not as the references do."""
+    cells = [row.record.get(name) for row in rows]
+    is_proposed = bool(_SOUNDS_LIKE_A_MODELS.search(name)) and name != columns.check
+    letters = [row.read(cell) for row, cell in zip(rows, cells, strict=True)]
+    is_bare = all(options_named(cell, *row.question) for cell, row in zip(cells, rows, strict=True))
+    if is_bare and not is_proposed and not options_named(rows[0].response, *rows[0].question):
+        return False
+    is_varied = len(set(letters) - {None}) > 1 and 2 * sum(map(bool, letters)) >= len(rows)
+    chooses = is_varied or (is_proposed and any(letters) and (is_bare or name != "model"))
+    return chooses and _agreement(letters, [row.reference for row in rows]) < _ALMOST_ALL
+
+
+def _check_keys(
+    rows: list[_Row], names: Iterable[str], columns: Columns, read: _Letters
+) -> list[str]:
+    """Stop at another key that differs. It gives the columns that repeat the references."""
+    references = [row.reference for row in rows]
+    agreeing, conflicts = {}, []
+    for name in names:
+        ways = sorted(_as_keys(name, rows), key=lambda way: -_agreement(way[1], references))
+        if not ways or _SOUNDS_LIKE_A_MODELS.search(name) or _SOUNDS_LIKE_NO_KEY.search(name):
+            continue
+        (kind, letters), is_proposed = ways[0], _SOUNDS_LIKE_A_KEY.search(name)
+        differing = [
+            row for row, it in zip(rows, letters, strict=True) if it and it != row.reference
+        ]
+        if not differing:
+            agreeing[name] = kind
+        elif columns.reference:
+            if _is_perfect(read, rows) and (is_proposed or len(differing) > _A_FEW * len(rows)):
+                raise _conflict(differing[0], name, columns, None if ways[1:] else kind)
+        else:
+            # Small numbers may be anything, so they count only where they follow some letters.
+            follows = max(_agreement(it, other) for _, it in ways for other in (references, read))
+            if not kind or is_proposed or follows > 2 / 3:
+                conflicts.append(_conflict(differing[0], name, columns))
+    if conflicts and not agreeing:
+        raise conflicts[0]
+    return [name for name, kind in agreeing.items() if not kind]
+
+
+def _is_perfect(read: _Letters, rows: list[_Row]) -> bool:
+    return len(rows) > 1 and _agreement(read, [row.reference for row in rows]) >= _ALMOST_ALL
+
+
+def _judge(rows: list[_Row], columns: Columns) -> list[str]:
+    """Stop where another column could play a role. It gives those that repeat the references."""
+    names = dict.fromkeys(name for row in rows for name in row.record if columns.is_spare(name))
+    if not names or not columns.guessed & {"response", "reference"}:
+        return []
+    read = [row.read(row.response) for row in rows]
+    copies = _check_keys(rows, names, columns, read) if "reference" in columns.guessed else []
+    for name in names if "response" in columns.guessed and _is_perfect(read, rows) else ():
+        if _could_be_responses(name, rows, columns):
+            taken = columns.response
+            raise ColumnError(
+                f"{rows[0].place}: {taken!r} agrees with the references almost everywhere, and "
+                f"{name!r} does not, so {taken!r} may be the dataset's target.",
+                Cure(f"If {name!r} holds the responses, use {{}}.", "response_column", name),
+                Cure(f"If {taken!r} does, use {{}}.", "response_column", taken),
+            )
+    return copies
+
+
+class OtherColumns:
+    """The first rows show what each column holds. A second key is then compared on every row."""
+
+    def __init__(self) -> None:
+        self._samples: dict[Columns, list[_Row]] = defaultdict(list)
+        self._copies: dict[Columns, list[str]] = {}
+
+    def add(self, flat: FlatBatch, batch: Batch) -> None:
+        columns, rows = flat.columns, batch.rows
+        is_sampling = bool(columns.response) and columns not in self._copies
+        keys = [*columns.rivals, *self._copies.get(columns, ())]
+        records = dict(zip(flat.places, flat.records, strict=True)) if keys or is_sampling else {}
+
+        def row(at: int) -> _Row:
+            place, question = (
+                batch.places[at],
+                (rows.options[at], rows.labels[at], rows.multiple[at]),
+            )
+            record, response = dotted(records[place]), rows.responses[at]
+            return _Row(record, where(flat.file, place), response, rows.references[at], question)
+
+        for name in keys:
+            for at, place in enumerate(batch.places):
+                if records[place].get(name) != rows.references[at]:
+                    _compare(row(at), name, columns)
+        if is_sampling:
+            sample = self._samples[columns]
+            sample += map(row, range(min(len(rows), _SAMPLE_SIZE - len(sample))))
+            if len(sample) == _SAMPLE_SIZE:
+                self._copies[columns] = _judge(self._samples.pop(columns), columns)
+                self.add(flat, batch)
+
+    def close(self) -> None:
+        for columns, sample in self._samples.items():
+            if sample:
+                _judge(sample, columns)
+
+
+def _compare(row: _Row, name: str, columns: Columns) -> None:
+    try:
+        letters = as_reference(row.record.get(name), *row.question)
+    except ValueError:  # A cell that names no option, such as a worked solution, says nothing.
+        return
+    if letters != row.reference:
+        raise _conflict(row, name, columns)
