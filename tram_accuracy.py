@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "aa480e47968470a75226bd8551860f452d578812dd2e4b6cb8eb278279b1c40f"
+_SOURCE_DIGEST = "78c9f4474940332087a637995bf6f7b49846e1d2bf4b2aea140d5c3d5db0aa6b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -268,6 +268,7 @@ _LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（]
     | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
 _OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
 _ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
+_USUAL_FORMS = ("\n{}. {}", "\n({}) {}", "\n{}) {}")
 _JOINING = ("", "or", "and")  # As between the labels of "Reply with (A), (B) or (C)."
 _LONGEST_PROMPT = 20_000  # Only its end is read.
 
@@ -368,6 +369,8 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
     text = "\n" + text
     on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
     for series in all_series:
+        if anywhere is not None and not anywhere[1:]:
+            return
         for run in _lists_among(on_lines, series):
             rest = text[run[-1].end() :].partition("\n")[0]
             following = series[len(run) : len(run) + 1]
@@ -402,10 +405,19 @@ def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
     return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
 
 
-def options_listed(text: str | None, labels: Labels) -> Listed | None:
+def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
+    """Whether the last list is these options in a usual form. It spares most prompts a parse."""
+    start, form = max((text.rfind(form.format("A", "")), form) for form in _USUAL_FORMS)
+    block = "".join(map(form.format, LETTERS, options))
+    return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
+
+
+def options_listed(text: str | None, labels: Labels, expected: Options = None) -> Listed | None:
     """Those of the text's last question, or None where they cannot be told surely."""
     if not text:
         return None
+    if expected and _lists_plainly(text, expected):
+        return expected, None
     unsure, failed_at = [], -1
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.
@@ -816,8 +828,8 @@ def as_response(value: object) -> str:
 
 def prompt_text(prompt: Any) -> str | None:
     """A text as it is, or a chat up to its reply. None for anything else."""
-    turns = _as_items(prompt)
-    if not is_chat(turns):
+    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
+    if is_plain or not is_chat(turns := _as_items(prompt)):
         return prompt.strip() or None if isinstance(prompt, str) else None
     # A chat may end with the model's first words, which matter only if they open its reasoning.
     while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
@@ -6488,7 +6500,7 @@ class Rows:
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
         if prompts is not None:
             self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
-            self.listed = list(map(options_listed, self.prompts, self.labels))
+            self.listed = list(map(options_listed, self.prompts, self.labels, self.options))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""

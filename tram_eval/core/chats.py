@@ -67,8 +67,8 @@ def as_response(value: object) -> str:
 
 def prompt_text(prompt: Any) -> str | None:
     """A text as it is, or a chat up to its reply. None for anything else."""
-    turns = _as_items(prompt)
-    if not is_chat(turns):
+    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
+    if is_plain or not is_chat(turns := _as_items(prompt)):
         return prompt.strip() or None if isinstance(prompt, str) else None
     # A chat may end with the model's first words, which matter only if they open its reasoning.
     while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tram_eval.core.answer import LETTERS, Labels
+from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.robust.mentions.labelling import USUAL_ORDERS
 
 _Series = Sequence[str]
@@ -27,6 +27,7 @@ _LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（]
     | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
 _OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
 _ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
+_USUAL_FORMS = ("\n{}. {}", "\n({}) {}", "\n{}) {}")
 _JOINING = ("", "or", "and")  # As between the labels of "Reply with (A), (B) or (C)."
 _LONGEST_PROMPT = 20_000  # Only its end is read.
 
@@ -127,6 +128,8 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
     text = "\n" + text
     on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
     for series in all_series:
+        if anywhere is not None and not anywhere[1:]:
+            return
         for run in _lists_among(on_lines, series):
             rest = text[run[-1].end() :].partition("\n")[0]
             following = series[len(run) : len(run) + 1]
@@ -161,10 +164,19 @@ def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
     return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
 
 
-def options_listed(text: str | None, labels: Labels) -> Listed | None:
+def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
+    """Whether the last list is these options in a usual form. It spares most prompts a parse."""
+    start, form = max((text.rfind(form.format("A", "")), form) for form in _USUAL_FORMS)
+    block = "".join(map(form.format, LETTERS, options))
+    return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
+
+
+def options_listed(text: str | None, labels: Labels, expected: Options = None) -> Listed | None:
     """Those of the text's last question, or None where they cannot be told surely."""
     if not text:
         return None
+    if expected and _lists_plainly(text, expected):
+        return expected, None
     unsure, failed_at = [], -1
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.

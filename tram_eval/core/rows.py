@@ -163,7 +163,7 @@ class Rows:
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
         if prompts is not None:
             self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
-            self.listed = list(map(options_listed, self.prompts, self.labels))
+            self.listed = list(map(options_listed, self.prompts, self.labels, self.options))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""

@@ -36,7 +36,8 @@ def _asking(row: dict[str, Any]) -> str:
 def _check_question(own: dict[str, Any], theirs: dict[str, Any]) -> None:
     """A column named as prompts may hold only an instruction, which asks and lists nothing."""
     pair = (own, theirs)
-    if not all(row["prompts"] or row["questions"] for row in pair):
+    texts = [(row["prompts"], row["questions"]) for row in pair]
+    if texts[0] == texts[1] or not all(map(any, texts)):
         return
     asked = [_asking(row) for row in pair]
     if not any(asked) or not all(it or row["listed"] for it, row in zip(asked, pair, strict=True)):
@@ -126,8 +127,9 @@ class References:
             if turn and not (turn.out_of or turn in self._numbers or rows.question_ids[at]):
                 rows.rotations[at] = None  # Its reference would not move with it.
             own = {name: column[at] for name, column in shared.items()}
-            _check_question(own, theirs)
-            _check_options(own, theirs)
+            if any(own.values()):
+                _check_question(own, theirs)
+                _check_options(own, theirs)
             for name, column in shared.items():
                 column[at] = own[name] or theirs[name]
             rows.options[at] = theirs["options"] or own["options"]
