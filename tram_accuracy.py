@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "78c9f4474940332087a637995bf6f7b49846e1d2bf4b2aea140d5c3d5db0aa6b"
+_SOURCE_DIGEST = "3d0e0b98577cbeea1360afc3ebfdc39b870d25969f8145e33e6a052bdb1e93e1"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -436,14 +436,18 @@ def options_listed(text: str | None, labels: Labels, expected: Options = None) -
     return None
 
 
-# --- tram_eval/core/printed.py --------------------------------------------------------------------
-# Read a list or dict that a table holds as text.
+# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
+# Check one value that a caller gave, or that a table printed. A bad one raises ValueError.
 
 _QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints no commas, and Python would join such strings into one.
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
 _INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
 _BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
+_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
+_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
 
 
 def unprinted(value: Any) -> Any:
@@ -457,15 +461,6 @@ def unprinted(value: Any) -> Any:
             return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
         return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
     return value
-
-
-# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
-# Check one value that a caller gave. A bad one raises ValueError, with its cure.
-
-_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
-_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
 
 
 def show(value: object) -> str:
@@ -610,7 +605,7 @@ def as_flag(value: object) -> bool:
 
 
 # --- tram_eval/core/robust/text/sentences.py ------------------------------------------------------
-# Where sentences start and end.
+# Where sentences start and end, and where they only repeat themselves.
 
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
@@ -629,6 +624,9 @@ _CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
 _FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
 _SHORT_REPLY = 160
 _SHORT_GAP = 24  # A line this short between two sentences may be a heading.
+_PROBE = 60
+_LONGEST_TURN = 1000  # Of a loop.
+_STEP = 600
 
 
 def sentence_start(text: str, at: int) -> int:
@@ -690,6 +688,28 @@ def sentences_at(text: str, places: list[int]) -> list[Span]:
             spans.append((start, done := end))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
+
+
+def repeats_in(text: str) -> Iterator[Span]:
+    """The middle of each loop, from the last. Its first and last turns are left to be read."""
+    at = len(text) - 2 * _PROBE
+    while at > _STEP:
+        earlier = text.rfind(text[at : at + _PROBE], max(0, at - _LONGEST_TURN), at + _PROBE - 1)
+        if earlier >= 0:
+            turn, end = text[earlier:at] * (1 + _PROBE // (at - earlier)), at
+            while text.endswith(turn, 0, at):
+                at -= len(turn)
+            # Cut between sentences, where the loop has any.
+            shift = (sentence_end(text, at) - at) % len(turn)
+            if end - at > 4 * len(turn):
+                yield at + len(turn) + shift, end - 3 * len(turn) + shift
+        at -= _STEP
+
+
+def ends_in_a_loop(text: str) -> bool:
+    earlier = text.rfind(text[-_PROBE // 2 :], -_LONGEST_TURN, -1)
+    turn = text[earlier + _PROBE // 2 :]
+    return earlier > 0 and text.endswith(turn * max(3, _PROBE // len(turn)))
 
 
 # --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
@@ -918,77 +938,6 @@ def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
         raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
 
 
-# --- tram_eval/core/published.py ------------------------------------------------------------------
-# The strict and cascade extractors: published rules, less their habit of reading words.
-
-# It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
-_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
-STRICT_RULE = "final answer phrase"
-
-_NO_MORE_WORD = r"\b(?!['’]\w)"
-_PRONOUN = r"I,? +(?!is\b)[^\W\d]"
-_CASCADE = {
-    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
-    "answer or choice": re.compile(
-        rf"(?i:(?:answer|choice)\s*(?:is|:))\s*\b([A-Ja-j]){_NO_MORE_WORD}"
-    ).search,
-    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
-    "lone letter": re.compile(rf"\b(?!{_PRONOUN})([A-J]){_NO_MORE_WORD}").search,
-}
-
-
-def read_strict(response: str, *_: object) -> Answer:
-    if match := _STRICT.search(response):
-        start = match.start() - len("The final ans")
-        return Answer(match[1], STRICT_RULE, (start, match.end()))
-    return no_answer(response)
-
-
-def strict_letters(responses: Iterable[str]) -> list[str | None]:
-    """The letters alone: building an Answer for each row would double the time."""
-    return [match and match[1] for match in map(_STRICT.search, responses)]
-
-
-def read_cascade(response: str, *_: object) -> Answer:
-    for rule, find in _CASCADE.items():
-        if match := find(response):
-            return Answer(match[1].upper(), rule, match.span(1))
-    return no_answer(response)
-
-
-def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
-    pairs = zip(letters, responses, strict=True)
-    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
-
-
-# --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
-# One place where an option is named.
-
-_CLOSING = re.compile(
-    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
-    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
-)
-
-
-class Mention(NamedTuple):
-    letters: str  # Several where they are run together, and none past the last option.
-    start: int
-    end: int  # Past its closing markup, and past its option's text if that follows.
-    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
-    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
-    has_text: bool = False
-    is_text: bool = False  # Named by its text alone.
-    is_uncertain: bool = False  # The label could stand for another place.
-
-    @property
-    def is_plain(self) -> bool:
-        return self.is_marked and not self.is_slight
-
-
-def past_markup(text: str, at: int) -> int:
-    return match.end() if (match := _CLOSING.match(text, at)) else at
-
-
 # --- tram_eval/core/robust/question.py ------------------------------------------------------------
 # What is known of the question: its options' texts, their labels, and how many may be chosen.
 
@@ -1116,39 +1065,6 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
         if not (rest := rest[len(word) :]):
             return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
     return None
-
-
-# --- tram_eval/core/robust/trace.py ---------------------------------------------------------------
-# What a reading set aside, found, vetoed and chose. A plain reading keeps none.
-
-class Aside(NamedTuple):
-    start: int
-    end: int
-    what: str
-
-
-class Sighting(NamedTuple):
-    """What one rule found in one place."""
-
-    start: int
-    end: int
-    tier: str
-    rule: str
-    letters: str  # Empty for a refusal.
-    parts: tuple[tuple[int, int], ...]  # Where it names each option.
-    veto: str | None
-
-
-@dataclass
-class Trace:
-    asides: list[Aside] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
-    reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
-    tier: str = ""  # The one whose rules are being tried.
-
-    def set_aside(self, start: int, end: int, what: str) -> None:
-        if start < end:
-            self.asides.append(Aside(start, end, what))
 
 
 # --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
@@ -2448,7 +2364,7 @@ lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)
 
 
 # --- tram_eval/core/robust/words/detection.py -----------------------------------------------------
-# Tell which languages a reply is in.
+# Quick looks at a reply, with no tokens: which languages it is in, and where its cues stand.
 
 # Each script's letters, and how many in a row show a language. Fewer are symbols.
 _SCRIPTS = {
@@ -2475,6 +2391,9 @@ _ALSO_ENGLISH = (
     "definitive falls premiere primer anterior pardon rectification attends corrects"
 )
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
+_LETTERS = frozenset(string.ascii_lowercase)
+_IN_A_WORD = _LETTERS | {"\\"}
+_MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG))}
 
 
 def split(lowered: str) -> list[bytes]:
@@ -2554,14 +2473,6 @@ def lexicon_for(lowered: str, words: frozenset[bytes]) -> Lexicon:
     return lexicon_of(languages)
 
 
-# --- tram_eval/core/robust/words/cues.py ----------------------------------------------------------
-# Find the words of a few roles, without cutting a reply into tokens.
-
-_LETTERS = frozenset(string.ascii_lowercase)
-_IN_A_WORD = _LETTERS | {"\\"}
-_MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG))}
-
-
 class Cues:
     def __init__(self, lexicon: Lexicon, roles: str) -> None:
         self.roles, self.role_of, keys = roles, lexicon.role_of, english_keys()
@@ -2608,13 +2519,43 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 
 
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
-# The text that is read, with its language and its labels.
+# The text that is read, with its language, its labels and any record of the reading.
 
 _KEY_END = re.compile(r"""["'] ?:""")
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
+
+
+class Aside(NamedTuple):
+    start: int
+    end: int
+    what: str
+
+
+class Sighting(NamedTuple):
+    """What one rule found in one place."""
+
+    start: int
+    end: int
+    tier: str
+    rule: str
+    letters: str  # Empty for a refusal.
+    parts: tuple[tuple[int, int], ...]  # Where it names each option.
+    veto: str | None
+
+
+@dataclass
+class Trace:
+    asides: list[Aside] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
+    tier: str = ""  # The one whose rules are being tried.
+
+    def set_aside(self, start: int, end: int, what: str) -> None:
+        if start < end:
+            self.asides.append(Aside(start, end, what))
 
 
 class Reply:
@@ -2667,6 +2608,129 @@ class Reply:
     @functools.cached_property
     def is_finished(self) -> bool:
         return is_finished(self.lowered)
+
+
+# --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
+# Where options are named: one alone, or a list such as "A, C or D".
+
+_CLOSING = re.compile(
+    r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
+    r"|</(?:[biu]|strong|em|span|code)>){0,12}"
+)
+
+
+class Mention(NamedTuple):
+    letters: str  # Several where they are run together, and none past the last option.
+    start: int
+    end: int  # Past its closing markup, and past its option's text if that follows.
+    is_marked: bool = False  # "(B)", "**B**", "option B", "B. Tuesday".
+    is_slight: bool = False  # A small letter or a number, which is as often a part or a value.
+    has_text: bool = False
+    is_text: bool = False  # Named by its text alone.
+    is_uncertain: bool = False  # The label could stand for another place.
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_marked and not self.is_slight
+
+
+def past_markup(text: str, at: int) -> int:
+    return match.end() if (match := _CLOSING.match(text, at)) else at
+
+
+class Choice(NamedTuple):
+    """The options that are named together, and whether "or" joins them."""
+
+    mentions: tuple[Mention, ...]
+    is_either: bool = False
+
+    @property
+    def letters(self) -> str:
+        if len(self.mentions) == 1:
+            return "".join(sorted(self.mentions[0].letters))
+        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
+
+
+# A role, a start, an end and any options named. A plain tuple is built five times as fast.
+Token = tuple[str, int, int, Choice | None]
+
+_ASIDE = "(?: open prose{1,5} close)?"
+_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
+_LISTS = grammar(
+    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
+    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
+    "| text (?: [comma and or about]{0,3} text)+"
+)
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_IS_DENIED = grammar("noun? is? [not wrong]")
+_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
+_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
+
+
+def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
+    joined, done = [], 0
+    for match in _LISTS.finditer(roles):
+        members = [at for at in range(*match.span()) if tokens[at][3]]
+        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
+            first, last = group[0], group[-1]
+            mentions = tuple(
+                each for at in group if (one := tokens[at][3]) for each in one.mentions
+            )
+            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            choice = Choice(mentions, is_either)
+            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
+            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
+                token = (Role.WORD, token[1], token[2], None)
+            joined += [*tokens[done:first], token]
+            done = last + 1
+    return joined + tokens[done:] if done else tokens
+
+
+def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
+    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+
+
+def _are_all(reply: Reply, letters: str) -> bool:
+    question = reply.question
+    is_whole = letters == question.letters or not (question.has_texts or question.labels)
+    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _lists_in(
+    reply: Reply, roles: str, tokens: list[Token], members: list[int]
+) -> tuple[list[list[int]], list[int]]:
+    """Part a run of options where a new list begins. The last one's commas come too."""
+    groups, has_word, has_joint = [members[:1]], False, False
+    commas: list[int] = []
+    for earlier, at in itertools.pairwise(members):
+        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
+        has_comma = "," in gap or ";" in gap
+        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
+        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
+            groups.append([])
+            has_word, has_joint, commas = False, False, []
+        else:
+            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
+            commas += [len(groups[-1])] * has_comma
+        groups[-1].append(at)
+    return groups, commas
+
+
+def _without_a_new_clause(
+    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
+) -> list[list[int]]:
+    """As in "The answer is B, and C is too late"."""
+    members = groups[0]
+    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
+        return groups
+    goes_on = commas and len(members) == 2 and not reply.question.multiple
+    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
+    cut = commas[0] if commas else 1
+    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups
 
 
 # --- tram_eval/core/robust/mentions/labels.py -----------------------------------------------------
@@ -3002,111 +3066,14 @@ def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     return False
 
 
-# --- tram_eval/core/robust/mentions/choices.py ----------------------------------------------------
-# Make one token of each list of options, such as "A, C or D".
-
-class Choice(NamedTuple):
-    """The options that are named together, and whether "or" joins them."""
-
-    mentions: tuple[Mention, ...]
-    is_either: bool = False
-
-    @property
-    def letters(self) -> str:
-        if len(self.mentions) == 1:
-            return "".join(sorted(self.mentions[0].letters))
-        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
-
-
-# A role, a start, an end and any options named. A plain tuple is built five times as fast.
-Token = tuple[str, int, int, Choice | None]
-
-_ASIDE = "(?: open prose{1,5} close)?"
-_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
-_LISTS = grammar(
-    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
-    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
-    "| text (?: [comma and or about]{0,3} text)+"
-)
-_FILLER_WORD = re.compile(r"\s[a-z]{2}")
-_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
-_IS_DENIED = grammar("noun? is? [not wrong]")
-_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
-_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
-
-
-def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
-    joined, done = [], 0
-    for match in _LISTS.finditer(roles):
-        members = [at for at in range(*match.span()) if tokens[at][3]]
-        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
-            first, last = group[0], group[-1]
-            mentions = tuple(
-                each for at in group if (one := tokens[at][3]) for each in one.mentions
-            )
-            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
-            choice = Choice(mentions, is_either)
-            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
-            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
-                token = (Role.WORD, token[1], token[2], None)
-            joined += [*tokens[done:first], token]
-            done = last + 1
-    return joined + tokens[done:] if done else tokens
-
-
-def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
-    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
-
-
-def _are_all(reply: Reply, letters: str) -> bool:
-    question = reply.question
-    is_whole = letters == question.letters or not (question.has_texts or question.labels)
-    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
-
-
-def _lists_in(
-    reply: Reply, roles: str, tokens: list[Token], members: list[int]
-) -> tuple[list[list[int]], list[int]]:
-    """Part a run of options where a new list begins. The last one's commas come too."""
-    groups, has_word, has_joint = [members[:1]], False, False
-    commas: list[int] = []
-    for earlier, at in itertools.pairwise(members):
-        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
-        has_comma = "," in gap or ";" in gap
-        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
-        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        is_apart = not joint and _FILLER_WORD.search(gap)
-        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
-        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
-            groups.append([])
-            has_word, has_joint, commas = False, False, []
-        else:
-            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
-            commas += [len(groups[-1])] * has_comma
-        groups[-1].append(at)
-    return groups, commas
-
-
-def _without_a_new_clause(
-    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
-) -> list[list[int]]:
-    """As in "The answer is B, and C is too late"."""
-    members = groups[0]
-    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
-        return groups
-    goes_on = commas and len(members) == 2 and not reply.question.multiple
-    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
-    cut = commas[0] if commas else 1
-    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups
-
-
-# --- tram_eval/core/robust/mentions/positions.py --------------------------------------------------
-# Read "the second option", "opción segunda", and the 3 of "options 2 and 3".
+# --- tram_eval/core/robust/mentions/passage.py ----------------------------------------------------
+# Stretches of a reply as a string of roles, in which a position or a list is one role.
 
 _JOINTS = roles_named("and or comma")
 _OPTION_IS = grammar("option [right final]? link+ $")
 _VALUES = re.compile(r"^\W*\d", re.MULTILINE)
 _ANOTHER_NUMBER = re.compile(r"\d\d?(?! ?(?!are\b|is\b|and\b|or\b)[a-z%])")
+_role = itemgetter(0)
 
 
 def numbered_at(reply: Reply, tokens: list[Token], start: int, end: int) -> Mention | None:
@@ -3146,12 +3113,6 @@ def _at_place(reply: Reply, word: str, start: int, end: int) -> Mention | None:
     if place >= question.count or (place < 0 and not question.has_texts):
         return None
     return Mention(question.letters[place], start, end, is_marked=True)
-
-
-# --- tram_eval/core/robust/mentions/passage.py ----------------------------------------------------
-# Stretches of a reply as a string of roles, in which a list of options is one role.
-
-_role = itemgetter(0)
 
 
 class Passage:
@@ -3430,127 +3391,6 @@ def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
     return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
 
 
-# --- tram_eval/core/robust/rules/other_answers.py -------------------------------------------------
-# Answers to other questions that no heading sets apart: a recap, or one for each part.
-
-_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
-_STARTS_HEADING = grammar("line word $")
-_PART = re.compile(
-    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
-)
-# A question that shows no second thoughts, with or without its options.
-_NEW_QUESTION = grammar(
-    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
-)
-_KEY_LINES = 3
-
-
-class Recap(NamedTuple):
-    first: int  # Which statement begins it.
-    is_announced: bool
-
-
-def _is_bare(found: Candidate) -> bool:
-    """A line that is a statement and no more."""
-    passage = found.passage
-    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
-    return found.first < found.at and bool(passage.before(starts_line, found.first))
-
-
-def recap_in(statements: Sequence[Candidate]) -> Recap | None:
-    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
-
-    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
-    """
-    roles = statements[0].passage.roles
-    heading = roles.find(Role.RECAP, statements[0].last)
-    if heading < 0 and len(statements) < 2:
-        return None
-    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
-    if heading >= 0:
-        first = sum(each.at < heading for each in statements)
-        if first_bare <= first + 1:
-            return Recap(first, is_announced=True)
-    words = roles.find(Role.WORD)
-    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
-    changes = itertools.groupby(statements[at].choice.letters for at in key)
-    if len(list(changes)) >= _KEY_LINES:
-        return Recap(max(key[0], 1), is_announced=False)
-    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
-        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
-            return Recap(at, is_announced=False)
-    return None
-
-
-def are_for_parts(statements: Sequence[Candidate]) -> bool:
-    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
-    passage, last = statements[0].passage, statements[-1]
-    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
-    if is_final or any(each.is_slight for each in last.choice.mentions):
-        return False
-    return any(
-        "" != a.choice.letters != b.choice.letters != ""
-        and not a.choice.mentions[0].is_slight
-        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
-        and _PART.search(passage.reply.cased, a.end, b.start)
-        for a, b in itertools.pairwise(statements)
-    )
-
-
-# --- tram_eval/core/robust/mentions/paraphrase.py -------------------------------------------------
-# The option that a sentence puts nearly word for word. No value is ever matched roughly.
-
-# A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
-_TERM = re.compile(rf"(\d+(?:[.,]\d+)*)|([{LATIN}{SPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
-_STEM = 6
-_FEW_TERMS = 3  # That set the option apart. With so few, each of them matters.
-_LEAST_SHARE = 0.6
-_LEAST_LEAD = 0.3
-_DENIALS = (Role.NOT, Role.NOT_AFTER, Role.WRONG, Role.NONE)
-
-
-def _terms(text: str) -> set[str]:
-    if not text.isascii():
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
-        text = unicodedata.normalize("NFC", text)
-    return {
-        number or word.removesuffix("s")[:_STEM] or pair
-        for number, word, pair in _TERM.findall(text)
-    }
-
-
-def _denies(reply: Reply, text: str) -> bool:
-    return any(
-        reply.lexicon.role_of(token) in _DENIALS for token in reply.lexicon.token.findall(text)
-    )
-
-
-def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
-    """The option whose words a stretch mostly has, weighing each by how few options share it.
-
-    Unless it is bold, the stretch must also have few other words.
-    """
-    stretch, options = reply.lowered[slice(*span)], reply.question.options
-    said, terms = _terms(stretch), list(map(_terms, options))
-    holders = Counter(term for each in terms for term in each)
-    weights = {term: 1 / count if count < len(options) else 0.1 for term, count in holders.items()}
-    shares = [
-        sum(map(weights.__getitem__, each & said)) / (sum(map(weights.__getitem__, each)) or 1)
-        for each in terms
-    ]
-    *_, second, best = sorted([0.0, *shares])
-    place = shares.index(best)
-    if best < _LEAST_SHARE or best - second < _LEAST_LEAD:
-        return
-    telling = [term for term in terms[place] if holders[term] < len(options)]
-    has_numbers = all(term in said for term in terms[place] if term[0].isdecimal())
-    words = [term for term in telling if not term[0].isdecimal()]
-    is_prose = len(words) > _FEW_TERMS or (len(words) > 1 and said.issuperset(words))
-    is_prose = is_prose and (is_bold or len(said & terms[place]) > _LEAST_SHARE * len(said))
-    if is_prose and has_numbers and _denies(reply, stretch) == _denies(reply, options[place]):
-        yield Mention(reply.question.letters[place], *span, is_text=True)
-
-
 # --- tram_eval/core/robust/mentions/times.py ------------------------------------------------------
 # Read dates and times of day as values, however they are spelled.
 
@@ -3668,8 +3508,15 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
 
 
 # --- tram_eval/core/robust/mentions/values.py -----------------------------------------------------
-# Find options' texts in a reply, across trivial respellings. No unit is ever converted.
+# Find options' texts in a reply, respelled or nearly word for word. No unit is converted.
 
+# A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
+_TERM = re.compile(rf"(\d+(?:[.,]\d+)*)|([{LATIN}{SPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
+_STEM = 6
+_FEW_TERMS = 3  # That set the option apart. With so few, each of them matters.
+_LEAST_SHARE = 0.6
+_LEAST_LEAD = 0.3
+_DENIALS = (Role.NOT, Role.NOT_AFTER, Role.WRONG, Role.NONE)
 _NUMBER = r"(?<=frac)\d|\d+(?:(?:,|\{,\}|\\,)\d{3}(?!\d))*(?:\.\d+)*|(?<!\w)\.\d+"
 _DEGREES = r"\^ ?\{? ?\\circ(?: ?\}(?<=\{\\circ\}))?|°"
 _POWER = r"\^ ?(?:\{ ?[-−]?\d+ ?\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+"
@@ -3730,6 +3577,48 @@ _NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?
 _ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
 _A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
 _NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
+
+
+def _terms(text: str) -> set[str]:
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+        text = unicodedata.normalize("NFC", text)
+    return {
+        number or word.removesuffix("s")[:_STEM] or pair
+        for number, word, pair in _TERM.findall(text)
+    }
+
+
+def _denies(reply: Reply, text: str) -> bool:
+    return any(
+        reply.lexicon.role_of(token) in _DENIALS for token in reply.lexicon.token.findall(text)
+    )
+
+
+def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
+    """The option whose words a stretch mostly has, weighing each by how few options share it.
+
+    Unless it is bold, the stretch must also have few other words.
+    """
+    stretch, options = reply.lowered[slice(*span)], reply.question.options
+    said, terms = _terms(stretch), list(map(_terms, options))
+    holders = Counter(term for each in terms for term in each)
+    weights = {term: 1 / count if count < len(options) else 0.1 for term, count in holders.items()}
+    shares = [
+        sum(map(weights.__getitem__, each & said)) / (sum(map(weights.__getitem__, each)) or 1)
+        for each in terms
+    ]
+    *_, second, best = sorted([0.0, *shares])
+    place = shares.index(best)
+    if best < _LEAST_SHARE or best - second < _LEAST_LEAD:
+        return
+    telling = [term for term in terms[place] if holders[term] < len(options)]
+    has_numbers = all(term in said for term in terms[place] if term[0].isdecimal())
+    words = [term for term in telling if not term[0].isdecimal()]
+    is_prose = len(words) > _FEW_TERMS or (len(words) > 1 and said.issuperset(words))
+    is_prose = is_prose and (is_bold or len(said & terms[place]) > _LEAST_SHARE * len(said))
+    if is_prose and has_numbers and _denies(reply, stretch) == _denies(reply, options[place]):
+        yield Mention(reply.question.letters[place], *span, is_text=True)
 
 
 class _Spelling(NamedTuple):
@@ -4059,8 +3948,18 @@ class Needs:
 
 
 # --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
-# The stretches of a reply on which a tier's rules are tried.
+# The stretches of a reply on which a tier's rules are tried and those that recap others.
 
+_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
+_STARTS_HEADING = grammar("line word $")
+_PART = re.compile(
+    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
+)
+# A question that shows no second thoughts, with or without its options.
+_NEW_QUESTION = grammar(
+    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
+)
+_KEY_LINES = 3
 # A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
 _OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
 _WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
@@ -4069,6 +3968,58 @@ _LIST = 600  # How far after its cue a list may reach.
 _AFTERTHOUGHT = 120
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
+
+
+class Recap(NamedTuple):
+    first: int  # Which statement begins it.
+    is_announced: bool
+
+
+def _is_bare(found: Candidate) -> bool:
+    """A line that is a statement and no more."""
+    passage = found.passage
+    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
+    return found.first < found.at and bool(passage.before(starts_line, found.first))
+
+
+def recap_in(statements: Sequence[Candidate]) -> Recap | None:
+    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
+
+    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
+    """
+    roles = statements[0].passage.roles
+    heading = roles.find(Role.RECAP, statements[0].last)
+    if heading < 0 and len(statements) < 2:
+        return None
+    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
+    if heading >= 0:
+        first = sum(each.at < heading for each in statements)
+        if first_bare <= first + 1:
+            return Recap(first, is_announced=True)
+    words = roles.find(Role.WORD)
+    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
+    changes = itertools.groupby(statements[at].choice.letters for at in key)
+    if len(list(changes)) >= _KEY_LINES:
+        return Recap(max(key[0], 1), is_announced=False)
+    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
+        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
+            return Recap(at, is_announced=False)
+    return None
+
+
+def are_for_parts(statements: Sequence[Candidate]) -> bool:
+    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
+    passage, last = statements[0].passage, statements[-1]
+    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
+    if is_final or any(each.is_slight for each in last.choice.mentions):
+        return False
+    return any(
+        "" != a.choice.letters != b.choice.letters != ""
+        and not a.choice.mentions[0].is_slight
+        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
+        and _PART.search(passage.reply.cased, a.end, b.start)
+        for a, b in itertools.pairwise(statements)
+    )
 
 
 def _statements(reply: Reply, cues: list[int]) -> list[Span]:
@@ -4877,6 +4828,9 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
 #
 # Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 
+Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
+
+
 class Rule(NamedTuple):
     name: str
     find: Finder
@@ -5103,12 +5057,6 @@ GUESSES = [
 ]
 
 
-# --- tram_eval/core/robust/rules/tier.py ----------------------------------------------------------
-# Try the rules of one rank on a reply, each with its vetoes.
-
-Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
-
-
 class Commitment(NamedTuple):
     """A candidate that no veto stopped."""
 
@@ -5140,36 +5088,6 @@ class Tier:
                 ordered.append(each)
                 listed_until = each.found.last if each.found.choice.mentions[1:] else 0
         return ordered
-
-
-# --- tram_eval/core/robust/text/loops.py ----------------------------------------------------------
-# Text that repeats itself says nothing new, however long it goes on.
-
-_PROBE = 60
-_LONGEST_TURN = 1000  # Of a loop.
-_STEP = 600
-
-
-def repeats_in(text: str) -> Iterator[Span]:
-    """The middle of each loop, from the last. Its first and last turns are left to be read."""
-    at = len(text) - 2 * _PROBE
-    while at > _STEP:
-        earlier = text.rfind(text[at : at + _PROBE], max(0, at - _LONGEST_TURN), at + _PROBE - 1)
-        if earlier >= 0:
-            turn, end = text[earlier:at] * (1 + _PROBE // (at - earlier)), at
-            while text.endswith(turn, 0, at):
-                at -= len(turn)
-            # Cut between sentences, where the loop has any.
-            shift = (sentence_end(text, at) - at) % len(turn)
-            if end - at > 4 * len(turn):
-                yield at + len(turn) + shift, end - 3 * len(turn) + shift
-        at -= _STEP
-
-
-def ends_in_a_loop(text: str) -> bool:
-    earlier = text.rfind(text[-_PROBE // 2 :], -_LONGEST_TURN, -1)
-    turn = text[earlier + _PROBE // 2 :]
-    return earlier > 0 and text.endswith(turn * max(3, _PROBE // len(turn)))
 
 
 # --- tram_eval/core/robust/text/endings.py --------------------------------------------------------
@@ -5455,167 +5373,6 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
     return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
 
 
-# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
-# Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
-#
-# What is set aside inside the text becomes spaces, so that every position stays where it was.
-
-_NEXT_TURN = re.compile(
-    r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
-)
-_SPECIAL = re.compile(
-    r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
-    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
-    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
-    r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
-)
-_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
-_STRUCK_OUT = re.compile(
-    r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
-)
-_JSON = re.compile(r'\{\s*"\w')
-_ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
-_HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
-_PLEASANTRY_REACH = 200
-_SHORT = 720  # Too short for a loop to cost much.
-
-
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        pieces += [text[done:start], " " * (end - start)]
-        done = end
-        if trace:
-            trace.set_aside(start, end, what)
-    return "".join([*pieces, text[done:]]) if pieces else text
-
-
-def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
-    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
-    blocks: list[Block] = []
-    if "\\n" in text and _JSON.search(text):
-        text = _ESCAPED_LINE.sub(" \n", text)
-    if len(text) > _SHORT:
-        text = _blanked(text, repeats_in(text), "a loop", trace)
-    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
-        blocks = reasoning_in(text)
-        text = _without_tokens(
-            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
-        )
-    if "~~" in text or "</" in text:
-        text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
-    return text, blocks[-1] if blocks else None
-
-
-def _without_tokens(text: str, trace: Trace | None) -> str:
-    cleared = _SPECIAL.sub(_spaces, text)
-    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
-        return cleared
-    if trace and cleared[turn.start() :].strip():
-        trace.set_aside(turn.start(), len(text), "another question")
-    return cleared[: turn.start()]
-
-
-@functools.cache
-def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    greetings, pleasantries = (
-        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
-        for kind in ("greeting", "pleasantry")
-    )
-    greeting = (
-        rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
-        r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
-    )
-    capitalised = (each[0].upper() + each[1:] for each in pleasantries)
-    return re.compile(greeting), re.compile(any_of(capitalised))
-
-
-def greeting_end(text: str, start: int, end: int, question: Question) -> int:
-    while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
-        said = text[start : start + greeting.end()]
-        is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
-        if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
-            break
-        start += len(said)
-    return start
-
-
-def _pleasantry_start(text: str, start: int, end: int) -> int:
-    if _HAS_CONTENT.search(text, max(start, end - 3), end):
-        return end
-    at = max(start, end - _PLEASANTRY_REACH)
-    while match := _courtesies()[1].search(text, at + 1, end):
-        at = match.start()
-        if not _HAS_CONTENT.search(text, at, end):
-            return start + len(text[start:at].rstrip())
-    return end
-
-
-def reply_span(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Span:
-    """Narrow a stretch to the reply itself."""
-    stretch = text[start:end]
-    start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
-    first = greeting_end(text, start, end, question)
-    last = _pleasantry_start(text, first, end)
-    if trace and start < end:
-        trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
-        trace.set_aside(last, end, "a pleasantry")
-    return first, last
-
-
-# --- tram_eval/core/robust/narrowing.py -----------------------------------------------------------
-# Reading starts from the last sentence, and takes in the rest only where that could matter.
-
-_SHORT_SENTENCE = 80
-_ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
-_STATEMENTS = (FIELD, STATED)
-_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
-
-
-@functools.lru_cache(maxsize=4096)
-def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
-    """Most replies end on one of a few statements, which read alike whatever the options are."""
-    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
-    if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
-        return None
-    return answer.letter, answer.rule, answer.span
-
-
-def _could_matter(earlier: Reply, chosen: str) -> bool:
-    """Only a statement, or a label that opens the reply, is weighed against the last statement."""
-    for at in _NEEDS.places(earlier):
-        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
-            return True
-    return may_open_with_a_label(earlier, chosen)
-
-
-def by_last_sentence(
-    text: str, offset: int, question: Question, trace: Trace | None
-) -> Answer | None:
-    text = text.rstrip()
-    if question.multiple or not (label := _ENDS_ON_A_LABEL.match(text[:-12:-1])):
-        return None
-    start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
-    sentence, earlier = text[start:].lstrip(), text[:start].strip()
-    if len(sentence) > _SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
-        return None
-    if not (ending := _ending(sentence, question.form)):
-        return None
-    (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
-    earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
-    if earlier and _could_matter(Reply(earlier, question), letter):
-        return None
-    if trace:  # What is remembered has none.
-        trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
-        return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
-    return Answer(letter, rule, (shift + first, shift + last))
-
-
 # --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
 # Part a reply where it takes up a question, and tell the row's own question from others.
 
@@ -5768,9 +5525,126 @@ def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question
         yield Part(start, len(lowered), not is_sure)
 
 
+# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
+# Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
+#
+# What is set aside inside the text becomes spaces, so that every position stays where it was.
+
+_NEXT_TURN = re.compile(
+    r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
+)
+_SPECIAL = re.compile(
+    r"<(?:(?:\|(?:im_start|start|start_header_id)\|>|start_of_turn>)(?:assistant|model)"
+    r"|\|(?:open|close)\|>\w{1,20}<\|sep\|>|\|(?!(?:begin|end)_of_box)[\w ]{1,30}\|>"
+    r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
+    r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
+)
+_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_STRUCK_OUT = re.compile(
+    r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
+)
+_JSON = re.compile(r'\{\s*"\w')
+_ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
+_HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
+_PLEASANTRY_REACH = 200
+_SHORT = 720  # Too short for a loop to cost much.
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+        if trace:
+            trace.set_aside(start, end, what)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]:
+    """The text without its reasoning, special tokens and loops, and its last block of reasoning."""
+    blocks: list[Block] = []
+    if "\\n" in text and _JSON.search(text):
+        text = _ESCAPED_LINE.sub(" \n", text)
+    if len(text) > _SHORT:
+        text = _blanked(text, repeats_in(text), "a loop", trace)
+    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
+    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+        blocks = reasoning_in(text)
+        text = _without_tokens(
+            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
+        )
+    if "~~" in text or "</" in text:
+        text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
+    return text, blocks[-1] if blocks else None
+
+
+def _without_tokens(text: str, trace: Trace | None) -> str:
+    cleared = _SPECIAL.sub(_spaces, text)
+    if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
+        return cleared
+    if trace and cleared[turn.start() :].strip():
+        trace.set_aside(turn.start(), len(text), "another question")
+    return cleared[: turn.start()]
+
+
+@functools.cache
+def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    greetings, pleasantries = (
+        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
+        for kind in ("greeting", "pleasantry")
+    )
+    greeting = (
+        rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
+        r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"
+    )
+    capitalised = (each[0].upper() + each[1:] for each in pleasantries)
+    return re.compile(greeting), re.compile(any_of(capitalised))
+
+
+def greeting_end(text: str, start: int, end: int, question: Question) -> int:
+    while greeting := _courtesies()[0].match(text[start : min(end, start + 120)].lower()):
+        said = text[start : start + greeting.end()]
+        is_option = not set(re.findall(r"\w+", said.lower())).isdisjoint(question.options)
+        if is_option or start + len(said) >= end or _HAS_CONTENT.search(said.rstrip().rstrip(":")):
+            break
+        start += len(said)
+    return start
+
+
+def _pleasantry_start(text: str, start: int, end: int) -> int:
+    if _HAS_CONTENT.search(text, max(start, end - 3), end):
+        return end
+    at = max(start, end - _PLEASANTRY_REACH)
+    while match := _courtesies()[1].search(text, at + 1, end):
+        at = match.start()
+        if not _HAS_CONTENT.search(text, at, end):
+            return start + len(text[start:at].rstrip())
+    return end
+
+
+def reply_span(text: str, start: int, end: int, question: Question, trace: Trace | None) -> Span:
+    """Narrow a stretch to the reply itself."""
+    stretch = text[start:end]
+    start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
+    first = greeting_end(text, start, end, question)
+    last = _pleasantry_start(text, first, end)
+    if trace and start < end:
+        trace.set_aside(start, start + len(text[start:first].rstrip()), "a greeting")
+        trace.set_aside(last, end, "a pleasantry")
+    return first, last
+
+
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------
 # The robust extractor: set aside what is not the reply, and decide what the reply chose.
 
+_SHORT_SENTENCE = 80
+_ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
+_STATEMENTS = (FIELD, STATED)
+_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -5779,6 +5653,45 @@ _OPENS_WITH_A_NUMBER = re.compile(
 _ENDS_WITH_A_NUMBER = re.compile(
     r"(?:[^\W\d_]|[:>]|boxed\{)[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
 )
+
+
+@functools.lru_cache(maxsize=4096)
+def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
+    """Most replies end on one of a few statements, which read alike whatever the options are."""
+    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
+    if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
+        return None
+    return answer.letter, answer.rule, answer.span
+
+
+def _could_matter(earlier: Reply, chosen: str) -> bool:
+    """Only a statement, or a label that opens the reply, is weighed against the last statement."""
+    for at in _NEEDS.places(earlier):
+        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
+            return True
+    return may_open_with_a_label(earlier, chosen)
+
+
+def by_last_sentence(
+    text: str, offset: int, question: Question, trace: Trace | None
+) -> Answer | None:
+    text = text.rstrip()
+    if question.multiple or not (label := _ENDS_ON_A_LABEL.match(text[:-12:-1])):
+        return None
+    start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
+    sentence, earlier = text[start:].lstrip(), text[:start].strip()
+    if len(sentence) > _SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
+        return None
+    if not (ending := _ending(sentence, question.form)):
+        return None
+    (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
+    earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
+    if earlier and _could_matter(Reply(earlier, question), letter):
+        return None
+    if trace:  # What is remembered has none.
+        trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
+        return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
+    return Answer(letter, rule, (shift + first, shift + last))
 
 
 def read_robust(
@@ -6029,7 +5942,47 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
 
 
 # --- tram_eval/core/extractors.py -----------------------------------------------------------------
-# The table of extractors.
+# The strict and cascade extractors, the table of all three, and context-bench's evaluator.
+
+# It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
+STRICT_RULE = "final answer phrase"
+
+_NO_MORE_WORD = r"\b(?!['’]\w)"
+_PRONOUN = r"I,? +(?!is\b)[^\W\d]"
+_CASCADE = {
+    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
+    "answer or choice": re.compile(
+        rf"(?i:(?:answer|choice)\s*(?:is|:))\s*\b([A-Ja-j]){_NO_MORE_WORD}"
+    ).search,
+    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
+    "lone letter": re.compile(rf"\b(?!{_PRONOUN})([A-J]){_NO_MORE_WORD}").search,
+}
+
+
+def read_strict(response: str, *_: object) -> Answer:
+    if match := _STRICT.search(response):
+        start = match.start() - len("The final ans")
+        return Answer(match[1], STRICT_RULE, (start, match.end()))
+    return no_answer(response)
+
+
+def strict_letters(responses: Iterable[str]) -> list[str | None]:
+    """The letters alone: building an Answer for each row would double the time."""
+    return [match and match[1] for match in map(_STRICT.search, responses)]
+
+
+def read_cascade(response: str, *_: object) -> Answer:
+    for rule, find in _CASCADE.items():
+        if match := find(response):
+            return Answer(match[1].upper(), rule, match.span(1))
+    return no_answer(response)
+
+
+def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
+    pairs = zip(letters, responses, strict=True)
+    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
+
 
 class _Extractor(NamedTuple):
     read: Callable[[str, Options, Labels, bool], Answer]
@@ -6120,9 +6073,6 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
         )
 
 
-# --- tram_eval/core/context_bench.py --------------------------------------------------------------
-# The evaluator that context-bench's users know.
-
 class MultipleChoiceAccuracy:
     """A drop-in for context-bench's evaluator of the same name.
 
@@ -6146,217 +6096,6 @@ class MultipleChoiceAccuracy:
         check_reference(letter, options, None, self._extractor)
         answer = extract_answer(response, self._extractor, options)
         return {"mc_accuracy": float(answer.letter == letter)}
-
-
-# --- tram_eval/core/version.py --------------------------------------------------------------------
-# The version, which rises whenever an extractor changes an answer.
-
-__version__ = "0.4.0"
-
-
-# --- tram_eval/core/tally.py ----------------------------------------------------------------------
-# The one tally, from which both `compute` and the reports take every accuracy and interval.
-
-Interval = tuple[float, float]
-Z_95 = 1.959963984540054
-NO_GROUP = "(none)"
-_Question = TypeVar("_Question")
-
-
-class Marks(NamedTuple):
-    """How the samples of one question fared."""
-
-    samples: int
-    right: int
-    unanswered: int
-    doubtful_right: int = 0
-    doubtful_wrong: int = 0
-
-    @classmethod
-    def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
-        is_right = letter == reference
-        return cls(
-            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
-        )
-
-
-@dataclass(frozen=True)
-class Summary:
-    accuracy: float
-    n: int
-    correct: int
-    unanswered: int
-    stderr: float | None
-    confidence_interval: Interval
-    doubtful: int
-    accuracy_range: Interval  # With every doubtful row wrong, and with every one right.
-
-
-def wilson(accuracy: float, n: float) -> Interval:
-    pull = Z_95**2 / n
-    centre = (accuracy + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * accuracy * (1 - accuracy) + pull**2 / 4) / (1 + pull)
-    # At the ends, rounding could leave the accuracy outside its own interval.
-    return centre - reach if accuracy > 0 else 0.0, centre + reach if accuracy < 1 else 1.0
-
-
-def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
-    """Each question weighs the same, however many samples it has.
-
-    The interval is Wilson's, at the size that the error clustered on questions implies.
-    """
-    questions: Counter[Marks] = Counter()
-    for question, times in counts.items():
-        questions[mark(question)] += times
-    n, correct, unanswered, doubtful_right, doubtful_wrong = (
-        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
-    )
-
-    def mean(count: Callable[[Marks], int]) -> float:
-        shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
-        return float(sum(shares) / questions.total())
-
-    accuracy = mean(lambda marks: marks.right)
-    stderr, size = _error_and_size(questions, accuracy, n)
-    return Summary(
-        accuracy=accuracy,
-        n=n,
-        correct=correct,
-        unanswered=unanswered,
-        stderr=stderr,
-        confidence_interval=wilson(accuracy, size),
-        doubtful=doubtful_right + doubtful_wrong,
-        accuracy_range=(
-            mean(lambda marks: marks.right - marks.doubtful_right),
-            mean(lambda marks: marks.right + marks.doubtful_wrong),
-        ),
-    )
-
-
-def _error_and_size(
-    questions: Counter[Marks], accuracy: float, n: int
-) -> tuple[float | None, float]:
-    count = questions.total()
-    if count == 1:
-        return None, 1
-    if n == count:
-        return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
-    if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
-        return 0.0, count
-    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
-    variance = math.fsum(squares) / count**2
-    # The size if all samples were independent: n, or less where questions have unequal numbers.
-    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
-    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
-    return math.sqrt(variance * count / (count - 1)), size
-
-
-def by_group(
-    counts: Mapping[_Question, int], group: Callable[[_Question], str | None]
-) -> dict[str, Counter[_Question]]:
-    """Part counts of questions by group. There are no parts where no question has one.
-
-    Outer spaces, Unicode's composed forms and the ".0" of a whole number make no other group. A
-    group's name is the shortest spelling that it was given.
-    """
-    if not (spellings := set(map(group, counts)) - {None}):
-        return {}
-    names = {
-        _group_key(spelling): spelling
-        for spelling in sorted(map(str, spellings), key=lambda each: (-len(each), each))
-    }
-    parts: dict[str, Counter[_Question]] = {}
-    for question, times in counts.items():
-        name = NO_GROUP if (spelling := group(question)) is None else names[_group_key(spelling)]
-        parts.setdefault(name, Counter())[question] += times
-    return parts
-
-
-def _group_key(spelling: str) -> str:
-    return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", spelling.strip()))
-
-
-def macro_average(parts: Iterable[Summary]) -> float:
-    accuracies = [part.accuracy for part in parts]
-    return math.fsum(accuracies) / len(accuracies)
-
-
-def signature(
-    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **more: object
-) -> str:
-    """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
-
-    def share(count: int) -> str:
-        return "no" if not count else "yes" if count == n else "some"
-
-    parts = {"extractor": extractor, "options": share(with_options)}
-    if labels - {None}:
-        longest = max(filter(None, labels), key=len)
-        are_alike = all(each and each == longest[: len(each)] for each in labels)
-        parts["labels"] = ",".join(longest) if are_alike else "mixed"
-    if multiple:
-        parts["multiple"] = share(multiple)
-    parts |= {name: str(value) for name, value in more.items() if value}
-    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
-
-
-# --- tram_eval/core/advice.py ---------------------------------------------------------------------
-# Warnings that a score needs, each with its likely cure.
-
-_WIDE_RANGE = 0.02
-_TELLING_SHARE = 0.3  # Of the unanswered rows.
-
-
-def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
-    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
-
-
-def about_breaking_off(reasons: Mapping[str, int]) -> str:
-    count = reasons[BROKE_OFF.rule]
-    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
-
-
-def about_unanswered(
-    summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
-) -> Message:
-    """`reasons` counts the unanswered rows by rule."""
-    count, n = summary.unanswered, summary.n
-    opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
-    if extractor != "robust":
-        return Message(
-            f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
-            'is "The final answer is (A)."',
-            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
-        )
-    cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
-    cures = []
-    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
-        )
-    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
-        )
-    if reasons.get(UNFINISHED.rule) == n:
-        cause += (
-            " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
-            " reasoning, take its opening mark off the prompts."
-        )
-    elif broke_off_often(reasons, count):
-        cause += f" {about_breaking_off(reasons)}"
-    if not has_options:
-        cause += " Without the options, no answer in words can be read, so pass the options."
-    return Message(cause, *cures)
-
-
-def about_doubt(summary: Summary) -> Iterator[Message]:
-    low, high = summary.accuracy_range
-    if summary.doubtful > _WIDE_RANGE * summary.n:
-        yield Message(
-            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
-            f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
-        )
 
 
 # --- tram_eval/core/rows.py -----------------------------------------------------------------------
@@ -6608,10 +6347,216 @@ class Rows:
         return len(self.responses)
 
 
-# --- tram_eval/core/result.py ---------------------------------------------------------------------
-# From checked rows to the dict that `compute` returns.
+# --- tram_eval/core/version.py --------------------------------------------------------------------
+# The version, which rises whenever an extractor changes an answer.
 
+__version__ = "0.4.0"
+
+
+# --- tram_eval/core/tally.py ----------------------------------------------------------------------
+# The one tally, from which both `compute` and the reports take every accuracy and interval.
+
+Interval = tuple[float, float]
+Z_95 = 1.959963984540054
+NO_GROUP = "(none)"
+_Question = TypeVar("_Question")
+
+
+class Marks(NamedTuple):
+    """How the samples of one question fared."""
+
+    samples: int
+    right: int
+    unanswered: int
+    doubtful_right: int = 0
+    doubtful_wrong: int = 0
+
+    @classmethod
+    def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
+        is_right = letter == reference
+        return cls(
+            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    accuracy: float
+    n: int
+    correct: int
+    unanswered: int
+    stderr: float | None
+    confidence_interval: Interval
+    doubtful: int
+    accuracy_range: Interval  # With every doubtful row wrong, and with every one right.
+
+
+def wilson(accuracy: float, n: float) -> Interval:
+    pull = Z_95**2 / n
+    centre = (accuracy + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * accuracy * (1 - accuracy) + pull**2 / 4) / (1 + pull)
+    # At the ends, rounding could leave the accuracy outside its own interval.
+    return centre - reach if accuracy > 0 else 0.0, centre + reach if accuracy < 1 else 1.0
+
+
+def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
+    """Each question weighs the same, however many samples it has.
+
+    The interval is Wilson's, at the size that the error clustered on questions implies.
+    """
+    questions: Counter[Marks] = Counter()
+    for question, times in counts.items():
+        questions[mark(question)] += times
+    n, correct, unanswered, doubtful_right, doubtful_wrong = (
+        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
+    )
+
+    def mean(count: Callable[[Marks], int]) -> float:
+        shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
+        return float(sum(shares) / questions.total())
+
+    accuracy = mean(lambda marks: marks.right)
+    stderr, size = _error_and_size(questions, accuracy, n)
+    return Summary(
+        accuracy=accuracy,
+        n=n,
+        correct=correct,
+        unanswered=unanswered,
+        stderr=stderr,
+        confidence_interval=wilson(accuracy, size),
+        doubtful=doubtful_right + doubtful_wrong,
+        accuracy_range=(
+            mean(lambda marks: marks.right - marks.doubtful_right),
+            mean(lambda marks: marks.right + marks.doubtful_wrong),
+        ),
+    )
+
+
+def _error_and_size(
+    questions: Counter[Marks], accuracy: float, n: int
+) -> tuple[float | None, float]:
+    count = questions.total()
+    if count == 1:
+        return None, 1
+    if n == count:
+        return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
+    if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
+        return 0.0, count
+    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
+    variance = math.fsum(squares) / count**2
+    # The size if all samples were independent: n, or less where questions have unequal numbers.
+    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
+    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
+    return math.sqrt(variance * count / (count - 1)), size
+
+
+def by_group(
+    counts: Mapping[_Question, int], group: Callable[[_Question], str | None]
+) -> dict[str, Counter[_Question]]:
+    """Part counts of questions by group. There are no parts where no question has one.
+
+    Outer spaces, Unicode's composed forms and the ".0" of a whole number make no other group. A
+    group's name is the shortest spelling that it was given.
+    """
+    if not (spellings := set(map(group, counts)) - {None}):
+        return {}
+    names = {
+        _group_key(spelling): spelling
+        for spelling in sorted(map(str, spellings), key=lambda each: (-len(each), each))
+    }
+    parts: dict[str, Counter[_Question]] = {}
+    for question, times in counts.items():
+        name = NO_GROUP if (spelling := group(question)) is None else names[_group_key(spelling)]
+        parts.setdefault(name, Counter())[question] += times
+    return parts
+
+
+def _group_key(spelling: str) -> str:
+    return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", spelling.strip()))
+
+
+def macro_average(parts: Iterable[Summary]) -> float:
+    accuracies = [part.accuracy for part in parts]
+    return math.fsum(accuracies) / len(accuracies)
+
+
+def signature(
+    extractor: str, n: int, with_options: int, labels: Set[Labels], multiple: int, **more: object
+) -> str:
+    """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
+
+    def share(count: int) -> str:
+        return "no" if not count else "yes" if count == n else "some"
+
+    parts = {"extractor": extractor, "options": share(with_options)}
+    if labels - {None}:
+        longest = max(filter(None, labels), key=len)
+        are_alike = all(each and each == longest[: len(each)] for each in labels)
+        parts["labels"] = ",".join(longest) if are_alike else "mixed"
+    if multiple:
+        parts["multiple"] = share(multiple)
+    parts |= {name: str(value) for name, value in more.items() if value}
+    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
+
+
+# --- tram_eval/core/result.py ---------------------------------------------------------------------
+# From checked rows to the dict that `compute` returns, and the warnings that a score needs.
+
+_WIDE_RANGE = 0.02
+_TELLING_SHARE = 0.3  # Of the unanswered rows.
 _SAMPLE_SIZE = 100
+
+
+def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
+    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
+
+
+def about_breaking_off(reasons: Mapping[str, int]) -> str:
+    count = reasons[BROKE_OFF.rule]
+    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
+
+
+def about_unanswered(
+    summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
+) -> Message:
+    """`reasons` counts the unanswered rows by rule."""
+    count, n = summary.unanswered, summary.n
+    opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
+    if extractor != "robust":
+        return Message(
+            f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
+            'is "The final answer is (A)."',
+            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
+        )
+    cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
+    cures = []
+    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
+        )
+    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
+        cures.append(
+            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
+        )
+    if reasons.get(UNFINISHED.rule) == n:
+        cause += (
+            " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
+            " reasoning, take its opening mark off the prompts."
+        )
+    elif broke_off_often(reasons, count):
+        cause += f" {about_breaking_off(reasons)}"
+    if not has_options:
+        cause += " Without the options, no answer in words can be read, so pass the options."
+    return Message(cause, *cures)
+
+
+def about_doubt(summary: Summary) -> Iterator[Message]:
+    low, high = summary.accuracy_range
+    if summary.doubtful > _WIDE_RANGE * summary.n:
+        yield Message(
+            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
+            f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
+        )
 
 
 class _Case(NamedTuple):

@@ -1,4 +1,4 @@
-"""`score`, `compare` and `rows` for Python. Their keywords are the commands' flags."""
+"""`score`, `compare` and `rows` for Python, whose results show as tables in a notebook."""
 
 import inspect
 import logging
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
@@ -16,7 +16,8 @@ from tram_eval.pipeline.jobs import compare_runs, score_run
 from tram_eval.pipeline.sources import named
 from tram_eval.reading.formats.in_memory import as_file, is_table
 from tram_eval.reports.figures.results import Comparison, Report
-from tram_eval.reports.render.notebook import PrintedComparison, PrintedReport
+from tram_eval.reports.layout.leaderboard import lay_out
+from tram_eval.reports.render.text import STYLE, to_html, to_text
 from tram_eval.reports.row_files import with_own_columns
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import CompareFlags, Flags, Settings
@@ -29,6 +30,27 @@ Run = str | os.PathLike[str] | Iterable[Any]
 _Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
 _Keys = ParamSpec("_Keys")
 _Result = TypeVar("_Result", covariant=True)
+
+
+class _Printed:
+    def __repr__(self) -> str:
+        return to_text(lay_out(cast(Report | Comparison, self)))
+
+    def _repr_html_(self) -> str:
+        result = cast(Report | Comparison, self)
+        return f"<style>{STYLE}</style>{to_html(lay_out(result), result.warnings)}"
+
+
+class PrintedReport(_Printed, Report):
+    @classmethod
+    def of(cls, report: Report) -> Report:
+        return cls(**vars(report))
+
+
+class PrintedComparison(_Printed, Comparison):
+    @classmethod
+    def of(cls, comparison: Comparison) -> Comparison:
+        return replace(cls(**vars(comparison)), runs=list(map(PrintedReport.of, comparison.runs)))
 
 
 class _Job(Protocol[_Keys, _Result]):

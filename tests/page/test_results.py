@@ -6,11 +6,10 @@ import pytest
 from helpers import write_lines
 
 from tram_eval import compare, score
-from tram_eval.page.downloads import written
-from tram_eval.page.results import score_uploads
-from tram_eval.page.view import View
+from tram_eval.page.explorer import written
+from tram_eval.page.results import View, score_uploads
 from tram_eval.pipeline.sources import Source
-from tram_eval.reports.layout.any_result import lay_out
+from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.settings import Settings
 
 SAID = ["Answer: A", "Answer: B", "Hm.", "Answer: A\nWait, it's B.", "The final answer is (B)."]

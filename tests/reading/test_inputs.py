@@ -23,7 +23,7 @@ from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
 from tram_eval.pipeline.jobs import score_run
 from tram_eval.reading.columns.preview import preview
-from tram_eval.reading.formats.number_formats import displayed
+from tram_eval.reading.formats.workbooks import displayed
 from tram_eval.settings import Limits, Settings
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -12,7 +12,7 @@ from openai.types.responses import Response
 
 from tram_eval import compare, score
 from tram_eval.errors import DataError
-from tram_eval.reading.io.files import zipfile
+from tram_eval.reading.files import zipfile
 
 STAMP = "2025-01-02T03-04-05.678901"
 

@@ -6,8 +6,8 @@ import pytest
 from helpers import read_lines, says, write_run
 
 from tram_eval import compare, score
-from tram_eval.reports.layout.any_result import lay_out
 from tram_eval.reports.layout.blocks import Bar, Row, Table
+from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
 from tram_eval.reports.render.text import to_html
 from tram_eval.writing.safe_text import spreadsheet_cell

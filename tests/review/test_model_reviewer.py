@@ -15,7 +15,7 @@ import pytest
 from helpers import cli, on_loopback, read_lines, reply_with, write_lines, write_run
 
 from tram_eval import score
-from tram_eval.review.asking import Asked
+from tram_eval.review.model_reviewer import Asked
 
 KEY = "sk-not-a-real-key"
 

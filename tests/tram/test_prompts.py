@@ -12,7 +12,7 @@ from openai.types.chat.completion_create_params import CompletionCreateParamsNon
 from tram_files import TRICKY, files, prompts, table, write_zips
 
 from tram_eval import compare, score
-from tram_eval.tram import batches, published_files
+from tram_eval.tram import prompt_files, published_files
 from tram_eval.tram.tasks import TASKS, task_of
 
 
@@ -128,13 +128,13 @@ def test_two_versions_of_a_file(folder):
 
 @pytest.mark.parametrize(("limit", "value"), [("most_requests", 100), ("most_bytes", 50_000)])
 def test_batch_requests_are_split_and_read_back(zips, tmp_path, monkeypatch, limit, value):
-    monkeypatch.setattr(batches, "OPENAI", batches.OPENAI._replace(**{limit: value}))
+    monkeypatch.setattr(prompt_files, "OPENAI", prompt_files.OPENAI._replace(**{limit: value}))
     cli("prompts", zips, "--openai-batch", "m", exit_code=2)
     cli("prompts", zips, "--openai-batch", "m", "-o", tmp_path / "batch.jsonl")
     cli("prompts", zips, "-o", tmp_path / "prompts.jsonl")
     parts = sorted(tmp_path.glob("batch*"))
     assert [part.name for part in parts] == ["batch-01-of-02.jsonl", "batch-02-of-02.jsonl"]
-    assert parts[0].stat().st_size <= batches.OPENAI.most_bytes
+    assert parts[0].stat().st_size <= prompt_files.OPENAI.most_bytes
     first = read_lines(tmp_path / "prompts.jsonl")[0]
     assert read_lines(parts[0])[0] == {
         "custom_id": first["id"],

@@ -11,8 +11,8 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import clear_errors, say, warn
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.prompt_setting import PromptSetting
-from tram_eval.tram import batches, download, prompt_files, published_files
+from tram_eval.reading.account import PromptSetting
+from tram_eval.tram import download, prompt_files, published_files
 from tram_eval.tram.prompts import digest_of, make_prompts, wording
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
 
@@ -117,16 +117,18 @@ def prompts(
         if openai_batch and anthropic_batch:
             raise UsageError("Give one of --openai-batch and --anthropic-batch.")
         model = openai_batch or anthropic_batch or ""
-        provider = batches.ANTHROPIC if anthropic_batch else batches.OPENAI
+        provider = prompt_files.ANTHROPIC if anthropic_batch else prompt_files.OPENAI
         # Anthropic's API refuses any temperature, so it gets one only on request.
         chosen = _temperature(temperature, paper and not anthropic_batch, provider.hottest)
-        asked = batches.Decoding(model, chosen, max_tokens)
+        asked = prompt_files.Decoding(model, chosen, max_tokens)
         text, size = wording(template, cot), per_category or (PAPER_PER_CATEGORY if paper else None)
         files, tasks = _load(data, task)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = (
-            batches.as_batches(made, provider, asked) if model else [prompt_files.as_lines(made)]
+            prompt_files.as_batches(made, provider, asked)
+            if model
+            else [prompt_files.as_lines(made)]
         )
         if paths := prompt_files.write(parts, output, [*files, *filter(None, [template])]):
             say("Wrote: ", ", ".join(map(str, paths)))
@@ -134,7 +136,7 @@ def prompts(
         unreasoned = " The shots carry no reasoning." * (cot and shots != "0")
         say("Note: ", f"The wording is not the paper's, which we have not seen.{unreasoned}")
     if model:
-        for caution in batches.cautions(provider, asked):
+        for caution in prompt_files.cautions(provider, asked):
             warn(caution)
         say("Next: ", "run this without the batch flag to get the file for --references.")
     elif temperature or max_tokens:

@@ -15,7 +15,7 @@ from tram_eval.commands.terminal import as_flag, clear_errors, progress, warn
 from tram_eval.pipeline.jobs import compare_runs, score_run
 from tram_eval.pipeline.sources import named
 from tram_eval.reports.figures.results import Comparison, Report
-from tram_eval.reports.layout.any_result import lay_out
+from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render import text
 from tram_eval.reports.render.latex import to_latex
 from tram_eval.settings import CompareFlags, Flags, Settings

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tram_eval.core.inputs import is_missing, show
-from tram_eval.core.printed import unprinted
+from tram_eval.core.inputs import is_missing, show, unprinted
 from tram_eval.core.robust.text.reasoning import opens_reasoning
 
 PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.

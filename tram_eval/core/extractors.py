@@ -1,15 +1,54 @@
-"""The table of extractors."""
+"""The strict and cascade extractors, the table of all three, and context-bench's evaluator."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
-from tram_eval.core.answer import LETTERS, Answer, Labels, Options
+from tram_eval.core.answer import LETTERS, Answer, Labels, Options, no_answer
 from tram_eval.core.chats import as_response
-from tram_eval.core.inputs import as_flag, as_labels, as_options, show
+from tram_eval.core.inputs import as_flag, as_labels, as_options, is_blank, show
 from tram_eval.core.problems import Cure, Problem, UsageError
-from tram_eval.core.published import read_cascade, read_strict
-from tram_eval.core.references import SAY_THE_KIND
+from tram_eval.core.references import SAY_THE_KIND, as_reference
 from tram_eval.core.robust.reader import read_robust
+
+# It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
+STRICT_RULE = "final answer phrase"
+
+_NO_MORE_WORD = r"\b(?!['’]\w)"
+_PRONOUN = r"I,? +(?!is\b)[^\W\d]"
+_CASCADE = {
+    "whole response": re.compile(r"\s*([A-Ja-j])\s*\Z").match,
+    "answer or choice": re.compile(
+        rf"(?i:(?:answer|choice)\s*(?:is|:))\s*\b([A-Ja-j]){_NO_MORE_WORD}"
+    ).search,
+    "parentheses": re.compile(r"\(([A-Ja-j])\)").search,
+    "lone letter": re.compile(rf"\b(?!{_PRONOUN})([A-J]){_NO_MORE_WORD}").search,
+}
+
+
+def read_strict(response: str, *_: object) -> Answer:
+    if match := _STRICT.search(response):
+        start = match.start() - len("The final ans")
+        return Answer(match[1], STRICT_RULE, (start, match.end()))
+    return no_answer(response)
+
+
+def strict_letters(responses: Iterable[str]) -> list[str | None]:
+    """The letters alone: building an Answer for each row would double the time."""
+    return [match and match[1] for match in map(_STRICT.search, responses)]
+
+
+def read_cascade(response: str, *_: object) -> Answer:
+    for rule, find in _CASCADE.items():
+        if match := find(response):
+            return Answer(match[1].upper(), rule, match.span(1))
+    return no_answer(response)
+
+
+def strict_rules(letters: list[str | None], responses: list[str]) -> list[str]:
+    pairs = zip(letters, responses, strict=True)
+    return [STRICT_RULE if letter else no_answer(response).rule for letter, response in pairs]
 
 
 class _Extractor(NamedTuple):
@@ -99,3 +138,28 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
             Cure("Use {}.", "extractor", "robust"),
         )
+
+
+class MultipleChoiceAccuracy:
+    """A drop-in for context-bench's evaluator of the same name.
+
+    >>> MultipleChoiceAccuracy().score({"correct_letter": "B"}, {"response": "The answer is B."})
+    {'mc_accuracy': 1.0}
+    """
+
+    name = "multiple_choice"
+
+    def __init__(self, extractor: str = "cascade") -> None:
+        extractor_named(extractor)
+        self._extractor = extractor
+
+    def score(self, original: Mapping[str, Any], processed: Mapping[str, Any]) -> dict[str, float]:
+        """Score `processed["response"]` against `original["correct_letter"]`."""
+        reference, response = original.get("correct_letter"), processed.get("response")
+        if is_blank(reference) or is_blank(response):
+            return {"mc_accuracy": 0.0}
+        options = as_options(original.get("choices")) if self._extractor == "robust" else None
+        letter = as_reference(reference)
+        check_reference(letter, options, None, self._extractor)
+        answer = extract_answer(response, self._extractor, options)
+        return {"mc_accuracy": float(answer.letter == letter)}

@@ -1,21 +1,41 @@
-"""Check one value that a caller gave. A bad one raises ValueError, with its cure."""
+"""Check one value that a caller gave, or that a table printed. A bad one raises ValueError."""
 
+import ast
+import json
 import numbers
 import re
 import reprlib
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.listed_options import options_listed
-from tram_eval.core.printed import unprinted
 
+_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# NumPy prints no commas, and Python would join such strings into one.
+_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
+_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
+_BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
 _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "0", "0.0"), False
 )
+
+
+def unprinted(value: Any) -> Any:
+    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError, RecursionError):
+        return json.loads(value, strict=False)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
+            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
+        return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
+    return value
 
 
 def show(value: object) -> str:

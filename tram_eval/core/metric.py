@@ -14,8 +14,7 @@ import datasets
 import evaluate  # Not `from evaluate import Metric`: the loader would take that class for ours.
 
 from tram_eval.core.answer import Answer
-from tram_eval.core.context_bench import MultipleChoiceAccuracy
-from tram_eval.core.extractors import extract_answer, extractor_named
+from tram_eval.core.extractors import MultipleChoiceAccuracy, extract_answer, extractor_named
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.core.result import score_rows, second_opinion

@@ -7,8 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.inputs import as_list, is_blank, show
-from tram_eval.core.printed import unprinted
+from tram_eval.core.inputs import as_list, is_blank, show, unprinted
 from tram_eval.core.problems import Cure, Problem, UsageError
 from tram_eval.core.robust.decide import LABEL_AND_TEXT_DISAGREE
 from tram_eval.core.robust.reader import read_robust

@@ -8,7 +8,7 @@ from typing import Any
 
 import gradio as gr
 
-from tram_eval.page import explain, guard, storage, widget
+from tram_eval.page import explain, storage, widget
 from tram_eval.page.score_file import ScoreFile
 from tram_eval.reports.render.text import STYLE
 
@@ -60,7 +60,7 @@ def build() -> gr.Blocks:
         with gr.Tab("Score a file"):
             ScoreFile(page)
     page.queue(max_size=QUEUE_SIZE, default_concurrency_limit=4, api_open=False)
-    guard.accept_only_uploads(page)
+    storage.accept_only_uploads(page)
     page.launch = partial(page.launch, **_launch_options())
     return page
 

@@ -8,9 +8,8 @@ import gradio as gr
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import check_labels
-from tram_eval.core.inputs import as_labels
+from tram_eval.core.inputs import as_labels, unprinted
 from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
-from tram_eval.core.printed import unprinted
 from tram_eval.core.problems import message_of
 from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message, shortened
 from tram_eval.page.evidence import Asked, evidence_of

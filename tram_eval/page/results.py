@@ -1,29 +1,32 @@
-"""A visitor's scored runs. A correction counts its own question anew, and nothing else."""
+"""A visitor's session: the scored runs, their corrections, and what is on screen."""
 
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline.jobs import score_sources
+from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
-from tram_eval.pipeline.totals import Scores
 from tram_eval.reading.logs.layout import Record
-from tram_eval.review.corrections import Corrections
+from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.review.corrections import Corrections, progress_of
 from tram_eval.review.drawing import Drawing
-from tram_eval.review.progress import progress_of
-from tram_eval.review.tickets import Draw
+from tram_eval.scoring.digest import Draw
 from tram_eval.scoring.outcomes import Outcomes
+from tram_eval.scoring.scored import Scored
 
 MOST_DRAWN = 5000
 # What was done on the page, which the browser keeps. By a file's token, it holds `edits` (by a
 # row's digest), the `size` of a draw, and what was `discarded`.
 Work = Mapping[str, Mapping[str, Any]]
+Progress = Callable[[int], object]
 
 
 class _Edit(NamedTuple):
@@ -102,3 +105,71 @@ def score_uploads(sources: Sequence[Source]) -> Results:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+
+
+class Expired(Problem):
+    def __init__(self) -> None:
+        super().__init__(storage.EXPIRED)
+
+
+def refuse_expired(*paths: Path | None) -> None:
+    if not all(path.exists() for path in paths if path):
+        raise Expired
+
+
+class Superseded(Exception):
+    """The visitor has asked for another score meanwhile."""
+
+
+@dataclass
+class Session:
+    results: Results | None = None
+    turn: int = 0
+
+    def current(self) -> Results:
+        if not self.results or not self.results.folder.exists():
+            raise Expired
+        return self.results
+
+    def begin(self, show: Callable[..., object]) -> Progress:
+        """Take over from any scoring in progress. What this gives raises once it is overtaken."""
+        self.turn = turn = self.turn + 1
+        done = 0
+
+        def advance(rows: int) -> None:
+            nonlocal done
+            if turn != self.turn:
+                raise Superseded
+            done += rows
+            show((done, None), desc="Scoring", unit="rows")
+
+        return advance
+
+
+class View(NamedTuple):
+    """All from `work` on is the browser's, as `static/explorer.js` keeps it."""
+
+    results: Results
+    run: int
+    filters: Sequence[str]
+    work: Mapping[str, Any] = {}
+    turn: int = 0
+    page: int = 0
+    row: int | None = None
+    walk: str = ""  # The review that is being worked through: "unsure" or "drawn".
+    onward: bool = False  # Whether to go from `row` to the next that is not filled in.
+
+    @property
+    def report(self) -> Report:
+        return self.results.scores.reports[self.run]
+
+    @property
+    def whole(self) -> Report | Comparison:
+        return self.results.scores.comparison or self.report
+
+    @property
+    def store(self) -> RowStore:
+        return self.results.runs[self.run]
+
+    def rows(self, numbers: Iterable[int]) -> list[Scored]:
+        return list(self.store.rows(numbers, self.results.corrections))

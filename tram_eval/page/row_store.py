@@ -14,7 +14,7 @@ import numpy
 from tram_eval.page.evidence import Asked
 from tram_eval.reports.row_files import verdict
 from tram_eval.review.corrections import Corrections
-from tram_eval.review.tickets import Draw
+from tram_eval.scoring.digest import Draw
 from tram_eval.scoring.scored import Scored
 
 FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")

@@ -12,8 +12,14 @@ from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, KINDS, MISSING, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
-from tram_eval.page.results import score_uploads
-from tram_eval.page.session import Expired, Progress, Session, Superseded, refuse_expired
+from tram_eval.page.results import (
+    Expired,
+    Progress,
+    Session,
+    Superseded,
+    refuse_expired,
+    score_uploads,
+)
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 from tram_eval.pipeline.sources import Source
 from tram_eval.settings import DATASETS, MB, Settings

@@ -5,14 +5,12 @@ from typing import Any
 import numpy
 
 from tram_eval.page.display import framed, message
-from tram_eval.page.evidence import boxed, context_of, evidence_of
-from tram_eval.page.marked_text import marked
-from tram_eval.page.results import MOST_DRAWN
+from tram_eval.page.evidence import boxed, context_of, evidence_of, marked
+from tram_eval.page.results import MOST_DRAWN, View
 from tram_eval.page.row_store import asked_in
 from tram_eval.page.row_views import corrector, link
-from tram_eval.page.view import View
 from tram_eval.reports.layout.blocks import Line
-from tram_eval.reports.layout.reading import audit_lines
+from tram_eval.reports.layout.one_run import audit_lines
 from tram_eval.reports.render.text import escape, to_html
 from tram_eval.review.review_files import RULES
 

@@ -1,24 +1,43 @@
-"""The standard `evaluate` widget. Its rows are plain fields, as Gradio's table loses keys."""
+"""The standard `evaluate` widget and `/compute`. Rows are fields, as Gradio's table loses keys."""
 
 import json
+import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from importlib import metadata
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
+from evaluate.utils.gradio import REGEX_YAML_BLOCK
 
 from tram_eval.core.answer import Answer
-from tram_eval.core.extractors import extract_answer
-from tram_eval.core.problems import message_of
-from tram_eval.page.card import metric_card
-from tram_eval.page.display import CONTROLS, choice_of_extractor, framed, message
+from tram_eval.core.chats import as_response
+from tram_eval.core.extractors import EXTRACTORS, check_reference, extract_answer, extractor_named
+from tram_eval.core.inputs import is_blank, show
+from tram_eval.core.metric import TRAMAccuracy
+from tram_eval.core.problems import Problem, message_of
+from tram_eval.core.references import as_reference
+from tram_eval.page.display import (
+    CONTROLS,
+    TEXT_LIMIT,
+    choice_of_extractor,
+    for_visitors,
+    framed,
+    message,
+)
 from tram_eval.page.stamps import Inputs, Sent, remember
-from tram_eval.page.typed_rows import SCORES, BadRow, TypedRow, accuracy, checked_rows, compute
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
 from tram_eval.reports.render.text import to_html
 from tram_eval.reports.row_files import verdict
 
+SCORES = ("average", "per sample")
+_ROW_LIMIT = 5000
+_METRIC = TRAMAccuracy()
+_MANUAL = re.compile(r"^## Manual\n.*?(?=^## )", re.DOTALL | re.MULTILINE)
+_ON_A_FIGURE = re.compile(r"(?:^.+\n)+\n!\[.*\n", re.MULTILINE)  # With the paragraph before it.
+_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)[^)]+\)")
 # The README's.
 EXAMPLE = [
     ["The final answer is (A).", "A"],
@@ -34,6 +53,83 @@ _ROWS = """<div class="typed-head"><span></span><span>Response</span><span>Refer
 placeholder="Paste rows from a spreadsheet here"></textarea>
 <p class="buttons news"><span class="said" role="status"></span>
 <button type="button" class="split" hidden></button></p>"""
+
+
+class TypedRow(NamedTuple):
+    place: int  # From 0, counting blank rows too.
+    response: str
+    reference: str
+
+
+class BadRow(Problem):
+    place = 0
+
+
+def checked_rows(table: Any, extractor: str, name: Callable[[int], str]) -> list[TypedRow]:
+    """Leave out only rows that are wholly blank. An empty prediction is an unanswered row."""
+    extractor_named(extractor)
+    if not isinstance(table, list) or not all(isinstance(row, list) for row in table):
+        raise ValueError("The table must be a list of rows, each [prediction, reference].")
+    size = sum(len(str(cell)) for row in table for cell in row if cell is not None)
+    if len(table) > _ROW_LIMIT or size > TEXT_LIMIT:
+        raise ValueError(
+            f"The table takes {_ROW_LIMIT:,} rows and {TEXT_LIMIT:,} characters at most. "
+            "Use the tab Score a file."
+        )
+    rows = []
+    for place, row in enumerate(table):
+        if all(map(is_blank, row)):
+            continue
+        try:
+            if len(row) != 2:
+                raise ValueError("The table needs two columns: predictions and references.")
+            rows.append(TypedRow(place, as_response(row[0]), as_reference(row[1])))
+            if (letter := rows[-1].reference) not in EXTRACTORS["robust"].letters:
+                raise ValueError(
+                    f"The reference {letter!r} is beyond J. For more than ten options, use the tab "
+                    "Score a file."
+                )
+            check_reference(letter, None, None, extractor)
+        except ValueError as error:
+            fault = BadRow(message_of(error).after(f"{name(place)}: "))
+            fault.place = place
+            raise fault from None
+    if not rows:
+        raise ValueError("There are no rows. Give a response and its right letter.")
+    return rows
+
+
+def accuracy(rows: list[TypedRow], extractor: str, scores: str = SCORES[0]) -> dict[str, Any]:
+    if scores not in SCORES:
+        raise ValueError(f"Unknown scores {show(scores)}. Use: {', '.join(SCORES)}.")
+    _, predictions, references = zip(*rows, strict=True)
+    flags: dict[str, Any] = {"extractor": extractor, "return_average": scores == SCORES[0]}
+    return _METRIC.compute(predictions=predictions, references=references, **flags) or {}
+
+
+def compute(table: dict | list, extractor: str = "strict", scores: str = "average") -> dict:
+    """Score rows of [prediction, reference]: a list of them, or {"headers": ..., "data": rows}."""
+    try:
+        given = table.get("data") if isinstance(table, dict) else table
+        rows = checked_rows(given, extractor, "Row {} (counting from 0)".format)
+        return accuracy(rows, extractor, scores)
+    except ValueError as error:
+        # Only programs call this, so the message is never drawn as HTML.
+        text = for_visitors(message_of(error), {"extractor": "extractor"})
+        raise gr.Error(text, print_exception=False) from None
+
+
+def metric_card() -> str:
+    # evaluate's parse_readme would open the file in the locale's encoding.
+    readme = Path(__file__).parents[2] / "README.md"
+    if readme.with_name("app.py").exists():
+        text = readme.read_text(encoding="utf-8")
+    else:  # An installed wheel keeps the README in its metadata.
+        text = metadata.metadata("tram-accuracy")["Description"]
+    # The page does not serve the repository's files.
+    for part in (REGEX_YAML_BLOCK, _MANUAL, _ON_A_FIGURE):
+        text = part.sub("", text, count=1)
+    return _LOCAL_LINK.sub(r"\1", text)
 
 
 def _share_right(rows: list[TypedRow], answers: list[Answer]) -> float:

@@ -1,7 +1,9 @@
 """Files to rows to answers to a report: the one path of the commands, Python and the page."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Hashable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,18 +11,52 @@ from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.outputs import Outputs, guard_files
 from tram_eval.pipeline.sources import Source, names_of, spellings_of, titles_of, to_compare
-from tram_eval.pipeline.totals import Scores, Totals
 from tram_eval.reading.account import Account
 from tram_eval.reading.runs import read_run
+from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import about_lacking
-from tram_eval.reports.figures.pairing import pair_up
+from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
 from tram_eval.reports.figures.results import Comparison, Report
-from tram_eval.review.corrections import Corrections
-from tram_eval.scoring.outcomes import Outcomes
+from tram_eval.review.corrections import Corrections, progress_of
+from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.scoring.scored import Scored, score_batches
 from tram_eval.settings import Settings
 
 Watcher = Callable[[Scored], object]
+
+
+class Scores(NamedTuple):
+    reports: list[Report]  # Each on all of its run's rows.
+    comparison: Comparison | None
+
+
+class Totals(NamedTuple):
+    sources: Sequence[Source]
+    accounts: Sequence[Account]
+    counts: Sequence[Counter[Samples]]
+    pairing: Pairing | None
+    warnings: Sequence[Message]  # Of the whole job.
+
+    def amended(self, before: Sequence[Outcomes], after: Sequence[Outcomes]) -> "Totals":
+        """Count some questions anew. Both hold all rows of those questions, for each run."""
+        runs = zip(self.counts, before, after, strict=True)
+        counts = [whole + new.counts() - old.counts() for whole, old, new in runs]
+        if pairing := self.pairing:
+            questions = pairing.questions + paired(after).questions - paired(before).questions
+            pairing = pairing._replace(questions=questions)
+        return self._replace(counts=counts, pairing=pairing)
+
+    def scores(self, corrections: Corrections) -> Scores:
+        runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
+        for at, (name, account) in enumerate(zip(names, self.accounts, strict=True)):
+            progress = progress_of(name, self.counts[at], corrections)
+            warnings = [*account.warnings, *progress.warnings]
+            account = replace(account, draw=progress.finished, warnings=warnings)
+            report = build_report(name, self.counts[at], account, self.sources[at].settings)
+            runs.append(Run(name, titles[at], account, report))
+        comparison = self.pairing and build_comparison(runs, self.pairing, self.sources[0].settings)
+        (comparison or runs[0].full).warnings.extend(self.warnings)
+        return Scores([run.full for run in runs], comparison)
 
 
 class Job(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.sources import Source
-from tram_eval.reading.io.files import Spool
+from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import STDIN, list_files
 from tram_eval.reports.figures.results import Comparison, Report
@@ -17,8 +17,7 @@ from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_ro
 from tram_eval.review.stored import refuse_work
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings
-from tram_eval.writing.tables import Write
-from tram_eval.writing.whole_files import refuse_inputs
+from tram_eval.writing.output_files import Write, refuse_inputs
 
 
 def _guard_work(settings: Settings) -> None:

@@ -1,19 +1,51 @@
-"""What was read from where, and what was passed over."""
+"""What was read from where, how its prompts were made, and what was passed over."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Cure, Message, message_of
 from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.formats.records import Place, where
-from tram_eval.reading.prompt_setting import PromptSetting
 from tram_eval.settings import Settings
 
 _INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
 SKIP_MISSING = Cure("To score only what is there, use {}.", "missing", "skip")
 COUNT_MISSING = Cure("To count what is missing as unanswered, use {}.", "missing", "wrong")
+
+
+class PromptSetting(NamedTuple):
+    shots: int
+    cot: bool
+    per_category: int | None
+    seed: int
+    paper: bool
+    template: str  # A digest of the wording.
+
+    @classmethod
+    def of(cls, cell: Any) -> "PromptSetting | None":
+        """None for anything else that a column of this name may hold."""
+        if not isinstance(cell, Mapping) or not cell.keys() >= {"shots", "cot", "template"}:
+            return None
+        values: list[Any] = list(map(cell.get, cls._fields))  # Some writers leave out a null.
+        return (
+            cls(*values)
+            if all(isinstance(each, int | float | str | None) for each in values)
+            else None
+        )
+
+    def __str__(self) -> str:
+        categories = "of the paper's categories" if self.paper else "category"
+        sample = f"{self.per_category} from each {categories} (seed {self.seed})"
+        return ", ".join(
+            [
+                f"{self.shots} shots",
+                "chain of thought" if self.cot else "no chain of thought",
+                sample if self.per_category else "all questions",
+                f"template {self.template}",
+            ]
+        )
 
 
 @dataclass

@@ -15,15 +15,13 @@ from tram_eval.reading.account import COUNT_MISSING, SKIP_MISSING, Account
 from tram_eval.reading.columns.cells import FileRows, ids_in
 from tram_eval.reading.columns.flattening import FlatBatch, read_flat
 from tram_eval.reading.columns.roles import SETTING_OF, Columns
-from tram_eval.reading.io.files import Spool
+from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.batches import Batches
 from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
 from tram_eval.reading.opening import list_files, open_files, run_paths
-from tram_eval.reading.steps.checking import Batch, Step, checked, one_response_a_row
-from tram_eval.reading.steps.duplicates import SeenQuestions
+from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References
-from tram_eval.reading.steps.other_columns import OtherColumns
-from tram_eval.reading.steps.other_letters import OtherLetters
+from tram_eval.reading.steps.other_columns import OtherColumns, OtherLetters
 from tram_eval.settings import MB, Settings
 
 _ABSENT = Columns("response", id="id", rotation="rotation", finish="finish")

@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from tram_eval.errors import DataError
 from tram_eval.reading.columns.roles import has_role
+from tram_eval.reading.files import File, suffix_of
 from tram_eval.reading.formats.known import SUFFIXES, read_records
-from tram_eval.reading.io.files import File, suffix_of
 from tram_eval.reading.logs.helm import Helm
 from tram_eval.reading.logs.known import recognise
 from tram_eval.reading.logs.layout import Layout, Record

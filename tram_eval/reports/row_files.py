@@ -8,8 +8,7 @@ from typing import Any
 
 from tram_eval.reading.formats.records import where
 from tram_eval.scoring.scored import Scored
-from tram_eval.writing.tables import Write, table_file
-from tram_eval.writing.whole_files import suffix_among
+from tram_eval.writing.output_files import Write, suffix_among, table_file
 
 Description = dict[str, Any]
 LEFT_OUT = "left_out"  # Under `compare`: whether the question is not among those compared.

@@ -1,23 +1,29 @@
-"""Read a file of corrections, and find the rows that they are for."""
+"""Read a file of corrections, find the rows that they are for, and tell how far a draw has got."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.inputs import is_blank, show
+from tram_eval.core.problems import Message
+from tram_eval.core.references import as_reference
+from tram_eval.core.robust.question import count_of
 from tram_eval.errors import DataError, Faults
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import list_files
-from tram_eval.review.letters import chosen_letters
 from tram_eval.review.stored import stored_rows
-from tram_eval.review.tickets import Ticket
-from tram_eval.scoring.digest import Digest, row_key
+from tram_eval.scoring.digest import Digest, Draw, Ticket, row_key
+from tram_eval.scoring.outcomes import Samples
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.settings import Settings
 from tram_eval.writing.safe_text import printable
 
+NO_ANSWER = "-"
+_DASHES = (NO_ANSWER, "'-", "–", "—", "−", "－")  # As spreadsheets and keyboards respell it.
 # An id that a spreadsheet leaves alone: no number, date, truth value or formula, and in ASCII.
 _KEPT_AS_TYPED = re.compile(
     r"(?!(?:true|false)$|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d)"
@@ -26,6 +32,42 @@ _KEPT_AS_TYPED = re.compile(
 )
 _EDIT = "Edit"
 _Response = tuple[str, str]  # The digests of a row and of its response.
+
+
+def chosen_letters(
+    value: Any, options: Options, labels: Labels, multiple: bool, is_letters: bool = False
+) -> str | None:
+    """What a correction says. One that cannot be raises ValueError.
+
+    With `is_letters`, what could be a letter or a label is the letter.
+    """
+    if isinstance(value, str) and value.strip() in _DASHES:
+        return None
+    possible = LETTERS[: count_of(options, labels)]
+    for known in (labels, None) if is_letters else (labels,):
+        with suppress(ValueError):
+            if set(letters := as_reference(value, options, known, multiple)) <= set(possible):
+                return letters
+    if str(value).strip().lower() in map(str.lower, (labels or ())[: len(possible)]):
+        raise ValueError(
+            f"the correction {show(value)} is one option's letter and another's label. Give the "
+            "option in the other way, or its text."
+        )
+    wanted = "letters" if multiple else "one letter"
+    raise ValueError(
+        f"the correction {show(value)} is impossible. Give {wanted} "
+        f"from A to {possible[-1]}, or {NO_ANSWER} for no answer."
+    )
+
+
+def spelled(letters: str | None, options: Options, labels: Labels, multiple: bool) -> str:
+    """A correction that reads back as these letters, of which one may look like a label."""
+    for names in filter(None, (LETTERS, labels, options)) if letters and labels else ():
+        text = ",".join(names[LETTERS.index(letter)] for letter in letters or "")
+        with suppress(ValueError):
+            if chosen_letters(text, options, labels, multiple) == letters:
+                return text
+    return letters or NO_ANSWER
 
 
 class CorrectionError(Faults):
@@ -219,3 +261,38 @@ class Corrections:
                 f"{elsewhere.total():,} correction(s) fit no row, and were taken to be for other "
                 f"runs: {', '.join(map(show, elsewhere))}."
             )
+
+
+class Progress(NamedTuple):
+    draw: Draw | None
+    finished: int | None  # The draw's key, once every row of it is filled in.
+    warnings: list[Message]
+
+
+def progress_of(name: str, counts: Mapping[Samples, int], corrections: Corrections) -> Progress:
+    rows, filled, own = 0, Counter[Draw](), run_name(name)
+    for samples, times in counts.items():
+        rows += len(samples) * times
+        for reviewed in filter(None, (row.reviewed for row in samples)):
+            filled.update({ticket.draw: times for ticket in reviewed.tickets})
+    others = corrections.runs - {own}
+    draws = {
+        draw: run
+        for draw, run in corrections.draws.items()
+        if run not in others or filled[draw] == draw.size
+    }
+    draw = max(
+        (each for each in draws if each.population == rows),
+        key=lambda it: (filled[it] == it.size, draws[it] == own, filled[it]),
+        default=None,
+    )
+    if draw and filled[draw] == draw.size:
+        return Progress(draw, draw.key, [])
+    if draw:
+        problem = (
+            f"{draw.size - filled[draw]:,} of the {draw.size:,} drawn rows are missing or not "
+            "filled in, so there is no estimate. Give each a letter, or - for no answer."
+        )
+    else:
+        problem = f"No review was drawn from this run's {rows:,} rows, so there is no estimate."
+    return Progress(draw, None, [Message(problem)] * bool(corrections.draws))

@@ -1,26 +1,91 @@
-"""Draw a review's rows at random as a run goes by, keeping no more than could be needed."""
+"""Draw a review's rows at random as a run goes by, shared out among strata and TRAM's tasks."""
 
 import heapq
+import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from tram_eval.core.answer import Answer
 from tram_eval.reading.logs.layout import Record
-from tram_eval.review import design
 from tram_eval.review.review_files import blind_row
-from tram_eval.review.tickets import Draw, Ticket
-from tram_eval.scoring.digest import Digest, hashed
+from tram_eval.scoring.digest import Digest, Draw, Ticket, hashed
 from tram_eval.scoring.scored import Scored, are_at_odds
 from tram_eval.tram.tasks import task_of
+
+# How much likelier a row is to be drawn than a firm one. Neyman's rule would make this the square
+# root of how much more often it is misread.
+FIRM, BLANK, UNANSWERED, DOUBTFUL, DISPUTED = 1.0, 0.5, 2.0, 2.5, 4.0
+_FEWEST = 3  # A stratum with fewer drawn rows would tell too little, and joins another.
+
+
+class Cell(NamedTuple):
+    """Rows that are alike in how they were read, and in what they weigh."""
+
+    stratum: str
+    suspicion: float
+    task: str  # Empty outside TRAM.
+
+
+class Quota(NamedTuple):
+    stratum: int
+    chance: float
+    rows: int
+
+
+def _shares(total: float, claims: Sequence[float], room: Sequence[int]) -> list[float]:
+    """In proportion to the claims. What one has no room for goes to the others."""
+    shares, unmet = [0.0] * len(claims), math.fsum(claims)
+    for at in sorted(range(len(claims)), key=lambda at: room[at] / claims[at]):
+        shares[at] = min(room[at], total * claims[at] / max(unmet, claims[at]))
+        total, unmet = total - shares[at], unmet - claims[at]
+    return shares
+
+
+def _rounded(shares: Sequence[float], offset: float) -> list[int]:
+    """They keep their sum. With a random offset, each is on average its share."""
+    ends = (math.floor(round(end, 6) + offset) for end in accumulate(shares, initial=0.0))
+    return [end - start for start, end in pairwise(ends)]
+
+
+def quotas(sizes: Mapping[Cell, int], wanted: int, chance: random.Random) -> dict[Cell, Quota]:
+    """A row's chance follows its weight in the headline, which for TRAM is a mean over tasks."""
+    tasks: Counter[str] = Counter()
+    for cell, size in sizes.items():
+        tasks[cell.task] += size
+    claim = {
+        cell: size * cell.suspicion / (1 if "" in tasks else tasks[cell.task])
+        for cell, size in sizes.items()
+    }
+    names = sorted({cell.stratum for cell in sizes})
+    strata = [sorted(cell for cell in sizes if cell.stratum == name) for name in names]
+    while True:
+        room = [sum(sizes[cell] for cell in each) for each in strata]
+        shares = _shares(wanted, [sum(claim[cell] for cell in each) for each in strata], room)
+        # Those that are read whole need no partner.
+        unsure = sorted((share, at) for at, share in enumerate(shares) if share < room[at] - 1e-6)
+        if not unsure[1:] or unsure[0][0] >= _FEWEST:
+            break
+        strata[unsure[1][1]] += strata[unsure[0][1]]
+        del strata[unsure[0][1]]
+    found = {}
+    for number, (cells, rows) in enumerate(zip(strata, _rounded(shares, 0.5), strict=True)):
+        shares = _shares(rows, [claim[cell] for cell in cells], [sizes[cell] for cell in cells])
+        for cell, share, taken in zip(
+            cells, shares, _rounded(shares, chance.random()), strict=True
+        ):
+            found[cell] = Quota(number, round(share / sizes[cell], 12), taken)
+    return found
 
 
 def stratum_of(answer: Answer, theirs: str | None, response: str) -> tuple[str, float]:
     if not answer.letter:
-        return f"none: {answer.rule}", design.UNANSWERED if response.strip() else design.BLANK
+        return f"none: {answer.rule}", UNANSWERED if response.strip() else BLANK
     if are_at_odds(answer.letter, theirs):
-        return "disputed", design.DISPUTED
-    return (answer.doubt, design.DOUBTFUL) if answer.doubt else ("firm", design.FIRM)
+        return "disputed", DISPUTED
+    return (answer.doubt, DOUBTFUL) if answer.doubt else ("firm", FIRM)
 
 
 class Drawing:
@@ -28,15 +93,15 @@ class Drawing:
 
     def __init__(self, size: int, seed: int) -> None:
         self._size, self._seed = int(size), seed
-        self._sizes: Counter[design.Cell] = Counter()
-        self._leaders: dict[design.Cell, list[tuple[str, int, Record]]] = {}
+        self._sizes: Counter[Cell] = Counter()
+        self._leaders: dict[Cell, list[tuple[str, int, Record]]] = {}
         self._corrected: dict[str, Record] = {}
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
         for at, answer in enumerate(scored.uncorrected):
             stratum = stratum_of(answer, rows.checks[at], rows.responses[at])
-            self._sizes[cell := design.Cell(*stratum, task_of(rows.groups[at] or "") or "")] += 1
+            self._sizes[cell := Cell(*stratum, task_of(rows.groups[at] or "") or "")] += 1
             rank = hashed(f"{self._seed}\0{scored.names[at]}\0{scored.variants[at]}", 8)
             leaders = self._leaders.setdefault(cell, [])
             if len(leaders) < self._size or rank > leaders[0][0]:
@@ -47,10 +112,10 @@ class Drawing:
 
     def rows(self) -> Iterator[Record]:
         """The drawn rows, and any others that hold an earlier round's corrections."""
-        quotas = design.quotas(self._sizes, self._size, random.Random(str(self._seed)))
+        shares = quotas(self._sizes, self._size, random.Random(str(self._seed)))
         drawn = [
             (row, quota)
-            for cell, quota in quotas.items()
+            for cell, quota in shares.items()
             for *_, row in heapq.nlargest(quota.rows, self._leaders[cell])
         ]
         key = int(hashed(repr([(row["digest"], quota) for row, quota in drawn]), 4), 16)

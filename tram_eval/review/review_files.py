@@ -7,13 +7,12 @@ from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.reading.logs.layout import Record
-from tram_eval.review.corrections import Corrections
-from tram_eval.review.letters import spelled
+from tram_eval.review.corrections import Corrections, spelled
 from tram_eval.review.stored import seal
 from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
-from tram_eval.writing import safe_text, tables
-from tram_eval.writing.whole_files import suffix_among
+from tram_eval.writing import safe_text
+from tram_eval.writing.output_files import SUFFIXES, Write, suffix_among, table_file
 
 # Users' programs read these files, so a new column goes last.
 _FULL = (
@@ -106,9 +105,9 @@ def _stored(row: Mapping[str, Any], columns: Sequence[str], is_exact: bool) -> R
 @contextmanager
 def review_file(
     target: Path, corrections: Corrections, names_runs: bool, is_blind: bool
-) -> Iterator[tables.Write]:
+) -> Iterator[Write]:
     """A response is listed once for all runs, unless their corrections differ."""
-    is_exact = suffix_among(target, "review", tables.SUFFIXES) == ".jsonl"
+    is_exact = suffix_among(target, "review", SUFFIXES) == ".jsonl"
     unused = ["run"] * (not names_runs) + ["labels", "multiple"] * (not is_exact)
     unused += ["draw"] * (not is_blind and not corrections.draws)
     columns = [name for name in (_BLIND if is_blind else _FULL) if name not in unused]
@@ -124,5 +123,5 @@ def review_file(
         previous = seal(record, previous)
         write_record(record | {"seal": previous})
 
-    with tables.table_file(target, columns) as write_record:
+    with table_file(target, columns) as write_record:
         yield write

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import Answer, Labels, Options
 from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust.reply import Sighting, Trace
 from tram_eval.core.robust.text.characters import composed
-from tram_eval.core.robust.trace import Sighting, Trace
 
 _MOST_LINES = 40  # In a section. A loop can have thousands.
 _QUOTED = 70

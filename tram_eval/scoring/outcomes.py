@@ -7,11 +7,10 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.published import strict_letters, strict_rules
+from tram_eval.core.extractors import strict_letters, strict_rules
 from tram_eval.core.robust.question import texts_of
 from tram_eval.core.tally import Marks
-from tram_eval.reading.columns.cells import FileRows
-from tram_eval.reading.rotations import unrotated
+from tram_eval.reading.columns.cells import FileRows, unrotated
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 

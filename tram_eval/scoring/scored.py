@@ -1,21 +1,59 @@
-"""From rows to answers: read, and doubted where cut off."""
+"""From rows to answers: read, and doubted where the provider says that they were cut off."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
 from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.text.characters import plain_text
+from tram_eval.core.robust.text.other_questions import PREAMBLE, Whose, turns_in, whose
+from tram_eval.core.robust.text.wrappings import unwrapped
 from tram_eval.core.rows import after_prompt
+from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.steps.checking import Batch
 from tram_eval.scoring.digest import Digest
-from tram_eval.scoring.endings import CUT_OFF, FAILED_REQUEST, meaning_of
-from tram_eval.scoring.run_ons import has_run_on
 from tram_eval.scoring.workers import read_batch, with_answers
 
+CUT_OFF = "cut off"
+FAILED_REQUEST = "failed request"
+_MEANINGS = {
+    CUT_OFF: (
+        *("length", "max_tokens", "max_output_tokens", "model_length"),
+        *("model_context_window_exceeded", "abort", "repetition", "pause_turn", "server_timeout"),
+    ),
+    NO_RESPONSE: (NO_RESPONSE,),
+    "refusal": ("refusal",),
+    "content filter": (
+        *("content_filter", "content_filtered", "guardrail_intervened"),
+        *("safety", "recitation", "blocklist", "prohibited_content", "spii"),
+    ),
+}
 CORRECTED = "corrected"
+
+
+def has_run_on(response: str, question: Question, answer: Answer) -> bool:
+    text = plain_text(response)
+    visible = unwrapped(text)[0]
+    lowered = visible.lower()
+    for start, has_heading, _ in turns_in(visible, lowered, question):
+        owner = whose(lowered, start, len(lowered), question)
+        if answer.span:
+            is_after = start >= answer.span[1]
+        else:
+            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else PREAMBLE)
+        if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
+            return True
+    # What else is cut short is the user's next turn.
+    return len(visible) < len(text)
+
+
+@lru_cache(maxsize=256)
+def meaning_of(reason: str) -> str | None:
+    plain = reason.strip().lower().rpartition(".")[2]  # An SDK prints FinishReason.MAX_TOKENS.
+    return next((meaning for meaning, names in _MEANINGS.items() if plain in names), None)
 
 
 def are_at_odds(ours: str | None, theirs: str | None) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tram_eval.errors import DataError
 from tram_eval.settings import MB
 from tram_eval.tram.tasks import SOURCE
-from tram_eval.writing.whole_files import whole_path
+from tram_eval.writing.output_files import whole_path
 
 COMMIT = "cca694f091316bf5e6eabdd47a3d77b637d57713"
 _OFFICIAL = f"https://raw.githubusercontent.com/EternityYW/TRAM-Benchmark/{COMMIT}/datasets"

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from tram_eval.errors import DataError
-from tram_eval.reading.io.files import reading
+from tram_eval.reading.files import reading
 from tram_eval.reading.opening import open_files
 from tram_eval.reading.side_files import is_hidden
 from tram_eval.settings import Limits

@@ -9,15 +9,16 @@ from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
-from tram_eval.core.robust.rules.other_answers import are_for_parts, recap_in
 from tram_eval.core.robust.rules.scopes import (
     afterthoughts,
+    are_for_parts,
     at_cues,
     discussion,
     ends,
     first_words,
     lead,
     outside_english,
+    recap_in,
     texts_at_cues,
 )
 from tram_eval.core.robust.rules.table import (
@@ -33,8 +34,9 @@ from tram_eval.core.robust.rules.table import (
     OPENINGS,
     STATEMENTS,
     TEXTS,
+    Commitment,
+    Tier,
 )
-from tram_eval.core.robust.rules.tier import Commitment, Tier
 from tram_eval.core.robust.rules.verdicts import judged_right
 from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at

@@ -1,5 +1,6 @@
 """The robust extractor: set aside what is not the reply, and decide what the reply chose."""
 
+import functools
 import re
 import unicodedata
 
@@ -13,18 +14,23 @@ from tram_eval.core.answer import (
     Options,
     no_answer,
 )
-from tram_eval.core.robust.decide import CUT_OFF, FIRM_TIERS, TIERS, decide
-from tram_eval.core.robust.narrowing import by_last_sentence
-from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.decide import CUT_OFF, FIELD, FIRM_TIERS, STATED, TIERS, decide
+from tram_eval.core.robust.mentions.glances import may_name, may_open_with_a_label
+from tram_eval.core.robust.question import Form, Question
+from tram_eval.core.robust.reply import Reply, Trace
+from tram_eval.core.robust.rules.needs import Needs
 from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
 from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.other_questions import parts_of
 from tram_eval.core.robust.text.reasoning import Block
-from tram_eval.core.robust.text.wrappings import reply_span, unwrapped
-from tram_eval.core.robust.trace import Trace
+from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
+from tram_eval.core.robust.text.wrappings import greeting_end, reply_span, unwrapped
 from tram_eval.core.robust.words.roles import Role
 
+_SHORT_SENTENCE = 80
+_ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
+_STATEMENTS = (FIELD, STATED)
+_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -33,6 +39,45 @@ _OPENS_WITH_A_NUMBER = re.compile(
 _ENDS_WITH_A_NUMBER = re.compile(
     r"(?:[^\W\d_]|[:>]|boxed\{)[ *(\n]{0,3}(?<![a-z])([1-9]\d?)[.*)}$ \]\\]*(?:</\w+>)?\Z"
 )
+
+
+@functools.lru_cache(maxsize=4096)
+def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
+    """Most replies end on one of a few statements, which read alike whatever the options are."""
+    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
+    if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
+        return None
+    return answer.letter, answer.rule, answer.span
+
+
+def _could_matter(earlier: Reply, chosen: str) -> bool:
+    """Only a statement, or a label that opens the reply, is weighed against the last statement."""
+    for at in _NEEDS.places(earlier):
+        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
+            return True
+    return may_open_with_a_label(earlier, chosen)
+
+
+def by_last_sentence(
+    text: str, offset: int, question: Question, trace: Trace | None
+) -> Answer | None:
+    text = text.rstrip()
+    if question.multiple or not (label := _ENDS_ON_A_LABEL.match(text[:-12:-1])):
+        return None
+    start = with_its_lead(text, sentence_start(text, len(text) - label.end()))
+    sentence, earlier = text[start:].lstrip(), text[:start].strip()
+    if len(sentence) > _SHORT_SENTENCE or question.place_of_text(label[1]) is not None:
+        return None
+    if not (ending := _ending(sentence, question.form)):
+        return None
+    (letter, rule, (first, last)), shift = ending, offset + len(text) - len(sentence)
+    earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
+    if earlier and _could_matter(Reply(earlier, question), letter):
+        return None
+    if trace:  # What is remembered has none.
+        trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
+        return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
+    return Answer(letter, rule, (shift + first, shift + last))
 
 
 def read_robust(

@@ -1,15 +1,14 @@
-"""The text that is read, with its language and its labels."""
+"""The text that is read, with its language, its labels and any record of the reading."""
 
 import functools
 import re
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from tram_eval.core.robust.mentions.labelling import labelling_for
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.text.sentences import Span, is_finished
-from tram_eval.core.robust.trace import Trace
-from tram_eval.core.robust.words.cues import cues_for
-from tram_eval.core.robust.words.detection import lexicon_for, telling_words
+from tram_eval.core.robust.words.detection import cues_for, lexicon_for, telling_words
 from tram_eval.core.robust.words.roles import Role
 
 _KEY_END = re.compile(r"""["'] ?:""")
@@ -17,6 +16,36 @@ _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says not
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
+
+
+class Aside(NamedTuple):
+    start: int
+    end: int
+    what: str
+
+
+class Sighting(NamedTuple):
+    """What one rule found in one place."""
+
+    start: int
+    end: int
+    tier: str
+    rule: str
+    letters: str  # Empty for a refusal.
+    parts: tuple[tuple[int, int], ...]  # Where it names each option.
+    veto: str | None
+
+
+@dataclass
+class Trace:
+    asides: list[Aside] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
+    tier: str = ""  # The one whose rules are being tried.
+
+    def set_aside(self, start: int, end: int, what: str) -> None:
+        if start < end:
+            self.asides.append(Aside(start, end, what))
 
 
 class Reply:

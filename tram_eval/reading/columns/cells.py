@@ -1,29 +1,61 @@
 """Take a batch of records apart into columns, and hand them to the checks that `compute` uses."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import repeat
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.chats import PRINTED_OPENINGS, as_response, is_chat, prompt_text
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.inputs import as_labels, as_options, is_blank, show
+from tram_eval.core.inputs import as_labels, as_options, is_blank, show, unprinted
 from tram_eval.core.listed_options import options_listed
-from tram_eval.core.printed import unprinted
 from tram_eval.core.references import as_reference
 from tram_eval.core.rows import Rows, are_plain_texts, convert_distinct
+from tram_eval.reading.account import PromptSetting
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.columns.roles import Columns, option_columns
 from tram_eval.reading.logs.layout import FAILED, QUESTION, Record
-from tram_eval.reading.prompt_setting import PromptSetting
-from tram_eval.reading.rotations import Rotation, rotations_of
 from tram_eval.settings import Dataset, Settings
 
+_MARK = "-rotation-"
+_ROTATED_ID = re.compile(rf"(.+){_MARK}(\d\d?)-of-(\d\d?)")
 _LIST_OPENINGS = ("['", '["', "[{'generated_text'")
+
+
+class Rotation(NamedTuple):
+    question: str  # The id that its rotations share.
+    name: int | str
+    out_of: int | None = None
+
+
+def rotated_id(question: str, steps: int, out_of: int) -> str:
+    """Batch results and harnesses keep little but the id, so it tells all. Users store these."""
+    return f"{question}{_MARK}{steps + 1}-of-{out_of}"
+
+
+def rotations_of(
+    ids: list[str], cells: list[int | str | None], question_ids: list[str | None]
+) -> list[Rotation | None]:
+    def one(key: str, cell: int | str | None, question: str | None) -> Rotation | None:
+        if match := _ROTATED_ID.fullmatch(key):
+            return Rotation(match[1], int(match[2]) - 1, int(match[3]))
+        return None if cell is None else Rotation(question or key, cell)
+
+    has_any = cells.count(None) < len(cells) or _MARK in "\0".join(ids)
+    return list(map(one, ids, cells, question_ids)) if has_any else [None] * len(ids)
+
+
+def unrotated(letters: str | None, texts: list[str]) -> str | None:
+    """The same in every rotation: the letters that the texts would have in sorted order."""
+    order, by_letter = sorted(texts), dict(zip(LETTERS, texts, strict=False))
+    if not letters or not by_letter.keys() >= set(letters):
+        return None
+    return "".join(sorted(LETTERS[order.index(by_letter[letter])] for letter in letters))
 
 
 @dataclass

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tram_eval.errors import DataError
+from tram_eval.reading.files import File, reading
 from tram_eval.reading.formats import json_files, tables, workbooks
 from tram_eval.reading.formats.records import IsColumn, Records
-from tram_eval.reading.io.files import File, reading
 
 
 class Format(NamedTuple):

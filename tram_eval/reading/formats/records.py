@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tram_eval.errors import DataError
-from tram_eval.reading.io.files import File
+from tram_eval.reading.files import File
 from tram_eval.reading.logs.layout import Layout
 from tram_eval.settings import MB
 

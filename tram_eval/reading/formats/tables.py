@@ -11,6 +11,7 @@ from statistics import median_low
 from typing import Any
 
 from tram_eval.errors import DataError
+from tram_eval.reading.files import File, seekable
 from tram_eval.reading.formats.records import (
     Broken,
     IsColumn,
@@ -20,7 +21,6 @@ from tram_eval.reading.formats.records import (
     too_large,
     where,
 )
-from tram_eval.reading.io.files import File, seekable
 
 Line = tuple[list[str], Place]
 _END: Line = ([], 0)

@@ -1,7 +1,6 @@
 """EvalScope's files under reviews/ and predictions/."""
 
-from tram_eval.reading.logs.layout import FAILED, Layout, Record, unnested
-from tram_eval.reading.logs.messages import as_columns, chat_replies
+from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, chat_replies, unnested
 
 
 class EvalScope(Layout):

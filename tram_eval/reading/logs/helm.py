@@ -3,8 +3,7 @@
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, unnested
-from tram_eval.reading.logs.messages import as_columns
+from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, as_columns, unnested
 
 _LETTER_ALONE = 5  # HELM ends a reply after so few tokens on purpose, so that is no cut.
 

@@ -5,9 +5,8 @@ from typing import Any
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
-from tram_eval.reading.io.files import File
-from tram_eval.reading.logs.layout import FAILED, Layout, Record, unnested
-from tram_eval.reading.logs.messages import as_columns, chat_replies
+from tram_eval.reading.files import File
+from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, chat_replies, unnested
 
 
 def _order_shown(options: list[str], prompts: list[str]) -> list[int]:

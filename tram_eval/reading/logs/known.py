@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tram_eval.reading.io.files import File
+from tram_eval.reading.files import File
 from tram_eval.reading.logs import (
     batches,
     evalscope,
-    gemini,
     helm,
     inspect_ai,
     lighteval,
@@ -32,7 +31,7 @@ LAYOUTS: Sequence[type[Layout]] = (
     promptfoo.Promptfoo,
     opencompass.OpenCompass,
     vlmevalkit.VlmEvalKit,
-    gemini.Gemini,
+    batches.Gemini,
     batches.Batches,
 )
 

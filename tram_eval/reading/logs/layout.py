@@ -1,11 +1,12 @@
-"""What every tool's layout has in common."""
+"""What the tools' layouts have in common, such as the replies of chat APIs."""
 
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, ClassVar
 
+from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
-from tram_eval.reading.io.files import File
+from tram_eval.reading.files import File
 
 Record = dict[str, Any]
 # Keys of a flat record that no user's column can collide with.
@@ -14,6 +15,7 @@ REQUEST = "\0request"  # Its id, where a retry may replace a failure.
 PART = "\0part"  # Its model and that model's number, where a file may hold several runs.
 QUESTION = "\0question"  # The id that it shares, where a tool numbers a question's repeats anew.
 NO_RESPONSE = "no response"  # Stands for a finish reason, in a row that the run lacks.
+Reply = tuple[Any, Any]  # A text, and why it ended.
 
 
 class LeftOut(Exception):
@@ -63,3 +65,35 @@ def unnested(value: Any) -> Any:
     while isinstance(value, list) and len(value) == 1:
         value = value[0]
     return value
+
+
+def chat_replies(choices: list[Record]) -> list[Reply]:
+    """Of the Chat Completions API, and of the harnesses that copy it."""
+    return [
+        (
+            message_text(each["message"]) if "message" in each else each["text"],
+            "refusal"
+            if each.get("message", {}).get("refusal")
+            else each.get("finish_reason") or each.get("stop_reason"),
+        )
+        for each in choices
+    ]
+
+
+def responses_reply(body: Record) -> Reply:
+    """Of the Responses API. Commentary is work on the way, so alone it is no answer."""
+    messages = [item for item in body["output"] if item["type"] == "message"]
+    final = [each for each in messages if each.get("phase") == "final_answer"]
+    final = final or [each for each in messages if each.get("phase") != "commentary"]
+    reason = (body.get("incomplete_details") or {}).get("reason")
+    parts = (part for each in messages for part in each["content"] if isinstance(part, dict))
+    if any(part["type"] == "refusal" for part in parts):
+        reason = "refusal"
+    elif body.get("status") == "incomplete" and reason != "content_filter":
+        reason = "length"
+    return "\n".join(map(message_text, final)), reason
+
+
+def as_columns(name: str, replies: list[Reply]) -> Record:
+    texts, reasons = [text for text, _ in replies], [reason for _, reason in replies]
+    return {name: texts or None, "finish_reason": reasons}

@@ -10,7 +10,7 @@ from tram_eval.core.chats import prompt_text
 from tram_eval.core.robust.decide import CUT_OFF
 from tram_eval.core.robust.reader import read_robust
 from tram_eval.core.robust.text.reasoning import closes_reasoning, opens_reasoning
-from tram_eval.reading.io.files import File
+from tram_eval.reading.files import File
 from tram_eval.reading.logs.layout import Layout, Record, unnested
 
 _ONE_LABEL = re.compile(r"\W*\w\W*")

@@ -1,7 +1,6 @@
 """NeMo Gym's rollouts."""
 
-from tram_eval.reading.logs.layout import FAILED, Layout, Record
-from tram_eval.reading.logs.messages import as_columns, responses_reply
+from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, responses_reply
 
 
 class NemoGym(Layout):

@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from tram_eval.core.chats import prompt_text
+from tram_eval.core.inputs import unprinted
 from tram_eval.core.listed_options import options_listed
-from tram_eval.core.printed import unprinted
 from tram_eval.core.robust.reader import read_robust
 from tram_eval.reading.logs.layout import FAILED, PART, Layout, Record
 

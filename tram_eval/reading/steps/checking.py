@@ -1,21 +1,95 @@
-"""Turn flat records into checked rows. Where a batch fails, find the records at fault."""
+"""Turn flat records into checked rows, each read once. Where a batch fails, find the fault."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.extractors import UnreadableReference
+from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure, Problem, message_of
 from tram_eval.core.references import SAY_THE_KIND
+from tram_eval.core.robust.question import texts_of
 from tram_eval.core.rows import RowProblem
-from tram_eval.errors import DataError
+from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.account import Account, placed
-from tram_eval.reading.columns.cells import FileRows, to_rows
+from tram_eval.reading.columns.cells import FileRows, to_rows, unrotated
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.formats.records import Place
 from tram_eval.reading.logs.layout import Record
 
+_Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
 Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.
 FOR_ALL = object()  # Stands in for a letter that another extractor gave several samples together.
+
+
+def _asked(rows: FileRows, at: int) -> _Asked:
+    options, reference, group = rows.options[at], rows.references[at], rows.groups[at]
+    if not rows.rotations[at]:
+        return reference, group, hash(options) if options else None
+    texts = texts_of(options, rows.labels[at])
+    return unrotated(reference, texts), group, hash(tuple(sorted(texts))) if texts else None
+
+
+def _are_one(first: _Asked, other: _Asked) -> bool:
+    """What one of them does not show is no difference."""
+    return all(a == b or None in (a, b) for a, b in zip(first, other, strict=True))
+
+
+class SeenQuestions:
+    """The questions read so far."""
+
+    def __init__(self) -> None:
+        self._keys: set[Hashable] = set()
+        self._sampled: dict[object, _Asked] = {}  # The questions with samples or rotations.
+        self._texts: Counter[tuple[int, str]] = Counter()  # With no ids: a hash, and a reference.
+
+    def refuse_repeated_set(self) -> None:
+        """A few questions may be alike by chance, as over different pictures. All cannot be."""
+        times, texts = set(self._texts.values()), {text for text, _ in self._texts}
+        if len(times) == 1 < min(times) and len(texts) == len(self._texts) > 1:
+            raise DataError(
+                f"Each question is there {min(times)} times, and the rows have no ids. Give each "
+                "question an id, and remove any copies.",
+                Cure("If the rows are samples, also name their numbers with {}.", "sample_column"),
+            )
+
+    def admit(self, rows: FileRows) -> None:
+        """Remember all of a batch's ids, or raise ValueError and remember none."""
+        if rows.ids[0] is None:
+            if any(rows.prompts) or any(rows.questions):
+                texts = map(hash, zip(rows.prompts, rows.questions, rows.options, strict=True))
+                self._texts.update(zip(texts, rows.references, strict=True))
+            return
+        fresh: set[Hashable] = set(rows.ids)
+        alone = fresh
+        sampled: dict[object, _Asked] = {}
+        if set(rows.samples) != {None} or any(rows.rotations):
+            fresh, alone = set(), set()
+            for at, row in enumerate(zip(rows.ids, rows.samples, rows.rotations, strict=True)):
+                key, sample, rotation = row
+                if sample is None and not rotation:
+                    alone.add(key)
+                    fresh.add(key)
+                    continue
+                fresh.add((key, sample, rotation and str(rotation.name)))
+                asked = _asked(rows, at)
+                for name in {key, rotation.question if rotation else key}:
+                    if not _are_one(
+                        sampled.setdefault(name, self._sampled.get(name, asked)), asked
+                    ):
+                        raise Conflict(
+                            f"The samples of the id {show(name)} have different references, "
+                            "groups or options. Give each question an id of its own."
+                        )
+        is_new = self._keys.isdisjoint(fresh) and self._keys.isdisjoint(sampled)
+        is_new = is_new and alone.isdisjoint(sampled) and self._sampled.keys().isdisjoint(alone)
+        if len(fresh) < len(rows.ids) or not is_new:
+            raise Problem(
+                f"The id {show(rows.ids[0])} is a duplicate of an earlier one.",
+                Cure("If the rows are samples, name their numbers with {}.", "sample_column"),
+            )
+        self._keys.update(fresh)
+        self._sampled |= sampled
 
 
 class Batch(NamedTuple):

@@ -11,9 +11,8 @@ from tram_eval.core.inputs import show
 from tram_eval.core.robust.question import texts_of
 from tram_eval.core.rows import check_order
 from tram_eval.errors import ColumnError, Conflict
-from tram_eval.reading.columns.cells import FileRows
+from tram_eval.reading.columns.cells import FileRows, Rotation
 from tram_eval.reading.logs.layout import Record
-from tram_eval.reading.rotations import Rotation
 
 # What a row takes from its reference where it has none of its own.
 _SHARED = ("options", "listed", "labels", "multiple", "prompts", "prompt_settings", "questions")

@@ -1,4 +1,4 @@
-"""Check the columns that were chosen by their names against the contents of the others."""
+"""Compare the other columns with those that were chosen: second keys, and a harness's letters."""
 
 import re
 from collections import defaultdict
@@ -8,16 +8,19 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.chats import as_response
-from tram_eval.core.inputs import show
+from tram_eval.core.inputs import as_flag, show
 from tram_eval.core.problems import Cure
 from tram_eval.core.references import as_reference, options_named
 from tram_eval.core.robust.reader import read_robust
-from tram_eval.errors import ColumnError
+from tram_eval.errors import ColumnError, DataError
+from tram_eval.reading.account import Account
+from tram_eval.reading.columns.cells import by_dataset
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.columns.roles import Columns, dotted
 from tram_eval.reading.formats.records import where
 from tram_eval.reading.logs.layout import Record
-from tram_eval.reading.steps.checking import Batch
+from tram_eval.reading.steps.checking import FOR_ALL, Batch
+from tram_eval.settings import DATASETS, Settings
 
 _SAMPLE_SIZE = 200
 _ALMOST_ALL, _A_FEW = 0.9, 0.04
@@ -26,6 +29,53 @@ _SOUNDS_LIKE_A_MODELS = re.compile(r"(?i)pred|generat|respon|reply|output|model|
 _SOUNDS_LIKE_A_KEY = re.compile(r"(?i)answer|gold|label|key|target|truth|solution|correct")
 _SOUNDS_LIKE_NO_KEY = re.compile(r"(?i)incorrect|wrong|distract|level|difficult|score|correct$")
 _Letters = Sequence[str | None]
+
+
+def _if_marked(mark: Any, reference: str) -> str | None:
+    """A tool that logs only its verdict read the reference where that is "right"."""
+    with suppress(ValueError):
+        return reference if as_flag(mark) else None
+    return None
+
+
+class OtherLetters:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._has_any = self._has_votes = False
+
+    def _letters(self, cell: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
+        """Numbers are read as the references' are."""
+        if isinstance(cell, str) and len(cell) == 1 and cell in LETTERS and not labels:
+            return cell
+        if (kind := self._settings.reference_as) in ("index0", "index1"):
+            with suppress(ValueError):
+                return as_reference(cell, options, labels, multiple, kind)
+        with suppress(ValueError):
+            letter = by_dataset(cell, DATASETS.get(self._settings.dataset or ""))
+            return letter or as_reference(cell, options, labels, multiple)
+        return None
+
+    def read(self, batch: Batch) -> None:
+        rows = batch.rows
+        self._has_votes = self._has_votes or FOR_ALL in rows.checks
+        if rows.checks.count(None) < len(rows):
+            question = (rows.options, rows.labels, rows.multiple)
+            rows.checks = list(map(self._letters, rows.checks, *question))
+        elif rows.marks.count(None) < len(rows):
+            rows.checks = list(map(_if_marked, rows.marks, rows.references))
+        self._has_any = self._has_any or any(rows.checks)
+
+    def report(self, account: Account) -> None:
+        if self._has_any and self._has_votes:
+            account.warn(
+                "The checked column has one letter for several samples of some questions. Those "
+                "count as unread by it, so its score here is too low."
+            )
+        if self._has_any:
+            return
+        if column := self._settings.check_against:
+            raise DataError(f"The column {column!r} holds no option's letter to check against.")
+        account.columns.pop("check", None)
 
 
 class _Row(NamedTuple):

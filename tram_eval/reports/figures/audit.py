@@ -1,17 +1,110 @@
-"""What a drawn review shows of a run's headline, and of the difference between two."""
+"""How well a run was read: by a drawn review, and against a harness's letters."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
+from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.tally import Z_95, Interval, wilson
 from tram_eval.reports.figures import statistics
-from tram_eval.reports.figures.counts import Counts
+from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
 from tram_eval.reports.figures.pairs import SIGNIFICANT, Contrast
-from tram_eval.reports.figures.results import Audit, Pair, PairAudit, Report, Score, TramScore
-from tram_eval.review.estimate import Checked, estimated_gain
+from tram_eval.reports.figures.results import (
+    Audit,
+    Check,
+    Pair,
+    PairAudit,
+    Report,
+    Score,
+    TramScore,
+)
+from tram_eval.scoring.outcomes import Outcome
 
+_DRAWS = 20_000
+_JEFFREYS = 0.5
+_KINDS = ("only_ours", "only_theirs", "differ")
+_TELLING = 20  # Fewer letters cannot show guessing.
+_NEAR = 0.03  # So near to chance is "about as often", however many rows there are.
 _Reach = tuple[float, float]  # How far an interval goes below its figure, and above.
+
+
+class Checked(NamedTuple):
+    stratum: int
+    chance: float  # That it would be drawn.
+    weight: float  # Its share of the headline.
+    gain: int  # 1 where the reviewer's letter is right and ours was not, -1 for the reverse.
+    had_letter: bool
+
+    @property
+    def unread(self) -> float:
+        """The weight of the unread rows that it stands for."""
+        return self.weight * (1 / self.chance - 1)
+
+
+def _unread_gains(rows: Sequence[Checked], random: Any) -> Any:
+    """Draws of what a stratum's unread rows would add. It varies even where no read row did.
+
+    Where weights differ, both the read and the unread rows count at Kish's effective number.
+    """
+    weight = math.fsum(row.unread for row in rows)
+    read = weight**2 / math.fsum(row.unread**2 for row in rows)
+    unread = max(1, round(weight**2 / math.fsum(row.unread * row.weight for row in rows)))
+    gains = (-1, 0, 1) if any(row.had_letter for row in rows) else (0, 1)
+    seen = [sum(row.unread for row in rows if row.gain == gain) / weight * read for gain in gains]
+    rates = random.dirichlet([count + _JEFFREYS for count in seen], _DRAWS)
+    return random.multinomial(unread, rates) @ gains * (weight / unread)
+
+
+def estimated_gain(checked: Iterable[Checked]) -> tuple[float, Interval]:
+    """The change in the headline, with its 95% interval."""
+    import numpy
+
+    rows, random = sorted(checked), numpy.random.default_rng(0)
+    gain = math.fsum(row.weight * row.gain / row.chance for row in rows)
+    draws = numpy.full(_DRAWS, math.fsum(row.weight * row.gain for row in rows))
+    for stratum in sorted({row.stratum for row in rows if row.unread}):
+        draws += _unread_gains(
+            [row for row in rows if row.stratum == stratum and row.unread], random
+        )
+    low, high = map(float, numpy.quantile(draws, [0.025, 0.975]))
+    return gain, (min(low, gain), max(high, gain))
+
+
+def _case(row: Outcome) -> tuple[str | None, int]:
+    """How the two readings differ, and whether ours gains by it."""
+    ours, theirs = row.answer, row.other_answer
+    kind = "differ" if ours and theirs else "only_ours" if ours else "only_theirs"
+    return kind if ours != theirs else None, row.is_right - (theirs == row.reference)
+
+
+def _guessed(counts: Counts) -> int:
+    letters = len(count_rows(counts, lambda row: row.reference))  # For rows with no options.
+    cases: Counter[tuple[bool, int]] = Counter()
+    for row, times in count_rows(counts, lambda row: row).items():
+        if row.other_answer and not row.answer and (row.rule == BROKE_OFF.rule or row.is_cut_off):
+            cases[row.other_answer == row.reference, row.option_count or letters] += times
+    excess = sum(times * (is_right - 1 / size) for (is_right, size), times in cases.items())
+    variance = sum(times * (size - 1) / size**2 for (_, size), times in cases.items())
+    is_chance = abs(excess) <= max(2 * math.sqrt(variance), _NEAR * cases.total())
+    return cases.total() if cases.total() >= _TELLING and is_chance else 0
+
+
+def build_check(counts: Counts, column: str, filters: str) -> Check:
+    rows, shares = count_rows(counts, _case), shares_of(counts, _case)
+    return Check(
+        column=column,
+        **{kind: sum(rows[kind, gain] for gain in (-1, 0, 1)) for kind in _KINDS},
+        ours_right=rows["differ", 1],
+        theirs_right=rows["differ", -1],
+        their_accuracy=float(shares_of(counts, lambda it: it.other_answer == it.reference)[True]),
+        only_ours_right=rows["only_ours", 1],
+        only_theirs_right=rows["only_theirs", -1],
+        gap={kind: float(shares[kind, 1] - shares[kind, -1]) for kind in _KINDS},
+        guessed=_guessed(counts),
+        filter=filters or None,
+    )
 
 
 def _reach(figure: float, interval: Interval) -> _Reach:

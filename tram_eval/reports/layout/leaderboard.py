@@ -1,4 +1,4 @@
-"""Lay a comparison out: the leaderboard, its groups, and the differences in words and figures."""
+"""Lay a result out. A comparison has the leaderboard, its groups, and the differences."""
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,16 +9,19 @@ from tram_eval.reports.layout import table_columns
 from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
 from tram_eval.reports.layout.one_run import (
     GroupRow,
+    audit_table,
     f1_table,
     group_rows,
+    guessing,
     has_table,
     left_out,
     missing_tasks,
     papers_averages,
     prompts_of,
+    report_blocks,
     source,
+    survival,
 )
-from tram_eval.reports.layout.reading import audit_table, guessing, survival
 from tram_eval.reports.layout.table_columns import (
     Mean,
     Ranked,
@@ -166,3 +169,10 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     for title, run in runs.items():
         prompts = f"Prompts: {prompts_of(run)}. " * bool(run.prompt_settings)
         yield Line(f"{title}. {prompts}{source(run)}. Signature: {run.signature}", "note")
+
+
+def lay_out(result: Report | Comparison, for_paper: bool = False) -> list[Block]:
+    """`for_paper` keeps to the tables that a paper would print, and always gives one."""
+    if isinstance(result, Report):
+        return list(report_blocks(result, for_paper))
+    return list(comparison_blocks(result, for_paper))

@@ -13,8 +13,8 @@ from tram_eval.core.tally import Interval
 from tram_eval.errors import UsageError
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.one_run import group_rows, has_table
+from tram_eval.writing.output_files import suffix_among, whole_path
 from tram_eval.writing.safe_text import printable
-from tram_eval.writing.whole_files import suffix_among, whole_path
 
 _MOST_POINTS = 150
 _LONGEST_NAME = 48

@@ -7,7 +7,7 @@ from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.robust.mentions.labelling import FOREIGN_LABELS
 from tram_eval.core.robust.mentions.labels import MAY_FOLLOW, label_at
 from tram_eval.core.robust.reply import Reply
-from tram_eval.core.robust.words.cues import cues_for
+from tram_eval.core.robust.words.detection import cues_for
 from tram_eval.core.robust.words.lexicon import Lexicon, any_of
 from tram_eval.core.robust.words.roles import Role, roles_named
 

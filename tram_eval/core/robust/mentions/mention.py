@@ -1,7 +1,11 @@
-"""One place where an option is named."""
+"""Where options are named: one alone, or a list such as "A, C or D"."""
 
+import itertools
 import re
 from typing import NamedTuple
+
+from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.words.roles import Role, grammar
 
 _CLOSING = re.compile(
     r"""(?:[*_`$"'>ªº]|[\\ ]{0,2}[)\]}]|\\right|\^\{?\\circ"""
@@ -26,3 +30,98 @@ class Mention(NamedTuple):
 
 def past_markup(text: str, at: int) -> int:
     return match.end() if (match := _CLOSING.match(text, at)) else at
+
+
+class Choice(NamedTuple):
+    """The options that are named together, and whether "or" joins them."""
+
+    mentions: tuple[Mention, ...]
+    is_either: bool = False
+
+    @property
+    def letters(self) -> str:
+        if len(self.mentions) == 1:
+            return "".join(sorted(self.mentions[0].letters))
+        return "".join(sorted({letter for each in self.mentions for letter in each.letters}))
+
+
+# A role, a start, an end and any options named. A plain tuple is built five times as fast.
+Token = tuple[str, int, int, Choice | None]
+
+_ASIDE = "(?: open prose{1,5} close)?"
+_JOINT = f"{_ASIDE}(?: [comma and or noun]{{0,4}} | answer colon)"
+_LISTS = grammar(
+    f"(?<= box) label (?: {_ASIDE} [comma and or line]{{0,2}} box label)+"
+    f"| label (?: {_JOINT} label | [comma and or]{{1,2}} beyond)+"
+    "| text (?: [comma and or about]{0,3} text)+"
+)
+_FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_IS_DENIED = grammar("noun? is? [not wrong]")
+_IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
+_SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
+
+
+def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Token]:
+    joined, done = [], 0
+    for match in _LISTS.finditer(roles):
+        members = [at for at in range(*match.span()) if tokens[at][3]]
+        for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
+            first, last = group[0], group[-1]
+            mentions = tuple(
+                each for at in group if (one := tokens[at][3]) for each in one.mentions
+            )
+            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            choice = Choice(mentions, is_either)
+            token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
+            if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
+                token = (Role.WORD, token[1], token[2], None)
+            joined += [*tokens[done:first], token]
+            done = last + 1
+    return joined + tokens[done:] if done else tokens
+
+
+def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
+    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+
+
+def _are_all(reply: Reply, letters: str) -> bool:
+    question = reply.question
+    is_whole = letters == question.letters or not (question.has_texts or question.labels)
+    return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _lists_in(
+    reply: Reply, roles: str, tokens: list[Token], members: list[int]
+) -> tuple[list[list[int]], list[int]]:
+    """Part a run of options where a new list begins. The last one's commas come too."""
+    groups, has_word, has_joint = [members[:1]], False, False
+    commas: list[int] = []
+    for earlier, at in itertools.pairwise(members):
+        joint, gap = roles[earlier + 1 : at], reply.lowered[tokens[earlier][2] : tokens[at][1]]
+        has_comma = "," in gap or ";" in gap
+        is_word = Role.AND in joint or Role.OR in joint or "、" in gap
+        is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
+        is_apart = not joint and _FILLER_WORD.search(gap)
+        # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
+        if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
+            groups.append([])
+            has_word, has_joint, commas = False, False, []
+        else:
+            has_word, has_joint = has_word or is_word, has_joint or bool(joint)
+            commas += [len(groups[-1])] * has_comma
+        groups[-1].append(at)
+    return groups, commas
+
+
+def _without_a_new_clause(
+    reply: Reply, roles: str, groups: list[list[int]], commas: list[int]
+) -> list[list[int]]:
+    """As in "The answer is B, and C is too late"."""
+    members = groups[0]
+    if groups[1:] or not _CHOSEN_BEFORE.search(roles, max(0, members[0] - 2), members[0]):
+        return groups
+    goes_on = commas and len(members) == 2 and not reply.question.multiple
+    clause = _SAYS_MORE if goes_on else _IS_DENIED if commas else _IS_CALLED_WRONG
+    cut = commas[0] if commas else 1
+    return [members[:cut], members[cut:]] if clause.match(roles, members[-1] + 1) else groups

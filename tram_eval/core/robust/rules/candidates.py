@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.choices import Choice
+from tram_eval.core.robust.mentions.mention import Choice
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.trace import Sighting
+from tram_eval.core.robust.reply import Sighting
 from tram_eval.core.robust.words.roles import Role, grammar
 
 

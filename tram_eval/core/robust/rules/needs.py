@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import UNSPACED
-from tram_eval.core.robust.words.cues import cues_for
+from tram_eval.core.robust.words.detection import cues_for
 from tram_eval.core.robust.words.lexicon import lexicon_of
 from tram_eval.core.robust.words.roles import Role, roles_named
 

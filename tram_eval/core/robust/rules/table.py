@@ -3,11 +3,14 @@
 Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tram_eval.core.robust.rules.candidates import Finder, Veto, matching
+from tram_eval.core.robust.mentions.passage import Passage
+from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.rules.candidates import Candidate, Finder, Veto, matching, stands
 from tram_eval.core.robust.rules.conclusions import CONCLUDING, concluded, only_text, undecided
-from tram_eval.core.robust.rules.needs import Need, need_of
+from tram_eval.core.robust.rules.needs import Need, Needs, need_of
 from tram_eval.core.robust.rules.structure import (
     in_other_language,
     marks_the_reply,
@@ -43,6 +46,8 @@ from tram_eval.core.robust.rules.vetoes import (
     where_several_count,
 )
 from tram_eval.core.robust.words.roles import Role, grammar
+
+Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
 
 
 class Rule(NamedTuple):
@@ -269,3 +274,36 @@ GUESSES = [
     for name, find, vetoes, need in STATEMENTS
     if name != "refusal"
 ]
+
+
+class Commitment(NamedTuple):
+    """A candidate that no veto stopped."""
+
+    found: Candidate
+    letters: str  # Empty for a refusal.
+    rule: str
+    tier: "Tier"
+
+
+class Tier:
+    def __init__(self, title: str, rules: Sequence[Rule], scope: Scope) -> None:
+        self.title, self.rules, self.scope = title, rules, scope
+        self.needs = Needs(rule.need for rule in rules)
+
+    def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
+        """Those that end after a place, in order. Each is by the first rule to hold there."""
+        if not (passage := self.scope(reply, self.needs, after)):
+            return []
+        if reply.trace:
+            reply.trace.tier = self.title
+        by_place: dict[int, Commitment] = {}
+        for name, find, vetoes, _ in self.rules:
+            for found in find(passage):
+                if found.at not in by_place and found.end > after and stands(found, name, vetoes):
+                    by_place[found.at] = Commitment(found, found.choice.letters, name, self)
+        ordered, listed_until = [], 0  # The later members of a list are no commitments.
+        for at, each in sorted(by_place.items()):
+            if at > listed_until:
+                ordered.append(each)
+                listed_until = each.found.last if each.found.choice.mentions[1:] else 0
+        return ordered

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.choices import Choice
-from tram_eval.core.robust.mentions.mention import Mention
+from tram_eval.core.robust.mentions.mention import Choice, Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token
 from tram_eval.core.robust.rules.vetoes import hypothetical, negated, slight

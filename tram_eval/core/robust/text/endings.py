@@ -3,8 +3,7 @@
 import re
 
 from tram_eval.core.robust.reply import Reply
-from tram_eval.core.robust.text.loops import ends_in_a_loop
-from tram_eval.core.robust.text.sentences import last_sentence_start
+from tram_eval.core.robust.text.sentences import ends_in_a_loop, last_sentence_start
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 # A mark that ends a sentence, with its closing markup; or a picture, such as a smile.

@@ -1,6 +1,7 @@
-"""Where sentences start and end."""
+"""Where sentences start and end, and where they only repeat themselves."""
 
 import re
+from collections.abc import Iterator
 
 Span = tuple[int, int]
 _REACH = 400  # Of a longer sentence, this much is weighed on each side. It keeps time linear.
@@ -19,6 +20,9 @@ _CLOSING_MARKS = ".!?。*$\\]})\"' \r\n"
 _FINISHED = re.compile(r"(?:[.!。]|\*\*|\\\]|\$\$|>)[^\w=]{0,6}$|\}(?:[$\s\"]|\\\))*$")
 _SHORT_REPLY = 160
 _SHORT_GAP = 24  # A line this short between two sentences may be a heading.
+_PROBE = 60
+_LONGEST_TURN = 1000  # Of a loop.
+_STEP = 600
 
 
 def sentence_start(text: str, at: int) -> int:
@@ -80,3 +84,25 @@ def sentences_at(text: str, places: list[int]) -> list[Span]:
             spans.append((start, done := end))
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
+
+
+def repeats_in(text: str) -> Iterator[Span]:
+    """The middle of each loop, from the last. Its first and last turns are left to be read."""
+    at = len(text) - 2 * _PROBE
+    while at > _STEP:
+        earlier = text.rfind(text[at : at + _PROBE], max(0, at - _LONGEST_TURN), at + _PROBE - 1)
+        if earlier >= 0:
+            turn, end = text[earlier:at] * (1 + _PROBE // (at - earlier)), at
+            while text.endswith(turn, 0, at):
+                at -= len(turn)
+            # Cut between sentences, where the loop has any.
+            shift = (sentence_end(text, at) - at) % len(turn)
+            if end - at > 4 * len(turn):
+                yield at + len(turn) + shift, end - 3 * len(turn) + shift
+        at -= _STEP
+
+
+def ends_in_a_loop(text: str) -> bool:
+    earlier = text.rfind(text[-_PROBE // 2 :], -_LONGEST_TURN, -1)
+    turn = text[earlier + _PROBE // 2 :]
+    return earlier > 0 and text.endswith(turn * max(3, _PROBE // len(turn)))

@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterable
 
 from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.text.loops import repeats_in
+from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.text.reasoning import Block, may_have_plain_marks, reasoning_in
-from tram_eval.core.robust.text.sentences import Span
-from tram_eval.core.robust.trace import Trace
+from tram_eval.core.robust.text.sentences import Span, repeats_in
 from tram_eval.core.robust.words.languages.known import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
 

@@ -1,1 +1,0 @@
-"""Bytes and text, within limits."""
