@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "3d0e0b98577cbeea1360afc3ebfdc39b870d25969f8145e33e6a052bdb1e93e1"
+_SOURCE_DIGEST = "9833d9316e23ecae483aa87a25c5adcee1567d87d9fc032f3410f4487094da7a"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -277,7 +277,10 @@ _LEADS_TO_OPTIONS = re.compile(
     r"(?i)(?:[?？؟]|options|choices|alternatives|answers|选项|選択肢|선택지|보기|opciones|варианты)\W*\Z"
 )
 _ASKS_TO_CHOOSE = re.compile(r"(?i)\b(?:which|choose|select)\b")
-_GIVES_A_HINT = re.compile(r"(?i)e\.g|\b(?:example|format|such as|as in|like|letter)|例|格式")
+_OPENS_AN_ANSWER = re.compile(r"\W*(?:Answer|A|Solution|Explanation)\W*:")
+_GIVES_A_HINT = re.compile(
+    r"""(?i)["“`{例]|e\.g|格式|\b(?:example|format|such as|as in|like|letter|your|write|reply)"""
+)
 _TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
 _AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
 _NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
@@ -291,6 +294,7 @@ class Listing(NamedTuple):
     options: tuple[str, ...]
     before: str
     after: str
+    is_on_lines: bool
     is_set_off: bool  # Its first label opens a line, follows a heading or has brackets.
     may_be_speech: bool  # It is marked as the speakers of a dialogue are.
 
@@ -312,10 +316,18 @@ class Listing(NamedTuple):
         return self.labels[0] == "A" or not self.before.endswith((":", "："))
 
     @property
+    def may_be_parts(self) -> bool:
+        """As in "Find (a) the speed and (b) the time", which asks two things."""
+        is_apart = self.is_sure and (self.is_on_lines or self.follows_a_question)
+        asks = _QUESTION_MARK.search("".join(self.options))
+        return not (self.is_sure and self.labels[0] == "A") and (not is_apart or bool(asks))
+
+    @property
     def may_be_options(self) -> bool:
         heading = self.before.rpartition("\n")[2]
-        is_announced = heading.endswith((":", "：")) and not _ASKS_TO_CHOOSE.search(heading)
-        return not is_announced and not _QUESTION_MARK.search(self.after)
+        is_announced = heading.endswith((":", "："))
+        is_to_choose = _ASKS_TO_CHOOSE.search(heading) or "number" in self.after
+        return (bool(is_to_choose) or not is_announced) and not _QUESTION_MARK.search(self.after)
 
 
 def _may_be_speech(mark: re.Match[str]) -> bool:
@@ -351,14 +363,18 @@ def _listing(run: _Run) -> Listing:
     options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
     rest = text[run[-1].end() :].lstrip()
     last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
-    if text[run[-1].start()] != "\n" and not any(map(_NEXT_SENTENCE.search, options)):
+    is_on_lines = text[run[-1].start()] == "\n"
+    if not is_on_lines and not any(map(_NEXT_SENTENCE.search, options)):
         last = _NEXT_SENTENCE.split(last, maxsplit=1)[0]
     lead = text[: first.start() + 1].rstrip(" \t")
     return Listing(
         labels=tuple(mark["label"] for mark in run),
-        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
+        options=tuple(
+            option.strip().rstrip("" if is_on_lines else " ,;|，；") for option in (*options, last)
+        ),
         before=lead.strip(),
         after=rest[len(last) :],
+        is_on_lines=is_on_lines,
         is_set_off=bool(first["bracket"] or first["word"]) or lead.endswith(tuple("\n:：?？")),
         may_be_speech=_may_be_speech(first),
     )
@@ -385,14 +401,14 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
 
 def _is_worked_example(found: Listing) -> bool:
     """Whether a line after it gives its answer, and then another question comes."""
-    lines = re.sub(_TURN_MARK, "\n", found.after).split("\n")
+    lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
     for at, line in enumerate(lines):
         words = re.findall(r"[A-Za-z]+|\w", line[-30:])
         gives_label = [word for word in words if word in found.labels] == words[-1:] != []
         if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
             told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
-            goes_on = len(rest.split()) > 3 and not _GIVES_A_HINT.search(told)
-            return goes_on or bool(_QUESTION_MARK.search(rest))
+            is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
+            return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
     return False
 
 
@@ -412,8 +428,13 @@ def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
     return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
 
 
-def options_listed(text: str | None, labels: Labels, expected: Options = None) -> Listed | None:
-    """Those of the text's last question, or None where they cannot be told surely."""
+def options_listed(
+    text: str | None, labels: Labels, expected: Options = None, may_have_none: bool = False
+) -> Listed | None:
+    """Those of the text's last question, or None where they cannot be told surely.
+
+    A prompt lists its options somewhere, but a bare question `may_have_none`.
+    """
     if not text:
         return None
     if expected and _lists_plainly(text, expected):
@@ -422,7 +443,7 @@ def options_listed(text: str | None, labels: Labels, expected: Options = None) -
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.
         is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
-        if not found.is_set_off or not is_later:
+        if not found.is_set_off or not is_later or (may_have_none and found.may_be_parts):
             continue
         if not (labels or found.is_sure):
             unsure.append(found)
@@ -514,6 +535,8 @@ def as_options(value: Any) -> Options:
 def _option_texts(value: Any) -> list[str]:
     if is_blank(value := unprinted(value)):
         return []
+    if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
+        value = {key: [each.get(key) for each in value] for key in ("label", "text")}
     if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
         labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
         value = _in_order_of(labels, as_list("A row's options", value["text"]))
@@ -834,6 +857,8 @@ def as_response(value: object) -> str:
     if is_missing(value):
         return ""
     items = _as_items(value)
+    if not items:
+        return ""
     if is_chat(items):
         return message_text(items[-1]) if _is_models(items[-1]) else ""
     if len(items) == 1 and isinstance(items[0], Mapping) and "generated_text" in items[0]:
@@ -5787,6 +5812,7 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
 # Read a right answer: a letter, a label, several of them, an option's text or a statement.
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
@@ -5838,11 +5864,13 @@ def as_reference(
 
 
 def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
-    """The letters that a cell gives with no words round them, or None."""
+    """The letters that a cell gives alone, or by an option's text, or None."""
     with suppress(ValueError):
         value = _out_of_its_list(value, options)
         if letter := _one(value, options, labels):
             return letter
+        if isinstance(value, str) and _LABEL_AND_TEXT.match(value):
+            return _stated(value, options, labels, multiple)
         return _several(value, options, labels) or None if multiple else None
     return None
 

@@ -42,6 +42,9 @@ def options_in_prompt(prompt, labels):
         ASKED + "Reply in this format:\nAnswer: A\nThink before you write it down.",
         ASKED + "For example: The answer is (B).<|im_end|>\n<|im_start|>assistant\n",
         ASKED + "Reply (A) if it is the first, or (B) if it is the second.",
+        ASKED + 'End with "The answer is (A)".\nLet us think step by step.',
+        ASKED + "For example, if it is the first, write A.\nWhich is right?",
+        "The day is:\n1. Monday\n2. Tuesday\nAnswer with the number.",
         ASKED + "Rules:\n1. Think.\n2. Answer.",
         ASKED + "Rules:\n(a) think\n(b) answer",
         SHOT + "When?\n1. Monday\n2. Tuesday",
@@ -61,6 +64,7 @@ def test_the_last_questions_options(prompt):
         "He left point A. He came to point B. When?",
         "Steps:\n1. Read.\n2. Think.",
         SHOT + "When?\nMonday or Tuesday",
+        SHOT.replace("Answer: B", 'Answer: It sounds like "moon". So it is (B).') + "When?",
         SHOT + "The day after Sunday is\nAnswer:",
         SHOT.replace("Answer: B", "Answer: June") + "When?",
         SHOT + "When?\nA. Monday,\nat dawn\nB. Tuesday",
@@ -92,3 +96,21 @@ def test_a_run_says_where_its_options_came_from():
     beyond = row | {"id": 2, "answer": "C", "response": "C"}
     report = score([row | {"answer": "B"}, beyond])
     assert (report.correct, "options:some" in report.signature) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "has_options"),
+    [
+        ("When? (a) Monday (b) Tuesday", True),
+        ("When?\n1. Monday\n2. Tuesday", True),
+        ("It falls on\n(a) Monday\n(b) Tuesday", True),
+        ("It falls on (A) Monday (B) Tuesday", True),
+        ("Find (a) the speed, and (b) the time.", False),
+        ("How far is it? (a) How fast? (b) How long?", False),
+        ("Two things happen.\n1. It rains.\n2. It snows.", False),
+    ],
+)
+def test_a_questions_parts_are_not_its_options(question, has_options):
+    assert (
+        bool(score([{"question": question, "response": "A", "answer": "A"}]).chance) == has_options
+    )

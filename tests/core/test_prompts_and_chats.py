@@ -48,6 +48,7 @@ THOUGHT = {"text": "The answer is A.", "thought": True}
         ([*ASKING, said("B")], "B"),
         (np.array([*ASKING, said("B")]), "B"),
         (ASKING, None),
+        ([], None),
         (ASKING[:1], None),
         ([*ASKING, said("")], None),
         ([*ASKING, said(None)], None),

@@ -232,6 +232,7 @@ FORMS = {
     "from 0": ["ABCD".index(each) for each in KEY],
     "from 1": [str("ABCD".index(each) + 1) for each in KEY],
     "text": [DAYS["ABCD".index(each)] for each in KEY],
+    "label and text": [f"{each}. {DAYS['ABCD'.index(each)]}" for each in KEY],
     "nested": [{"x": each.lower()} for each in KEY],
 }
 
@@ -255,12 +256,22 @@ def test_a_runs_own_key_against_the_references(name, form):
         score(run, references=key.assign(answer=list(CHOSEN)))
 
 
+def test_a_harnesss_letters_that_follow_the_responses_loosely():
+    run = pd.DataFrame({"response": says(CHOSEN * 150), "loesung": list(KEY * 150)})
+    with pytest.raises(DataError, match="either could be"):
+        score(run.assign(answer=list("A" * 100 + CHOSEN * 145)))
+    loose = run[:20].assign(answer=list("DDDDD" + CHOSEN[5:]))
+    assert score(loose).accuracy == 0.8
+    with pytest.raises(DataError, match="either could be"):
+        score(loose.rename(columns={"loesung": "answer_as_given"}))
+
+
 def test_a_second_key_is_compared_past_the_first_rows():
-    run = [{"id": n, "response": "A", "loesung": "AB"[n % 2]} for n in range(400)]
-    key = [{"id": n, "answer": "AB"[n % 2 and n < 399]} for n in range(400)]
-    with pytest.raises(DataError, match="line 400: 'loesung' is 'B', not A"):
+    run = [{"id": n, "response": "A" + " " * 300, "loesung": "AB"[n % 2]} for n in range(2000)]
+    key = [{"id": n, "answer": "AB"[n % 2 and n < 1999]} for n in range(2000)]
+    with pytest.raises(DataError, match="line 2000: 'loesung' is 'B', not A"):
         score(run, references=key)
-    assert score(run, references=key, check_against="loesung").n == 400
+    assert score(run, references=key, check_against="loesung").n == 2000
 
 
 @pytest.mark.parametrize("target", [list(KEY), says(KEY)])
@@ -281,6 +292,7 @@ def test_a_perfect_run_is_simply_scored():
         "level": [1, 2, 3, 4] * 5,
         "tokens": range(100, 120),
         "correct": True,
+        "repeat": [0, 1] * 10,
         "model": "Model B",
         "answer_index": FORMS["from 0"],
         "explanation": says(KEY),
@@ -413,9 +425,40 @@ def test_references_whose_ids_have_an_odd_name():
 
 @pytest.mark.parametrize(
     "text",
-    ["It is B.,B\nIt is C.,A\n", "7;It is B.;1\n8;So C.;2\n", "So A.,A\nanswer,A\nSo B.,C\n"],
+    [
+        "It is B.,B\nIt is C.,A\n",
+        "7;It is B.;1\n8;So C.;2\n",
+        "So May.,May\nIn June.,June\nNo.,May\n",
+        "So A.,A\nanswer,A\nSo B.,C\n",
+    ],
 )
 def test_a_table_with_no_header(tmp_path, text):
     (path := tmp_path / "a.csv").write_text(text.replace("answer,", "response,answer\nSo A.,"))
     with pytest.raises(DataError, match="line 1: the header is missing"):
         score(path)
+
+
+@pytest.mark.parametrize("names", ["x,y", "0,1"])
+def test_short_names_are_a_header(tmp_path, names):
+    (path := tmp_path / "a.csv").write_text(f"{names}\nIt is B.,1\nIt is C.,2\n")
+    flags = dict(zip(("response_column", "reference_column"), names.split(","), strict=True))
+    assert counts(score(path, reference_as="index0", **flags)) == (2, 0, 0)
+
+
+def test_one_run_in_two_formats(tmp_path):
+    table = pd.DataFrame({"response": ["A", "B"], "answer": "A"})
+    table.to_csv(tmp_path / "run.csv"), table.to_parquet(tmp_path / "run.parquet")
+    with pytest.raises(DataError, match="one run in two formats"):
+        score(tmp_path)
+
+
+@pytest.mark.parametrize("dataset", [None, "arc-challenge"])
+@pytest.mark.parametrize(("extractor", "response"), [("robust", "Tuesday"), ("strict", *says("B"))])
+def test_options_follow_their_own_labels(dataset, extractor, response):
+    row = {"response": response, "answerKey": "B"}
+    choices = {"label": ["B", "A"], "text": ["Tuesday", "Monday"]}
+    flags = {"extractor": extractor, "reference_column": "answerKey"}
+    assert score([row | {"choices": choices}], dataset=dataset, **flags).correct == 1
+    assert (
+        score([row | {"choices": pd.DataFrame(choices).to_dict("records")}], **flags).correct == 1
+    )

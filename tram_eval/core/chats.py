@@ -52,6 +52,8 @@ def as_response(value: object) -> str:
     if is_missing(value):
         return ""
     items = _as_items(value)
+    if not items:
+        return ""
     if is_chat(items):
         return message_text(items[-1]) if _is_models(items[-1]) else ""
     if len(items) == 1 and isinstance(items[0], Mapping) and "generated_text" in items[0]:

@@ -89,6 +89,8 @@ def as_options(value: Any) -> Options:
 def _option_texts(value: Any) -> list[str]:
     if is_blank(value := unprinted(value)):
         return []
+    if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
+        value = {key: [each.get(key) for each in value] for key in ("label", "text")}
     if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
         labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
         value = _in_order_of(labels, as_list("A row's options", value["text"]))

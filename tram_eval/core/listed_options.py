@@ -36,7 +36,10 @@ _LEADS_TO_OPTIONS = re.compile(
     r"(?i)(?:[?？؟]|options|choices|alternatives|answers|选项|選択肢|선택지|보기|opciones|варианты)\W*\Z"
 )
 _ASKS_TO_CHOOSE = re.compile(r"(?i)\b(?:which|choose|select)\b")
-_GIVES_A_HINT = re.compile(r"(?i)e\.g|\b(?:example|format|such as|as in|like|letter)|例|格式")
+_OPENS_AN_ANSWER = re.compile(r"\W*(?:Answer|A|Solution|Explanation)\W*:")
+_GIVES_A_HINT = re.compile(
+    r"""(?i)["“`{例]|e\.g|格式|\b(?:example|format|such as|as in|like|letter|your|write|reply)"""
+)
 _TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
 _AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
 _NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
@@ -50,6 +53,7 @@ class Listing(NamedTuple):
     options: tuple[str, ...]
     before: str
     after: str
+    is_on_lines: bool
     is_set_off: bool  # Its first label opens a line, follows a heading or has brackets.
     may_be_speech: bool  # It is marked as the speakers of a dialogue are.
 
@@ -71,10 +75,18 @@ class Listing(NamedTuple):
         return self.labels[0] == "A" or not self.before.endswith((":", "："))
 
     @property
+    def may_be_parts(self) -> bool:
+        """As in "Find (a) the speed and (b) the time", which asks two things."""
+        is_apart = self.is_sure and (self.is_on_lines or self.follows_a_question)
+        asks = _QUESTION_MARK.search("".join(self.options))
+        return not (self.is_sure and self.labels[0] == "A") and (not is_apart or bool(asks))
+
+    @property
     def may_be_options(self) -> bool:
         heading = self.before.rpartition("\n")[2]
-        is_announced = heading.endswith((":", "：")) and not _ASKS_TO_CHOOSE.search(heading)
-        return not is_announced and not _QUESTION_MARK.search(self.after)
+        is_announced = heading.endswith((":", "："))
+        is_to_choose = _ASKS_TO_CHOOSE.search(heading) or "number" in self.after
+        return (bool(is_to_choose) or not is_announced) and not _QUESTION_MARK.search(self.after)
 
 
 def _may_be_speech(mark: re.Match[str]) -> bool:
@@ -110,14 +122,18 @@ def _listing(run: _Run) -> Listing:
     options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
     rest = text[run[-1].end() :].lstrip()
     last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
-    if text[run[-1].start()] != "\n" and not any(map(_NEXT_SENTENCE.search, options)):
+    is_on_lines = text[run[-1].start()] == "\n"
+    if not is_on_lines and not any(map(_NEXT_SENTENCE.search, options)):
         last = _NEXT_SENTENCE.split(last, maxsplit=1)[0]
     lead = text[: first.start() + 1].rstrip(" \t")
     return Listing(
         labels=tuple(mark["label"] for mark in run),
-        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
+        options=tuple(
+            option.strip().rstrip("" if is_on_lines else " ,;|，；") for option in (*options, last)
+        ),
         before=lead.strip(),
         after=rest[len(last) :],
+        is_on_lines=is_on_lines,
         is_set_off=bool(first["bracket"] or first["word"]) or lead.endswith(tuple("\n:：?？")),
         may_be_speech=_may_be_speech(first),
     )
@@ -144,14 +160,14 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
 
 def _is_worked_example(found: Listing) -> bool:
     """Whether a line after it gives its answer, and then another question comes."""
-    lines = re.sub(_TURN_MARK, "\n", found.after).split("\n")
+    lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
     for at, line in enumerate(lines):
         words = re.findall(r"[A-Za-z]+|\w", line[-30:])
         gives_label = [word for word in words if word in found.labels] == words[-1:] != []
         if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
             told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
-            goes_on = len(rest.split()) > 3 and not _GIVES_A_HINT.search(told)
-            return goes_on or bool(_QUESTION_MARK.search(rest))
+            is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
+            return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
     return False
 
 
@@ -171,8 +187,13 @@ def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
     return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
 
 
-def options_listed(text: str | None, labels: Labels, expected: Options = None) -> Listed | None:
-    """Those of the text's last question, or None where they cannot be told surely."""
+def options_listed(
+    text: str | None, labels: Labels, expected: Options = None, may_have_none: bool = False
+) -> Listed | None:
+    """Those of the text's last question, or None where they cannot be told surely.
+
+    A prompt lists its options somewhere, but a bare question `may_have_none`.
+    """
     if not text:
         return None
     if expected and _lists_plainly(text, expected):
@@ -181,7 +202,7 @@ def options_listed(text: str | None, labels: Labels, expected: Options = None) -
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.
         is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
-        if not found.is_set_off or not is_later:
+        if not found.is_set_off or not is_later or (may_have_none and found.may_be_parts):
             continue
         if not (labels or found.is_sure):
             unsure.append(found)

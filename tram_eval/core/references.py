@@ -13,6 +13,7 @@ from tram_eval.core.robust.decide import LABEL_AND_TEXT_DISAGREE
 from tram_eval.core.robust.reader import read_robust
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
+_LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
@@ -64,11 +65,13 @@ def as_reference(
 
 
 def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
-    """The letters that a cell gives with no words round them, or None."""
+    """The letters that a cell gives alone, or by an option's text, or None."""
     with suppress(ValueError):
         value = _out_of_its_list(value, options)
         if letter := _one(value, options, labels):
             return letter
+        if isinstance(value, str) and _LABEL_AND_TEXT.match(value):
+            return _stated(value, options, labels, multiple)
         return _several(value, options, labels) or None if multiple else None
     return None
 

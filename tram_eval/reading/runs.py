@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -19,6 +19,7 @@ from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.batches import Batches
 from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
 from tram_eval.reading.opening import list_files, open_files, run_paths
+from tram_eval.reading.side_files import stem_of
 from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References
 from tram_eval.reading.steps.other_columns import OtherColumns, OtherLetters
@@ -143,7 +144,7 @@ def _checked_batches(
     flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, account: Account
 ) -> Iterator[tuple[FlatBatch, Batch]]:
     seen, kinds = SeenQuestions(), set[str | None]()
-    count, limit = 0, settings.limits.rows
+    count, limit, by_stem = 0, settings.limits.rows, dict[str, str]()
     for flat in flats:
         # The ids come last, so that only those of good rows are remembered.
         batch = checked(flat, [*steps, seen.admit], account)
@@ -152,6 +153,9 @@ def _checked_batches(
             refuse_mixed(kinds)
         except Problem as error:
             raise DataError(error.message.after(f"{batch.file}: ")) from None
+        twin = by_stem.setdefault(stem_of(PurePath(batch.file)), batch.file)
+        if twin != batch.file and not flat.columns.id:
+            raise DataError(f"{twin} and {batch.file} may be one run in two formats. Give one.")
         if batch.places:
             spread = one_response_a_row(batch)
             count += len(spread.places)

@@ -27,12 +27,12 @@ def is_hidden(name: PurePath) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
 
 
-def _stem(name: PurePath) -> str:
+def stem_of(name: PurePath) -> str:
     return str(name.with_name(_ENDING.sub("", name.name) or name.name))
 
 
 def _series(name: PurePath) -> str:
-    return re.sub(r"\d+", "0", _stem(name))
+    return re.sub(r"\d+", "0", stem_of(name))
 
 
 def first_records(files: Iterator[File], name: PurePath, size: int) -> list[Record]:
@@ -62,10 +62,10 @@ def _may_be_a_run(records: list[Record]) -> bool:
 
 def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePath]:
     """VLMEvalKit writes NAME's rows again as NAME_JUDGE_result, with its verdicts."""
-    stems = set(map(_stem, names))
+    stems = set(map(stem_of, names))
 
     def is_copy(name: PurePath) -> bool:
-        words = _stem(name).split("_")
+        words = stem_of(name).split("_")
         if stems.isdisjoint("_".join(words[:end]) for end in range(1, len(words))):
             return False
         first = next(iter(look(name)), {})
@@ -75,10 +75,10 @@ def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePa
 
 
 def _absent_parts(names: Sequence[PurePath], read: Sequence[PurePath]) -> Iterator[str]:
-    stems, series = set(map(_stem, read)), list(map(_series, read))
+    stems, series = set(map(stem_of, read)), list(map(_series, read))
     for name in names:
         is_like_a_part = _series(name) in series or suffix_of(name.stem) in SUFFIXES
-        if is_like_a_part and _stem(name) not in stems:
+        if is_like_a_part and stem_of(name) not in stems:
             yield f"{name} looks like a part of the run, but its kind of file cannot be read."
     for name in dict(zip(series, read, strict=True)).values():
         count, part = series.count(_series(name)), _NUMBERED_PART.search(name.name)

@@ -182,7 +182,7 @@ def _stored_labels(records: list[Record], columns: Columns) -> list[Labels]:
     dataset = columns.dataset
     is_its_layout = dataset and columns.options == dataset.options
     cells = _column(records, dataset.labels if dataset and is_its_layout else None)
-    return convert_distinct(as_labels, cells)
+    return [each and tuple(sorted(each)) for each in convert_distinct(as_labels, cells)]
 
 
 def _labels(records: list[Record], columns: Columns, settings: Settings) -> Any:
@@ -227,7 +227,7 @@ def _look_in_questions(rows: FileRows) -> None:
     """Only where there is no other source, since a question may keep an earlier version's list."""
     for at, question in enumerate(rows.questions):
         if not (rows.options[at] or rows.listed[at]):
-            rows.listed[at] = options_listed(question, rows.labels[at])
+            rows.listed[at] = options_listed(question, rows.labels[at], may_have_none=True)
 
 
 def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
@@ -254,8 +254,12 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         marks=column(columns.mark),
         records=list(records) if settings.keeps_records else column(None),
     )
+    options, dataset = _options(records, columns.options), columns.dataset
+    if options and dataset and dataset.labels and columns.options == dataset.options:
+        pairs = zip(options, column(dataset.labels), strict=True)
+        options = [{"text": unprinted(texts), "label": unprinted(own)} for texts, own in pairs]
     rows.describe(
-        _options(records, columns.options),
+        options,
         None,
         _labels(records, columns, settings),
         column(columns.multiple) if columns.multiple else settings.multiple,

@@ -88,7 +88,11 @@ def _side_by_side(document: Record, lists: dict[str, list[Any]], is_column: IsCo
     others = [name for name in document if name not in lists]
     named = [name for name in lists if is_column(name)]
     is_one_record = any(has_role(name, role) for name in others for role in ("id", "reference"))
-    if len(lists) < 2 or is_one_record or (others and len(named) < 2):
+    if (
+        len(lists) < 2
+        or (is_one_record and "references" not in lists)
+        or (others and len(named) < 2)
+    ):
         return None
     sizes = {name: len(lists[name]) for name in named or lists}
     if len(set(sizes.values())) > 1:

@@ -132,13 +132,16 @@ def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
 
 
 def _opens_with_a_row(lines: list[list[str]], header: int, is_column: IsColumn) -> bool:
-    """Whether a line down to the header has a lone letter or digit, as the rows below it have."""
-    is_named = any(len(cell) > 1 and is_column(cell) for cell in lines[header])
-    below = lines[header + 1 :]
-    for line in lines[: header if is_named else header + 1] if below else ():
-        for at, cell in enumerate(line if len(line) == len(lines[header]) else ()):
-            column = {_shape(each[at]) for each in below if at < len(each) and each[at]}
-            if len(cell) == 1 and cell.isalnum() and column == {_shape(cell)}:
+    """Whether a line down to the header has an answer in it, as the rows below it have."""
+    names = lines[header]
+    is_named = any(len(name) > 1 and name.count(" ") < 2 and is_column(name) for name in names)
+    is_numbered = names == list(map(str, range(len(names))))  # As pandas names columns.
+    below = [line for line in lines[header + 1 :] if len(line) == len(names) and line != names]
+    for line in lines[: header if is_named or is_numbered else header + 1]:
+        columns = zip(line, *below, strict=True) if len(line) == len(names) else ()
+        for cell, *under in columns:
+            is_alike = set(map(_shape, filter(None, under))) == {_shape(cell)}
+            if is_alike and (cell in under or re.fullmatch(r"[A-J\d]", cell)):
                 return True
     return False
 

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
@@ -22,12 +24,12 @@ from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.steps.checking import FOR_ALL, Batch
 from tram_eval.settings import DATASETS, Settings
 
-_SAMPLE_SIZE = 200
-_ALMOST_ALL, _A_FEW = 0.9, 0.04
+_LARGEST_SAMPLE = 300
+_ALMOST_ALL, _MOST, _A_FEW = 0.9, 0.75, 0.04
 # Names only propose. These break the ties that contents leave.
 _SOUNDS_LIKE_A_MODELS = re.compile(r"(?i)pred|generat|respon|reply|output|model|extract|pars")
 _SOUNDS_LIKE_A_KEY = re.compile(r"(?i)answer|gold|label|key|target|truth|solution|correct")
-_SOUNDS_LIKE_NO_KEY = re.compile(r"(?i)incorrect|wrong|distract|level|difficult|score|correct$")
+_SOUNDS_LIKE_NO_KEY = re.compile(r"(?i)incorrect|wrong|distract|level|difficult|score")
 _Letters = Sequence[str | None]
 
 
@@ -125,8 +127,14 @@ def _as_keys(name: str, rows: list[_Row]) -> Iterator[tuple[str | None, _Letters
     if not all(re.fullmatch(r"\d\d?", text) for text in texts):
         return
     numbers, most = list(map(int, texts)), max(4, LETTERS.index(max("".join(references))) + 1)
-    counts_rows = numbers == sorted(set(numbers)) and not _SOUNDS_LIKE_A_KEY.search(name)
-    for first in () if counts_rows or len(set(numbers)) < 2 else (0, 1):
+    counts_rows, is_a_flag = numbers == sorted(set(numbers)), set(numbers) == {0, 1}
+    if len(set(numbers)) < 2 or (is_a_flag and name.lower().endswith("correct")):
+        return
+    if (counts_rows or (is_a_flag and max(references) > "B")) and not _SOUNDS_LIKE_A_KEY.search(
+        name
+    ):
+        return
+    for first in (0, 1):
         sizes = (len(row.question[0] or ()) or most for row in rows)
         if all(0 <= number - first < size for number, size in zip(numbers, sizes, strict=True)):
             yield f"index{first}", [LETTERS[number - first] for number in numbers]
@@ -162,7 +170,11 @@ def _check_keys(
         if not differing:
             agreeing[name] = kind
         elif columns.reference:
-            if _is_perfect(read, rows) and (is_proposed or len(differing) > _A_FEW * len(rows)):
+            is_far_off = len(differing) > _A_FEW * len(rows)
+            # A harness's own letters may follow the responses only loosely.
+            is_closer = _agreement(read, references) > max(_MOST, _agreement(read, letters))
+            signs = (_is_perfect(read, rows), is_proposed and is_closer, is_far_off)
+            if rows[1:] and sum(map(bool, signs)) >= 2:
                 raise _conflict(differing[0], name, columns, None if ways[1:] else kind)
         else:
             # Small numbers may be anything, so they count only where they follow some letters.
@@ -197,42 +209,50 @@ def _judge(rows: list[_Row], columns: Columns) -> list[str]:
     return copies
 
 
+@dataclass
+class _Sample:
+    """Rows at random from the whole run, since its first subject may be unusual."""
+
+    rows: list[_Row] = field(default_factory=list)
+    share: float = 1
+    copies: list[str] = field(default_factory=list)
+
+
 class OtherColumns:
-    """The first rows show what each column holds. A second key is then compared on every row."""
+    """A sample shows what each column holds. A second key is then compared on every row."""
 
     def __init__(self) -> None:
-        self._samples: dict[Columns, list[_Row]] = defaultdict(list)
-        self._copies: dict[Columns, list[str]] = {}
+        self._samples: dict[Columns, _Sample] = defaultdict(_Sample)
+        self._random = Random(0)
+
+    def _some(self, size: int, share: float) -> list[int]:
+        return sorted(self._random.sample(range(size), int(size * share + self._random.random())))
 
     def add(self, flat: FlatBatch, batch: Batch) -> None:
-        columns, rows = flat.columns, batch.rows
-        is_sampling = bool(columns.response) and columns not in self._copies
-        keys = [*columns.rivals, *self._copies.get(columns, ())]
-        records = dict(zip(flat.places, flat.records, strict=True)) if keys or is_sampling else {}
+        columns, rows, sample = flat.columns, batch.rows, self._samples[flat.columns]
+        records = dict(zip(flat.places, flat.records, strict=True))
 
         def row(at: int) -> _Row:
-            place, question = (
-                batch.places[at],
-                (rows.options[at], rows.labels[at], rows.multiple[at]),
-            )
+            place = batch.places[at]
+            question = rows.options[at], rows.labels[at], rows.multiple[at]
             record, response = dotted(records[place]), rows.responses[at]
             return _Row(record, where(flat.file, place), response, rows.references[at], question)
 
-        for name in keys:
+        if columns.response:
+            sample.rows += map(row, self._some(len(rows), sample.share))
+        while len(sample.rows) > _LARGEST_SAMPLE:
+            if sample.share == 1:
+                sample.copies = _judge(sample.rows[:_LARGEST_SAMPLE], columns)
+            sample.rows = [sample.rows[at] for at in self._some(len(sample.rows), 1 / 2)]
+            sample.share /= 2
+        for name in dict.fromkeys([*columns.rivals, *sample.copies]):
             for at, place in enumerate(batch.places):
                 if records[place].get(name) != rows.references[at]:
                     _compare(row(at), name, columns)
-        if is_sampling:
-            sample = self._samples[columns]
-            sample += map(row, range(min(len(rows), _SAMPLE_SIZE - len(sample))))
-            if len(sample) == _SAMPLE_SIZE:
-                self._copies[columns] = _judge(self._samples.pop(columns), columns)
-                self.add(flat, batch)
 
     def close(self) -> None:
         for columns, sample in self._samples.items():
-            if sample:
-                _judge(sample, columns)
+            _judge(sample.rows, columns)
 
 
 def _compare(row: _Row, name: str, columns: Columns) -> None:
