@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "9833d9316e23ecae483aa87a25c5adcee1567d87d9fc032f3410f4487094da7a"
+_SOURCE_DIGEST = "c1b99998f9e006a3d6051d4d8251c38a840400a81a038a8a5ddfba628ae28045"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -369,9 +369,7 @@ def _listing(run: _Run) -> Listing:
     lead = text[: first.start() + 1].rstrip(" \t")
     return Listing(
         labels=tuple(mark["label"] for mark in run),
-        options=tuple(
-            option.strip().rstrip("" if is_on_lines else " ,;|，；") for option in (*options, last)
-        ),
+        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
         before=lead.strip(),
         after=rest[len(last) :],
         is_on_lines=is_on_lines,

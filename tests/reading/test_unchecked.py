@@ -13,6 +13,7 @@ from helpers import cli, counts, read_lines, says, write_lines, write_run
 
 from tram_eval import compare, rows, score
 from tram_eval.errors import DataError
+from tram_eval.scoring.digest import Digest
 
 FILES = Path(__file__).with_name("inputs") / "unchecked"
 CASES = json.loads((FILES / "cases.json").read_bytes())
@@ -462,3 +463,13 @@ def test_options_follow_their_own_labels(dataset, extractor, response):
     assert (
         score([row | {"choices": pd.DataFrame(choices).to_dict("records")}], **flags).correct == 1
     )
+
+
+@pytest.mark.parametrize("name", ["promptfoo_thinking.jsonl", "chats.csv"])
+def test_a_correction_of_the_whole_cell_still_applies(folder, name):
+    """Version 0.3.0 took the whole cell for the response, and made its digests from that."""
+    row = rows(name).iloc[0]
+    cell = row.get("run_response") or read_lines(folder / name)[0]["response"]["output"]
+    digest = Digest.of(row["id"], None if row["sample"] is None else int(row["sample"]), cell, None)
+    assert cell != row["response"]
+    assert score(name, corrections=[{"digest": str(digest), "correction": "-"}]).corrected == 1

@@ -128,9 +128,7 @@ def _listing(run: _Run) -> Listing:
     lead = text[: first.start() + 1].rstrip(" \t")
     return Listing(
         labels=tuple(mark["label"] for mark in run),
-        options=tuple(
-            option.strip().rstrip("" if is_on_lines else " ,;|，；") for option in (*options, last)
-        ),
+        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
         before=lead.strip(),
         after=rest[len(last) :],
         is_on_lines=is_on_lines,

@@ -203,13 +203,14 @@ class Corrections:
         if rows.ids[at]:  # An earlier release may have seen no rotation, or no id.
             names |= {(scored.names[at], rows.samples[at]): None}
             names |= {(f"#{scored.earlier + at + 1}", None): None}
+        # It may also have taken a whole cell for the response.
+        texts = [it for it in (rows.responses[at], rows.logged[at]) if isinstance(it, str)]
         for name, sample in names:
             for each in self._by_row.get(row_key(name, sample), ()):
                 if _may_be(each.id, name):
                     self._met.add(each.place)
-                    if each.digest.fits(
-                        Digest.of(name, sample, rows.responses[at], rows.options[at])
-                    ):
+                    digests = (Digest.of(name, sample, text, rows.options[at]) for text in texts)
+                    if any(map(each.digest.fits, digests)):
                         yield each
 
     def apply(self, scored: Scored) -> None:

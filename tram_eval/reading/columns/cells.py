@@ -19,7 +19,7 @@ from tram_eval.core.rows import Rows, are_plain_texts, convert_distinct
 from tram_eval.reading.account import PromptSetting
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.columns.roles import Columns, option_columns
-from tram_eval.reading.logs.layout import FAILED, QUESTION, Record
+from tram_eval.reading.logs.layout import FAILED, LOGGED, QUESTION, Record
 from tram_eval.settings import Dataset, Settings
 
 _MARK = "-rotation-"
@@ -63,6 +63,7 @@ class FileRows(Rows):
     """With what only files have. A response is a list where a question has several samples."""
 
     ids: list[str | None] = field(default_factory=list)
+    logged: list[Any] = field(default_factory=list)  # Each response's cell, as the file has it.
     subgroups: list[str | None] = field(default_factory=list)
     finishes: list[Any] = field(default_factory=list)
     failed: list[bool | None] = field(default_factory=list)
@@ -243,6 +244,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
     rows = FileRows(
         _responses(responses, batch.has_lists) if columns.response else responses,
         ids=ids,
+        logged=column(LOGGED) if LOGGED in records[0] else list(responses),
         subgroups=column(columns.subgroup, _group),
         finishes=column(columns.finish),
         failed=column(FAILED if FAILED in records[0] else None),

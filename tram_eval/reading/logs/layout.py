@@ -14,6 +14,7 @@ FAILED = "\0failed"  # Whether the request failed.
 REQUEST = "\0request"  # Its id, where a retry may replace a failure.
 PART = "\0part"  # Its model and that model's number, where a file may hold several runs.
 QUESTION = "\0question"  # The id that it shares, where a tool numbers a question's repeats anew.
+LOGGED = "\0logged"  # The text that its response was cut out of.
 NO_RESPONSE = "no response"  # Stands for a finish reason, in a row that the run lacks.
 Reply = tuple[Any, Any]  # A text, and why it ended.
 

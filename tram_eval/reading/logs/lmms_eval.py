@@ -3,7 +3,7 @@
 import re
 
 from tram_eval.core.robust.text.reasoning import closes_reasoning
-from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, unnested
+from tram_eval.reading.logs.layout import FAILED, LOGGED, Layout, LeftOut, Record, unnested
 from tram_eval.reading.logs.lm_eval import generated
 
 _FAILURE = "[LMMS_EVAL_REQUEST_FAILED"
@@ -38,6 +38,7 @@ class LmmsEval(Layout):
         has_failed = str(raw).lstrip().startswith(_FAILURE)
         return record | {
             FAILED: has_failed,
+            LOGGED: raw,
             self.columns["response"]: None if has_failed else filtered if is_reply else raw,
             "parsed_pred": unnested(next(parsed, filtered if "exact_match" in record else None)),
             **self.numbered("doc_id", record["doc_id"], task),

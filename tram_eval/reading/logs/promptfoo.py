@@ -8,7 +8,7 @@ from tram_eval.core.chats import prompt_text
 from tram_eval.core.inputs import unprinted
 from tram_eval.core.listed_options import options_listed
 from tram_eval.core.robust.reader import read_robust
-from tram_eval.reading.logs.layout import FAILED, PART, Layout, Record
+from tram_eval.reading.logs.layout import FAILED, LOGGED, PART, Layout, Record
 
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _REQUEST_FAILED = 2  # `error` is also set for an answer that is merely wrong.
@@ -77,6 +77,7 @@ class Promptfoo(Layout):
         test = repr((given, flat.get("equals"))) if given else raw
         return flat | {
             "response.output": _reply(output, prompt),
+            LOGGED: output,
             "finish_reason": response.get("finishReason"),
             "prompt.raw": prompt,
             "testIdx": self.file.memory.setdefault((self.file.name, test), record["testIdx"]),
