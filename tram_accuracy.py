@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c1b99998f9e006a3d6051d4d8251c38a840400a81a038a8a5ddfba628ae28045"
+_SOURCE_DIGEST = "aff45453413f47889dec1190b5043abcc527e44fe651bfba73a9f2254fd770c4"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -5971,7 +5971,7 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
 # The strict and cascade extractors, the table of all three, and context-bench's evaluator.
 
 # It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
-_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )[\W_]([A-D])[\W_](?<=[^\n]{3})")
 STRICT_RULE = "final answer phrase"
 
 _NO_MORE_WORD = r"\b(?!['’]\w)"

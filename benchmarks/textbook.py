@@ -6,7 +6,7 @@ from typing import Any
 import datasets
 import evaluate
 
-PATTERN = re.compile(r"[Tt]he final answer is .([A-D]).")
+PATTERN = re.compile(r"[Tt]he final answer is (?![^\W_]).([A-D])(?![^\W_]).")
 
 
 class Textbook(evaluate.Metric):

@@ -12,7 +12,7 @@ from tram_eval.core.references import SAY_THE_KIND, as_reference
 from tram_eval.core.robust.reader import read_robust
 
 # It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
-_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )(?:[^\w\n]|_)([A-D])(?:[^\w\n]|_)")
+_STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )[\W_]([A-D])[\W_](?<=[^\n]{3})")
 STRICT_RULE = "final answer phrase"
 
 _NO_MORE_WORD = r"\b(?!['’]\w)"
