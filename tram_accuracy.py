@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "aff45453413f47889dec1190b5043abcc527e44fe651bfba73a9f2254fd770c4"
+_SOURCE_DIGEST = "e21ebafaf17b80fc76684e01bd7dfe20ebdee36f4aab89bf10b04b9986828738"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -6264,8 +6264,11 @@ class Rows:
         self.labels = _for_each_row(as_labels, "labels", labels, n)
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
         if prompts is not None:
-            self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
-            self.listed = list(map(options_listed, self.prompts, self.labels, self.options))
+            self.set_prompts(convert_rows(as_prompt, _column("prompts", prompts, n)))
+
+    def set_prompts(self, texts: list[str | None]) -> None:
+        self.prompts = texts
+        self.listed = list(map(options_listed, texts, self.labels, self.options))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""

@@ -162,8 +162,11 @@ class Rows:
         self.labels = _for_each_row(as_labels, "labels", labels, n)
         self.multiple = _for_each_row(as_flag, "multiple", multiple, n)
         if prompts is not None:
-            self.prompts = convert_rows(as_prompt, _column("prompts", prompts, n))
-            self.listed = list(map(options_listed, self.prompts, self.labels, self.options))
+            self.set_prompts(convert_rows(as_prompt, _column("prompts", prompts, n)))
+
+    def set_prompts(self, texts: list[str | None]) -> None:
+        self.prompts = texts
+        self.listed = list(map(options_listed, texts, self.labels, self.options))
 
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""

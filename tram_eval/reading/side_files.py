@@ -1,6 +1,7 @@
 """Which files of a folder or an archive are parts of a run, and which only lie beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
@@ -18,7 +19,7 @@ from tram_eval.settings import MB
 _OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
 _LARGEST_SUMMARY = 20 * MB  # A look into a JSON document parses all of it.
 _ENDING = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, SUFFIXES))})\b.*|\.\w*$")
-_NUMBERED_PART = re.compile(r"\d+([-_]of[-_])(\d+)")
+_NUMBERED_PART = re.compile(r"\d+[-_]of[-_](\d+)")
 _ANSWER_OR_PROSE = re.compile(r"\W*[A-J]\W*\Z|\S+ \S+ \S+ \S")
 FirstRecords = Callable[[PurePath], list[Record]]  # It gives none for a file that must be a run.
 
@@ -75,15 +76,15 @@ def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePa
 
 
 def _absent_parts(names: Sequence[PurePath], read: Sequence[PurePath]) -> Iterator[str]:
-    stems, series = set(map(stem_of, read)), list(map(_series, read))
+    stems, series = set(map(stem_of, read)), Counter(map(_series, read))
     for name in names:
         is_like_a_part = _series(name) in series or suffix_of(name.stem) in SUFFIXES
         if is_like_a_part and stem_of(name) not in stems:
             yield f"{name} looks like a part of the run, but its kind of file cannot be read."
-    for name in dict(zip(series, read, strict=True)).values():
-        count, part = series.count(_series(name)), _NUMBERED_PART.search(name.name)
-        if part and count < int(part[2]):
-            yield f"{name} is one of {int(part[2])} parts, of which {count} are there."
+    for own_series, name in {_series(name): name for name in read}.items():
+        count, part = series[own_series], _NUMBERED_PART.search(name.name)
+        if part and count < int(part[1]):
+            yield f"{name} is one of {int(part[1])} parts, of which {count} are there."
 
 
 def run_files(
@@ -100,7 +101,8 @@ def run_files(
         own = set(records[0] if records else ())
         if not any(ours <= own for ours in _OUR_COLUMNS):
             columns[name] = own
-            runs.update([name] if not records or _may_be_a_run(records) else [])
+            if not records or _may_be_a_run(records):
+                runs.add(name)
     # A file that has a part's columns, or a name of its series, is a part whatever it holds.
     headers, series = {frozenset(columns[name]) for name in runs}, set(map(_series, runs))
     chosen = [name for name in columns if columns[name] in headers or _series(name) in series]

@@ -180,9 +180,7 @@ def question_in(record: Record) -> dict[str, Any]:
 
 
 def _stored_labels(records: list[Record], columns: Columns) -> list[Labels]:
-    dataset = columns.dataset
-    is_its_layout = dataset and columns.options == dataset.options
-    cells = _column(records, dataset.labels if dataset and is_its_layout else None)
+    cells = _column(records, columns.dataset_labels)
     return [each and tuple(sorted(each)) for each in convert_distinct(as_labels, cells)]
 
 
@@ -256,17 +254,18 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         marks=column(columns.mark),
         records=list(records) if settings.keeps_records else column(None),
     )
-    options, dataset = _options(records, columns.options), columns.dataset
-    if options and dataset and dataset.labels and columns.options == dataset.options:
-        pairs = zip(options, column(dataset.labels), strict=True)
+    options = _options(records, columns.options)
+    if options and columns.dataset_labels:
+        pairs = zip(options, column(columns.dataset_labels), strict=True)
         options = [{"text": unprinted(texts), "label": unprinted(own)} for texts, own in pairs]
     rows.describe(
         options,
         None,
         _labels(records, columns, settings),
         column(columns.multiple) if columns.multiple else settings.multiple,
-        list(map(prompt_text, column(columns.prompt))) if columns.prompt else None,
     )
+    if columns.prompt:
+        rows.set_prompts(list(map(prompt_text, column(columns.prompt))))
     rows.groups = column(columns.group, _group)
     rows.rotations = (
         rotations_of(ids, column(columns.rotation, _sample), rows.question_ids)

@@ -1,5 +1,6 @@
 """A first look at a file: its sheets, its first records, and the column guessed for each role."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from tram_eval.errors import ColumnError, DataError
 from tram_eval.reading.account import Account
 from tram_eval.reading.columns.flattening import flat_records
 from tram_eval.reading.columns.roles import SETTING_OF, dotted, examples, find_columns, is_column
+from tram_eval.reading.files import File
 from tram_eval.reading.formats import workbooks
 from tram_eval.reading.formats.records import Records
 from tram_eval.reading.logs.layout import PART, Layout, Record
@@ -44,17 +46,18 @@ def _guesses(
             }, questions
 
 
+def _sound_records(file: File, settings: Settings) -> Iterator[tuple[Records, Layout]]:
+    """Scoring the file will name its faults."""
+    return flat_records(file, settings, Account(replace(settings, skip_invalid=True)))
+
+
 def preview(path: Path, settings: Settings, is_references: bool) -> Preview:
     for file in open_files(path, settings.shown(path), settings.limits):
         sheets: list[str] = []
         likely = [""]
         if file.has_member(workbooks.MEMBER):
             sheets, likely = workbooks.sheets_of(file, partial(is_column, settings=settings))
-        batches = flat_records(
-            replace(file, sheet=settings.sheet or likely[0]),
-            settings,
-            Account(replace(settings, skip_invalid=True)),
-        )
+        batches = _sound_records(replace(file, sheet=settings.sheet or likely[0]), settings)
         first, layout = next(batches, (Records([], ()), Layout(file)))
         if (records := first.items) or sheets:
             cells = examples(records)
@@ -75,7 +78,7 @@ def parts_of(path: Path, settings: Settings) -> list[tuple[str, int]]:
     """The runs in a file whose layout may hold several."""
     parts: set[tuple[str, int]] = set()
     for file in open_files(path, settings.shown(path), settings.limits):
-        for batch, _ in flat_records(file, settings, Account(replace(settings, skip_invalid=True))):
+        for batch, _ in _sound_records(file, settings):
             if PART not in batch.items[0]:
                 return []
             parts.update(record[PART] for record in batch.items)

@@ -125,6 +125,12 @@ class Columns:
     rivals: tuple[str, ...] = ()  # Other columns whose names say that they hold the right answer.
     guessed: frozenset[str] = frozenset()  # The roles that neither user nor tool gave a column.
 
+    @property
+    def dataset_labels(self) -> str | None:
+        """The column of a benchmark's own labels, where the options are its own too."""
+        is_its_layout = self.dataset and self.options == self.dataset.options
+        return self.dataset.labels if self.dataset and is_its_layout else None
+
     def is_spare(self, name: str) -> bool:
         """Whether a column, or a field inside one, plays no role for certain."""
         roles = USUAL_NAMES.keys() - (self.guessed & {"check"})

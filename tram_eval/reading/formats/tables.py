@@ -150,8 +150,9 @@ def read_table(file: File, lines: Iterator[Line], is_column: IsColumn) -> Iterat
     filled = (line for line in lines if "".join(line[0]).strip())
     head = list(itertools.islice(filled, TITLE_LINES))
     if head:
-        _, at = find_header([cells for cells, _ in head], is_column)
-        if _opens_with_a_row([cells for cells, _ in head], at, is_column):
+        opening = [cells for cells, _ in head]
+        _, at = find_header(opening, is_column)
+        if _opens_with_a_row(opening, at, is_column):
             raise DataError(
                 f"{where(file.name, head[0][1])}: the header is missing, since this line holds a "
                 "row. Put the columns' names above it, such as response and reference."

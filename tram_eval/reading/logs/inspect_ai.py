@@ -42,9 +42,8 @@ class Inspect(Layout):
         super().__init__(file, document)
         if not isinstance(document, dict) or self.rows_in(document) is None:
             raise DataError(f"{file.name} has a damaged Inspect header.")
-        if (
-            status := document.get("status", "started" if file.archive else "success")
-        ) != "success":
+        status = document.get("status", "started" if file.archive else "success")
+        if status != "success":
             file.on_gap(f"{file.name} has the status {status!r}, so its run did not finish.")
 
     @staticmethod

@@ -130,9 +130,8 @@ def _as_keys(name: str, rows: list[_Row]) -> Iterator[tuple[str | None, _Letters
     counts_rows, is_a_flag = numbers == sorted(set(numbers)), set(numbers) == {0, 1}
     if len(set(numbers)) < 2 or (is_a_flag and name.lower().endswith("correct")):
         return
-    if (counts_rows or (is_a_flag and max(references) > "B")) and not _SOUNDS_LIKE_A_KEY.search(
-        name
-    ):
+    is_unlike_a_key = counts_rows or (is_a_flag and max(references) > "B")
+    if is_unlike_a_key and not _SOUNDS_LIKE_A_KEY.search(name):
         return
     for first in (0, 1):
         sizes = (len(row.question[0] or ()) or most for row in rows)
@@ -144,10 +143,10 @@ def _could_be_responses(name: str, rows: list[_Row], columns: Columns) -> bool:
     """Whether the column chooses options as a model does, and not as the references do."""
     cells = [row.record.get(name) for row in rows]
     is_proposed = bool(_SOUNDS_LIKE_A_MODELS.search(name)) and name != columns.check
-    letters = [row.read(cell) for row, cell in zip(rows, cells, strict=True)]
     is_bare = all(options_named(cell, *row.question) for cell, row in zip(cells, rows, strict=True))
     if is_bare and not is_proposed and not options_named(rows[0].response, *rows[0].question):
         return False
+    letters = [row.read(cell) for row, cell in zip(rows, cells, strict=True)]
     is_varied = len(set(letters) - {None}) > 1 and 2 * sum(map(bool, letters)) >= len(rows)
     chooses = is_varied or (is_proposed and any(letters) and (is_bare or name != "model"))
     return chooses and _agreement(letters, [row.reference for row in rows]) < _ALMOST_ALL
@@ -160,8 +159,10 @@ def _check_keys(
     references = [row.reference for row in rows]
     agreeing, conflicts = {}, []
     for name in names:
+        if _SOUNDS_LIKE_A_MODELS.search(name) or _SOUNDS_LIKE_NO_KEY.search(name):
+            continue
         ways = sorted(_as_keys(name, rows), key=lambda way: -_agreement(way[1], references))
-        if not ways or _SOUNDS_LIKE_A_MODELS.search(name) or _SOUNDS_LIKE_NO_KEY.search(name):
+        if not ways:
             continue
         (kind, letters), is_proposed = ways[0], _SOUNDS_LIKE_A_KEY.search(name)
         differing = [

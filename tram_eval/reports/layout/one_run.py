@@ -100,9 +100,9 @@ def check_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     if not (check := report.check):
         return
     kind = "micro average" if report.tram else "score"
-    source = f"{check.column} (filter {check.filter})" if check.filter else check.column
+    checked = f"{check.column} (filter {check.filter})" if check.filter else check.column
     yield Line(
-        f"Checked against {source}: its {kind} is {check.their_accuracy:.1%}, "
+        f"Checked against {checked}: its {kind} is {check.their_accuracy:.1%}, "
         f"and ours {report.accuracy:.1%}."
     )
     yield from guessing(check)
