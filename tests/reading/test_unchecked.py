@@ -166,6 +166,17 @@ def test_vlmevalkits_result_file_and_open_questions(folder):
         assert report.warnings == ["1 open question(s) were skipped."]
 
 
+def test_vlmevalkits_result_file_in_another_folder(folder):
+    table = pd.read_csv("vlmevalkit_circular.tsv", sep="\t")
+    files = [folder / "run/a/m_MMBench.xlsx", folder / "run/b/m_MMBench_gpt_result.xlsx"]
+    for path, part in zip(files, (table, table.assign(hit=1)), strict=True):
+        path.parent.mkdir(parents=True)
+        part.to_excel(path, index=False)
+    for given in (files, [folder / "run"], [shutil.make_archive("both", "zip", "run")]):
+        assert score(*given).n == 16
+    assert [run.n for run in compare(folder / "run").runs] == [16, 16]
+
+
 def test_large_indices_of_other_questions_are_no_rotations(folder):
     table = pd.read_csv("vlmevalkit_circular.tsv", sep="\t").assign(
         question=list("abcdefghijklmnop")

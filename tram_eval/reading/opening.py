@@ -33,22 +33,23 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
         yield from _walk(each, visited)
 
 
-def _look(name: PurePath) -> list[Record]:
+def _look(name: PurePath, limits: Limits) -> list[Record]:
     if not (path := Path(name)).is_file():  # A pipe can be read only once.
         return []
-    return first_records(open_files(path, str(path), Limits()), path, path.stat().st_size)
+    return first_records(open_files(path, str(path), limits), path, path.stat().st_size)
 
 
 def _files_in(folder: Path, on_gap: _OnGap) -> list[Path]:
     names = [each.relative_to(folder) for each in _walk(folder, set())]
-    chosen = run_files(names, str(folder), lambda name: _look(folder / name), on_gap)
+    chosen = run_files(names, str(folder), lambda name: _look(folder / name, Limits()), on_gap)
     return [folder / name for name in chosen]
 
 
 def list_runs(folder: Path) -> list[Path]:
     """The files and folders that lie directly in a folder, and are runs or hold one."""
     inside = (each.relative_to(folder) for each in _files_in(folder, ignore))
-    return list(dict.fromkeys(folder / each.parts[0] for each in inside))
+    runs = list(dict.fromkeys(folder / each.parts[0] for each in inside))
+    return distinct_files(runs, Limits())
 
 
 def list_files(paths: Sequence[Path], on_gap: _OnGap = ignore) -> list[Path]:
@@ -64,8 +65,8 @@ def list_files(paths: Sequence[Path], on_gap: _OnGap = ignore) -> list[Path]:
     return found
 
 
-def run_paths(paths: Sequence[Path], on_gap: _OnGap) -> list[Path]:
-    return list(map(Path, without_copies(list_files(paths, on_gap), _look)))
+def distinct_files(files: Sequence[Path], limits: Limits) -> list[Path]:
+    return list(map(Path, without_copies(files, lambda name: _look(name, limits))))
 
 
 def open_files(path: Path, name: str, limits: Limits, on_gap: _OnGap = ignore) -> Iterator[File]:
@@ -128,6 +129,6 @@ def _unpack_zip(file: File, depth: int) -> Iterator[File]:
 
     if len(by_name) < sum(not member.is_dir() for member in members):
         raise DataError(f"{file.name} holds two files of one name. Unpack it, and keep both apart.")
-    chosen = run_files(list(by_name), file.name, look, file.on_gap)
+    chosen = without_copies(run_files(list(by_name), file.name, look, file.on_gap), look)
     for name in sorted(chosen, key=lambda name: by_name[name].filename):
         yield from opened(name, has_siblings=len(chosen) > 1)

@@ -18,7 +18,7 @@ from tram_eval.reading.columns.roles import SETTING_OF, Columns
 from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.batches import Batches
 from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
-from tram_eval.reading.opening import list_files, open_files, run_paths
+from tram_eval.reading.opening import distinct_files, list_files, open_files
 from tram_eval.reading.side_files import stem_of
 from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References
@@ -47,7 +47,7 @@ def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Ite
 
 
 def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> list[Path]:
-    files = run_paths(paths, account.note_gap)
+    files = distinct_files(list_files(paths, account.note_gap), settings.limits)
     if settings.references:  # A folder may hold the references beside the results.
         other = settings.references.resolve()
         files = [path for path in files if path in paths or path.resolve() != other]
@@ -173,7 +173,8 @@ def _reference_rows(path: Path, settings: Settings, account: Account) -> Iterato
         if all(rows.options):  # Other rows are checked once the run has had its say.
             rows.check(None)
 
-    flats = _flat_batches(list_files([path], account.note_gap), settings, account, True)
+    files = distinct_files(list_files([path], account.note_gap), settings.limits)
+    flats = _flat_batches(files, settings, account, True)
     other_columns = OtherColumns()
     for flat, batch in _checked_batches(flats, [check], settings, account):
         other_columns.add(flat, batch)

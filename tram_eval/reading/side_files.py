@@ -63,10 +63,10 @@ def _may_be_a_run(records: list[Record]) -> bool:
 
 def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePath]:
     """VLMEvalKit writes NAME's rows again as NAME_JUDGE_result, with its verdicts."""
-    stems = set(map(stem_of, names))
+    stems = {stem_of(PurePath(name.name)) for name in names}
 
     def is_copy(name: PurePath) -> bool:
-        words = stem_of(name).split("_")
+        words = stem_of(PurePath(name.name)).split("_")
         if stems.isdisjoint("_".join(words[:end]) for end in range(1, len(words))):
             return False
         first = next(iter(look(name)), {})
@@ -111,4 +111,4 @@ def run_files(
         raise DataError(f"{where} holds no file of responses that ends in {endings}.")
     for cause in _absent_parts(sorted(set(visible) - set(readable)), chosen):
         on_gap(f"In {where}, {cause}")
-    return without_copies(chosen, look)
+    return chosen
