@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "e21ebafaf17b80fc76684e01bd7dfe20ebdee36f4aab89bf10b04b9986828738"
+_SOURCE_DIGEST = "c345bebc33790e87ffb239c4909f91ebb33b8ef277d03ea23e5bfd6ac0b0f9d4"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -158,8 +158,8 @@ def place_before_composing(text: str, at: int) -> int:
     return bisect.bisect(range(len(text) + 1), at, key=lambda end: len(composed(text[:end]))) - 1
 
 
-# --- tram_eval/core/robust/mentions/labelling.py --------------------------------------------------
-# The labels that the model saw, and the place that each stands for.
+# --- tram_eval/core/robust/question.py ------------------------------------------------------------
+# What is known of the question: its options' texts, their labels, and how many may be chosen.
 
 # Labels in their script's usual order. With none declared, each is read by its place here.
 USUAL_ORDERS = (
@@ -174,6 +174,14 @@ _FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each)
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
 FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
 _LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
+_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
+_OWN_LABEL = re.compile(
+    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
+)
+_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
+_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
+_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
+_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
 
 
 class Labelling(NamedTuple):
@@ -244,6 +252,122 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
     own = "|".join(map(re.escape, declared))
     return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
+
+
+def has_own_labels(options: Options) -> bool:
+    """A first look, at the second option."""
+    second = options[1][:9] if options and len(options) > 1 else ""
+    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
+
+
+def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
+    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
+    if not has_own_labels(options):
+        return options, labels
+    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
+    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
+    places = labelling_for(labels, len(options), True).places
+    in_order = [places.get(label) for label in own] == list(range(len(options)))
+    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
+        return options, labels
+    texts = tuple(
+        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
+    )
+    is_latin = own[1] == "b"
+    return texts, labels or (None if is_latin else own)
+
+
+def texts_of(options: Options, labels: Labels) -> list[str]:
+    return [text.strip() for text in (without_own_labels(options, labels)[0] if options else ())]
+
+
+def count_of(options: Options, labels: Labels) -> int:
+    return len(options or labels or ()) or _UNKNOWN_COUNT
+
+
+def _as_in_a_reply(text: str) -> str:
+    plain = text if text.isascii() else plain_text(composed(text))
+    return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')
+
+
+Form = tuple[int, Labels, bool, bool]  # All of a question but its options' texts.
+
+
+class Question:
+    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
+        self._given, labels = without_own_labels(options or (), labels)
+        self.count = count = count_of(options, labels)
+        self.labels, self.letters = labels and labels[:count], LETTERS[:count]
+        self.multiple, self.has_texts = multiple, bool(options)
+        self.form = (count, self.labels, multiple, self.has_texts)
+        self.were_texts_read = False
+
+    @classmethod
+    def of_form(cls, form: Form) -> "Question":
+        count, labels, multiple, has_texts = form
+        return cls(("",) * count if has_texts else None, labels, multiple)
+
+    def place_of_text(self, label: str) -> int | None:
+        """An option may be spelled like a label. What is remembered is never that reading."""
+        return self._given.index(label) if label in self._given else None
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The only way to the texts. A reading that has not asked for them holds for any."""
+        self.were_texts_read = True
+        return self._given
+
+    def option(self, place: int) -> str:
+        """An option's text as it would stand in a reply in lower case; empty if not known."""
+        return _as_in_a_reply(self.given[place]) if place < len(self._given) else ""
+
+    @functools.cached_property
+    def options(self) -> list[str]:
+        return list(map(_as_in_a_reply, self.given))
+
+    @functools.cached_property
+    def all_text(self) -> str:
+        """For a cheap look that spares most replies any work on each option."""
+        return _as_in_a_reply("\n".join(self.given) + "\n")
+
+    @property
+    def are_lettered(self) -> bool:
+        """As "Point A" and "Point B" are, so that a bare letter names one."""
+        named = zip(self.given, self.letters, strict=False)
+        return self.has_texts and all(text.endswith(f" {letter}") for text, letter in named)
+
+    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
+        """Where an option's text ends, if it follows the label that ends at `at`."""
+        lead = _BEFORE_TEXT.match(lowered, at)
+        start = lead.end() if lead else at
+        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
+            return None
+        if (found := lowered.find(option, at, start + len(option))) >= 0:
+            end = found + len(option)
+            return None if _WORD_GOES_ON.match(lowered, end) else end
+        if exactly or (
+            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
+        ):
+            return None
+        rest = lowered[start : start + len(option)]
+        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
+        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
+
+    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
+        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
+        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
+
+
+def _end_of_words(option: str, lowered: str, start: int) -> int | None:
+    """Compare the letters and digits alone, since spacing and markup differ."""
+    rest = "".join(_WORD_OR_LAYOUT.findall(option))
+    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
+        word = match[1] or ""
+        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
+            return None
+        if not (rest := rest[len(word) :]):
+            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
+    return None
 
 
 # --- tram_eval/core/listed_options.py -------------------------------------------------------------
@@ -961,135 +1085,6 @@ def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
         raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
 
 
-# --- tram_eval/core/robust/question.py ------------------------------------------------------------
-# What is known of the question: its options' texts, their labels, and how many may be chosen.
-
-_UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
-_OWN_LABEL = re.compile(
-    r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
-)
-_CUT_TEXT = 6  # This much of an option shows it, where the reply breaks off.
-_BEFORE_TEXT = re.compile(r"""[ \t.:,*_()"$=–—、-]{0,8}(?:\\text\{ ?)?""")
-_WORD_OR_LAYOUT = re.compile(rf"{LAYOUT}|([^\W_]+)")
-_WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
-
-
-def has_own_labels(options: Options) -> bool:
-    """A first look, at the second option."""
-    second = options[1][:9] if options and len(options) > 1 else ""
-    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
-
-
-def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
-    """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
-    if not has_own_labels(options):
-        return options, labels
-    matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
-    own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
-    places = labelling_for(labels, len(options), True).places
-    in_order = [places.get(label) for label in own] == list(range(len(options)))
-    if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
-        return options, labels
-    texts = tuple(
-        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
-    )
-    is_latin = own[1] == "b"
-    return texts, labels or (None if is_latin else own)
-
-
-def texts_of(options: Options, labels: Labels) -> list[str]:
-    return [text.strip() for text in (without_own_labels(options, labels)[0] if options else ())]
-
-
-def count_of(options: Options, labels: Labels) -> int:
-    return len(options or labels or ()) or _UNKNOWN_COUNT
-
-
-def _as_in_a_reply(text: str) -> str:
-    plain = text if text.isascii() else plain_text(composed(text))
-    return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')
-
-
-Form = tuple[int, Labels, bool, bool]  # All of a question but its options' texts.
-
-
-class Question:
-    def __init__(self, options: Options, labels: Labels, multiple: bool) -> None:
-        self._given, labels = without_own_labels(options or (), labels)
-        self.count = count = count_of(options, labels)
-        self.labels, self.letters = labels and labels[:count], LETTERS[:count]
-        self.multiple, self.has_texts = multiple, bool(options)
-        self.form = (count, self.labels, multiple, self.has_texts)
-        self.were_texts_read = False
-
-    @classmethod
-    def of_form(cls, form: Form) -> "Question":
-        count, labels, multiple, has_texts = form
-        return cls(("",) * count if has_texts else None, labels, multiple)
-
-    def place_of_text(self, label: str) -> int | None:
-        """An option may be spelled like a label. What is remembered is never that reading."""
-        return self._given.index(label) if label in self._given else None
-
-    @property
-    def given(self) -> tuple[str, ...]:
-        """The only way to the texts. A reading that has not asked for them holds for any."""
-        self.were_texts_read = True
-        return self._given
-
-    def option(self, place: int) -> str:
-        """An option's text as it would stand in a reply in lower case; empty if not known."""
-        return _as_in_a_reply(self.given[place]) if place < len(self._given) else ""
-
-    @functools.cached_property
-    def options(self) -> list[str]:
-        return list(map(_as_in_a_reply, self.given))
-
-    @functools.cached_property
-    def all_text(self) -> str:
-        """For a cheap look that spares most replies any work on each option."""
-        return _as_in_a_reply("\n".join(self.given) + "\n")
-
-    @property
-    def are_lettered(self) -> bool:
-        """As "Point A" and "Point B" are, so that a bare letter names one."""
-        named = zip(self.given, self.letters, strict=False)
-        return self.has_texts and all(text.endswith(f" {letter}") for text, letter in named)
-
-    def end_of_text(self, place: int, lowered: str, at: int, exactly: bool = False) -> int | None:
-        """Where an option's text ends, if it follows the label that ends at `at`."""
-        lead = _BEFORE_TEXT.match(lowered, at)
-        start = lead.end() if lead else at
-        if lowered[start : start + 1] in "\r\n" or not (option := self.option(place)):
-            return None
-        if (found := lowered.find(option, at, start + len(option))) >= 0:
-            end = found + len(option)
-            return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly or (
-            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
-        ):
-            return None
-        rest = lowered[start : start + len(option)]
-        is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
-        return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
-
-    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
-        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
-        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
-
-
-def _end_of_words(option: str, lowered: str, start: int) -> int | None:
-    """Compare the letters and digits alone, since spacing and markup differ."""
-    rest = "".join(_WORD_OR_LAYOUT.findall(option))
-    for match in _WORD_OR_LAYOUT.finditer(lowered, start, start + 3 * len(option) + 20):
-        word = match[1] or ""
-        if not rest or not rest.startswith(word) or "\n" in lowered[start : match.start()]:
-            return None
-        if not (rest := rest[len(word) :]):
-            return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
-    return None
-
-
 # --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
 #
 
@@ -1671,36 +1666,6 @@ pleasantry: 도움이_되 감사합니다 궁금한_점
 """
 
 
-# --- tram_eval/core/robust/words/languages/language.py --------------------------------------------
-# The form of a language's table.
-
-class Language:
-    """A table opens with its name and script. Each other line is a role or a list, and its entries.
-
-    In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
-    and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
-    between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
-    last sentence.
-    """
-
-    def __init__(self, table: str) -> None:
-        heading, *self._lines = table.splitlines()
-        self.name, self.script = heading.split(", ")
-
-    def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
-        """Each kind and entry, of the given kinds or else of all."""
-        for line in self._lines:
-            kind, _, entries = line.partition(": ")
-            for entry in entries.split() if not kinds or kind in kinds else ():
-                stem, *endings = entry.replace("_", " ").split("/")
-                yield from ((kind, stem + ending) for ending in endings or [""])
-
-    def in_order(self, kind: str) -> dict[str, int]:
-        """Each spelling in a list such as `months`, with its place from 0."""
-        listed = (entry.split(",") for _, entry in self.entries(kind))
-        return {spelling: place for place, spellings in enumerate(listed) for spelling in spellings}
-
-
 # --- tram_eval/core/robust/words/languages/persian.py ---------------------------------------------
 #
 
@@ -2105,8 +2070,35 @@ pleasantry: mo_nírètí ẹ_ṣé
 """
 
 
-# --- tram_eval/core/robust/words/languages/known.py -----------------------------------------------
-# The languages whose words are known. English is read in every response.
+# --- tram_eval/core/robust/words/languages/__init__.py --------------------------------------------
+# The languages whose words are known, and the form of a table. English is read in any response.
+
+class Language:
+    """A table opens with its name and script. Each other line is a role or a list, and its entries.
+
+    In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
+    and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
+    between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
+    last sentence.
+    """
+
+    def __init__(self, table: str) -> None:
+        heading, *self._lines = table.splitlines()
+        self.name, self.script = heading.split(", ")
+
+    def entries(self, *kinds: str) -> Iterator[tuple[str, str]]:
+        """Each kind and entry, of the given kinds or else of all."""
+        for line in self._lines:
+            kind, _, entries = line.partition(": ")
+            for entry in entries.split() if not kinds or kind in kinds else ():
+                stem, *endings = entry.replace("_", " ").split("/")
+                yield from ((kind, stem + ending) for ending in endings or [""])
+
+    def in_order(self, kind: str) -> dict[str, int]:
+        """Each spelling in a list such as `months`, with its place from 0."""
+        listed = (entry.split(",") for _, entry in self.entries(kind))
+        return {spelling: place for place, spellings in enumerate(listed) for spelling in spellings}
+
 
 _TABLES = (
     *(ENGLISH, ARABIC, BENGALI, CHINESE, DUTCH, FRENCH, GERMAN),
@@ -2542,13 +2534,24 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 
 
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
-# The text that is read, with its language, its labels and any record of the reading.
+# The text that is read: its language, how it ends, and any record of the reading.
 
 _KEY_END = re.compile(r"""["'] ?:""")
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
+# A mark that ends a sentence, with its closing markup; or a picture, such as a smile.
+_HAS_ENDED = re.compile(r"""(?:[.!?。…]|\*\*|\w\|?>|[☀-➿🌀-🫿])[\s*_"'$)\]}\ufe0f]*\Z""")
+_LEFT_HANGING = re.compile(
+    r"(?:[,:=+\\^、→-]|[-=]>|\([^()]*|\{[^{}]*|\[[^\[\]]*"
+    r"|\b(?:an?|[Tt]he(?: \w+)? answer|[Tt]he|[Ww]e))\Z"
+)
+_A_RESULT = re.compile(r"[^\w\n]{0,4}(?:[^\W_a-z]\S{0,24}|\d.{0,24})")  # On a line of its own.
+_CANNOT_END = roles_named("is and or but because so if about passing")
+_DELIBERATION = roles_named("revise undecided")
+_A_SENTENCE = 80  # Characters. A shorter reply is often left without a full stop.
+_AT_ONCE = 120
 
 
 class Aside(NamedTuple):
@@ -2631,6 +2634,33 @@ class Reply:
     @functools.cached_property
     def is_finished(self) -> bool:
         return is_finished(self.lowered)
+
+
+def breaks_off(reply: Reply) -> bool:
+    """Whether it surely stops in mid-sentence, or loops."""
+    text, lexicon = reply.lowered, reply.lexicon
+    if ends_in_a_loop(text):
+        return True
+    if not text or _HAS_ENDED.search(text[-12:]):
+        return False
+    last_role = not lexicon.languages and lexicon.roles.get(text.rpartition(" ")[2])
+    if (last_role and last_role in _CANNOT_END) or _LEFT_HANGING.search(reply.cased[-20:]):
+        return True
+    start = last_sentence_start(text)
+    if text[start - 1] == "\n" and _A_RESULT.fullmatch(reply.cased, start):
+        return False
+    is_whole = reply.places(Role.ANSWER + Role.BOX + Role.REFUSE, start)
+    has_full_stops = all(each.script != "thai" for each in lexicon.languages)
+    return has_full_stops and not is_whole and (start > 0 or len(text) > _A_SENTENCE)
+
+
+def thinks_on(reply: Reply, after: int) -> bool:
+    """Whether it goes on to weigh the matter after a place, rather than to explain it."""
+    objections = reply.places(Role.BUT, after)
+    is_objected_to = objections and objections[0] - after < _AT_ONCE
+    return bool(
+        is_objected_to or "?" in reply.lowered[after:] or reply.places(_DELIBERATION, after)
+    )
 
 
 # --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
@@ -3026,69 +3056,6 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)
 
 
-# --- tram_eval/core/robust/mentions/glances.py ----------------------------------------------------
-# Tell at a glance where no option can be named, so that such text need not be cut into tokens.
-
-_NAMING = roles_named("option ordinals none refuse")
-_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
-_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
-_NEAR = 60
-
-
-@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
-def _possible_label(
-    lexicon: Lexicon, labels: Labels, count: int, other_than: str
-) -> re.Pattern[str]:
-    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
-    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
-    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
-    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
-    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
-    return re.compile(
-        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{follows})[a-z]{{2}})"
-        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
-        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):](?: \w|\Z){own})"
-    )
-
-
-@functools.lru_cache(maxsize=64)
-def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
-    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
-    return re.compile(
-        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
-        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
-    )
-
-
-def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
-    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
-    question, lexicon = reply.question, reply.lexicon
-    label = _possible_label(lexicon, question.labels, question.count, other_than)
-    stretch = reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
-    if question.multiple or label.search(stretch):
-        return True  # Where several may be chosen, any word may be letters run together.
-    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
-    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
-
-
-def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
-    words = _FIRST_WORDS.match(reply.cased)
-    if words and lexicon.role_of(word := words[1].lower()) == Role.WORD:
-        return reply.question.multiple or word in labelling.places
-    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = lexicon.role_of(token := match[0])
-        may_be_one = token in labelling.places or not token.strip(labelling.characters)
-        if may_be_one and (mention := label_at(reply, *match.span(), before)):
-            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
-            return mention.letters != other_than and not is_a_part
-        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
-            is_position = role == Role.ORDINALS or before == Role.OPTION
-            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
-        before = role if role and role != Role.OPEN else before
-    return False
-
-
 # --- tram_eval/core/robust/mentions/passage.py ----------------------------------------------------
 # Stretches of a reply as a string of roles, in which a position or a list is one role.
 
@@ -3291,6 +3258,69 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
         tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
     )
     return starts_line and not _NOTHING_MORE.match(text, end)
+
+
+# --- tram_eval/core/robust/mentions/prefilters.py -------------------------------------------------
+# Tell at a glance where no option can be named, so that such text need not be cut into tokens.
+
+_NAMING = roles_named("option ordinals none refuse")
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
+_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_NEAR = 60
+
+
+@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
+def _possible_label(
+    lexicon: Lexicon, labels: Labels, count: int, other_than: str
+) -> re.Pattern[str]:
+    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
+    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
+    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
+    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
+    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
+    return re.compile(
+        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{follows})[a-z]{{2}})"
+        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):](?: \w|\Z){own})"
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
+    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
+    return re.compile(
+        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
+        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+    )
+
+
+def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
+    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
+    question, lexicon = reply.question, reply.lexicon
+    label = _possible_label(lexicon, question.labels, question.count, other_than)
+    stretch = reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
+    if question.multiple or label.search(stretch):
+        return True  # Where several may be chosen, any word may be letters run together.
+    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
+    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
+
+
+def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
+    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
+    words = _FIRST_WORDS.match(reply.cased)
+    if words and lexicon.role_of(word := words[1].lower()) == Role.WORD:
+        return reply.question.multiple or word in labelling.places
+    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        role = lexicon.role_of(token := match[0])
+        may_be_one = token in labelling.places or not token.strip(labelling.characters)
+        if may_be_one and (mention := label_at(reply, *match.span(), before)):
+            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
+            return mention.letters != other_than and not is_a_part
+        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
+            is_position = role == Role.ORDINALS or before == Role.OPTION
+            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
+        before = role if role and role != Role.OPEN else before
+    return False
 
 
 # --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
@@ -3867,7 +3897,7 @@ def _whole(
         )
 
 
-# --- tram_eval/core/robust/rules/needs.py ---------------------------------------------------------
+# --- tram_eval/core/robust/rules/triggers.py ------------------------------------------------------
 # Work out from a pattern which words to look for, so that no rule can be passed over.
 
 # The roles that can be looked for, from the commonest.
@@ -5113,49 +5143,6 @@ class Tier:
         return ordered
 
 
-# --- tram_eval/core/robust/text/endings.py --------------------------------------------------------
-# Whether a reply came to its end.
-
-# A mark that ends a sentence, with its closing markup; or a picture, such as a smile.
-_HAS_ENDED = re.compile(r"""(?:[.!?。…]|\*\*|\w\|?>|[☀-➿🌀-🫿])[\s*_"'$)\]}\ufe0f]*\Z""")
-_LEFT_HANGING = re.compile(
-    r"(?:[,:=+\\^、→-]|[-=]>|\([^()]*|\{[^{}]*|\[[^\[\]]*"
-    r"|\b(?:an?|[Tt]he(?: \w+)? answer|[Tt]he|[Ww]e))\Z"
-)
-_A_RESULT = re.compile(r"[^\w\n]{0,4}(?:[^\W_a-z]\S{0,24}|\d.{0,24})")  # On a line of its own.
-_CANNOT_END = roles_named("is and or but because so if about passing")
-_DELIBERATION = roles_named("revise undecided")
-_A_SENTENCE = 80  # Characters. A shorter reply is often left without a full stop.
-_AT_ONCE = 120
-
-
-def breaks_off(reply: Reply) -> bool:
-    """Whether it surely stops in mid-sentence, or loops."""
-    text, lexicon = reply.lowered, reply.lexicon
-    if ends_in_a_loop(text):
-        return True
-    if not text or _HAS_ENDED.search(text[-12:]):
-        return False
-    last_role = not lexicon.languages and lexicon.roles.get(text.rpartition(" ")[2])
-    if (last_role and last_role in _CANNOT_END) or _LEFT_HANGING.search(reply.cased[-20:]):
-        return True
-    start = last_sentence_start(text)
-    if text[start - 1] == "\n" and _A_RESULT.fullmatch(reply.cased, start):
-        return False
-    is_whole = reply.places(Role.ANSWER + Role.BOX + Role.REFUSE, start)
-    has_full_stops = all(each.script != "thai" for each in lexicon.languages)
-    return has_full_stops and not is_whole and (start > 0 or len(text) > _A_SENTENCE)
-
-
-def thinks_on(reply: Reply, after: int) -> bool:
-    """Whether it goes on to weigh the matter after a place, rather than to explain it."""
-    objections = reply.places(Role.BUT, after)
-    is_objected_to = objections and objections[0] - after < _AT_ONCE
-    return bool(
-        is_objected_to or "?" in reply.lowered[after:] or reply.places(_DELIBERATION, after)
-    )
-
-
 # --- tram_eval/core/robust/decide.py --------------------------------------------------------------
 # All of the policy: which tier decides, which of its commitments, what revises it, and doubt.
 
@@ -5396,7 +5383,7 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
     return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
 
 
-# --- tram_eval/core/robust/text/other_questions.py ------------------------------------------------
+# --- tram_eval/core/robust/other_questions.py -----------------------------------------------------
 # Part a reply where it takes up a question, and tell the row's own question from others.
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
@@ -5548,7 +5535,7 @@ def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question
         yield Part(start, len(lowered), not is_sure)
 
 
-# --- tram_eval/core/robust/text/wrappings.py ------------------------------------------------------
+# --- tram_eval/core/robust/wrappings.py -----------------------------------------------------------
 # Set aside what is not the reply: reasoning, special tokens, fences, greetings and pleasantries.
 #
 # What is set aside inside the text becomes spaces, so that every position stays where it was.

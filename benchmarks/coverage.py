@@ -11,21 +11,21 @@ from benchmarks.common import load_responses
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.tally import wilson
 from tram_eval.reports.figures.audit import Checked, estimated_gain
-from tram_eval.review import drawing
+from tram_eval.review import sampling
 
 # Each stratum's share of a run, and how many times as often as a firm row it is misread.
 _STRATA = {
-    ("firm", drawing.FIRM): (0.8, 1),
-    ("conflict", drawing.DOUBTFUL): (0.07, 10),
-    ("hedge", drawing.DOUBTFUL): (0.005, 10),
-    ("disputed", drawing.DISPUTED): (0.025, 15),
-    ("none found", drawing.UNANSWERED): (0.04, 10),
-    ("none: broke off", drawing.UNANSWERED): (0.06, 2),
+    ("firm", sampling.FIRM): (0.8, 1),
+    ("conflict", sampling.DOUBTFUL): (0.07, 10),
+    ("hedge", sampling.DOUBTFUL): (0.005, 10),
+    ("disputed", sampling.DISPUTED): (0.025, 15),
+    ("none found", sampling.UNANSWERED): (0.04, 10),
+    ("none: broke off", sampling.UNANSWERED): (0.06, 2),
 }
 
 
 class Row(NamedTuple):
-    cell: drawing.Cell
+    cell: sampling.Cell
     has_letter: bool
     is_right: bool
     is_truly_right: bool
@@ -48,7 +48,7 @@ def made_up(misread: float, is_even: bool, tasks: Sequence[int] = (4000,)) -> li
             is_right = is_truly_right = has_letter and chance.random() < 0.55
             if chance.random() < misread * (1 if is_even else _STRATA[name][1] / usual):
                 is_truly_right = not is_right and chance.random() < 0.6
-            cell = drawing.Cell(*name, str(task) if tasks[1:] else "")
+            cell = sampling.Cell(*name, str(task) if tasks[1:] else "")
             rows.append(Row(cell, has_letter, is_right, is_truly_right))
     return rows
 
@@ -58,14 +58,14 @@ def labelled(paths: Sequence[Path], extractor: str) -> list[Row]:
     for row in (row for path in paths for row in load_responses(path)):
         if row.get("reference") and not row.get("labels") and not row.get("multiple"):
             answer = extract_answer(row["response"], extractor, row["options"])
-            cell = drawing.Cell(*drawing.stratum_of(answer, None, row["response"]), "")
+            cell = sampling.Cell(*sampling.stratum_of(answer, None, row["response"]), "")
             verdicts = (letter == row["reference"] for letter in (answer.letter, row["label"]))
             rows.append(Row(cell, bool(answer.letter), *verdicts))
     return rows
 
 
 def try_out(rows: Sequence[Row], size: int, times: int) -> Trials:
-    cells: dict[drawing.Cell, list[Row]] = {}
+    cells: dict[sampling.Cell, list[Row]] = {}
     for row in rows:
         cells.setdefault(row.cell, []).append(row)
     tasks = {cell.task for cell in cells}
@@ -74,7 +74,7 @@ def try_out(rows: Sequence[Row], size: int, times: int) -> Trials:
     results = []
     for seed in range(times):
         chance = random.Random(seed)
-        quotas = drawing.quotas({cell: len(each) for cell, each in cells.items()}, size, chance)
+        quotas = sampling.quotas({cell: len(each) for cell, each in cells.items()}, size, chance)
         gain, (low, high) = estimated_gain(
             Checked(*quota[:2], weights[cell.task], it.is_truly_right - it.is_right, it.has_letter)
             for cell, quota in quotas.items()

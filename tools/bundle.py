@@ -50,7 +50,8 @@ class Bundle:
             raise BundleError(f"The imports form a circle: {' > '.join([*importers, module])}.")
         if module in self.bodies:
             return
-        path = module.replace(".", "/") + ".py"
+        path = module.replace(".", "/")
+        path += "/__init__.py" if (self.root / path).is_dir() else ".py"
         source = (self.root / path).read_text(encoding="utf-8")
         tree, lines = ast.parse(source), source.split("\n")
         about = ast.get_docstring(tree) or ""

@@ -13,8 +13,8 @@ from tram_eval.core.problems import message_of
 from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.columns.cells import to_rows
+from tram_eval.reading.columns.finding import Columns
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.columns.roles import Columns
 from tram_eval.reading.steps.checking import Batch
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings

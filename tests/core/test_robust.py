@@ -9,7 +9,7 @@ from robust_cases import CASES, DAYS, FRAGMENTS, MIXTURES, SETTINGS
 
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.robust.text.characters import plain_text
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages import LANGUAGES
 from tram_eval.core.robust.words.roles import role_named
 
 

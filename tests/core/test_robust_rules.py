@@ -12,10 +12,10 @@ from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.core.robust import decide, reader
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.rules import scopes, table
-from tram_eval.core.robust.rules.needs import Needs, need_of
 from tram_eval.core.robust.rules.table import Tier
+from tram_eval.core.robust.rules.triggers import Needs, need_of
 from tram_eval.core.robust.words import roles
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages import LANGUAGES
 
 RULES = [
     rule

@@ -15,7 +15,7 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 from helpers import says
 
-from tram_eval.page import QUEUE_SIZE, build, score_file, storage
+from tram_eval.page import QUEUE_SIZE, build, files_tab, storage
 from tram_eval.page.explorer import DOWNLOADS
 from tram_eval.page.widget import EXAMPLE, metric_card
 
@@ -211,14 +211,14 @@ def test_limits(served, monkeypatch):
 
 
 def test_slow_files_do_not_block_the_widget(served, client, monkeypatch):
-    started, finish, real = threading.Semaphore(0), threading.Event(), score_file.score_uploads
+    started, finish, real = threading.Semaphore(0), threading.Event(), files_tab.score_uploads
 
     def slow(*arguments):
         started.release()
         assert finish.wait(60)
         return real(*arguments)
 
-    monkeypatch.setattr(score_file, "score_uploads", slow)
+    monkeypatch.setattr(files_tab, "score_uploads", slow)
     [path] = Visitor(served).upload("run.jsonl", RUN).json()
     with ThreadPoolExecutor(3) as pool:
         replies = [pool.submit(Visitor(served).score, path) for _ in range(3)]

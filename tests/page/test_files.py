@@ -23,7 +23,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import press, upload
 from tram_eval import compare, score
 from tram_eval.core.problems import Cure, Message
-from tram_eval.page import score_file
+from tram_eval.page import files_tab
 from tram_eval.page.display import for_visitors
 
 ODD = {"Response": "Model said", "Reference": "Key"}
@@ -190,7 +190,7 @@ def test_several_runs_or_parts_of_one(files, tmp_path):
 
 @pytest.mark.parametrize("scores_again", [False, True])
 def test_a_file_that_is_replaced_while_it_is_scored(files, tmp_path, monkeypatch, scores_again):
-    started, finish, ended, real = *(threading.Event() for _ in range(3)), score_file.score_uploads
+    started, finish, ended, real = *(threading.Event() for _ in range(3)), files_tab.score_uploads
 
     def slow(sources, *rest):
         if sources[0].paths[0].name != "old.jsonl":
@@ -202,7 +202,7 @@ def test_a_file_that_is_replaced_while_it_is_scored(files, tmp_path, monkeypatch
         finally:
             ended.set()
 
-    monkeypatch.setattr(score_file, "score_uploads", slow)
+    monkeypatch.setattr(files_tab, "score_uploads", slow)
     score_upload(files, write_run(tmp_path / "old.jsonl", "A"))
     while not started.is_set():
         files.wait_for_timeout(50)

@@ -7,7 +7,7 @@ from helpers import write_lines
 
 from tram_eval import compare, score
 from tram_eval.page.explorer import written
-from tram_eval.page.results import View, score_uploads
+from tram_eval.page.session import View, score_uploads
 from tram_eval.pipeline.sources import Source
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.settings import Settings

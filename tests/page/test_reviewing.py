@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import press, upload
 from tram_eval import compare, score
-from tram_eval.page import score_file
-from tram_eval.page.results import Results
+from tram_eval.page import files_tab
+from tram_eval.page.session import Results
 
 DISCARD, RESTORE = "Discard what was done here on this run", "Bring back what was discarded"
 
@@ -47,7 +47,7 @@ def test_corrections_go_to_the_command_line_and_back(files, tmp_path, monkeypatc
     score_upload(files, run)
     expect(headline(files)).to_contain_text("25.0%")
     with monkeypatch.context() as patch:
-        patch.delattr(score_file, "score_uploads")  # No file is scored again.
+        patch.delattr(files_tab, "score_uploads")  # No file is scored again.
         correct(files, "Hm.", "A", "50.0%")
         correct(files, "Take B.", "A", "75.0%")
         correct(files, "Take B.", "Undo", "50.0%")

@@ -1,6 +1,6 @@
 import pytest
 
-from tram_eval.page.explain import _typed_options, explain
+from tram_eval.page.explain_tab import _typed_options, explain
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from helpers import cli, read_lines, write_lines, write_run
 from benchmarks.coverage import made_up, try_out
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
-from tram_eval.review import drawing
+from tram_eval.review import sampling
 from tram_eval.scoring.digest import Digest, Draw, Ticket
 
 DAYS = ["Monday", "Tuesday", "Friday"]
@@ -209,12 +209,12 @@ def test_a_long_review_points_to_the_draw(tmp_path, doubtful, is_advised):
 def test_quotas_add_up_and_leave_no_row_without_a_chance(seed):
     chance = random.Random(seed)
     sizes = {
-        drawing.Cell(stratum, 1 + "abcde".index(stratum), task): chance.choice([1, 2, 30, 5000])
+        sampling.Cell(stratum, 1 + "abcde".index(stratum), task): chance.choice([1, 2, 30, 5000])
         for stratum in chance.sample("abcde", 4)
         for task in chance.sample("xyz", 2)
     }
     wanted = chance.choice([1, 2, 7, 50, 10**6])
-    quotas = drawing.quotas(sizes, wanted, chance)
+    quotas = sampling.quotas(sizes, wanted, chance)
     assert sum(each.rows for each in quotas.values()) == min(wanted, sum(sizes.values()))
     for cell, quota in quotas.items():
         assert 0 < quota.chance <= 1

@@ -7,8 +7,8 @@ from helpers import cli, read_lines, write_lines
 from tram_eval import compare, score
 from tram_eval.errors import DataError
 from tram_eval.tram import prompt_files
-from tram_eval.tram.prompts import rotations
 from tram_eval.tram.published_files import Question
+from tram_eval.tram.wording import rotations
 
 DAYS = ["Monday", "Tuesday", "Friday"]
 

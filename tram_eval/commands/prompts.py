@@ -11,10 +11,10 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import clear_errors, say, warn
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.account import PromptSetting
+from tram_eval.reading.read_log import PromptSetting
 from tram_eval.tram import download, prompt_files, published_files
-from tram_eval.tram.prompts import digest_of, make_prompts, wording
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
+from tram_eval.tram.wording import digest_of, make_prompts, wording
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.robust.mentions.labelling import USUAL_ORDERS
+from tram_eval.core.robust.question import USUAL_ORDERS
 
 _Series = Sequence[str]
 _Run = list[re.Match[str]]

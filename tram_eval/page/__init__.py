@@ -8,8 +8,8 @@ from typing import Any
 
 import gradio as gr
 
-from tram_eval.page import explain, storage, widget
-from tram_eval.page.score_file import ScoreFile
+from tram_eval.page import explain_tab, storage, widget
+from tram_eval.page.files_tab import ScoreFile
 from tram_eval.reports.render.text import STYLE
 
 QUEUE_SIZE = 100
@@ -56,7 +56,7 @@ def build() -> gr.Blocks:
         with gr.Tab("Widget"):
             widget.draw(page)
         with gr.Tab("Explain a response"):
-            explain.draw(page)
+            explain_tab.draw(page)
         with gr.Tab("Score a file"):
             ScoreFile(page)
     page.queue(max_size=QUEUE_SIZE, default_concurrency_limit=4, api_open=False)

@@ -13,9 +13,9 @@ import gradio as gr
 
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, for_visitors, framed, message
-from tram_eval.page.results import Expired, Session, View
 from tram_eval.page.row_store import FILTERS
 from tram_eval.page.row_views import rows_and_details
+from tram_eval.page.session import Expired, Session, View
 from tram_eval.page.stamps import QUIET
 from tram_eval.page.walk import walk, ways_to_review
 from tram_eval.reading.logs.layout import Record

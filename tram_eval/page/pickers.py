@@ -10,8 +10,8 @@ from typing import Any
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.problems import Problem, UsageError
 from tram_eval.page.display import CONTROLS, framed, message, shortened
+from tram_eval.reading.column_names import SETTING_OF
 from tram_eval.reading.columns.preview import Preview, preview
-from tram_eval.reading.columns.roles import SETTING_OF
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.settings import Settings
 

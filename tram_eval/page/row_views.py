@@ -7,8 +7,8 @@ from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.question import count_of
 from tram_eval.page.display import framed, message, shortened
 from tram_eval.page.evidence import evidence_of
-from tram_eval.page.results import View
 from tram_eval.page.row_store import asked_in
+from tram_eval.page.session import View
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.reports.row_files import describe_rows
 from tram_eval.review.corrections import NO_ANSWER

@@ -6,9 +6,9 @@ import numpy
 
 from tram_eval.page.display import framed, message
 from tram_eval.page.evidence import boxed, context_of, evidence_of, marked
-from tram_eval.page.results import MOST_DRAWN, View
 from tram_eval.page.row_store import asked_in
 from tram_eval.page.row_views import corrector, link
+from tram_eval.page.session import MOST_DRAWN, View
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.layout.one_run import audit_lines
 from tram_eval.reports.render.text import escape, to_html

@@ -11,7 +11,7 @@ from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.outputs import Outputs, guard_files
 from tram_eval.pipeline.sources import Source, names_of, spellings_of, titles_of, to_compare
-from tram_eval.reading.account import Account
+from tram_eval.reading.read_log import Account
 from tram_eval.reading.runs import read_run
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import about_lacking

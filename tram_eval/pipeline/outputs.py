@@ -12,8 +12,8 @@ from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
 from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
-from tram_eval.review.drawing import Drawing
 from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows, shuffled
+from tram_eval.review.sampling import Drawing
 from tram_eval.review.stored import refuse_work
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings

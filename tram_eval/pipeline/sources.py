@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tram_eval.errors import UsageError
 from tram_eval.reading.columns.preview import parts_of
 from tram_eval.reading.files import suffix_of
-from tram_eval.reading.formats.known import SUFFIXES
+from tram_eval.reading.formats import SUFFIXES
 from tram_eval.reading.opening import STDIN, list_runs
 from tram_eval.settings import Settings
 

@@ -11,14 +11,15 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Problem
 from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError
-from tram_eval.reading.account import COUNT_MISSING, SKIP_MISSING, Account
+from tram_eval.reading.column_names import SETTING_OF
 from tram_eval.reading.columns.cells import FileRows, ids_in
+from tram_eval.reading.columns.finding import Columns
 from tram_eval.reading.columns.flattening import FlatBatch, read_flat
-from tram_eval.reading.columns.roles import SETTING_OF, Columns
 from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.batches import Batches
 from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
 from tram_eval.reading.opening import distinct_files, list_files, open_files
+from tram_eval.reading.read_log import COUNT_MISSING, SKIP_MISSING, Account
 from tram_eval.reading.side_files import stem_of
 from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References

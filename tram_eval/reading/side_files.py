@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from tram_eval.errors import DataError
-from tram_eval.reading.columns.roles import has_role
+from tram_eval.reading.column_names import has_role
 from tram_eval.reading.files import File, suffix_of
-from tram_eval.reading.formats.known import SUFFIXES, read_records
+from tram_eval.reading.formats import SUFFIXES, read_records
+from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.helm import Helm
-from tram_eval.reading.logs.known import recognise
 from tram_eval.reading.logs.layout import Layout, Record
 from tram_eval.reading.logs.vlmevalkit import VlmEvalKit
 from tram_eval.settings import MB

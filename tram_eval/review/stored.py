@@ -10,7 +10,7 @@ from typing import Any
 
 from tram_eval.core.inputs import is_blank
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.formats.known import read_records
+from tram_eval.reading.formats import read_records
 from tram_eval.reading.formats.records import Broken, where
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import open_files, text_of

@@ -7,10 +7,10 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
+from tram_eval.core.robust.other_questions import PREAMBLE, Whose, turns_in, whose
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.text.characters import plain_text
-from tram_eval.core.robust.text.other_questions import PREAMBLE, Whose, turns_in, whose
-from tram_eval.core.robust.text.wrappings import unwrapped
+from tram_eval.core.robust.wrappings import unwrapped
 from tram_eval.core.rows import after_prompt
 from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.steps.checking import Batch

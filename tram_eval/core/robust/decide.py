@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from tram_eval.core.answer import NONE_FOUND, SEVERAL, Answer
-from tram_eval.core.robust.mentions.glances import may_name, may_open_with_a_label
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
+from tram_eval.core.robust.reply import Reply, breaks_off, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.scopes import (
     afterthoughts,
@@ -38,7 +38,6 @@ from tram_eval.core.robust.rules.table import (
     Tier,
 )
 from tram_eval.core.robust.rules.verdicts import judged_right
-from tram_eval.core.robust.text.endings import breaks_off, thinks_on
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 

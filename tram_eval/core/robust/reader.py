@@ -15,17 +15,16 @@ from tram_eval.core.answer import (
     no_answer,
 )
 from tram_eval.core.robust.decide import CUT_OFF, FIELD, FIRM_TIERS, STATED, TIERS, decide
-from tram_eval.core.robust.mentions.glances import may_name, may_open_with_a_label
+from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
+from tram_eval.core.robust.other_questions import parts_of
 from tram_eval.core.robust.question import Form, Question
-from tram_eval.core.robust.reply import Reply, Trace
-from tram_eval.core.robust.rules.needs import Needs
+from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
+from tram_eval.core.robust.rules.triggers import Needs
 from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
-from tram_eval.core.robust.text.endings import breaks_off, thinks_on
-from tram_eval.core.robust.text.other_questions import parts_of
 from tram_eval.core.robust.text.reasoning import Block
 from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
-from tram_eval.core.robust.text.wrappings import greeting_end, reply_span, unwrapped
 from tram_eval.core.robust.words.roles import Role
+from tram_eval.core.robust.wrappings import greeting_end, reply_span, unwrapped
 
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.

@@ -16,10 +16,10 @@ from tram_eval.core.inputs import as_labels, as_options, is_blank, show, unprint
 from tram_eval.core.listed_options import options_listed
 from tram_eval.core.references import as_reference
 from tram_eval.core.rows import Rows, are_plain_texts, convert_distinct
-from tram_eval.reading.account import PromptSetting
+from tram_eval.reading.columns.finding import Columns, option_columns
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.columns.roles import Columns, option_columns
 from tram_eval.reading.logs.layout import FAILED, LOGGED, QUESTION, Record
+from tram_eval.reading.read_log import PromptSetting
 from tram_eval.settings import Dataset, Settings
 
 _MARK = "-rotation-"

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from tram_eval.core.inputs import show
 from tram_eval.errors import DataError
-from tram_eval.reading.account import Account
-from tram_eval.reading.columns.roles import Columns, examples, find_columns, is_column
+from tram_eval.reading.column_names import is_column
+from tram_eval.reading.columns.finding import Columns, examples, find_columns
 from tram_eval.reading.files import File, Spool
-from tram_eval.reading.formats.known import read_records
+from tram_eval.reading.formats import read_records
 from tram_eval.reading.formats.records import Broken, Place, Records
-from tram_eval.reading.logs.known import recognise
+from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
+from tram_eval.reading.read_log import Account
 from tram_eval.settings import Settings
 
 

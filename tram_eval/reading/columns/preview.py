@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.errors import ColumnError, DataError
-from tram_eval.reading.account import Account
+from tram_eval.reading.column_names import SETTING_OF, is_column
+from tram_eval.reading.columns.finding import dotted, examples, find_columns
 from tram_eval.reading.columns.flattening import flat_records
-from tram_eval.reading.columns.roles import SETTING_OF, dotted, examples, find_columns, is_column
 from tram_eval.reading.files import File
 from tram_eval.reading.formats import workbooks
 from tram_eval.reading.formats.records import Records
 from tram_eval.reading.logs.layout import PART, Layout, Record
 from tram_eval.reading.opening import open_files
+from tram_eval.reading.read_log import Account
 from tram_eval.settings import Settings
 
 _ROLE_OF = {setting: role for role, setting in SETTING_OF.items()}

@@ -10,7 +10,7 @@ import orjson
 
 from tram_eval.core.chats import is_chat
 from tram_eval.errors import DataError
-from tram_eval.reading.columns.roles import has_role
+from tram_eval.reading.column_names import has_role
 from tram_eval.reading.files import File
 from tram_eval.reading.formats.records import (
     Broken,
@@ -20,8 +20,8 @@ from tram_eval.reading.formats.records import (
     in_batches,
     too_large,
 )
+from tram_eval.reading.logs import LAYOUTS
 from tram_eval.reading.logs.inspect_ai import Inspect
-from tram_eval.reading.logs.known import LAYOUTS
 from tram_eval.reading.logs.layout import Record
 from tram_eval.settings import MB
 

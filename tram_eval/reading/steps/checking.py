@@ -11,11 +11,11 @@ from tram_eval.core.references import SAY_THE_KIND
 from tram_eval.core.robust.question import texts_of
 from tram_eval.core.rows import RowProblem
 from tram_eval.errors import Conflict, DataError
-from tram_eval.reading.account import Account, placed
 from tram_eval.reading.columns.cells import FileRows, to_rows, unrotated
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.formats.records import Place
 from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.read_log import Account, placed
 
 _Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
 Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.

@@ -15,12 +15,12 @@ from tram_eval.core.problems import Cure
 from tram_eval.core.references import as_reference, options_named
 from tram_eval.core.robust.reader import read_robust
 from tram_eval.errors import ColumnError, DataError
-from tram_eval.reading.account import Account
 from tram_eval.reading.columns.cells import by_dataset
+from tram_eval.reading.columns.finding import Columns, dotted
 from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.columns.roles import Columns, dotted
 from tram_eval.reading.formats.records import where
 from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.read_log import Account
 from tram_eval.reading.steps.checking import FOR_ALL, Batch
 from tram_eval.settings import DATASETS, Settings
 

@@ -9,7 +9,7 @@ from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.problems import Cure, Message
 from tram_eval.core.result import about_doubt, about_unanswered
 from tram_eval.core.tally import Interval, macro_average, signature, summarise
-from tram_eval.reading.account import CONFLICTING, Account, PromptSetting
+from tram_eval.reading.read_log import CONFLICTING, Account, PromptSetting
 from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.audit import build_audit, build_check
 from tram_eval.reports.figures.circular import Circle

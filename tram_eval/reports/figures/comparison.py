@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Cure, Message
 from tram_eval.errors import DataError
-from tram_eval.reading.account import Account
+from tram_eval.reading.read_log import Account
 from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks

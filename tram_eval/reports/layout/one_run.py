@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.result import about_breaking_off
 from tram_eval.core.tally import Interval
-from tram_eval.reading.account import PromptSetting
+from tram_eval.reading.read_log import PromptSetting
 from tram_eval.reports.figures.results import (
     MANY_SKIPPED,
     Check,

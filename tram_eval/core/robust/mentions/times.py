@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterable, Iterator
 
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages import LANGUAGES
 
 # A value that could be several, such as "9:30" or "03/04", is the set of them.
 Value = str | frozenset[str]

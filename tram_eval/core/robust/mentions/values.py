@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.core.robust.mentions.labelling import FIRST_WORD
 from tram_eval.core.robust.mentions.mention import Mention, past_markup
 from tram_eval.core.robust.mentions.times import (
     Value,
@@ -19,6 +18,7 @@ from tram_eval.core.robust.mentions.times import (
     order_of,
     times_in,
 )
+from tram_eval.core.robust.question import FIRST_WORD
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import LATIN, LAYOUT, SPACED, UNSPACED
 from tram_eval.core.robust.text.sentences import Span

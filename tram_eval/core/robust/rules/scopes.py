@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.glances import may_name, may_open_with_a_label
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
+from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.mentions.values import may_open_with_a_text, nearly_in, texts_in
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate
-from tram_eval.core.robust.rules.needs import Needs
+from tram_eval.core.robust.rules.triggers import Needs
 from tram_eval.core.robust.text.sentences import (
     Span,
     last_sentence_start,

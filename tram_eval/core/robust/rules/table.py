@@ -10,7 +10,6 @@ from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, Finder, Veto, matching, stands
 from tram_eval.core.robust.rules.conclusions import CONCLUDING, concluded, only_text, undecided
-from tram_eval.core.robust.rules.needs import Need, Needs, need_of
 from tram_eval.core.robust.rules.structure import (
     in_other_language,
     marks_the_reply,
@@ -21,6 +20,7 @@ from tram_eval.core.robust.rules.structure import (
     opens_a_step,
     opens_a_walk,
 )
+from tram_eval.core.robust.rules.triggers import Need, Needs, need_of
 from tram_eval.core.robust.rules.verdicts import all_of_them, judged_right
 from tram_eval.core.robust.rules.vetoes import (
     an_example,

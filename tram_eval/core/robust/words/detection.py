@@ -5,8 +5,7 @@ import re
 import string
 from collections import Counter
 
-from tram_eval.core.robust.words.languages.known import BASE_LANGUAGE, LANGUAGES
-from tram_eval.core.robust.words.languages.language import Language
+from tram_eval.core.robust.words.languages import BASE_LANGUAGE, LANGUAGES, Language
 from tram_eval.core.robust.words.lexicon import (
     KEY,
     ROLE_OF_MARK,

@@ -13,8 +13,7 @@ from tram_eval.core.robust.text.characters import (
     composed,
     plain_text,
 )
-from tram_eval.core.robust.words.languages.known import BASE_LANGUAGE
-from tram_eval.core.robust.words.languages.language import Language
+from tram_eval.core.robust.words.languages import BASE_LANGUAGE, Language
 from tram_eval.core.robust.words.roles import Role, role_named
 
 _TOKENS_KEPT = 50_000

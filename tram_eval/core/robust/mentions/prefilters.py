@@ -4,8 +4,8 @@ import functools
 import re
 
 from tram_eval.core.answer import LETTERS, Labels
-from tram_eval.core.robust.mentions.labelling import FOREIGN_LABELS
 from tram_eval.core.robust.mentions.labels import MAY_FOLLOW, label_at
+from tram_eval.core.robust.question import FOREIGN_LABELS
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.words.detection import cues_for
 from tram_eval.core.robust.words.lexicon import Lexicon, any_of

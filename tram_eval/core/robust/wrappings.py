@@ -11,7 +11,7 @@ from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.text.reasoning import Block, may_have_plain_marks, reasoning_in
 from tram_eval.core.robust.text.sentences import Span, repeats_in
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
 
 _NEXT_TURN = re.compile(

@@ -9,10 +9,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from tram_eval.core.answer import Labels
-from tram_eval.core.robust.mentions.labelling import labelling_for
-from tram_eval.core.robust.question import Question
+from tram_eval.core.robust.question import Question, labelling_for
 from tram_eval.core.robust.words.detection import lexicon_for, telling_words
-from tram_eval.core.robust.words.languages.known import LANGUAGES
+from tram_eval.core.robust.words.languages import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
 from tram_eval.core.robust.words.roles import Role, roles_named
 

@@ -12,7 +12,7 @@ from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, KINDS, MISSING, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
-from tram_eval.page.results import (
+from tram_eval.page.session import (
     Expired,
     Progress,
     Session,

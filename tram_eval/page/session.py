@@ -17,7 +17,7 @@ from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.review.corrections import Corrections, progress_of
-from tram_eval.review.drawing import Drawing
+from tram_eval.review.sampling import Drawing
 from tram_eval.scoring.digest import Draw
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored

@@ -10,47 +10,10 @@ from tram_eval.core.chats import is_chat
 from tram_eval.core.inputs import as_options
 from tram_eval.core.problems import Cure
 from tram_eval.errors import ColumnError
+from tram_eval.reading.column_names import SETTING_OF, USUAL_NAMES, plain_spelling
 from tram_eval.reading.logs.layout import Layout, Record
 from tram_eval.settings import DATASETS, Dataset, Settings
 
-USUAL_NAMES = {
-    "response": (
-        *("response", "prediction", "output", "completion", "generated_text", "model_outputs"),
-        *("responses", "predictions", "model_output", "model_response"),
-    ),
-    "reference": (
-        *("reference", "answer", "target", "gold", "label", "correct_letter"),
-        *("references", "correct_answer"),
-    ),
-    "options": ("options", "choices"),
-    "id": ("id", "question_id"),
-    "group": ("task",),
-    "subgroup": ("category",),
-    "finish": ("finish_reason",),
-    "sample": ("sample", "sample_index", "sample_idx", "sample_number"),
-    "prompt": ("prompt", "full_prompt", "input", "input_text", "query"),
-    "check": ("pred",),
-    "mark": (),
-    "rotation": ("rotation",),
-    "setting": ("setting",),
-    "question": ("question", "question_text"),
-    # These change what a response means, so they are never guessed.
-    "labels": (),
-    "multiple": (),
-}
-SETTING_OF = {
-    "response": "response_column",
-    "reference": "reference_column",
-    "options": "options_column",
-    "id": "id_column",
-    "group": "group_by",
-    "sample": "sample_column",
-    "prompt": "prompt_column",
-    "labels": "labels_column",
-    "multiple": "multiple_column",
-    "check": "check_against",
-    "question": "question_column",
-}
 _FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question", "rotation")
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
@@ -62,16 +25,6 @@ _LIKELY_REFERENCE = re.compile(
     r"(?:ground_?truth|gt|truth|gold(?:en)?|expected|true|correct|right|reference|target)"
     r"(?:_?(?:answer|label|letter|option|choice|output))?|(?:answer_?)?key|solution"
 )
-
-
-def _plain(name: str) -> str:
-    """Spell a name so that case, spacing and the mark of a repeated header do not matter."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", re.sub(r" \(\d+\)$", "", name.strip()))
-    return re.sub(r"[\s-]+", "_", name.lower())
-
-
-def has_role(name: str, role: str) -> bool:
-    return _plain(name) in USUAL_NAMES[role]
 
 
 def examples(records: list[Record]) -> Record:
@@ -89,16 +42,6 @@ def dotted(record: Record, depth: int = 3) -> Record:
         if depth and isinstance(cell, dict):
             flat |= {f"{name}.{key}": inner for key, inner in dotted(cell, depth - 1).items()}
     return flat
-
-
-def is_column(name: str, settings: Settings) -> bool:
-    if len(name) > 100:
-        return False
-    asked = [getattr(settings, setting) for setting in SETTING_OF.values()]
-    if settings.dataset:
-        asked.append(DATASETS[settings.dataset].reference)
-    usual = any(_plain(name) in names for names in USUAL_NAMES.values())
-    return usual or _plain(name) in map(_plain, filter(None, asked))
 
 
 @dataclass(frozen=True)
@@ -168,7 +111,7 @@ class _Finder:
         """A column by name, in any case. A dot reaches into a nested field."""
         if name in self.names:
             return name
-        alike = [each for each in self.names if _plain(each) == _plain(name)]
+        alike = [each for each in self.names if plain_spelling(each) == plain_spelling(name)]
         if len(alike) == 1:
             return alike[0]
         return name if name.partition(".")[0] in self.names else None
@@ -200,7 +143,11 @@ class _Finder:
         # A column that was named for one of these is none of the others.
         taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
         free = set(self.names) - {self.named(name) for name in taken if name}
-        found = [name for name in self.names if name in free and _plain(name) in USUAL_NAMES[role]]
+        found = [
+            name
+            for name in self.names
+            if name in free and plain_spelling(name) in USUAL_NAMES[role]
+        ]
         if len(found) > 1 and role not in _FIRST_WILL_DO:
             raise self.fail(role, f"has several columns that could be the {role}", found)
         return found[0] if found else None
@@ -237,7 +184,7 @@ class _Finder:
         """A column under a less usual name, if it does hold options."""
         for name in self.names:
             with suppress(ValueError):
-                if _LIKELY_OPTIONS.fullmatch(_plain(name)) and as_options(self.cells[name]):
+                if _LIKELY_OPTIONS.fullmatch(plain_spelling(name)) and as_options(self.cells[name]):
                     return (name,)
         return ()
 
@@ -246,9 +193,11 @@ class _Finder:
     ) -> tuple[str, ...]:
         """The columns "Option A", "Option B" and so on, or those that go on from `first`."""
         firsts = (
-            [first] if first else [name for name in self.names if start.fullmatch(_plain(name))]
+            [first]
+            if first
+            else [name for name in self.names if start.fullmatch(plain_spelling(name))]
         )
-        for name in sorted(firsts, key=_plain):
+        for name in sorted(firsts, key=plain_spelling):
             series = self.series(name)
             if len(found := tuple(itertools.takewhile(bool, series))) < 2:
                 continue
@@ -264,7 +213,7 @@ class _Finder:
 
     def series(self, first: str) -> list[str]:
         """The columns that count on from `first`, with "" for each that is missing."""
-        by_plain, plain = {_plain(name): name for name in self.names}, _plain(first)
+        by_plain, plain = {plain_spelling(name): name for name in self.names}, plain_spelling(first)
         endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
         return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
 
@@ -273,7 +222,7 @@ class _Finder:
         asked = self.asked("reference")
         if reference and (asked or self.settings.dataset or "reference" in self.fixed):
             return ()
-        usual = (*USUAL_NAMES["reference"], _plain(asked or ""))
+        usual = (*USUAL_NAMES["reference"], plain_spelling(asked or ""))
         if "reference" in self.fixed:
             return (self.fixed["reference"],)
         return tuple(
@@ -281,7 +230,7 @@ class _Finder:
             for name in self.names
             if name
             and name not in (reference, response)
-            and (_plain(name) in usual or _LIKELY_REFERENCE.fullmatch(_plain(name)))
+            and (plain_spelling(name) in usual or _LIKELY_REFERENCE.fullmatch(plain_spelling(name)))
         )
 
 
