@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c345bebc33790e87ffb239c4909f91ebb33b8ef277d03ea23e5bfd6ac0b0f9d4"
+_SOURCE_DIGEST = "70c25ceca07331b3c5f40800fcad462f4592834ec7496b137c6aeca94c0a0ab5"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -593,7 +593,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
 )
 
 
-def unprinted(value: Any) -> Any:
+def parse_literal(value: Any) -> Any:
     """What JSON, Python or NumPy printed. Any other value comes back as it is."""
     if not isinstance(value, str):
         return value
@@ -655,7 +655,7 @@ def as_options(value: Any) -> Options:
 
 
 def _option_texts(value: Any) -> list[str]:
-    if is_blank(value := unprinted(value)):
+    if is_blank(value := parse_literal(value)):
         return []
     if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
         value = {key: [each.get(key) for each in value] for key in ("label", "text")}
@@ -708,7 +708,7 @@ def as_labels(value: Any) -> Labels:
     if is_blank(value):
         return None
     if isinstance(value, str) and value.lstrip().startswith("["):
-        value = unprinted(value)
+        value = parse_literal(value)
     if isinstance(value, str | int):
         parts = _LABEL_SEPARATOR.split(text := str(value).strip())
         items: Sequence[Any] = parts if parts[1:] else _characters(text)
@@ -942,7 +942,7 @@ _TEXT_PARTS = (None, "text", "input_text", "output_text")
 
 def _as_items(value: Any) -> list[Any]:
     if isinstance(value, str) and value.startswith(PRINTED_OPENINGS):
-        value = unprinted(value) if _PRINTED_CONTENT.search(value) else value
+        value = parse_literal(value) if _PRINTED_CONTENT.search(value) else value
     if hasattr(value, "tolist"):
         value = value.tolist()
     return list(value) if isinstance(value, list | tuple) else [value]
@@ -1011,9 +1011,9 @@ def as_prompt(value: Any) -> str | None:
 
 
 # --- tram_eval/core/problems.py -------------------------------------------------------------------
-# Errors and warnings that carry their cause, and apart from it the settings that cure them.
+# Errors and warnings that carry their cause, and apart from it the settings that would help.
 
-class Cure(NamedTuple):
+class Hint(NamedTuple):
     """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
 
     sentence: str
@@ -1021,45 +1021,45 @@ class Cure(NamedTuple):
     value: Any = None
 
 
-def as_keyword(cure: Cure) -> str:
-    return f"{cure.setting}={'' if cure.value is None else repr(cure.value)}"
+def as_keyword(hint: Hint) -> str:
+    return f"{hint.setting}={'' if hint.value is None else repr(hint.value)}"
 
 
 class Message(str):
-    """A cause and its cures. As a string, it names the settings as Python's keywords."""
+    """A cause and its hints. As a string, it names the settings as Python's keywords."""
 
     cause: str
-    cures: tuple[Cure, ...]
+    hints: tuple[Hint, ...]
 
-    def __new__(cls, cause: str, *cures: Cure) -> "Message":
+    def __new__(cls, cause: str, *hints: Hint) -> "Message":
         if isinstance(cause, Message):
-            cures = (*cause.cures, *cures)
+            hints = (*cause.hints, *hints)
             cause = cause.cause
-        message = super().__new__(cls, _with_cures(cause, cures, as_keyword))
-        message.cause, message.cures = cause, cures
+        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
+        message.cause, message.hints = cause, hints
         return message
 
     def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.cause, *self.cures
+        return self.cause, *self.hints
 
     def after(self, opening: str) -> "Message":
-        return Message(opening + self.cause, *self.cures)
+        return Message(opening + self.cause, *self.hints)
 
-    def worded(self, name: Callable[[Cure], str | None]) -> str:
-        """`name` gives None for a setting that a front end lacks, whose cure is then left out."""
-        return _with_cures(self.cause, self.cures, name)
+    def worded(self, name: Callable[[Hint], str | None]) -> str:
+        """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
+        return _with_hints(self.cause, self.hints, name)
 
 
-def _with_cures(cause: str, cures: Iterable[Cure], name: Callable[[Cure], str | None]) -> str:
-    sentences = (cure.sentence.replace("{}", named) for cure in cures if (named := name(cure)))
+def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
+    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
     return " ".join([cause, *sentences])
 
 
 class Problem(ValueError):
-    """An error that the user can cure."""
+    """An error that the user can mend."""
 
-    def __init__(self, cause: str, *cures: Cure) -> None:
-        self.message = Message(cause, *cures)
+    def __init__(self, cause: str, *hints: Hint) -> None:
+        self.message = Message(cause, *hints)
         super().__init__(self.message)
 
 
@@ -2433,7 +2433,7 @@ def _watched() -> frozenset[bytes]:
     return frozenset([*english_keys().values(), *language_markers()])
 
 
-def telling_words(lowered: str) -> frozenset[bytes]:
+def cue_words(lowered: str) -> frozenset[bytes]:
     """Those that may be part of an English cue, or that show another language."""
     words = _watched().intersection(split(lowered))
     if not lowered.isascii() and _ACCENTED.search(lowered):
@@ -2560,7 +2560,7 @@ class Aside(NamedTuple):
     what: str
 
 
-class Sighting(NamedTuple):
+class TracedCandidate(NamedTuple):
     """What one rule found in one place."""
 
     start: int
@@ -2575,7 +2575,7 @@ class Sighting(NamedTuple):
 @dataclass
 class Trace:
     asides: list[Aside] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
+    candidates: list[TracedCandidate] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
     tier: str = ""  # The one whose rules are being tried.
 
@@ -2592,7 +2592,7 @@ class Reply:
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = telling_words(lowered)
+        self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
         # Such a text has a cue only if it has one of the cue's words.
@@ -3384,7 +3384,9 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
         span = reply.placed(found.start, found.end)
         parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
         letters = found.choice.letters
-        trace.sightings.append(Sighting(*span, trace.tier, rule, letters, parts, stopped_by))
+        trace.candidates.append(
+            TracedCandidate(*span, trace.tier, rule, letters, parts, stopped_by)
+        )
     return not stopped_by
 
 
@@ -3917,7 +3919,7 @@ _PLAIN_WORDS = re.compile(f"{Role.WORD}+")
 _AROUND = 32  # Characters on each side of a cue.
 
 
-class Need(NamedTuple):
+class Trigger(NamedTuple):
     """A match has one of these roles, as part of this short wording if there is one."""
 
     roles: str = ""
@@ -3951,24 +3953,24 @@ def _outermost(pattern: str) -> Iterator[str]:
             yield pattern[start : (start := match.end())]
 
 
-def need_of(pattern: re.Pattern[str]) -> Need:
+def trigger_of(pattern: re.Pattern[str]) -> Trigger:
     """The rarest roles of which each match has one. With no word, only a label is left to find."""
     cues = _BY_FREQUENCY
     if _can_match_without(pattern.pattern, cues):
-        return Need(Role.LABEL)
+        return Trigger(Role.LABEL)
     for role in _BY_FREQUENCY:
         if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
             cues = fewer
     terms = list(_outermost(pattern.pattern))
     short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
-    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+    return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
 
 
-class Needs:
+class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, needs: Iterable[Need]) -> None:
-        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
+    def __init__(self, triggers: Iterable[Trigger]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         self._enough = "".join(
             {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
@@ -4087,11 +4089,11 @@ def _statements(reply: Reply, cues: list[int]) -> list[Span]:
     return sentences_at(text, sorted(cues + more)) if more else spans
 
 
-def at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue that could name an option, and those that part them."""
     if reply.question.multiple:  # There, a statement is weighed with the verdicts.
-        return discussion(reply, needs) if needs.places(reply) else None
-    if (cues := tuple(needs.places(reply))) and cues not in reply.passages:
+        return discussion(reply, triggers) if triggers.places(reply) else None
+    if (cues := tuple(triggers.places(reply))) and cues not in reply.passages:
         naming = [at for at in cues if may_name(reply, *point_at(reply.lowered, at))]
         parting = reply.places(Role.RECAP + Role.REVISE, naming[0]) if naming else []
         spans = _statements(reply, sorted(naming + parting))
@@ -4099,9 +4101,9 @@ def at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
     return reply.passages.get(cues)
 
 
-def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
+def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | None:
     """The sentences with a cue or a label that is set off."""
-    if (roles := _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
+    if (roles := _OF_OPTIONS + triggers.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
         labels = reply.places(Role.LABEL)
         spans = sentences_at(reply.lowered, sorted(reply.places(roles) + labels))
         is_telling = labels or any(may_name(reply, *each) for each in spans)
@@ -4109,33 +4111,35 @@ def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, needs: Needs, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, needs)
+def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, triggers)
 
 
-def first_words(reply: Reply, needs: Needs, after: int) -> Passage | None:
-    return discussion(reply, needs) if may_open_with_a_label(reply) else None
+def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return discussion(reply, triggers) if may_open_with_a_label(reply) else None
 
 
-def texts_at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
-    if not reply.question.has_texts or not (places := needs.places(reply, after)):
+    if not reply.question.has_texts or not (places := triggers.places(reply, after)):
         return None
     texts = texts_in(reply, spans := _statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
 
 
-def afterthoughts(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue that follow a place closely, or that end the reply."""
     end = len(reply.lowered)
-    places = [at for at in needs.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    places = [
+        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
+    ]
     spans = sentences_at(reply.lowered, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
     return Passage(reply, spans, texts) if is_telling else None
 
 
-def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The first sentence and the last two, if an option's text or a label is in them."""
     text = reply.lowered
     if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
@@ -4149,7 +4153,7 @@ def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
-    labels = discussion(reply, needs) if reply.is_finished else None
+    labels = discussion(reply, triggers) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):
             # The other labels show whether one at an end is part of a list.
@@ -4158,7 +4162,7 @@ def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     return Passage(reply, spans, texts) if texts else None
 
 
-def lead(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The first sentence, if its bold words, or it alone, are nearly an option's text."""
     if not reply.question.has_texts:
         return None
@@ -4881,20 +4885,20 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
 #
 # Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 
-Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
+Scope = Callable[[Reply, Triggers, int], Passage | None]  # It may leave out what is before a place.
 
 
 class Rule(NamedTuple):
     name: str
     find: Finder
     vetoes: tuple[Veto, ...] = ()
-    need: Need = Need()  # What to look for, beside the tier's own scope.
+    trigger: Trigger = Trigger()  # What to look for, beside the tier's own scope.
 
 
 def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
     """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
-    need = Need(Role.LABEL) if at_labels else need_of(grammar(pattern))
-    return Rule(name, matching(pattern), vetoes, need)
+    trigger = Trigger(Role.LABEL) if at_labels else trigger_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, trigger)
 
 
 # From a link to its choice.
@@ -5099,13 +5103,13 @@ def _of_texts(find: Finder) -> Finder:
 
 # The statements again: for an option that is named by its text, and under "if" or "maybe".
 TEXTS = [
-    Rule("option text", _of_texts(find), (*vetoes, runs_on), need)
-    for name, find, vetoes, need in FIELDS + STATEMENTS
+    Rule("option text", _of_texts(find), (*vetoes, runs_on), trigger)
+    for name, find, vetoes, trigger in FIELDS + STATEMENTS
     if name != "refusal"
 ]
 GUESSES = [
-    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), need)
-    for name, find, vetoes, need in STATEMENTS
+    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), trigger)
+    for name, find, vetoes, trigger in STATEMENTS
     if name != "refusal"
 ]
 
@@ -5122,11 +5126,11 @@ class Commitment(NamedTuple):
 class Tier:
     def __init__(self, title: str, rules: Sequence[Rule], scope: Scope) -> None:
         self.title, self.rules, self.scope = title, rules, scope
-        self.needs = Needs(rule.need for rule in rules)
+        self.triggers = Triggers(rule.trigger for rule in rules)
 
     def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
         """Those that end after a place, in order. Each is by the first rule to hold there."""
-        if not (passage := self.scope(reply, self.needs, after)):
+        if not (passage := self.scope(reply, self.triggers, after)):
             return []
         if reply.trace:
             reply.trace.tier = self.title
@@ -5159,7 +5163,7 @@ TIERS = (
     LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
-FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
+STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
 LABEL_AND_TEXT_DISAGREE = "label and text disagree"
 CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
@@ -5175,9 +5179,9 @@ _ONLY_TEXT = grammar("line text stop? line $")
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    if not reply.cased or not (found := _firmest(reply, tiers)):
+    if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
-    tier, rivals = found[0].tier, []
+    tier, competing = found[0].tier, []
     reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
@@ -5187,28 +5191,28 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
             for each in found[recap.first :]
             if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
         ]
-        found, rivals = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+        found, competing = found[: recap.first] + own[-1:], found * (not recap.is_announced)
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
     last = _with_verdicts(reply, found[-1])
-    rivals += found[:-1] + _outranked(reply, last)
+    competing += found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
-        last, rivals = revised, [*rivals, last]
+        last, competing = revised, [*competing, last]
     if not last.letters:
         return _refusal(reply, last.found)
     allowed = [] if recap else _also_allowed(reply, last)
-    if _is_hedged(reply, last, rivals, allowed) or _is_several(reply, last):
+    if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, rivals, allowed, is_whole=bool(recap))
+    doubt = _doubt(reply, last, competing, allowed, is_whole=bool(recap))
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
-def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
+def _clearest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
     for tier in tiers:
         if found := tier.commitments(reply, after):
             return found
@@ -5221,7 +5225,7 @@ def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     if not (reply.question.multiple and last.letters and last.tier in (FIELD, STATED, OPENING)):
         return last
     is_verdict = (is_subject and not found.choice.mentions[1:]) or found.after(_IS_JUDGED)
-    passage = discussion(reply, IMPLIED.needs) if is_verdict else None
+    passage = discussion(reply, IMPLIED.triggers) if is_verdict else None
     for gathered in judged_right(passage, 0 if is_subject else found.start) if passage else ():
         if set(last.letters) <= set(gathered.choice.letters):
             reply.note("Its verdicts on the options are taken together.")
@@ -5244,21 +5248,21 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     ):
         return None
     waits = reply.places(Role.REVISE, end)
-    if waits and (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+    if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
         reply.note("It thinks again, and then commits anew.")
         return later[-1]
     if _is_taken_back(reply, last, waits):
         reply.note("It takes that back, and commits to nothing else.")
         return last._replace(found=last.found._replace(choice=NO_OPTION), letters="")
     if not last.letters:
-        if (later := _firmest(reply, softer, last.found.start)) and later[-1].letters:
+        if (later := _clearest(reply, softer, last.found.start)) and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
     has_label = may_name(reply, start, len(reply.cased), last.letters)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
-    if (later := _firmest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
+    if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None
@@ -5307,13 +5311,13 @@ def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
 
 
 def _is_hedged(
-    reply: Reply, last: Commitment, rivals: list[Commitment], allowed: list[Commitment]
+    reply: Reply, last: Commitment, competing: list[Commitment], allowed: list[Commitment]
 ) -> object:
     """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
     found = last.found
     if allowed and allowed[0].rule == JOINED_BY_OR:
         return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
-    return _conflicts(reply, last, rivals) and found.passage.before(_AFTER_OR, found.first)
+    return _conflicts(reply, last, competing) and found.passage.before(_AFTER_OR, found.first)
 
 
 def _is_several(reply: Reply, last: Commitment) -> bool:
@@ -5325,7 +5329,7 @@ def _is_several(reply: Reply, last: Commitment) -> bool:
 def _doubt(
     reply: Reply,
     last: Commitment,
-    rivals: list[Commitment],
+    competing: list[Commitment],
     allowed: list[Commitment],
     is_whole: bool,
 ) -> str | None:
@@ -5334,7 +5338,7 @@ def _doubt(
     # An option's exact text, as the stated answer or the whole reply, is not inferred.
     is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
     reasons = {
-        "conflicting statements": _conflicts(reply, last, rivals),
+        "conflicting statements": _conflicts(reply, last, competing),
         "a hedge": allowed,
         CUT_OFF: not is_whole and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
@@ -5347,9 +5351,9 @@ def _doubt(
     return next(filter(reasons.get, reasons), None)
 
 
-def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
+def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> bool:
     chosen, multiple = set(last.letters), reply.question.multiple
-    others = [set(each.letters) for each in rivals if each.letters]
+    others = [set(each.letters) for each in competing if each.letters]
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
@@ -5394,7 +5398,7 @@ _SHORT_ITEMS = re.compile(
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_TURNS = 1000  # Later ones part nothing.
+_MOST_QUESTIONS = 1000  # Later ones part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -5404,7 +5408,7 @@ class Whose(Enum):
     UNKNOWN = "unknown"
 
 
-class _Turn(NamedTuple):
+class _QuestionStart(NamedTuple):
     """Where a question begins. One with no heading is known by its list of options alone."""
 
     start: int
@@ -5435,19 +5439,19 @@ def _first_item(labels: Labels) -> re.Pattern[str]:
     return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{label}[.)\]]")
 
 
-def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
+def question_starts(text: str, lowered: str, question: Question) -> Iterator[_QuestionStart]:
     done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
-            yield _Turn(done := match.start(), True)
+            yield _QuestionStart(done := match.start(), True)
     yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
 def _lists_of_options(
     text: str, lowered: str, start: int, end: int, question: Question
-) -> Iterator[_Turn]:
+) -> Iterator[_QuestionStart]:
     for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
@@ -5455,7 +5459,7 @@ def _lists_of_options(
         if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
             continue
         if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            yield _Turn(at, False, bool(is_asked))
+            yield _QuestionStart(at, False, bool(is_asked))
 
 
 def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
@@ -5463,7 +5467,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
         return False
     stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
-    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], telling_words(stem + lines[0]))
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], cue_words(stem + lines[0]))
     asked, items, answered = (
         {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
     )
@@ -5505,21 +5509,23 @@ def parts_of(text: str, question: Question) -> Iterable[Part]:
     such a question, only one that lists the row's own options counts.
     """
     if "\n" in text.rstrip() or ". Q" in text:
-        rest = turns_in(text, lowered := text.lower(), question)
+        rest = question_starts(text, lowered := text.lower(), question)
         if first := next(rest, None):
             return _parts(lowered, first, rest, question)
     return [Part(0, len(text))]
 
 
-def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question) -> Iterator[Part]:
+def _parts(
+    lowered: str, first: _QuestionStart, rest: Iterable[_QuestionStart], question: Question
+) -> Iterator[Part]:
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)
-    turns = [first, *itertools.islice(rest, _MOST_TURNS)]
-    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
+    starts = [first, *itertools.islice(rest, _MOST_QUESTIONS)]
+    ends = [each.start for each in starts[1:] if each.has_heading] + [len(lowered)]
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in starts]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
-    for (at, has_heading, is_asked), owner in zip(turns, owners, strict=True):
+    for (at, has_heading, is_asked), owner in zip(starts, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:
@@ -5654,7 +5660,7 @@ def reply_span(text: str, start: int, end: int, question: Question, trace: Trace
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
-_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
+_TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -5676,7 +5682,7 @@ def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
 
 def _could_matter(earlier: Reply, chosen: str) -> bool:
     """Only a statement, or a label that opens the reply, is weighed against the last statement."""
-    for at in _NEEDS.places(earlier):
+    for at in _TRIGGERS.places(earlier):
         if may_name(earlier, *point_at(earlier.lowered, at), chosen):
             return True
     return may_open_with_a_label(earlier, chosen)
@@ -5757,7 +5763,7 @@ def _own_answer(
         done = end
         if not (answer := by_last_sentence(text[start:end], start, question, trace)):
             reply = _reply(text, start, end, question, trace)
-            answer = decide(reply, FIRM_TIERS if needs_statement else TIERS)
+            answer = decide(reply, STATING_TIERS if needs_statement else TIERS)
         if answer:
             if is_one_of_several and answer.letter:
                 answer = Answer(*answer[:3], "several questions")
@@ -5801,7 +5807,7 @@ _LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
-SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
@@ -5833,13 +5839,13 @@ def as_reference(
         raise Problem(
             f"The reference {show(value)} is a number, which could count from 0 or from 1. "
             "Convert it to a letter.",
-            SAY_THE_KIND,
-            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+            NAME_THE_KIND,
+            Hint("If the model saw numbered options, give their labels with {}.", "labels"),
         )
     elif _several(value, options, labels)[1:]:
         raise Problem(
             f"The reference {show(value)} is not a letter, but several.",
-            Cure("If several options may be right, use {}.", "multiple", True),
+            Hint("If several options may be right, use {}.", "multiple", True),
         )
     elif stated := _stated(value, options, labels, multiple):
         return stated
@@ -5868,7 +5874,7 @@ def as_bare_letter(value: Any) -> str:
 
 def _out_of_its_list(value: Any, options: Options) -> Any:
     is_printed = isinstance(value, str) and value.startswith("[") and value not in (options or ())
-    items = unprinted(value) if is_printed else value
+    items = parse_literal(value) if is_printed else value
     is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
     return items[0] if is_list and len(items) == 1 else value
 
@@ -5928,9 +5934,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
         by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
     if len(places := sorted({*by_label, *by_other})) > 1:
         meanings = " or ".join(LETTERS[at] for at in places)
-        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        hint = "Give the option's text" if is_letter else "Give its letter, A for the first"
         raise Problem(
-            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
+            f"The reference {show(value)} could mean option {meanings}. {hint}.", NAME_THE_KIND
         )
     return LETTERS[places[0]] if places else ""
 
@@ -6024,7 +6030,7 @@ def check_settings(extractor: str, has_labels: bool, has_multiple: bool) -> None
         raise UsageError(
             f"The {extractor} extractor reads one Latin letter, so it cannot take "
             f"{'labels' if has_labels else 'multiple'}.",
-            Cure("Use {}.", "extractor", "robust"),
+            Hint("Use {}.", "extractor", "robust"),
         )
 
 
@@ -6071,7 +6077,7 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
-            *[SAY_THE_KIND] * bool(options),
+            *[NAME_THE_KIND] * bool(options),
         )
     if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(
@@ -6082,7 +6088,7 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
         raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
-            Cure("Use {}.", "extractor", "robust"),
+            Hint("Use {}.", "extractor", "robust"),
         )
 
 
@@ -6181,7 +6187,7 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         raise Problem(
             f"One reference is {_TEXT_ALONE}, and another is {_LETTER_OR_TEXT}, so that one "
             "could mean either.",
-            Cure("If all are texts, use {}.", "reference_as", "text"),
+            Hint("If all are texts, use {}.", "reference_as", "text"),
         )
 
 
@@ -6527,12 +6533,12 @@ def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
     return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
 
 
-def about_breaking_off(reasons: Mapping[str, int]) -> str:
+def more_tokens_advice(reasons: Mapping[str, int]) -> str:
     count = reasons[BROKE_OFF.rule]
     return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
 
 
-def about_unanswered(
+def unanswered_warning(
     summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
 ) -> Message:
     """`reasons` counts the unanswered rows by rule."""
@@ -6542,17 +6548,17 @@ def about_unanswered(
         return Message(
             f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
             'is "The final answer is (A)."',
-            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
+            Hint("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
-    cures = []
+    hints = []
     if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
+        hints.append(
+            Hint("Many state a number: if the options were numbered, set {} to 1234.", "labels")
         )
     if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
+        hints.append(
+            Hint("Many name several options: if that was allowed, use {}.", "multiple", True)
         )
     if reasons.get(UNFINISHED.rule) == n:
         cause += (
@@ -6560,13 +6566,13 @@ def about_unanswered(
             " reasoning, take its opening mark off the prompts."
         )
     elif broke_off_often(reasons, count):
-        cause += f" {about_breaking_off(reasons)}"
+        cause += f" {more_tokens_advice(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
-    return Message(cause, *cures)
+    return Message(cause, *hints)
 
 
-def about_doubt(summary: Summary) -> Iterator[Message]:
+def doubt_warnings(summary: Summary) -> Iterator[Message]:
     low, high = summary.accuracy_range
     if summary.doubtful > _WIDE_RANGE * summary.n:
         yield Message(
@@ -6624,14 +6630,14 @@ def _warnings(
     rows: Rows, read: _Read, overall: Summary, extractor: str
 ) -> Iterator[tuple[str, str]]:
     """Each with its kind."""
-    # Fewer are worth a warning where a setting, or more tokens, would cure them.
+    # Fewer are worth a warning where a setting, or more tokens, would help.
     if overall.unanswered > overall.n / 10:
         reasons = Counter(compress(read.rules, map(not_, read.letters)))
-        warning = about_unanswered(overall, extractor, reasons, any(rows.options))
-        has_cure = warning.cures or broke_off_often(reasons, overall.unanswered)
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
+        warning = unanswered_warning(overall, extractor, reasons, any(rows.options))
+        has_hint = warning.hints or broke_off_often(reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_hint):
             yield f"unanswered under {extractor}", warning
-    yield from (("doubt", warning) for warning in about_doubt(overall))
+    yield from (("doubt", warning) for warning in doubt_warnings(overall))
 
 
 def second_opinion(rows: Rows) -> str | None:

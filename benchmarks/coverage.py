@@ -15,7 +15,7 @@ from tram_eval.review import sampling
 
 # Each stratum's share of a run, and how many times as often as a firm row it is misread.
 _STRATA = {
-    ("firm", sampling.FIRM): (0.8, 1),
+    ("firm", sampling.NO_DOUBT): (0.8, 1),
     ("conflict", sampling.DOUBTFUL): (0.07, 10),
     ("hedge", sampling.DOUBTFUL): (0.005, 10),
     ("disputed", sampling.DISPUTED): (0.025, 15),

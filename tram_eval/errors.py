@@ -1,8 +1,8 @@
-"""The errors that a user can cure. The command line exits 1 on bad data and 2 on bad usage."""
+"""The errors that a user can mend. The command line exits 1 on bad data and 2 on bad usage."""
 
 from collections.abc import Sequence
 
-from tram_eval.core.problems import Conflict, Cure, DataError, UsageError
+from tram_eval.core.problems import Conflict, DataError, Hint, UsageError
 
 __all__ = ["ColumnError", "Conflict", "DataError", "Faults", "SheetError", "UsageError"]
 _MOST_FAULTS = 300
@@ -25,8 +25,8 @@ class ColumnError(DataError):
     """A column must be named, because none or several of the usual names are there."""
 
     @classmethod
-    def asking(cls, cause: str, setting: str, *more: Cure) -> "ColumnError":
-        return cls(cause, Cure("Name one with {}.", setting), *more)
+    def asking(cls, cause: str, setting: str, *more: Hint) -> "ColumnError":
+        return cls(cause, Hint("Name one with {}.", setting), *more)
 
 
 class SheetError(DataError):

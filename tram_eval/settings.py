@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from tram_eval.core.answer import Labels
 from tram_eval.core.extractors import EXTRACTORS, check_settings
 from tram_eval.core.inputs import as_labels
-from tram_eval.core.problems import Cure
+from tram_eval.core.problems import Hint
 from tram_eval.core.references import REFERENCE_KINDS, check_kind
 from tram_eval.errors import UsageError
 
@@ -139,6 +139,6 @@ class Settings(CompareFlags):
             if not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1:
                 raise UsageError(f"A review's size is a number of rows from 1 up, not {size!r}.")
             if not self.review:
-                raise UsageError("A drawn review needs a file.", Cure("Name it with {}.", "review"))
+                raise UsageError("A drawn review needs a file.", Hint("Name it with {}.", "review"))
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")

@@ -107,8 +107,8 @@ def test_each_front_end_words_a_cure_its_own_way(tmp_path):
     assert "use --skip-invalid." in cli("score", path, exit_code=1).stderr
     with pytest.raises(ValueError, match=r"line 2: .* use skip_invalid=True\.$") as caught:
         score(path)
-    assert [cure.setting for cure in caught.value.message.cures] == ["skip_invalid"]
-    assert pickle.loads(pickle.dumps(caught.value)).message.cures == caught.value.message.cures
+    assert [hint.setting for hint in caught.value.message.hints] == ["skip_invalid"]
+    assert pickle.loads(pickle.dumps(caught.value)).message.hints == caught.value.message.hints
     assert for_visitors(caught.value.message).endswith("use “Skip invalid records”.")
     strict = cli("score", path, "--skip-invalid", "--extractor", "strict").stderr
     assert "use --extractor robust" in strict

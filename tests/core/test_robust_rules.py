@@ -13,7 +13,7 @@ from tram_eval.core.robust import decide, reader
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.rules import scopes, table
 from tram_eval.core.robust.rules.table import Tier
-from tram_eval.core.robust.rules.triggers import Needs, need_of
+from tram_eval.core.robust.rules.triggers import Triggers, trigger_of
 from tram_eval.core.robust.words import roles
 from tram_eval.core.robust.words.languages import LANGUAGES
 
@@ -82,13 +82,13 @@ def test_each_veto_is_needed(monkeypatch, veto):
     ],
 )
 def test_what_to_look_for_follows_from_the_pattern(pattern, cues):
-    assert need_of(roles.grammar(pattern)).roles == roles.roles_named(cues)
+    assert trigger_of(roles.grammar(pattern)).roles == roles.roles_named(cues)
 
 
 def test_every_role_of_a_word_can_be_looked_for():
     names = {kind for language in LANGUAGES for kind, _ in language.entries()}
     for name in names - {"months", "greeting", "pleasantry", "word", "filler", "cardinals"}:
-        assert need_of(roles.grammar(f"{name} (label)")).roles == roles.roles_named(name)
+        assert trigger_of(roles.grammar(f"{name} (label)")).roles == roles.roles_named(name)
 
 
 @pytest.mark.parametrize("place", [1, 4])
@@ -109,13 +109,13 @@ def test_a_new_rule_fires_whatever_its_words(monkeypatch, place, pattern, senten
     monkeypatch.setattr(reader, "TIERS", tiers)
     monkeypatch.setattr(decide, "TIERS", tiers)
     assert reading(response, DAYS, trace=(trace := Trace()))[:2] == ("B", "new")
-    assert ("new", "B", None) in [(each.rule, each.letters, each.veto) for each in trace.sightings]
+    assert ("new", "B", None) in [(each.rule, each.letters, each.veto) for each in trace.candidates]
 
 
 def test_passing_over_sentences_changes_no_letter(monkeypatch):
     usual_readings()
     monkeypatch.setattr(scopes, "may_name", lambda *_: True)
-    monkeypatch.setattr(Needs, "_is_worded", lambda *_: True)
+    monkeypatch.setattr(Triggers, "_is_worded", lambda *_: True)
     assert [asked for asked, usual in usual_readings() if traced(asked)[0] != usual[0]] == []
 
 

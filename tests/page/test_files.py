@@ -22,7 +22,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import press, upload
 from tram_eval import compare, score
-from tram_eval.core.problems import Cure, Message
+from tram_eval.core.problems import Hint, Message
 from tram_eval.page import files_tab
 from tram_eval.page.display import for_visitors
 
@@ -241,7 +241,7 @@ def test_options_in_oddly_named_columns(files, tmp_path):
 
 
 def test_a_cure_names_its_choice_as_the_control_does():
-    said = for_visitors(Message("No.", Cure("Use {}.", "reference_as", "index1")))
+    said = for_visitors(Message("No.", Hint("Use {}.", "reference_as", "index1")))
     assert said == "No. Use a number, counting from 1 under “Each reference is”."
 
 

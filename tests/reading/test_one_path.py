@@ -113,7 +113,7 @@ def test_rows_that_differ_are_no_samples_of_one_question(other):
     rows = [row | {"sample": 0}, row | {"sample": 1} | other, row | {"id": 2, "response": 7}]
     with pytest.raises(DataError, match="id of its own") as caught:
         score(rows)
-    assert not caught.value.message.cures
+    assert not caught.value.message.hints
     report = score(rows, skip_invalid=True)
     assert (report.skipped, report.conflicts, report.skipped_share) == (1, 1, 2 / 3)
 

@@ -11,7 +11,7 @@ from benchmarks.coverage import made_up, try_out
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
 from tram_eval.review import sampling
-from tram_eval.scoring.digest import Digest, Draw, Ticket
+from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo
 
 DAYS = ["Monday", "Tuesday", "Friday"]
 # Each response, with what it really chose. B is right, and the rules misread the last two.
@@ -190,7 +190,9 @@ def test_runs_are_estimated_on_the_questions_that_they_share(run, tmp_path):
 def test_a_stored_ticket_keeps_its_meaning():
     digest = Digest.parse("r5f4e169aeda3-93d8cd29c940")
     stored = "tacbc43f5af7d0ad6915ae1ada37aec1dddfeb2d4e36bd28f"
-    assert Ticket.parse(stored, digest) == Ticket(Draw(7, 200, 12_032), 3, 0.125)
+    assert SamplingInfo.parse(stored, digest) == SamplingInfo(
+        ReviewSample(7, 200, 12_032), 3, 0.125
+    )
 
 
 @pytest.mark.parametrize("flags", [{"review_size": 5}, {"review_size": 0, "review": "r.csv"}])
@@ -255,5 +257,5 @@ def test_a_harness_that_guesses(tmp_path, letters, guesses):
 def test_a_later_review_keeps_the_drawn_rows_that_are_still_blank(run, tmp_path):
     score(run, review=(first := tmp_path / "first.jsonl"), review_size=20)
     score(run, corrections=first, review=(later := tmp_path / "later.jsonl"))
-    tickets = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
-    assert next(tickets) == next(tickets)
+    samplings = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
+    assert next(samplings) == next(samplings)

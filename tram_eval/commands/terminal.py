@@ -9,14 +9,14 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from tram_eval.core.problems import Cure, Message, Problem
+from tram_eval.core.problems import Hint, Message, Problem
 from tram_eval.errors import Faults, UsageError
 from tram_eval.writing.safe_text import printable
 
 
-def as_flag(cure: Cure) -> str:
-    flag = "--" + cure.setting.replace("_", "-")
-    return flag if cure.value in (None, True) else f"{flag} {shlex.quote(str(cure.value))}"
+def as_flag(hint: Hint) -> str:
+    flag = "--" + hint.setting.replace("_", "-")
+    return flag if hint.value in (None, True) else f"{flag} {shlex.quote(str(hint.value))}"
 
 
 def say(label: str, message: str, style: str = "bold") -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tram_eval.core.inputs import is_missing, show, unprinted
+from tram_eval.core.inputs import is_missing, parse_literal, show
 from tram_eval.core.robust.text.reasoning import opens_reasoning
 
 PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.
@@ -15,7 +15,7 @@ _TEXT_PARTS = (None, "text", "input_text", "output_text")
 
 def _as_items(value: Any) -> list[Any]:
     if isinstance(value, str) and value.startswith(PRINTED_OPENINGS):
-        value = unprinted(value) if _PRINTED_CONTENT.search(value) else value
+        value = parse_literal(value) if _PRINTED_CONTENT.search(value) else value
     if hasattr(value, "tolist"):
         value = value.tolist()
     return list(value) if isinstance(value, list | tuple) else [value]

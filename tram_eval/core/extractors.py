@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import LETTERS, Answer, Labels, Options, no_answer
 from tram_eval.core.chats import as_response
 from tram_eval.core.inputs import as_flag, as_labels, as_options, is_blank, show
-from tram_eval.core.problems import Cure, Problem, UsageError
-from tram_eval.core.references import SAY_THE_KIND, as_reference
+from tram_eval.core.problems import Hint, Problem, UsageError
+from tram_eval.core.references import NAME_THE_KIND, as_reference
 from tram_eval.core.robust.reader import read_robust
 
 # It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
@@ -78,7 +78,7 @@ def check_settings(extractor: str, has_labels: bool, has_multiple: bool) -> None
         raise UsageError(
             f"The {extractor} extractor reads one Latin letter, so it cannot take "
             f"{'labels' if has_labels else 'multiple'}.",
-            Cure("Use {}.", "extractor", "robust"),
+            Hint("Use {}.", "extractor", "robust"),
         )
 
 
@@ -125,7 +125,7 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
-            *[SAY_THE_KIND] * bool(options),
+            *[NAME_THE_KIND] * bool(options),
         )
     if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(
@@ -136,7 +136,7 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
         raise UnreadableReference(
             f"The reference {letters!r} can never be given by the {extractor} extractor, which "
             f"reads A to {EXTRACTORS[extractor].letters[-1]}.",
-            Cure("Use {}.", "extractor", "robust"),
+            Hint("Use {}.", "extractor", "robust"),
         )
 
 

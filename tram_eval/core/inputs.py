@@ -25,7 +25,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
 )
 
 
-def unprinted(value: Any) -> Any:
+def parse_literal(value: Any) -> Any:
     """What JSON, Python or NumPy printed. Any other value comes back as it is."""
     if not isinstance(value, str):
         return value
@@ -87,7 +87,7 @@ def as_options(value: Any) -> Options:
 
 
 def _option_texts(value: Any) -> list[str]:
-    if is_blank(value := unprinted(value)):
+    if is_blank(value := parse_literal(value)):
         return []
     if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
         value = {key: [each.get(key) for each in value] for key in ("label", "text")}
@@ -140,7 +140,7 @@ def as_labels(value: Any) -> Labels:
     if is_blank(value):
         return None
     if isinstance(value, str) and value.lstrip().startswith("["):
-        value = unprinted(value)
+        value = parse_literal(value)
     if isinstance(value, str | int):
         parts = _LABEL_SEPARATOR.split(text := str(value).strip())
         items: Sequence[Any] = parts if parts[1:] else _characters(text)

@@ -1,10 +1,10 @@
-"""Errors and warnings that carry their cause, and apart from it the settings that cure them."""
+"""Errors and warnings that carry their cause, and apart from it the settings that would help."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 
-class Cure(NamedTuple):
+class Hint(NamedTuple):
     """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
 
     sentence: str
@@ -12,45 +12,45 @@ class Cure(NamedTuple):
     value: Any = None
 
 
-def as_keyword(cure: Cure) -> str:
-    return f"{cure.setting}={'' if cure.value is None else repr(cure.value)}"
+def as_keyword(hint: Hint) -> str:
+    return f"{hint.setting}={'' if hint.value is None else repr(hint.value)}"
 
 
 class Message(str):
-    """A cause and its cures. As a string, it names the settings as Python's keywords."""
+    """A cause and its hints. As a string, it names the settings as Python's keywords."""
 
     cause: str
-    cures: tuple[Cure, ...]
+    hints: tuple[Hint, ...]
 
-    def __new__(cls, cause: str, *cures: Cure) -> "Message":
+    def __new__(cls, cause: str, *hints: Hint) -> "Message":
         if isinstance(cause, Message):
-            cures = (*cause.cures, *cures)
+            hints = (*cause.hints, *hints)
             cause = cause.cause
-        message = super().__new__(cls, _with_cures(cause, cures, as_keyword))
-        message.cause, message.cures = cause, cures
+        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
+        message.cause, message.hints = cause, hints
         return message
 
     def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.cause, *self.cures
+        return self.cause, *self.hints
 
     def after(self, opening: str) -> "Message":
-        return Message(opening + self.cause, *self.cures)
+        return Message(opening + self.cause, *self.hints)
 
-    def worded(self, name: Callable[[Cure], str | None]) -> str:
-        """`name` gives None for a setting that a front end lacks, whose cure is then left out."""
-        return _with_cures(self.cause, self.cures, name)
+    def worded(self, name: Callable[[Hint], str | None]) -> str:
+        """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
+        return _with_hints(self.cause, self.hints, name)
 
 
-def _with_cures(cause: str, cures: Iterable[Cure], name: Callable[[Cure], str | None]) -> str:
-    sentences = (cure.sentence.replace("{}", named) for cure in cures if (named := name(cure)))
+def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
+    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
     return " ".join([cause, *sentences])
 
 
 class Problem(ValueError):
-    """An error that the user can cure."""
+    """An error that the user can mend."""
 
-    def __init__(self, cause: str, *cures: Cure) -> None:
-        self.message = Message(cause, *cures)
+    def __init__(self, cause: str, *hints: Hint) -> None:
+        self.message = Message(cause, *hints)
         super().__init__(self.message)
 
 

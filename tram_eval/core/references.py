@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.inputs import as_list, is_blank, show, unprinted
-from tram_eval.core.problems import Cure, Problem, UsageError
+from tram_eval.core.inputs import as_list, is_blank, parse_literal, show
+from tram_eval.core.problems import Hint, Problem, UsageError
 from tram_eval.core.robust.decide import LABEL_AND_TEXT_DISAGREE
 from tram_eval.core.robust.reader import read_robust
 
@@ -17,7 +17,7 @@ _LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
 _IS_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?").fullmatch
 _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
-SAY_THE_KIND = Cure("Or say what the references are with {}.", "reference_as")
+NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
@@ -49,13 +49,13 @@ def as_reference(
         raise Problem(
             f"The reference {show(value)} is a number, which could count from 0 or from 1. "
             "Convert it to a letter.",
-            SAY_THE_KIND,
-            Cure("If the model saw numbered options, give their labels with {}.", "labels"),
+            NAME_THE_KIND,
+            Hint("If the model saw numbered options, give their labels with {}.", "labels"),
         )
     elif _several(value, options, labels)[1:]:
         raise Problem(
             f"The reference {show(value)} is not a letter, but several.",
-            Cure("If several options may be right, use {}.", "multiple", True),
+            Hint("If several options may be right, use {}.", "multiple", True),
         )
     elif stated := _stated(value, options, labels, multiple):
         return stated
@@ -84,7 +84,7 @@ def as_bare_letter(value: Any) -> str:
 
 def _out_of_its_list(value: Any, options: Options) -> Any:
     is_printed = isinstance(value, str) and value.startswith("[") and value not in (options or ())
-    items = unprinted(value) if is_printed else value
+    items = parse_literal(value) if is_printed else value
     is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
     return items[0] if is_list and len(items) == 1 else value
 
@@ -144,9 +144,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
         by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
     if len(places := sorted({*by_label, *by_other})) > 1:
         meanings = " or ".join(LETTERS[at] for at in places)
-        cure = "Give the option's text" if is_letter else "Give its letter, A for the first"
+        hint = "Give the option's text" if is_letter else "Give its letter, A for the first"
         raise Problem(
-            f"The reference {show(value)} could mean option {meanings}. {cure}.", SAY_THE_KIND
+            f"The reference {show(value)} could mean option {meanings}. {hint}.", NAME_THE_KIND
         )
     return LETTERS[places[0]] if places else ""
 

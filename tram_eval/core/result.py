@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import BROKE_OFF, NUMBER, SEVERAL, UNFINISHED
 from tram_eval.core.extractors import EXTRACTORS, strict_letters, strict_rules
 from tram_eval.core.inputs import show
-from tram_eval.core.problems import Cure, Message
+from tram_eval.core.problems import Hint, Message
 from tram_eval.core.rows import Rows, after_prompt
 from tram_eval.core.tally import Marks, Summary, by_group, macro_average, signature, summarise
 
@@ -23,12 +23,12 @@ def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
     return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
 
 
-def about_breaking_off(reasons: Mapping[str, int]) -> str:
+def more_tokens_advice(reasons: Mapping[str, int]) -> str:
     count = reasons[BROKE_OFF.rule]
     return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
 
 
-def about_unanswered(
+def unanswered_warning(
     summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
 ) -> Message:
     """`reasons` counts the unanswered rows by rule."""
@@ -38,17 +38,17 @@ def about_unanswered(
         return Message(
             f"{opening} under the {extractor} extractor, and count as wrong. The expected phrase "
             'is "The final answer is (A)."',
-            Cure("If the responses word it otherwise, use {}.", "extractor", "robust"),
+            Hint("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
-    cures = []
+    hints = []
     if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many state a number: if the options were numbered, set {} to 1234.", "labels")
+        hints.append(
+            Hint("Many state a number: if the options were numbered, set {} to 1234.", "labels")
         )
     if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
-        cures.append(
-            Cure("Many name several options: if that was allowed, use {}.", "multiple", True)
+        hints.append(
+            Hint("Many name several options: if that was allowed, use {}.", "multiple", True)
         )
     if reasons.get(UNFINISHED.rule) == n:
         cause += (
@@ -56,13 +56,13 @@ def about_unanswered(
             " reasoning, take its opening mark off the prompts."
         )
     elif broke_off_often(reasons, count):
-        cause += f" {about_breaking_off(reasons)}"
+        cause += f" {more_tokens_advice(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
-    return Message(cause, *cures)
+    return Message(cause, *hints)
 
 
-def about_doubt(summary: Summary) -> Iterator[Message]:
+def doubt_warnings(summary: Summary) -> Iterator[Message]:
     low, high = summary.accuracy_range
     if summary.doubtful > _WIDE_RANGE * summary.n:
         yield Message(
@@ -120,14 +120,14 @@ def _warnings(
     rows: Rows, read: _Read, overall: Summary, extractor: str
 ) -> Iterator[tuple[str, str]]:
     """Each with its kind."""
-    # Fewer are worth a warning where a setting, or more tokens, would cure them.
+    # Fewer are worth a warning where a setting, or more tokens, would help.
     if overall.unanswered > overall.n / 10:
         reasons = Counter(compress(read.rules, map(not_, read.letters)))
-        warning = about_unanswered(overall, extractor, reasons, any(rows.options))
-        has_cure = warning.cures or broke_off_often(reasons, overall.unanswered)
-        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_cure):
+        warning = unanswered_warning(overall, extractor, reasons, any(rows.options))
+        has_hint = warning.hints or broke_off_often(reasons, overall.unanswered)
+        if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_hint):
             yield f"unanswered under {extractor}", warning
-    yield from (("doubt", warning) for warning in about_doubt(overall))
+    yield from (("doubt", warning) for warning in doubt_warnings(overall))
 
 
 def second_opinion(rows: Rows) -> str | None:

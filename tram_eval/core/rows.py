@@ -20,7 +20,7 @@ from tram_eval.core.inputs import (
     show,
 )
 from tram_eval.core.listed_options import Listed, options_listed
-from tram_eval.core.problems import Conflict, Cure, Problem, message_of
+from tram_eval.core.problems import Conflict, Hint, Problem, message_of
 from tram_eval.core.references import as_bare_letter, as_reference, check_kind
 from tram_eval.core.robust.question import texts_of
 from tram_eval.core.robust.text.reasoning import closes_reasoning, opens_reasoning
@@ -92,7 +92,7 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         raise Problem(
             f"One reference is {_TEXT_ALONE}, and another is {_LETTER_OR_TEXT}, so that one "
             "could mean either.",
-            Cure("If all are texts, use {}.", "reference_as", "text"),
+            Hint("If all are texts, use {}.", "reference_as", "text"),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import gradio as gr
 
-from tram_eval.core.problems import Cure, Message
+from tram_eval.core.problems import Hint, Message
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.render.text import to_html
 
@@ -52,13 +52,13 @@ CONTROLS = {
 
 
 def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
-    """Name each cure's control, and leave out a cure that has none."""
+    """Name each hint's control, and leave out a hint that has none."""
 
-    def as_control(cure: Cure) -> str | None:
-        menu = {"reference_as": KINDS, "missing": MISSING}.get(cure.setting, {})
-        value = menu.get(cure.value, cure.value)
+    def as_control(hint: Hint) -> str | None:
+        menu = {"reference_as": KINDS, "missing": MISSING}.get(hint.setting, {})
+        value = menu.get(hint.value, hint.value)
         choice = f"{value} under " if isinstance(value, str) else ""
-        return f"{choice}“{controls[cure.setting]}”" if cure.setting in controls else None
+        return f"{choice}“{controls[hint.setting]}”" if hint.setting in controls else None
 
     return Message(text).worded(as_control)
 

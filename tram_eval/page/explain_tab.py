@@ -8,7 +8,7 @@ import gradio as gr
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import check_labels
-from tram_eval.core.inputs import as_labels, unprinted
+from tram_eval.core.inputs import as_labels, parse_literal
 from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
 from tram_eval.core.problems import message_of
 from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message, shortened
@@ -36,7 +36,7 @@ EXAMPLES = {
 
 def _typed_options(text: str, notices: list[str]) -> tuple[Options, Labels]:
     """As a prompt's are found. With no labels, they are a list's items, its lines or its parts."""
-    items = tuple(map(str, value)) if isinstance(value := unprinted(text), list) else ()
+    items = tuple(map(str, value)) if isinstance(value := parse_literal(text), list) else ()
     text = "\n".join(items) or text.strip()
     if listed := options_listed(text, None):
         return listed

@@ -217,7 +217,7 @@ class ScoreFile:
         text = error.message
         if isinstance(error, SheetError):
             text = Message(f"{text} Or choose it under “{CONTROLS['sheet']}”.")
-        asks = any(cure.setting != "skip_invalid" for cure in text.cures)
+        asks = any(hint.setting != "skip_invalid" for hint in text.hints)
         is_question = asks or isinstance(error, SheetError | Expired | UsageError)
         said = message(text, "question" if is_question else "error")
         return {self.status: self.inputs.stamp(sent) + said} | self.explorer.hide()

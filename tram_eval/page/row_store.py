@@ -14,7 +14,7 @@ import numpy
 from tram_eval.page.evidence import Asked
 from tram_eval.reports.row_files import verdict
 from tram_eval.review.corrections import Corrections
-from tram_eval.scoring.digest import Draw
+from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.scored import Scored
 
 FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")
@@ -39,10 +39,10 @@ def _flags(scored: Scored, at: int) -> int:
     holds = {
         verdict(scored.letters[at], scored.batch.rows.references[at]): True,
         "doubtful": scored.answers[at].doubt,
-        "disputed": scored.is_disputed(at),
+        "disputed": scored.differs_from_check(at),
         "corrected": at in scored.corrected,
         "extractors disagree": _extractors_disagree(scored, at),
-        "unsure": scored.is_unsure(at),
+        "unsure": scored.needs_review(at),
     }
     return sum(_BITS.get(name, 0) for name in holds if holds[name])
 
@@ -60,7 +60,7 @@ class RowStore:
         self._starts: list[int] = []  # Each batch's first row, and its place in the file.
         self._offsets: list[int] = []
         self._flags, self._names, self._questions = bytearray(), array("q"), array("q")
-        self._draws: dict[int, set[Draw]] = {}  # Of every row that has ever been drawn.
+        self._draws: dict[int, set[ReviewSample]] = {}  # Of every row that has ever been drawn.
 
     def __len__(self) -> int:
         return len(self._flags)
@@ -81,8 +81,8 @@ class RowStore:
             _flags(scored, at) for at in range(len(numbers))
         )
         for at, number in enumerate(numbers):
-            if at in scored.tickets or number in self._draws:
-                self._draws[number] = {each.draw for each in scored.tickets.get(at, ())}
+            if at in scored.samplings or number in self._draws:
+                self._draws[number] = {each.draw for each in scored.samplings.get(at, ())}
 
     def _batch(self, at: int) -> Scored:
         with self._path.open("rb") as file:
@@ -105,7 +105,7 @@ class RowStore:
         flags = numpy.array(self._flags, numpy.uint8) & sum(_BITS[name] for name in set(filters))
         return numpy.flatnonzero(flags) if filters else numpy.arange(len(self))
 
-    def drawn(self, draw: Draw | None) -> Any:
+    def drawn(self, draw: ReviewSample | None) -> Any:
         return numpy.array(sorted(at for at, own in self._draws.items() if draw in own), int)
 
     def questions_named(self, names: Collection[str], with_drawn: bool) -> list[int]:

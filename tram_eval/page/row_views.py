@@ -28,7 +28,7 @@ def _listed(row: Scored) -> str:
     [fields] = describe_rows(row)
     marks = {
         "doubtful": fields["doubt"],
-        "disputed": row.is_disputed(0),
+        "disputed": row.differs_from_check(0),
         "corrected": row.corrected,
     }
     said = ", ".join([fields["verdict"], *filter(marks.get, marks)])

@@ -17,8 +17,8 @@ from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.review.corrections import Corrections, progress_of
-from tram_eval.review.sampling import Drawing
-from tram_eval.scoring.digest import Draw
+from tram_eval.review.sampling import Sampler
+from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored
 
@@ -56,15 +56,15 @@ class Results:
     def scores(self) -> Scores:
         return self._totals.scores(self.corrections)
 
-    def draw_of(self, run: int) -> Draw | None:
+    def draw_of(self, run: int) -> ReviewSample | None:
         return progress_of(self.names[run], self._totals.counts[run], self.corrections).draw
 
     def _drawn(self, run: int, size: int) -> list[Record]:
-        drawing = Drawing(min(size, MOST_DRAWN), seed=0)
+        sampler = Sampler(min(size, MOST_DRAWN), seed=0)
         for batch in self.runs[run].batches(Corrections([], set(), {})):
-            drawing.add(batch)
+            sampler.add(batch)
         return [
-            {key: row[key] for key in ("run", "digest", "id", "draw")} for row in drawing.rows()
+            {key: row[key] for key in ("run", "digest", "id", "draw")} for row in sampler.rows()
         ]
 
     def take_up(self, work: Work) -> None:

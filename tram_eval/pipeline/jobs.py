@@ -11,10 +11,10 @@ from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.outputs import Outputs, guard_files
 from tram_eval.pipeline.sources import Source, names_of, spellings_of, titles_of, to_compare
-from tram_eval.reading.read_log import Account
+from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.runs import read_run
 from tram_eval.reports.figures.build import build_report
-from tram_eval.reports.figures.circular import about_lacking
+from tram_eval.reports.figures.circular import rotation_warnings
 from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.review.corrections import Corrections, progress_of
@@ -32,7 +32,7 @@ class Scores(NamedTuple):
 
 class Totals(NamedTuple):
     sources: Sequence[Source]
-    accounts: Sequence[Account]
+    logs: Sequence[ReadLog]
     counts: Sequence[Counter[Samples]]
     pairing: Pairing | None
     warnings: Sequence[Message]  # Of the whole job.
@@ -48,12 +48,12 @@ class Totals(NamedTuple):
 
     def scores(self, corrections: Corrections) -> Scores:
         runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
-        for at, (name, account) in enumerate(zip(names, self.accounts, strict=True)):
+        for at, (name, log) in enumerate(zip(names, self.logs, strict=True)):
             progress = progress_of(name, self.counts[at], corrections)
-            warnings = [*account.warnings, *progress.warnings]
-            account = replace(account, draw=progress.finished, warnings=warnings)
-            report = build_report(name, self.counts[at], account, self.sources[at].settings)
-            runs.append(Run(name, titles[at], account, report))
+            warnings = [*log.warnings, *progress.warnings]
+            log = replace(log, draw=progress.finished, warnings=warnings)
+            report = build_report(name, self.counts[at], log, self.sources[at].settings)
+            runs.append(Run(name, titles[at], log, report))
         comparison = self.pairing and build_comparison(runs, self.pairing, self.sources[0].settings)
         (comparison or runs[0].full).warnings.extend(self.warnings)
         return Scores([run.full for run in runs], comparison)
@@ -69,22 +69,22 @@ def _count(
     sources: Sequence[Source], corrections: Corrections, *watchers: Watcher
 ) -> tuple[Totals, Container[Hashable]]:
     """With the ids of the questions that are compared."""
-    is_comparison, accounts, counts, runs = len(sources) > 1, [], [], {}
+    is_comparison, logs, counts, runs = len(sources) > 1, [], [], {}
     for (paths, settings, _), name, title in zip(
         sources, names_of(sources), titles_of(sources), strict=True
     ):
-        runs[title], account = (outcomes := Outcomes(is_comparison)), Account(settings)
-        for scored in score_batches(read_run(paths, settings, account), settings.extractor, name):
+        runs[title], log = (outcomes := Outcomes(is_comparison)), ReadLog(settings)
+        for scored in score_batches(read_run(paths, settings, log), settings.extractor, name):
             for watch in (corrections.apply, outcomes.add, *watchers):
                 watch(scored)
             if settings.on_progress:
                 settings.on_progress(len(scored.batch.places))
         counts.append(outcomes.counts())
-        account.warnings += about_lacking(outcomes.by_question, counts[-1])
-        accounts.append(account)
+        log.warnings += rotation_warnings(outcomes.by_question, counts[-1])
+        logs.append(log)
     warnings = list(map(Message, corrections.close()))
     pairing, compared = pair_up(runs, settings.skip_invalid) if is_comparison else (None, set())
-    return Totals(sources, accounts, counts, pairing, warnings), compared
+    return Totals(sources, logs, counts, pairing, warnings), compared
 
 
 def score_sources(sources: Sequence[Source], *watchers: Watcher) -> Job:

@@ -13,17 +13,17 @@ from tram_eval.reports.render.plot import plot_file
 from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows, shuffled
-from tram_eval.review.sampling import Drawing
-from tram_eval.review.stored import refuse_work
+from tram_eval.review.sampling import Sampler
+from tram_eval.review.stored import refuse_overwriting
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings
 from tram_eval.writing.output_files import Write, refuse_inputs
 
 
-def _guard_work(settings: Settings) -> None:
+def _protect_reviews(settings: Settings) -> None:
     ours = {*ROW_COLUMNS, LEFT_OUT, *REVIEW_COLUMNS}
     for target in filter(None, (settings.rows, settings.review)):
-        refuse_work(target, ours, takes_any=target == settings.rows)
+        refuse_overwriting(target, ours, takes_any=target == settings.rows)
 
 
 def guard_files(sources: Sequence[Source]) -> None:
@@ -38,7 +38,7 @@ def guard_files(sources: Sequence[Source]) -> None:
     files = list_files(paths) if targets else []
     for target in targets:
         refuse_inputs(target, files)
-    _guard_work(settings)
+    _protect_reviews(settings)
 
 
 def _write_all(write: Write | None, records: Iterable[Record]) -> None:
@@ -53,7 +53,7 @@ class Outputs:
     def __init__(
         self, files: ExitStack, settings: Settings, corrections: Corrections, is_comparison: bool
     ) -> None:
-        self._settings, self._drawings = settings, dict[str, Drawing]()
+        self._settings, self._samplers = settings, dict[str, Sampler]()
         self._write_row = self._write_review = self._held = None
         if settings.rows:
             more = [LEFT_OUT] * is_comparison
@@ -73,15 +73,15 @@ class Outputs:
         elif self._write_row:
             _write_all(self._write_row, describe_rows(scored))
         if size := self._settings.review_size:
-            self._drawings.setdefault(scored.run, Drawing(size, self._settings.seed)).add(scored)
+            self._samplers.setdefault(scored.run, Sampler(size, self._settings.seed)).add(scored)
         else:
             _write_all(self._write_review, review_rows(scored))
 
     def finish(self, result: Report | Comparison, compared: Container[Hashable]) -> None:
         for held in self._held or ():
             _write_all(self._write_row, (row | {LEFT_OUT: it not in compared} for row, it in held))
-        if self._drawings:
-            drawn = (row for each in self._drawings.values() for row in each.rows())
+        if self._samplers:
+            drawn = (row for each in self._samplers.values() for row in each.rows())
             _write_all(self._write_review, shuffled(drawn))
         self._draw(result)
-        _guard_work(self._settings)  # Someone may have saved a review meanwhile.
+        _protect_reviews(self._settings)  # Someone may have saved a review meanwhile.

@@ -63,7 +63,7 @@ class Spool(AbstractContextManager["Spool"]):
         self._store.close()
 
 
-class Allowance:
+class UnpackLimit:
     """How much more one file may unpack to, over all its layers."""
 
     def __init__(self, packed: int, limits: Limits) -> None:
@@ -83,7 +83,7 @@ class File:
 
     name: str
     stream: Any
-    allowance: Allowance
+    unpack_limit: UnpackLimit
     limits: Limits
     on_gap: Callable[[str], object]  # It is told why the run may lack questions.
     archive: Any = None

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from tram_eval.errors import DataError
-from tram_eval.reading.files import Allowance, File, Metered, ignore, reading, seekable, zipfile
+from tram_eval.reading.files import File, Metered, UnpackLimit, ignore, reading, seekable, zipfile
 from tram_eval.reading.formats import is_zipped_format
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.side_files import first_records, is_hidden, run_files, without_copies
@@ -73,18 +73,18 @@ def open_files(path: Path, name: str, limits: Limits, on_gap: _OnGap = ignore) -
     """Yield the file, or each file that it packs."""
     with reading(name):
         if path == STDIN:
-            allowance = Allowance(0, limits)
+            unpack_limit = UnpackLimit(0, limits)
 
             def earn(size: int) -> None:
-                allowance.limit += size * limits.unpacked_ratio
+                unpack_limit.limit += size * limits.unpacked_ratio
 
             source: Any = sys.stdin.buffer
             stream = io.BufferedReader(Metered(source.readinto, earn), MB)
-            yield from _unpack(File("standard input", stream, allowance, limits, on_gap), 0)
+            yield from _unpack(File("standard input", stream, unpack_limit, limits, on_gap), 0)
         else:
             with path.open("rb", buffering=MB) as opened:
-                allowance = Allowance(path.stat().st_size, limits)
-                yield from _unpack(File(name, opened, allowance, limits, on_gap), 0)
+                unpack_limit = UnpackLimit(path.stat().st_size, limits)
+                yield from _unpack(File(name, opened, unpack_limit, limits, on_gap), 0)
 
 
 def text_of(path: Path) -> str:
@@ -103,14 +103,14 @@ def _unpack(file: File, depth: int) -> Iterator[File]:
             yield from _unpack_zip(replace(file, stream=stream, archive=archive), depth)
     else:
         unpacked = gzip.GzipFile(fileobj=file.stream)
-        metered = Metered(unpacked.readinto, lambda size: file.allowance.spend(size, file.name))
+        metered = Metered(unpacked.readinto, lambda size: file.unpack_limit.spend(size, file.name))
         yield from _unpack(replace(file, stream=io.BufferedReader(metered, MB)), depth + 1)
 
 
 def _unpack_zip(file: File, depth: int) -> Iterator[File]:
     members = file.archive.infolist()
     # zipfile never gives more than a member declares.
-    file.allowance.spend(sum(member.file_size for member in members), file.name)
+    file.unpack_limit.spend(sum(member.file_size for member in members), file.name)
     if any(member.flag_bits & 1 for member in members):
         raise DataError(f"{file.name} has a password. Unpack it first.")
     if is_zipped_format(file):

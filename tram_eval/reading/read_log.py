@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tram_eval.core.problems import Cure, Message, message_of
+from tram_eval.core.problems import Hint, Message, message_of
 from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.formats.records import Place, where
 from tram_eval.settings import Settings
 
 _INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
-SKIP_MISSING = Cure("To score only what is there, use {}.", "missing", "skip")
-COUNT_MISSING = Cure("To count what is missing as unanswered, use {}.", "missing", "wrong")
+SKIP_MISSING = Hint("To score only what is there, use {}.", "missing", "skip")
+COUNT_MISSING = Hint("To count what is missing as unanswered, use {}.", "missing", "wrong")
 
 
 class PromptSetting(NamedTuple):
@@ -49,7 +49,7 @@ class PromptSetting(NamedTuple):
 
 
 @dataclass
-class Account:
+class ReadLog:
     settings: Settings
     columns: dict[str, list[str]] = field(default_factory=dict)
     formats: list[str] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Account:
         if self.settings.missing == "skip":
             self.gaps.append(cause)
         elif not self.settings.references:
-            count = Cure("Or give all questions with {}, to count the missing ones.", "references")
+            count = Hint("Or give all questions with {}, to count the missing ones.", "references")
             raise DataError(cause, SKIP_MISSING, count)
         elif not self.settings.missing:
             raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
@@ -94,7 +94,7 @@ class Account:
         """Stop at a bad record, or count it. Skipping is advised only for a chance fault."""
         message = placed(message_of(error), file, place)
         if not self.settings.skip_invalid:
-            skip = Cure("To pass over such records, use {}.", "skip_invalid", True)
+            skip = Hint("To pass over such records, use {}.", "skip_invalid", True)
             raise DataError(message, *[skip] * is_chance)
         kind = CONFLICTING if isinstance(error, Conflict) else _INVALID
         self.passed_over[kind] += 1
@@ -114,4 +114,4 @@ class Account:
 
 def placed(problem: Message, file: str, place: Place) -> Message:
     cause = problem.cause[0].lower() + problem.cause[1:].rstrip(".")
-    return Message(f"{where(file, place)}: {cause}.", *problem.cures)
+    return Message(f"{where(file, place)}: {cause}.", *problem.hints)

@@ -19,7 +19,7 @@ from tram_eval.reading.files import Spool
 from tram_eval.reading.logs.batches import Batches
 from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
 from tram_eval.reading.opening import distinct_files, list_files, open_files
-from tram_eval.reading.read_log import COUNT_MISSING, SKIP_MISSING, Account
+from tram_eval.reading.read_log import COUNT_MISSING, SKIP_MISSING, ReadLog
 from tram_eval.reading.side_files import stem_of
 from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References
@@ -30,25 +30,25 @@ _ABSENT = Columns("response", id="id", rotation="rotation", finish="finish")
 _ABSENT_AT_ONCE = 1000
 
 
-def read_run(paths: Sequence[Path], settings: Settings, account: Account) -> Iterator[Batch]:
-    """Rows with one response each. `account` is complete once they have all been read."""
-    flats = _retried(_flat_batches(_own_files(paths, settings, account), settings, account, False))
+def read_run(paths: Sequence[Path], settings: Settings, log: ReadLog) -> Iterator[Batch]:
+    """Rows with one response each. `log` is complete once they have all been read."""
+    flats = _retried(_flat_batches(_own_files(paths, settings, log), settings, log, False))
     with ExitStack() as stores:
         steps: list[Step] = []
         if settings.references:
             store = stores.enter_context(SpooledTemporaryFile(32 * MB))
-            references = References(_reference_rows(settings.references, settings, account), store)
-            flats = _with_absent(_numbered(flats, references), references, settings, account)
+            references = References(_reference_rows(settings.references, settings, log), store)
+            flats = _with_absent(_numbered(flats, references), references, settings, log)
             steps.append(references.join)
-        yield from _responses(flats, steps, settings, account)
+        yield from _responses(flats, steps, settings, log)
     for role in ("group", "options", "labels", "multiple", "prompt"):
-        if (asked := getattr(settings, SETTING_OF[role])) and role not in account.columns:
+        if (asked := getattr(settings, SETTING_OF[role])) and role not in log.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
-    account.close()
+    log.close()
 
 
-def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> list[Path]:
-    files = distinct_files(list_files(paths, account.note_gap), settings.limits)
+def _own_files(paths: Sequence[Path], settings: Settings, log: ReadLog) -> list[Path]:
+    files = distinct_files(list_files(paths, log.note_gap), settings.limits)
     if settings.references:  # A folder may hold the references beside the results.
         other = settings.references.resolve()
         files = [path for path in files if path in paths or path.resolve() != other]
@@ -58,26 +58,26 @@ def _own_files(paths: Sequence[Path], settings: Settings, account: Account) -> l
 
 
 def _flat_batches(
-    paths: Sequence[Path], settings: Settings, account: Account, is_references: bool
+    paths: Sequence[Path], settings: Settings, log: ReadLog, is_references: bool
 ) -> Iterator[FlatBatch]:
     empty, has_rows, memory = [], False, dict[Any, Any]()
     for path in paths:
         own = settings.by_file.get(path, settings)
-        for opened in open_files(path, settings.shown(path), settings.limits, account.note_gap):
+        for opened in open_files(path, settings.shown(path), settings.limits, log.note_gap):
             file = replace(
                 opened, has_siblings=opened.has_siblings or len(paths) > 1, memory=memory
             )
-            left_out, is_empty = account.left_out, True
-            for flat in read_flat(file, own, account, is_references):
+            left_out, is_empty = log.left_out, True
+            for flat in read_flat(file, own, log, is_references):
                 has_rows, is_empty = True, False
                 yield flat
-            if is_empty and left_out == account.left_out:
+            if is_empty and left_out == log.left_out:
                 empty.append(f"{file.name} has no rows to score.")
     if not has_rows:
-        raise account.nothing_read(*empty[:3])
+        raise log.nothing_read(*empty[:3])
     # References show what an empty file has lost. An empty file of errors has lost nothing.
     for cause in empty if is_references or not settings.references else ():
-        account.note_gap(cause)
+        log.note_gap(cause)
 
 
 def _retried(flats: Iterable[FlatBatch]) -> Iterator[FlatBatch]:
@@ -118,20 +118,20 @@ def _numbered(flats: Iterable[FlatBatch], references: References) -> Iterator[Fl
 
 
 def _with_absent(
-    flats: Iterable[FlatBatch], references: References, settings: Settings, account: Account
+    flats: Iterable[FlatBatch], references: References, settings: Settings, log: ReadLog
 ) -> Iterator[FlatBatch]:
     """The run's records, and then whatever is to become of the references that it lacks."""
     yield from flats
     absent = references.unanswered()
-    account.no_response = len(absent)
-    if not account.records:
-        raise account.nothing_read()
+    log.no_response = len(absent)
+    if not log.records:
+        raise log.nothing_read()
     if absent and not settings.missing:
         cause = (
             f"{len(absent):,} of {len(references):,} references have no response. The first has "
             f"the id {show(absent[0]['id'])}."
         )
-        if Batches.kind in account.formats:
+        if Batches.kind in log.formats:
             cause += " OpenAI puts failed requests in an error file: score it with the results."
         raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
     for start in range(0, len(absent) if settings.missing == "wrong" else 0, _ABSENT_AT_ONCE):
@@ -142,13 +142,13 @@ def _with_absent(
 
 
 def _checked_batches(
-    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, account: Account
+    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, log: ReadLog
 ) -> Iterator[tuple[FlatBatch, Batch]]:
     seen, kinds = SeenQuestions(), set[str | None]()
     count, limit, by_stem = 0, settings.limits.rows, dict[str, str]()
     for flat in flats:
         # The ids come last, so that only those of good rows are remembered.
-        batch = checked(flat, [*steps, seen.admit], account)
+        batch = checked(flat, [*steps, seen.admit], log)
         kinds |= batch.rows.kinds
         try:
             refuse_mixed(kinds)
@@ -162,37 +162,37 @@ def _checked_batches(
             count += len(spread.places)
             if limit and count > limit:
                 raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
-            account.records += len(batch.places) if flat.columns.response else 0
+            log.records += len(batch.places) if flat.columns.response else 0
             yield flat, spread
     if not count:
-        raise account.nothing_read()
+        raise log.nothing_read()
     seen.refuse_repeated_set()
 
 
-def _reference_rows(path: Path, settings: Settings, account: Account) -> Iterator[FileRows]:
+def _reference_rows(path: Path, settings: Settings, log: ReadLog) -> Iterator[FileRows]:
     def check(rows: FileRows) -> None:
         if all(rows.options):  # Other rows are checked once the run has had its say.
             rows.check(None)
 
-    files = distinct_files(list_files([path], account.note_gap), settings.limits)
-    flats = _flat_batches(files, settings, account, True)
+    files = distinct_files(list_files([path], log.note_gap), settings.limits)
+    flats = _flat_batches(files, settings, log, True)
     other_columns = OtherColumns()
-    for flat, batch in _checked_batches(flats, [check], settings, account):
+    for flat, batch in _checked_batches(flats, [check], settings, log):
         other_columns.add(flat, batch)
         batch.rows.records = flat.records
         yield batch.rows
 
 
 def _responses(
-    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, account: Account
+    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, log: ReadLog
 ) -> Iterator[Batch]:
     def complete(rows: FileRows) -> None:
         if rows.take_options():
-            account.note_column("options", "taken from the prompts")
+            log.note_column("options", "taken from the prompts")
         rows.check(settings.extractor)
 
     echoes, other_columns, other_letters = 0, OtherColumns(), OtherLetters(settings)
-    for flat, batch in _checked_batches(flats, [*steps, complete], settings, account):
+    for flat, batch in _checked_batches(flats, [*steps, complete], settings, log):
         rows = batch.rows
         echoes += rows.remove_echoes()
         other_columns.add(flat, batch)
@@ -200,9 +200,9 @@ def _responses(
         rows.take_labels(settings.extractor)
         if "question" not in flat.settings.without and any(rows.prompts):
             rows.questions = [it or at for it, at in zip(rows.questions, rows.prompts, strict=True)]
-        account.note_prompt_settings(rows.prompt_settings)
+        log.note_prompt_settings(rows.prompt_settings)
         yield batch
     other_columns.close()
-    other_letters.report(account)
+    other_letters.report(log)
     if echoes:
-        account.warn(f"{echoes:,} response(s) begin with their prompt, and were read after it.")
+        log.warn(f"{echoes:,} response(s) begin with their prompt, and were read after it.")

@@ -16,7 +16,7 @@ from tram_eval.errors import DataError, Faults
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import list_files
 from tram_eval.review.stored import stored_rows
-from tram_eval.scoring.digest import Digest, Draw, Ticket, row_key
+from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo, row_key
 from tram_eval.scoring.outcomes import Samples
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.settings import Settings
@@ -80,7 +80,7 @@ class Correction(NamedTuple):
     id: str
     run: str
     reviewer: str
-    ticket: Ticket | None
+    sampling: SamplingInfo | None
     place: str
     is_picked: bool = False  # On the page, where a letter is never a label.
 
@@ -100,10 +100,10 @@ def _correction(record: Record, place: str) -> Correction:
             "the digest is missing or damaged, so nothing shows which response this corrects. "
             "Copy the row from a review file or a rows file."
         )
-    if not (ticket := Ticket.parse(drawn, digest)) and drawn:
+    if not (sampling := SamplingInfo.parse(drawn, digest)) and drawn:
         raise ValueError("the cell 'draw' is damaged, or is another row's. Sort whole rows only.")
     value = None if is_blank(record.get("correction")) else record["correction"]
-    return Correction(digest, value, name, run_name(run), reviewer, ticket, place)
+    return Correction(digest, value, name, run_name(run), reviewer, sampling, place)
 
 
 def _in_file(settings: Settings, faults: dict[str, str]) -> Iterator[Correction]:
@@ -166,7 +166,7 @@ class Corrections:
         self._given, self.runs, self._faults = given, runs, faults  # The last by place.
         self._contested = _contested(given)
         self._unused = {each.place: each for each in given if each.value is not None}
-        self.draws = {each.ticket.draw: each.run for each in given if each.ticket}
+        self.draws = {each.sampling.draw: each.run for each in given if each.sampling}
         self._is_empty = False
         self._met: set[str] = set()
         self._by_row: dict[str, list[Correction]] = {}
@@ -187,7 +187,9 @@ class Corrections:
         """With what was done on the page. A new draw takes the place of its run's earlier one."""
         blanks = [_correction(each, f"Drawn row {at}") for at, each in enumerate(drawn)]
         redrawn = {each.run for each in blanks} | ({""} if blanks else set())
-        kept = [each._replace(ticket=None) if each.run in redrawn else each for each in self._given]
+        kept = [
+            each._replace(sampling=None) if each.run in redrawn else each for each in self._given
+        ]
         return Corrections(_edited(kept + blanks, edits), self.runs, {})
 
     def misfits(self) -> int:
@@ -231,11 +233,11 @@ class Corrections:
                     self._faults[each.place] = str(error)
             for each in filled:
                 self._unused.pop(each.place, None)
-            if tickets := tuple(sorted({each.ticket for each in fitting if each.ticket})):
-                scored.tickets[at] = tickets
+            if samplings := tuple(sorted({each.sampling for each in fitting if each.sampling})):
+                scored.samplings[at] = samplings
             if at in scored.corrected:
                 reviewer = max(each.reviewer for each in own)
-                scored.reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, tickets)
+                scored.reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, samplings)
 
     def close(self) -> Iterator[str]:
         """Raise all faults at once, or count the corrections that are for runs not given."""
@@ -265,17 +267,17 @@ class Corrections:
 
 
 class Progress(NamedTuple):
-    draw: Draw | None
+    draw: ReviewSample | None
     finished: int | None  # The draw's key, once every row of it is filled in.
     warnings: list[Message]
 
 
 def progress_of(name: str, counts: Mapping[Samples, int], corrections: Corrections) -> Progress:
-    rows, filled, own = 0, Counter[Draw](), run_name(name)
+    rows, filled, own = 0, Counter[ReviewSample](), run_name(name)
     for samples, times in counts.items():
         rows += len(samples) * times
         for reviewed in filter(None, (row.reviewed for row in samples)):
-            filled.update({ticket.draw: times for ticket in reviewed.tickets})
+            filled.update({sampling.draw: times for sampling in reviewed.samplings})
     others = corrections.runs - {own}
     draws = {
         draw: run

@@ -29,14 +29,14 @@ _MOST_FAILURES_IN_A_ROW = 20
 _HOPELESS = (401, 403, 404)  # The key or the model is wrong, so no other row would do better.
 
 
-class Asked(NamedTuple):
+class ReviewPrompt(NamedTuple):
     prompt: str
     size: int
     labels: Labels
     multiple: bool
 
     @classmethod
-    def of(cls, record: Record) -> "Asked":
+    def of(cls, record: Record) -> "ReviewPrompt":
         options = record.get("options")
         if not isinstance(options, str):  # JSON Lines has the parts, and a table this cell.
             labels = as_labels(record.get("labels"))
@@ -72,7 +72,7 @@ class Asked(NamedTuple):
         return spelled(letters, options, self.labels, self.multiple)
 
 
-def open_rows(path: Path) -> dict[str, Asked]:
+def open_rows(path: Path) -> dict[str, ReviewPrompt]:
     """The rows with no correction, by digest."""
     suffix_among(path, "review", list(FILLERS))
     found = {}
@@ -81,7 +81,7 @@ def open_rows(path: Path) -> dict[str, Asked]:
             raise DataError(f"{place}: this is no review's row, as it has no {min(missing)!r}.")
         if is_blank(record["correction"]):
             try:
-                found[str(record["digest"]).strip()] = Asked.of(record)
+                found[str(record["digest"]).strip()] = ReviewPrompt.of(record)
             except (ValueError, TypeError, LookupError):
                 raise DataError(f"{place}: the options or the labels are damaged.") from None
     return found
@@ -119,7 +119,9 @@ class ModelReviewer:
         self._unsaved: dict[str, str] = {}
         self._decoding: dict[str, Any] = {"temperature": 0}
 
-    def fill(self, rows: dict[str, Asked], on_progress: Callable[[int], object] | None) -> None:
+    def fill(
+        self, rows: dict[str, ReviewPrompt], on_progress: Callable[[int], object] | None
+    ) -> None:
         """Whatever stops it, the replies so far are saved."""
         try:
             asyncio.run(self._work_through(iter(rows.items()), on_progress or int))
@@ -132,14 +134,14 @@ class ModelReviewer:
             self._unsaved = {}
 
     async def _work_through(
-        self, rows: Iterator[tuple[str, Asked]], on_progress: Callable[[int], object]
+        self, rows: Iterator[tuple[str, ReviewPrompt]], on_progress: Callable[[int], object]
     ) -> None:
         async def work() -> None:
-            for digest, asked in rows:
+            for digest, request in rows:
                 if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
                     return
-                reply = await self._reply(asked.prompt)
-                if correction := reply and asked.correction(reply):
+                reply = await self._reply(request.prompt)
+                if correction := reply and request.correction(reply):
                     self._unsaved[digest] = correction
                 self.counts[FILLED if correction else FAILED if reply is None else UNCLEAR] += 1
                 on_progress(1)

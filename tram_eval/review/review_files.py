@@ -60,13 +60,13 @@ def review_rows(scored: Scored) -> Iterator[Record]:
     """The rows that are unsure, corrected or drawn, with how we read them."""
     for at, read in enumerate(scored.uncorrected):
         if (
-            (tickets := scored.tickets.get(at, ()))
+            (samplings := scored.samplings.get(at, ()))
             or at in scored.corrected
-            or scored.is_unsure(at)
+            or scored.needs_review(at)
         ):
-            doubt = read.doubt or ("disputed" if scored.is_disputed(at) else None)
+            doubt = read.doubt or ("disputed" if scored.differs_from_check(at) else None)
             row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
-            yield from [row | {"draw": it.written(scored.digest(at))} for it in tickets] or [row]
+            yield from [row | {"draw": it.written(scored.digest(at))} for it in samplings] or [row]
 
 
 def shuffled(rows: Iterable[Record]) -> list[Record]:

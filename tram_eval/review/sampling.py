@@ -11,13 +11,13 @@ from typing import NamedTuple
 from tram_eval.core.answer import Answer
 from tram_eval.reading.logs.layout import Record
 from tram_eval.review.review_files import blind_row
-from tram_eval.scoring.digest import Digest, Draw, Ticket, hashed
-from tram_eval.scoring.scored import Scored, are_at_odds
+from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo, hashed
+from tram_eval.scoring.scored import Scored, letters_differ
 from tram_eval.tram.tasks import task_of
 
 # How much likelier a row is to be drawn than a firm one. Neyman's rule would make this the square
 # root of how much more often it is misread.
-FIRM, BLANK, UNANSWERED, DOUBTFUL, DISPUTED = 1.0, 0.5, 2.0, 2.5, 4.0
+NO_DOUBT, BLANK, UNANSWERED, DOUBTFUL, DISPUTED = 1.0, 0.5, 2.0, 2.5, 4.0
 _FEWEST = 3  # A stratum with fewer drawn rows would tell too little, and joins another.
 
 
@@ -83,12 +83,12 @@ def quotas(sizes: Mapping[Cell, int], wanted: int, chance: random.Random) -> dic
 def stratum_of(answer: Answer, theirs: str | None, response: str) -> tuple[str, float]:
     if not answer.letter:
         return f"none: {answer.rule}", UNANSWERED if response.strip() else BLANK
-    if are_at_odds(answer.letter, theirs):
+    if letters_differ(answer.letter, theirs):
         return "disputed", DISPUTED
-    return (answer.doubt, DOUBTFUL) if answer.doubt else ("firm", FIRM)
+    return (answer.doubt, DOUBTFUL) if answer.doubt else ("firm", NO_DOUBT)
 
 
-class Drawing:
+class Sampler:
     """One run's draw. Rows are ranked by a hash, so their order in the file plays no part."""
 
     def __init__(self, size: int, seed: int) -> None:
@@ -119,10 +119,10 @@ class Drawing:
             for *_, row in heapq.nlargest(quota.rows, self._leaders[cell])
         ]
         key = int(hashed(repr([(row["digest"], quota) for row, quota in drawn]), 4), 16)
-        draw, others = Draw(key, len(drawn), self._sizes.total()), dict(self._corrected)
+        draw, others = ReviewSample(key, len(drawn), self._sizes.total()), dict(self._corrected)
         for row, quota in drawn:
             others.pop(row["digest"], None)
             digest = Digest.parse(row["digest"])
             assert digest
-            yield row | {"draw": Ticket(draw, quota.stratum, quota.chance).written(digest)}
+            yield row | {"draw": SamplingInfo(draw, quota.stratum, quota.chance).written(digest)}
         yield from others.values()

@@ -16,7 +16,7 @@ from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import open_files, text_of
 from tram_eval.scoring.digest import DIGEST, hashed
 from tram_eval.settings import Limits
-from tram_eval.writing.output_files import whole_file, whole_path
+from tram_eval.writing.output_files import atomic_path, atomic_write
 from tram_eval.writing.safe_text import printable, spreadsheet_cell
 
 Letters = Mapping[str, str]  # By digest.
@@ -67,7 +67,7 @@ def _work_in(target: Path, our_columns: Collection[str], takes_any: bool) -> str
     return work
 
 
-def refuse_work(target: Path, our_columns: Collection[str], takes_any: bool = False) -> None:
+def refuse_overwriting(target: Path, our_columns: Collection[str], takes_any: bool = False) -> None:
     """Stop where writing would destroy someone's work. `takes_any` allows a file not ours."""
     if not target.is_file():
         return
@@ -102,7 +102,7 @@ def _changes(
 
 
 def _fill_lines(path: Path, letters: Letters, reviewer: str) -> None:
-    with whole_file(path) as file:
+    with atomic_write(path) as file:
         for line in io.StringIO(text_of(path), newline=""):
             record = json.loads(line, strict=False) if line.strip() else {}
             grid = [list(record), list(record.values())]
@@ -119,7 +119,7 @@ def _fill_csv(path: Path, letters: Letters, reviewer: str) -> None:
     for row, column, text in list(_changes(grid, letters, spreadsheet_cell(reviewer))):
         grid[row] += [""] * (column + 1 - len(grid[row]))
         grid[row][column] = text
-    with whole_file(path) as file:
+    with atomic_write(path) as file:
         file.write("\ufeff")
         csv.writer(file, delimiter=separator).writerows(grid)
 
@@ -131,7 +131,7 @@ def _fill_workbook(path: Path, letters: Letters, reviewer: str) -> None:
     for sheet in book.worksheets:
         for row, column, text in _changes(list(sheet.values), letters, printable(reviewer)):
             sheet.cell(row + 1, column + 1, text).data_type = "s"  # Never a formula.
-    with whole_path(path) as partial:
+    with atomic_path(path) as partial:
         book.save(partial)
 
 

@@ -10,7 +10,7 @@ from tram_eval.core.answer import Options
 DIGEST = re.compile(r"r([0-9a-f]{12})-([0-9a-f]{12})(?:-([0-9a-f]{8}))?")
 _FIELDS = struct.Struct(">IIIBd")
 _CHECK_BYTES = 3
-_TICKET = re.compile(rf"t([0-9a-f]{{{2 * (_FIELDS.size + _CHECK_BYTES)}}})")
+_SAMPLING_INFO = re.compile(rf"t([0-9a-f]{{{2 * (_FIELDS.size + _CHECK_BYTES)}}})")
 
 
 def hashed(text: str, size: int) -> str:
@@ -45,7 +45,7 @@ class Digest(NamedTuple):
         return self[:2] == now[:2] and len(options) < 2
 
 
-class Draw(NamedTuple):
+class ReviewSample(NamedTuple):
     key: int
     size: int
     population: int  # The rows of its run.
@@ -57,8 +57,8 @@ def _masked(content: bytes, digest: Digest) -> bytes:
     return bytes(a ^ b for a, b in zip(content, mask, strict=False))
 
 
-class Ticket(NamedTuple):
-    draw: Draw
+class SamplingInfo(NamedTuple):
+    draw: ReviewSample
     stratum: int
     chance: float  # That the row would be drawn.
 
@@ -68,10 +68,10 @@ class Ticket(NamedTuple):
         return "t" + _masked(packed + check, digest).hex()
 
     @classmethod
-    def parse(cls, text: str, digest: Digest) -> "Ticket | None":
+    def parse(cls, text: str, digest: Digest) -> "SamplingInfo | None":
         """None where it is damaged, or is another row's."""
-        if not (match := _TICKET.fullmatch(text := text.strip().lower())):
+        if not (match := _SAMPLING_INFO.fullmatch(text := text.strip().lower())):
             return None
         *draw, stratum, chance = _FIELDS.unpack_from(_masked(bytes.fromhex(match[1]), digest))
-        ticket = cls(Draw(*draw), stratum, chance)
-        return ticket if ticket.written(digest) == text else None
+        sampling = cls(ReviewSample(*draw), stratum, chance)
+        return sampling if sampling.written(digest) == text else None

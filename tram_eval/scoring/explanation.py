@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import Answer, Labels, Options
 from tram_eval.core.robust.reader import read_robust
-from tram_eval.core.robust.reply import Sighting, Trace
+from tram_eval.core.robust.reply import Trace, TracedCandidate
 from tram_eval.core.robust.text.characters import composed
 
 _MOST_LINES = 40  # In a section. A loop can have thousands.
@@ -36,7 +36,7 @@ class Explanation(NamedTuple):
         """The answer's span, and where its other options are named, if that is elsewhere."""
         if not (span := self.answer.span):
             return []
-        chosen = (each for each in self.trace.sightings if each[:2] == span and not each.veto)
+        chosen = (each for each in self.trace.candidates if each[:2] == span and not each.veto)
         parts = {part for each in chosen for part in each.parts if (self.answer.letter or "")[1:]}
         return sorted({span, *(part for part in parts if part[1] <= span[0] or span[1] <= part[0])})
 
@@ -45,12 +45,12 @@ class Explanation(NamedTuple):
         if asides:
             yield Section("Set aside", _shortened(asides))
         # A rule may weigh a candidate in several steps, and any one of them can stop it.
-        fates = {each[:-2]: each for each in sorted(self.trace.sightings, key=_is_vetoed)}
-        sightings = sorted(fates.values(), key=lambda each: each.start)
-        yield Section("Candidates", _shortened(list(map(self._line, sightings))) or ["None."])
+        fates = {each[:-2]: each for each in sorted(self.trace.candidates, key=_is_vetoed)}
+        candidates = sorted(fates.values(), key=lambda each: each.start)
+        yield Section("Candidates", _shortened(list(map(self._line, candidates))) or ["None."])
         yield Section("Decision", _shortened(self.trace.reasons) or ["No tier has a commitment."])
 
-    def _line(self, seen: Sighting) -> str:
+    def _line(self, seen: TracedCandidate) -> str:
         if seen.veto:
             fate = f"vetoed: {seen.veto.replace('_', ' ')}"
         else:
@@ -59,7 +59,7 @@ class Explanation(NamedTuple):
         return f"{found}, by {seen.rule} ({seen.tier}): {fate}"
 
 
-def _is_vetoed(seen: Sighting) -> bool:
+def _is_vetoed(seen: TracedCandidate) -> bool:
     return bool(seen.veto)
 
 

@@ -15,7 +15,7 @@ from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
 
-class Turn(NamedTuple):
+class RotatedRow(NamedTuple):
     """A row as one rotation of its question."""
 
     name: int | str
@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
     labels: Labels
     multiple: bool
     reviewed: Reviewed | None
-    turn: Turn | None
+    rotated: RotatedRow | None
 
     @property
     def is_right(self) -> bool:
@@ -71,11 +71,13 @@ def _texts(
     ]
 
 
-def _turn(rows: FileRows, at: int, letter: str | None) -> Turn | None:
+def _rotated_row(rows: FileRows, at: int, letter: str | None) -> RotatedRow | None:
     if not (rotation := rows.rotations[at]):
         return None
     texts = texts_of(rows.options[at], rows.labels[at])
-    return Turn(*rotation[1:], unrotated(rows.references[at], texts), unrotated(letter, texts))
+    return RotatedRow(
+        *rotation[1:], unrotated(rows.references[at], texts), unrotated(letter, texts)
+    )
 
 
 def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
@@ -95,7 +97,7 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
         *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
         *(strict, rows.checks, _texts(rows, letters), rows.labels, rows.multiple),
         map(scored.reviewed.get, range(len(rows))) if scored.reviewed else repeat(None),
-        map(_turn, repeat(rows), range(len(rows)), letters)
+        map(_rotated_row, repeat(rows), range(len(rows)), letters)
         if any(rows.rotations)
         else repeat(None),
         strict=False,
@@ -134,9 +136,9 @@ class Outcomes:
     def by_question(self) -> dict[Hashable, Samples]:
         """For when all rows have been added."""
         named = {plain: Outcome(*plain) for plain in self._known}
-        if any(outcome.turn for outcome in named.values()):  # Runs are paired by the first.
+        if any(outcome.rotated for outcome in named.values()):  # Runs are paired by the first.
             for each in self._sampled.values():
-                each.sort(key=lambda plain: str((named[plain].turn or "")[:1]))
+                each.sort(key=lambda plain: str((named[plain].rotated or "")[:1]))
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
 
     def counts(self) -> Counter[Samples]:

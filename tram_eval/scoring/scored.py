@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
-from tram_eval.core.robust.other_questions import PREAMBLE, Whose, turns_in, whose
+from tram_eval.core.robust.other_questions import PREAMBLE, Whose, question_starts, whose
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.text.characters import plain_text
 from tram_eval.core.robust.wrappings import unwrapped
@@ -38,7 +38,7 @@ def has_run_on(response: str, question: Question, answer: Answer) -> bool:
     text = plain_text(response)
     visible = unwrapped(text)[0]
     lowered = visible.lower()
-    for start, has_heading, _ in turns_in(visible, lowered, question):
+    for start, has_heading, _ in question_starts(visible, lowered, question):
         owner = whose(lowered, start, len(lowered), question)
         if answer.span:
             is_after = start >= answer.span[1]
@@ -56,7 +56,7 @@ def meaning_of(reason: str) -> str | None:
     return next((meaning for meaning, names in _MEANINGS.items() if plain in names), None)
 
 
-def are_at_odds(ours: str | None, theirs: str | None) -> bool:
+def letters_differ(ours: str | None, theirs: str | None) -> bool:
     """A row is disputed only where both sides have a letter."""
     return bool(ours and theirs and ours != theirs)
 
@@ -66,7 +66,7 @@ class Reviewed(NamedTuple):
 
     by_rule: str | None
     reviewer: str
-    tickets: tuple[Any, ...]  # One for each drawn review that holds it.
+    samplings: tuple[Any, ...]  # One for each drawn review that holds it.
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Scored:
     read: list[Answer] | None  # None under strict, which seldom needs more than letters.
     corrected: dict[int, str | None] = field(default_factory=dict)
     reviewed: dict[int, Reviewed] = field(default_factory=dict)
-    tickets: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # Of rows that were drawn.
+    samplings: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # Of rows that were drawn.
 
     def part(self, start: int, end: int | None) -> "Scored":
         """Some of the rows as they were read, before any correction."""
@@ -151,16 +151,19 @@ class Scored:
         if not any(rows.rotations) or any(rows.question_ids):
             return rows.samples
         pairs = zip(rows.samples, rows.rotations, strict=True)
-        return [f"{sample}, rotation {turn.name}" if turn else sample for sample, turn in pairs]
+        return [
+            f"{sample}, rotation {rotation.name}" if rotation else sample
+            for sample, rotation in pairs
+        ]
 
-    def is_disputed(self, at: int) -> bool:
-        return are_at_odds(self.letters[at], self.batch.rows.checks[at])
+    def differs_from_check(self, at: int) -> bool:
+        return letters_differ(self.letters[at], self.batch.rows.checks[at])
 
-    def is_unsure(self, at: int) -> bool:
+    def needs_review(self, at: int) -> bool:
         """Whether a person should read the row, whatever has been corrected since."""
         read = self.uncorrected[at]
-        is_disputed = are_at_odds(read.letter, self.batch.rows.checks[at])
-        return bool(read.doubt or not read.letter or is_disputed)
+        differs_from_check = letters_differ(read.letter, self.batch.rows.checks[at])
+        return bool(read.doubt or not read.letter or differs_from_check)
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows
@@ -171,8 +174,8 @@ class Scored:
         rows, file, places = self.batch
         keys = zip(rows.rotations, rows.question_ids, rows.ids, places, strict=True)
         return (
-            turn.question if turn else shared or own or (file, place)
-            for turn, shared, own, place in keys
+            rotation.question if rotation else shared or own or (file, place)
+            for rotation, shared, own, place in keys
         )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tram_eval.errors import DataError
 from tram_eval.settings import MB
 from tram_eval.tram.tasks import SOURCE
-from tram_eval.writing.output_files import whole_path
+from tram_eval.writing.output_files import atomic_path
 
 COMMIT = "cca694f091316bf5e6eabdd47a3d77b637d57713"
 _OFFICIAL = f"https://raw.githubusercontent.com/EternityYW/TRAM-Benchmark/{COMMIT}/datasets"
@@ -64,7 +64,7 @@ def _download(task: str, path: Path, progress: Progress) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         if blob_id(content := _fetch(url, path.name, progress)) != BLOB_IDS[task]:
             raise ValueError("what came is not the official file, as its id differs")
-        with whole_path(path) as partial:
+        with atomic_path(path) as partial:
             partial.write_bytes(content)
     except (OSError, HTTPException, ValueError) as error:
         raise DataError(

@@ -13,7 +13,7 @@ from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.logs.batches import plain_id
 from tram_eval.reading.opening import text_of
 from tram_eval.settings import MB
-from tram_eval.writing.output_files import refuse_inputs, whole_file
+from tram_eval.writing.output_files import atomic_write, refuse_inputs
 
 FIELDS = ("id", "task", "category", "prompt", "options", "reference")
 Prompt = dict[str, Any]
@@ -39,7 +39,7 @@ def write(parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path
     with ExitStack() as files:
         for path, lines in zip(paths, parts, strict=True):
             refuse_inputs(path, inputs)
-            files.enter_context(whole_file(path)).writelines(lines)
+            files.enter_context(atomic_write(path)).writelines(lines)
     return paths
 
 

@@ -34,7 +34,7 @@ def refuse_inputs(target: Path, inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def whole_path(target: Path) -> Iterator[Path]:
+def atomic_path(target: Path) -> Iterator[Path]:
     """An empty file to write, which takes the target's place if all goes well."""
     real = target.resolve()
     if real.exists() and not real.is_file():
@@ -56,9 +56,9 @@ def whole_path(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_file(target: Path) -> Iterator[IO[str]]:
+def atomic_write(target: Path) -> Iterator[IO[str]]:
     with (
-        whole_path(target) as path,
+        atomic_path(target) as path,
         path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         yield file
@@ -79,13 +79,13 @@ def _texts(record: Mapping[str, Any], columns: Sequence[str]) -> Iterator[str]:
 
 @contextmanager
 def _lines(target: Path, _: Sequence[str]) -> Iterator[Write]:
-    with whole_file(target) as file:
+    with atomic_write(target) as file:
         yield lambda record: file.write(json.dumps(record) + "\n")
 
 
 @contextmanager
 def _csv(target: Path, columns: Sequence[str]) -> Iterator[Write]:
-    with whole_file(target) as file:
+    with atomic_write(target) as file:
         file.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
         table = csv.writer(file)
         table.writerow(map(safe_text.spreadsheet_cell, columns))
@@ -121,7 +121,7 @@ def _workbook(target: Path, columns: Sequence[str]) -> Iterator[Write]:
             raise DataError(f"{target} cannot hold so many rows. Write a .csv or .jsonl file.")
         sheet.append(list(map(cell, _texts(record, columns))))
 
-    with whole_path(target) as path:
+    with atomic_path(target) as path:
         try:
             sheet.append([cell(name, is_header=True) for name in columns])
             yield write

@@ -54,7 +54,7 @@ TIERS = (
     LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
     BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
 )
-FIRM_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
+STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
 LABEL_AND_TEXT_DISAGREE = "label and text disagree"
 CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
@@ -70,9 +70,9 @@ _ONLY_TEXT = grammar("line text stop? line $")
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     """None where the reply neither commits nor refuses."""
-    if not reply.cased or not (found := _firmest(reply, tiers)):
+    if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
-    tier, rivals = found[0].tier, []
+    tier, competing = found[0].tier, []
     reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
@@ -82,28 +82,28 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
             for each in found[recap.first :]
             if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
         ]
-        found, rivals = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+        found, competing = found[: recap.first] + own[-1:], found * (not recap.is_announced)
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
     last = _with_verdicts(reply, found[-1])
-    rivals += found[:-1] + _outranked(reply, last)
+    competing += found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
-        last, rivals = revised, [*rivals, last]
+        last, competing = revised, [*competing, last]
     if not last.letters:
         return _refusal(reply, last.found)
     allowed = [] if recap else _also_allowed(reply, last)
-    if _is_hedged(reply, last, rivals, allowed) or _is_several(reply, last):
+    if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, rivals, allowed, is_whole=bool(recap))
+    doubt = _doubt(reply, last, competing, allowed, is_whole=bool(recap))
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
-def _firmest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
+def _clearest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
     for tier in tiers:
         if found := tier.commitments(reply, after):
             return found
@@ -116,7 +116,7 @@ def _with_verdicts(reply: Reply, last: Commitment) -> Commitment:
     if not (reply.question.multiple and last.letters and last.tier in (FIELD, STATED, OPENING)):
         return last
     is_verdict = (is_subject and not found.choice.mentions[1:]) or found.after(_IS_JUDGED)
-    passage = discussion(reply, IMPLIED.needs) if is_verdict else None
+    passage = discussion(reply, IMPLIED.triggers) if is_verdict else None
     for gathered in judged_right(passage, 0 if is_subject else found.start) if passage else ():
         if set(last.letters) <= set(gathered.choice.letters):
             reply.note("Its verdicts on the options are taken together.")
@@ -139,21 +139,21 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     ):
         return None
     waits = reply.places(Role.REVISE, end)
-    if waits and (later := _firmest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
+    if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
         reply.note("It thinks again, and then commits anew.")
         return later[-1]
     if _is_taken_back(reply, last, waits):
         reply.note("It takes that back, and commits to nothing else.")
         return last._replace(found=last.found._replace(choice=NO_OPTION), letters="")
     if not last.letters:
-        if (later := _firmest(reply, softer, last.found.start)) and later[-1].letters:
+        if (later := _clearest(reply, softer, last.found.start)) and later[-1].letters:
             reply.note("It refuses, but then commits after all.")
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
     has_label = may_name(reply, start, len(reply.cased), last.letters)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
-    if (later := _firmest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
+    if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return later[-1]
     return None
@@ -202,13 +202,13 @@ def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
 
 
 def _is_hedged(
-    reply: Reply, last: Commitment, rivals: list[Commitment], allowed: list[Commitment]
+    reply: Reply, last: Commitment, competing: list[Commitment], allowed: list[Commitment]
 ) -> object:
     """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
     found = last.found
     if allowed and allowed[0].rule == JOINED_BY_OR:
         return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
-    return _conflicts(reply, last, rivals) and found.passage.before(_AFTER_OR, found.first)
+    return _conflicts(reply, last, competing) and found.passage.before(_AFTER_OR, found.first)
 
 
 def _is_several(reply: Reply, last: Commitment) -> bool:
@@ -220,7 +220,7 @@ def _is_several(reply: Reply, last: Commitment) -> bool:
 def _doubt(
     reply: Reply,
     last: Commitment,
-    rivals: list[Commitment],
+    competing: list[Commitment],
     allowed: list[Commitment],
     is_whole: bool,
 ) -> str | None:
@@ -229,7 +229,7 @@ def _doubt(
     # An option's exact text, as the stated answer or the whole reply, is not inferred.
     is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
     reasons = {
-        "conflicting statements": _conflicts(reply, last, rivals),
+        "conflicting statements": _conflicts(reply, last, competing),
         "a hedge": allowed,
         CUT_OFF: not is_whole and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
@@ -242,9 +242,9 @@ def _doubt(
     return next(filter(reasons.get, reasons), None)
 
 
-def _conflicts(reply: Reply, last: Commitment, rivals: list[Commitment]) -> bool:
+def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> bool:
     chosen, multiple = set(last.letters), reply.question.multiple
-    others = [set(each.letters) for each in rivals if each.letters]
+    others = [set(each.letters) for each in competing if each.letters]
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 

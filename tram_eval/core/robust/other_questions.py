@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tram_eval.core.answer import Labels
 from tram_eval.core.robust.question import Question, labelling_for
-from tram_eval.core.robust.words.detection import lexicon_for, telling_words
+from tram_eval.core.robust.words.detection import cue_words, lexicon_for
 from tram_eval.core.robust.words.languages import LANGUAGES
 from tram_eval.core.robust.words.lexicon import any_of, spellings
 from tram_eval.core.robust.words.roles import Role, roles_named
@@ -23,7 +23,7 @@ _SHORT_ITEMS = re.compile(
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_TURNS = 1000  # Later ones part nothing.
+_MOST_QUESTIONS = 1000  # Later ones part nothing.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -33,7 +33,7 @@ class Whose(Enum):
     UNKNOWN = "unknown"
 
 
-class _Turn(NamedTuple):
+class _QuestionStart(NamedTuple):
     """Where a question begins. One with no heading is known by its list of options alone."""
 
     start: int
@@ -64,19 +64,19 @@ def _first_item(labels: Labels) -> re.Pattern[str]:
     return re.compile(rf"\n[ \t#*]{{0,9}}[(\[]?{label}[.)\]]")
 
 
-def turns_in(text: str, lowered: str, question: Question) -> Iterator[_Turn]:
+def question_starts(text: str, lowered: str, question: Question) -> Iterator[_QuestionStart]:
     done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
-            yield _Turn(done := match.start(), True)
+            yield _QuestionStart(done := match.start(), True)
     yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
 def _lists_of_options(
     text: str, lowered: str, start: int, end: int, question: Question
-) -> Iterator[_Turn]:
+) -> Iterator[_QuestionStart]:
     for item in _first_item(question.labels).finditer(lowered, start, end):
         at = item.start()
         is_asked = _ASKED_BEFORE.search(lowered, max(0, at - 40), at)
@@ -84,7 +84,7 @@ def _lists_of_options(
         if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
             continue
         if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
-            yield _Turn(at, False, bool(is_asked))
+            yield _QuestionStart(at, False, bool(is_asked))
 
 
 def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
@@ -92,7 +92,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     if not (lines := _SHORT_ITEMS.match(lowered, at)) or not question.has_texts:
         return False
     stem = lowered[lowered.rfind("\n", 0, max(0, at - 2)) + 1 : at]
-    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], telling_words(stem + lines[0]))
+    lexicon = lexicon_for(lowered[at - len(stem) : lines.end()], cue_words(stem + lines[0]))
     asked, items, answered = (
         {*map(lexicon.role_of, lexicon.token.findall(each))} for each in (stem, *lines.groups(""))
     )
@@ -134,21 +134,23 @@ def parts_of(text: str, question: Question) -> Iterable[Part]:
     such a question, only one that lists the row's own options counts.
     """
     if "\n" in text.rstrip() or ". Q" in text:
-        rest = turns_in(text, lowered := text.lower(), question)
+        rest = question_starts(text, lowered := text.lower(), question)
         if first := next(rest, None):
             return _parts(lowered, first, rest, question)
     return [Part(0, len(text))]
 
 
-def _parts(lowered: str, first: _Turn, rest: Iterable[_Turn], question: Question) -> Iterator[Part]:
+def _parts(
+    lowered: str, first: _QuestionStart, rest: Iterable[_QuestionStart], question: Question
+) -> Iterator[Part]:
     # What stands before the first heading usually settles it, whatever the questions are.
     if is_passed_over := first.has_heading:
         yield Part(0, first.start)
-    turns = [first, *itertools.islice(rest, _MOST_TURNS)]
-    ends = [turn.start for turn in turns[1:] if turn.has_heading] + [len(lowered)]
-    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in turns]
+    starts = [first, *itertools.islice(rest, _MOST_QUESTIONS)]
+    ends = [each.start for each in starts[1:] if each.has_heading] + [len(lowered)]
+    owners = [whose(lowered, at, ends[bisect.bisect(ends, at)], question) for at, *_ in starts]
     start, is_sure, shows_own, is_unknown, has_strayed = 0, True, Whose.OWN in owners, False, False
-    for (at, has_heading, is_asked), owner in zip(turns, owners, strict=True):
+    for (at, has_heading, is_asked), owner in zip(starts, owners, strict=True):
         if owner == Whose.OWN and not has_heading and not is_passed_over:
             continue
         if not is_passed_over:

@@ -14,12 +14,12 @@ from tram_eval.core.answer import (
     Options,
     no_answer,
 )
-from tram_eval.core.robust.decide import CUT_OFF, FIELD, FIRM_TIERS, STATED, TIERS, decide
+from tram_eval.core.robust.decide import CUT_OFF, FIELD, STATED, STATING_TIERS, TIERS, decide
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.other_questions import parts_of
 from tram_eval.core.robust.question import Form, Question
 from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
-from tram_eval.core.robust.rules.triggers import Needs
+from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
 from tram_eval.core.robust.text.reasoning import Block
 from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
@@ -29,7 +29,7 @@ from tram_eval.core.robust.wrappings import greeting_end, reply_span, unwrapped
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
-_NEEDS = Needs(rule.need for tier in _STATEMENTS for rule in tier.rules)
+_TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
 _OPENS_WITH_A_NUMBER = re.compile(
@@ -51,7 +51,7 @@ def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
 
 def _could_matter(earlier: Reply, chosen: str) -> bool:
     """Only a statement, or a label that opens the reply, is weighed against the last statement."""
-    for at in _NEEDS.places(earlier):
+    for at in _TRIGGERS.places(earlier):
         if may_name(earlier, *point_at(earlier.lowered, at), chosen):
             return True
     return may_open_with_a_label(earlier, chosen)
@@ -132,7 +132,7 @@ def _own_answer(
         done = end
         if not (answer := by_last_sentence(text[start:end], start, question, trace)):
             reply = _reply(text, start, end, question, trace)
-            answer = decide(reply, FIRM_TIERS if needs_statement else TIERS)
+            answer = decide(reply, STATING_TIERS if needs_statement else TIERS)
         if answer:
             if is_one_of_several and answer.letter:
                 answer = Answer(*answer[:3], "several questions")

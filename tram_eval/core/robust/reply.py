@@ -12,7 +12,7 @@ from tram_eval.core.robust.text.sentences import (
     is_finished,
     last_sentence_start,
 )
-from tram_eval.core.robust.words.detection import cues_for, lexicon_for, telling_words
+from tram_eval.core.robust.words.detection import cue_words, cues_for, lexicon_for
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 _KEY_END = re.compile(r"""["'] ?:""")
@@ -39,7 +39,7 @@ class Aside(NamedTuple):
     what: str
 
 
-class Sighting(NamedTuple):
+class TracedCandidate(NamedTuple):
     """What one rule found in one place."""
 
     start: int
@@ -54,7 +54,7 @@ class Sighting(NamedTuple):
 @dataclass
 class Trace:
     asides: list[Aside] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
+    candidates: list[TracedCandidate] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # The steps of the decision, in order.
     tier: str = ""  # The one whose rules are being tried.
 
@@ -71,7 +71,7 @@ class Reply:
     ) -> None:
         self.cased, self.question, self.offset, self.trace = cased, question, offset, trace
         self.lowered = lowered = cased.lower()
-        self.words = telling_words(lowered)
+        self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
         # Such a text has a cue only if it has one of the cue's words.

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.chats import PRINTED_OPENINGS, as_response, is_chat, prompt_text
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.inputs import as_labels, as_options, is_blank, show, unprinted
+from tram_eval.core.inputs import as_labels, as_options, is_blank, parse_literal, show
 from tram_eval.core.listed_options import options_listed
 from tram_eval.core.references import as_reference
 from tram_eval.core.rows import Rows, are_plain_texts, convert_distinct
@@ -81,7 +81,7 @@ def _nested(record: Any, path: str) -> Any:
     if path in record:
         return record[path]
     for key in path.split("."):
-        record = unprinted(record)
+        record = parse_literal(record)
         record = record[int(key)] if isinstance(record, list) and key.isdecimal() else record[key]
     return record
 
@@ -138,13 +138,13 @@ def _question(cell: Any) -> str | None:
 
 
 def _prompt_setting(cell: Any) -> tuple[Any, ...] | None:
-    prompt_setting = PromptSetting.of(unprinted(cell))
+    prompt_setting = PromptSetting.of(parse_literal(cell))
     return prompt_setting and tuple(prompt_setting)
 
 
 def _response(cell: Any, has_lists: bool) -> str | list[str]:
     if not has_lists and isinstance(cell, str) and cell.startswith(_LIST_OPENINGS):
-        listed = unprinted(cell)
+        listed = parse_literal(cell)
         with suppress(ValueError):
             # A model may itself reply ["A", "C"], and means a set of options.
             if isinstance(listed, list) and any(len(as_response(each)) > 3 for each in listed):
@@ -257,7 +257,9 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
     options = _options(records, columns.options)
     if options and columns.dataset_labels:
         pairs = zip(options, column(columns.dataset_labels), strict=True)
-        options = [{"text": unprinted(texts), "label": unprinted(own)} for texts, own in pairs]
+        options = [
+            {"text": parse_literal(texts), "label": parse_literal(own)} for texts, own in pairs
+        ]
     rows.describe(
         options,
         None,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tram_eval.core.chats import is_chat
 from tram_eval.core.inputs import as_options
-from tram_eval.core.problems import Cure
+from tram_eval.core.problems import Hint
 from tram_eval.errors import ColumnError
 from tram_eval.reading.column_names import SETTING_OF, USUAL_NAMES, plain_spelling
 from tram_eval.reading.logs.layout import Layout, Record
@@ -65,7 +65,9 @@ class Columns:
     question: str | None = None
     check: str | None = None  # Another extractor's letters.
     mark: str | None = None  # Or only whether it took the row for right.
-    rivals: tuple[str, ...] = ()  # Other columns whose names say that they hold the right answer.
+    other_reference_columns: tuple[
+        str, ...
+    ] = ()  # Other columns whose names say that they hold the right answer.
     guessed: frozenset[str] = frozenset()  # The roles that neither user nor tool gave a column.
 
     @property
@@ -103,8 +105,8 @@ class _Finder:
         shown = ", ".join(map(repr, list(names)[:40]))
         more = []
         if role == "reference" and not self.settings.references and "could be" not in problem:
-            more.append(Cure("Or give the right answers in a file, with {}.", "references"))
-            more.append(Cure("Or name the benchmark with {}.", "dataset"))
+            more.append(Hint("Or give the right answers in a file, with {}.", "references"))
+            more.append(Hint("Or name the benchmark with {}.", "dataset"))
         return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, *more)
 
     def named(self, name: str) -> str | None:
@@ -206,7 +208,7 @@ class _Finder:
                 raise ColumnError(
                     f"{self.file} has the options {found[-1]!r} and {after_gap[0]!r}, but no "
                     "column for those between them.",
-                    Cure("Name all of the options' columns with {}.", "options_column"),
+                    Hint("Name all of the options' columns with {}.", "options_column"),
                 )
             return found
         return ()
@@ -217,7 +219,9 @@ class _Finder:
         endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
         return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
 
-    def rivals(self, reference: str | None, response: str | None) -> tuple[str, ...]:
+    def other_reference_columns(
+        self, reference: str | None, response: str | None
+    ) -> tuple[str, ...]:
         """None, where the user or the log has said which column holds the right answers."""
         asked = self.asked("reference")
         if reference and (asked or self.settings.dataset or "reference" in self.fixed):
@@ -282,6 +286,8 @@ def find_columns(
         setting=finder.find("setting"),
         check=check,
         mark=None if is_references or check else finder.find("mark"),
-        rivals=tuple(name for name in finder.rivals(reference, response) if name != check),
+        other_reference_columns=tuple(
+            name for name in finder.other_reference_columns(reference, response) if name != check
+        ),
         guessed=frozenset(filter(finder.is_guess, ("response", "reference", "check"))),
     )

@@ -15,7 +15,7 @@ from tram_eval.reading.formats import read_records
 from tram_eval.reading.formats.records import Broken, Place, Records
 from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
-from tram_eval.reading.read_log import Account
+from tram_eval.reading.read_log import ReadLog
 from tram_eval.settings import Settings
 
 
@@ -28,14 +28,12 @@ class FlatBatch(NamedTuple):
     has_lists: bool  # Whether the format has lists of its own.
 
 
-def flat_records(
-    file: File, settings: Settings, account: Account
-) -> Iterator[tuple[Records, Layout]]:
+def flat_records(file: File, settings: Settings, log: ReadLog) -> Iterator[tuple[Records, Layout]]:
     layout = None
     for batch in read_records(file, partial(is_column, settings=settings)):
         if layout is None and any(isinstance(item, dict) for item in batch.items):
             layout = batch.layout or recognise(batch.items, file)
-        records, places = _flatten(batch, layout or Layout(file), settings, account)
+        records, places = _flatten(batch, layout or Layout(file), settings, log)
         if records and layout:
             yield replace(batch, items=records, places=places), layout
 
@@ -53,12 +51,12 @@ def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Recor
 
 
 def read_flat(
-    file: File, settings: Settings, account: Account, is_references: bool
+    file: File, settings: Settings, log: ReadLog, is_references: bool
 ) -> Iterator[FlatBatch]:
     columns, file = Columns(), replace(file, sheet=settings.sheet)
     names: Record = {}
     parts: set[tuple[str, int]] = set()
-    for batch, layout in _surveyed(flat_records(file, settings, account)):
+    for batch, layout in _surveyed(flat_records(file, settings, log)):
         if PART in (records := batch.items)[0]:
             parts.update(record[PART] for record in records)
         if len(parts) > 1:
@@ -71,16 +69,16 @@ def read_flat(
             names = examples([names, *records])
             columns = find_columns(names, file.name, settings, type(layout), is_references)
             for role, name in columns.used().items():
-                account.note_column(role, name + " (references file)" * is_references)
-            if layout.kind not in account.formats and not is_references:
-                account.formats.append(layout.kind)
+                log.note_column(role, name + " (references file)" * is_references)
+            if layout.kind not in log.formats and not is_references:
+                log.formats.append(layout.kind)
         if layout.filter:
-            account.filters[layout.filter] = None
+            log.filters[layout.filter] = None
         yield FlatBatch(records, columns, file.name, batch.places, settings, batch.has_lists)
 
 
 def _flatten(
-    batch: Records, layout: Layout, settings: Settings, account: Account
+    batch: Records, layout: Layout, settings: Settings, log: ReadLog
 ) -> tuple[list[Record], Sequence[Place]]:
     if type(layout) is Layout and set(map(type, batch.items)) == {dict}:
         return batch.items, batch.places
@@ -89,17 +87,17 @@ def _flatten(
         if not isinstance(item, dict | Broken):
             item = Broken(f"{show(item)} is not a record with named fields", is_chance=True)
         if isinstance(item, Broken):
-            account.reject(file, place, ValueError(item.problem), item.is_chance)
+            log.reject(file, place, ValueError(item.problem), item.is_chance)
             continue
         try:
             record = layout.flatten(item)
         except LeftOut as kind:
-            account.passed_over[str(kind)] += 1
+            log.passed_over[str(kind)] += 1
         except DataError:
             raise
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             problem = ValueError(f"this record lacks the shape of {layout.kind} ({error!r})")
-            account.reject(file, place, problem)
+            log.reject(file, place, problem)
         else:
             if record is not None and settings.part in (None, record.get(PART, settings.part)):
                 records.append(record)

@@ -15,7 +15,7 @@ from tram_eval.reading.formats import workbooks
 from tram_eval.reading.formats.records import Records
 from tram_eval.reading.logs.layout import PART, Layout, Record
 from tram_eval.reading.opening import open_files
-from tram_eval.reading.read_log import Account
+from tram_eval.reading.read_log import ReadLog
 from tram_eval.settings import Settings
 
 _ROLE_OF = {setting: role for role, setting in SETTING_OF.items()}
@@ -38,7 +38,7 @@ def _guesses(
             settled = replace(settings, without=frozenset(questions))
             columns = find_columns(names, "", settled, layout, is_references)
         except ColumnError as error:
-            if (role := _ROLE_OF[error.message.cures[0].setting]) in questions:
+            if (role := _ROLE_OF[error.message.hints[0].setting]) in questions:
                 raise
             questions.add(role)
         else:
@@ -49,7 +49,7 @@ def _guesses(
 
 def _sound_records(file: File, settings: Settings) -> Iterator[tuple[Records, Layout]]:
     """Scoring the file will name its faults."""
-    return flat_records(file, settings, Account(replace(settings, skip_invalid=True)))
+    return flat_records(file, settings, ReadLog(replace(settings, skip_invalid=True)))
 
 
 def preview(path: Path, settings: Settings, is_references: bool) -> Preview:

@@ -177,7 +177,7 @@ def read_parquet(file: File, _: IsColumn) -> Iterator[Records]:
             done = 0
             # A page can repeat one huge value, so only small batches are decoded at a time.
             for batch in table.iter_batches(batch_size=256, use_threads=False):
-                file.allowance.spend(batch.nbytes, file.name)
+                file.unpack_limit.spend(batch.nbytes, file.name)
                 places = [f"row {done + number}" for number in range(1, len(batch) + 1)]
                 if batch.nbytes > file.limits.record:
                     for at, place in enumerate(places):

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from tram_eval.core.chats import prompt_text
-from tram_eval.core.inputs import unprinted
+from tram_eval.core.inputs import parse_literal
 from tram_eval.core.listed_options import options_listed
 from tram_eval.core.robust.reader import read_robust
 from tram_eval.reading.logs.layout import FAILED, LOGGED, PART, Layout, Record
@@ -66,13 +66,13 @@ class Promptfoo(Layout):
         flat = {
             name: cell
             for name, cell in given.items()
-            if name not in ("options", "choices") or not isinstance(unprinted(cell), str)
+            if name not in ("options", "choices") or not isinstance(parse_literal(cell), str)
         }
         for each in case.get("assert") or ():
             if each["type"] == "equals":
                 flat["equals"] = _VARIABLE.sub(lambda at: str(given[at[1]]), str(each["value"]))
         output, raw, provider = response.get("output"), record["prompt"]["raw"], record["provider"]
-        prompt = prompt_text(unprinted(raw) if raw.startswith("[") else raw)
+        prompt = prompt_text(parse_literal(raw) if raw.startswith("[") else raw)
         # Under --repeat, each repeat of a test has a number of its own.
         test = repr((given, flat.get("equals"))) if given else raw
         return flat | {

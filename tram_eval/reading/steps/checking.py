@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tram_eval.core.extractors import UnreadableReference
 from tram_eval.core.inputs import show
-from tram_eval.core.problems import Cure, Problem, message_of
-from tram_eval.core.references import SAY_THE_KIND
+from tram_eval.core.problems import Hint, Problem, message_of
+from tram_eval.core.references import NAME_THE_KIND
 from tram_eval.core.robust.question import texts_of
 from tram_eval.core.rows import RowProblem
 from tram_eval.errors import Conflict, DataError
@@ -15,7 +15,7 @@ from tram_eval.reading.columns.cells import FileRows, to_rows, unrotated
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.formats.records import Place
 from tram_eval.reading.logs.layout import Record
-from tram_eval.reading.read_log import Account, placed
+from tram_eval.reading.read_log import ReadLog, placed
 
 _Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
 Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.
@@ -50,7 +50,7 @@ class SeenQuestions:
             raise DataError(
                 f"Each question is there {min(times)} times, and the rows have no ids. Give each "
                 "question an id, and remove any copies.",
-                Cure("If the rows are samples, also name their numbers with {}.", "sample_column"),
+                Hint("If the rows are samples, also name their numbers with {}.", "sample_column"),
             )
 
     def admit(self, rows: FileRows) -> None:
@@ -86,7 +86,7 @@ class SeenQuestions:
         if len(fresh) < len(rows.ids) or not is_new:
             raise Problem(
                 f"The id {show(rows.ids[0])} is a duplicate of an earlier one.",
-                Cure("If the rows are samples, name their numbers with {}.", "sample_column"),
+                Hint("If the rows are samples, name their numbers with {}.", "sample_column"),
             )
         self._keys.update(fresh)
         self._sampled |= sampled
@@ -100,7 +100,7 @@ class Batch(NamedTuple):
     places: Sequence[Place]
 
 
-def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
+def checked(batch: FlatBatch, steps: Sequence[Step], log: ReadLog) -> Batch:
     def check(records: list[Record]) -> FileRows:
         rows = to_rows(records, batch)
         for step in steps:
@@ -119,11 +119,11 @@ def checked(batch: FlatBatch, steps: Sequence[Step], account: Account) -> Batch:
             error = raised.error if isinstance(raised, RowProblem) else raised
             if isinstance(error, UnreadableReference):
                 raise DataError(placed(error.message, batch.file, place)) from None
-            if SAY_THE_KIND in message_of(error).cures and not batch.columns.dataset:
+            if NAME_THE_KIND in message_of(error).hints and not batch.columns.dataset:
                 error = Problem(
-                    message_of(error), Cure("Or name the benchmark with {}.", "dataset")
+                    message_of(error), Hint("Or name the benchmark with {}.", "dataset")
                 )
-            account.reject(batch.file, place, error)
+            log.reject(batch.file, place, error)
     return Batch(good, batch.file, places)
 
 

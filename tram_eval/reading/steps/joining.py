@@ -122,8 +122,10 @@ class References:
         """Give each row its question's answer, options and group, or raise ValueError."""
         shared = {name: getattr(rows, name) for name in _SHARED}
         for at, theirs in enumerate(map(self._question, rows.ids, rows.rotations)):
-            turn = rows.rotations[at]
-            if turn and not (turn.out_of or turn in self._numbers or rows.question_ids[at]):
+            rotation = rows.rotations[at]
+            if rotation and not (
+                rotation.out_of or rotation in self._numbers or rows.question_ids[at]
+            ):
                 rows.rotations[at] = None  # Its reference would not move with it.
             own = {name: column[at] for name, column in shared.items()}
             if any(own.values()):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.chats import as_response
 from tram_eval.core.inputs import as_flag, show
-from tram_eval.core.problems import Cure
+from tram_eval.core.problems import Hint
 from tram_eval.core.references import as_reference, options_named
 from tram_eval.core.robust.reader import read_robust
 from tram_eval.errors import ColumnError, DataError
@@ -20,7 +20,7 @@ from tram_eval.reading.columns.finding import Columns, dotted
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.formats.records import where
 from tram_eval.reading.logs.layout import Record
-from tram_eval.reading.read_log import Account
+from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.steps.checking import FOR_ALL, Batch
 from tram_eval.settings import DATASETS, Settings
 
@@ -67,9 +67,9 @@ class OtherLetters:
             rows.checks = list(map(_if_marked, rows.marks, rows.references))
         self._has_any = self._has_any or any(rows.checks)
 
-    def report(self, account: Account) -> None:
+    def report(self, log: ReadLog) -> None:
         if self._has_any and self._has_votes:
-            account.warn(
+            log.warn(
                 "The checked column has one letter for several samples of some questions. Those "
                 "count as unread by it, so its score here is too low."
             )
@@ -77,7 +77,7 @@ class OtherLetters:
             return
         if column := self._settings.check_against:
             raise DataError(f"The column {column!r} holds no option's letter to check against.")
-        account.columns.pop("check", None)
+        log.columns.pop("check", None)
 
 
 class _Row(NamedTuple):
@@ -105,13 +105,13 @@ def _conflict(row: _Row, name: str, columns: Columns, kind: str | None = None) -
         return ColumnError(
             f"{difference} the references file, so the two conflict. Check that their ids and the "
             "order of their options are the same.",
-            Cure(f"If {name!r} is a model's own letter, use {{}}.", "check_against", name),
+            Hint(f"If {name!r} is a model's own letter, use {{}}.", "check_against", name),
         )
     return ColumnError(
         f"{difference} {columns.reference!r}, and either could be the reference.",
-        Cure(f"If {name!r} holds the right answers, use {{}}.", "reference_column", name),
-        *([Cure("It then also needs {}.", "reference_as", kind)] if kind else []),
-        Cure(f"If {columns.reference!r} does, use {{}}.", "reference_column", columns.reference),
+        Hint(f"If {name!r} holds the right answers, use {{}}.", "reference_column", name),
+        *([Hint("It then also needs {}.", "reference_as", kind)] if kind else []),
+        Hint(f"If {columns.reference!r} does, use {{}}.", "reference_column", columns.reference),
     )
 
 
@@ -204,8 +204,8 @@ def _judge(rows: list[_Row], columns: Columns) -> list[str]:
             raise ColumnError(
                 f"{rows[0].place}: {taken!r} agrees with the references almost everywhere, and "
                 f"{name!r} does not, so {taken!r} may be the dataset's target.",
-                Cure(f"If {name!r} holds the responses, use {{}}.", "response_column", name),
-                Cure(f"If {taken!r} does, use {{}}.", "response_column", taken),
+                Hint(f"If {name!r} holds the responses, use {{}}.", "response_column", name),
+                Hint(f"If {taken!r} does, use {{}}.", "response_column", taken),
             )
     return copies
 
@@ -246,7 +246,7 @@ class OtherColumns:
                 sample.copies = _judge(sample.rows[:_LARGEST_SAMPLE], columns)
             sample.rows = [sample.rows[at] for at in self._some(len(sample.rows), 1 / 2)]
             sample.share /= 2
-        for name in dict.fromkeys([*columns.rivals, *sample.copies]):
+        for name in dict.fromkeys([*columns.other_reference_columns, *sample.copies]):
             for at, place in enumerate(batch.places):
                 if records[place].get(name) != rows.references[at]:
                     _compare(row(at), name, columns)

@@ -137,7 +137,7 @@ def build_audit(parts: Sequence[Counts], headline: Score | TramScore, draw: int)
                     continue
                 gain = row.is_right - (was.by_rule == row.reference)
                 gains.append(weight * gain * times)
-                for _, stratum, chance in (each for each in was.tickets if each.draw.key == draw):
+                for _, stratum, chance in (each for each in was.samplings if each.draw.key == draw):
                     checked += [Checked(stratum, chance, weight, gain, bool(was.by_rule))] * times
                     changed += times * (was.by_rule != row.answer)
     estimate, interval = estimated_gain(checked)

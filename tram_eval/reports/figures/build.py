@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.problems import Cure, Message
-from tram_eval.core.result import about_doubt, about_unanswered
+from tram_eval.core.problems import Hint, Message
+from tram_eval.core.result import doubt_warnings, unanswered_warning
 from tram_eval.core.tally import Interval, macro_average, signature, summarise
-from tram_eval.reading.read_log import CONFLICTING, Account, PromptSetting
+from tram_eval.reading.read_log import CONFLICTING, PromptSetting, ReadLog
 from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.audit import build_audit, build_check
-from tram_eval.reports.figures.circular import Circle
+from tram_eval.reports.figures.circular import RotationStats
 from tram_eval.reports.figures.counts import (
     Counts,
     count_rows,
@@ -23,7 +23,7 @@ from tram_eval.reports.figures.counts import (
 )
 from tram_eval.reports.figures.results import Audit, Check, Report, Score, TaskScore, TramScore
 from tram_eval.scoring.outcomes import Outcome, Samples, marks_of
-from tram_eval.scoring.scored import CORRECTED, are_at_odds
+from tram_eval.scoring.scored import CORRECTED, letters_differ
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
@@ -32,50 +32,50 @@ _MANY_UNANSWERED = 0.1
 _MANY_CUT_OFF = 0.05
 _MANY_DISPUTED = 0.02
 _TOO_MANY_TO_READ = 300
-Cures = Sequence[Cure] | None  # None once a drawn review has settled the reading.
+Hints = Sequence[Hint] | None  # None once a drawn review has settled the reading.
 
 
-def to_review(rows: int) -> list[Cure]:
+def to_review(rows: int) -> list[Hint]:
     """`rows` is how many a full review would hold."""
     sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
-    drawn = [Cure(sample, "review_size", 200)] * (rows > _TOO_MANY_TO_READ)
-    return [Cure("To write them out, use {}.", "review"), *drawn]
+    drawn = [Hint(sample, "review_size", 200)] * (rows > _TOO_MANY_TO_READ)
+    return [Hint("To write them out, use {}.", "review"), *drawn]
 
 
-def about_score(
+def score_warnings(
     score: Score,
     cut_off: int,
     extractor: str,
     reasons: Mapping[str, int],
     has_options: bool,
-    cures: Cures,
+    hints: Hints,
 ) -> Iterator[Message]:
-    if cures and score.unanswered > _MANY_UNANSWERED * score.n:
-        yield Message(about_unanswered(score, extractor, reasons, has_options), *cures)
-    yield from (Message(each, *cures) for each in about_doubt(score) if cures)
+    if hints and score.unanswered > _MANY_UNANSWERED * score.n:
+        yield Message(unanswered_warning(score, extractor, reasons, has_options), *hints)
+    yield from (Message(each, *hints) for each in doubt_warnings(score) if hints)
     if cut_off > _MANY_CUT_OFF * score.n:
         yield Message(
             f"{cut_off:,} of {score.n:,} responses were cut off. Allow the model more tokens."
         )
 
 
-def about_check(check: Check | None, n: int, cures: Cures) -> Iterator[Message]:
-    if cures and check and check.differ > _MANY_DISPUTED * n:
+def check_warnings(check: Check | None, n: int, hints: Hints) -> Iterator[Message]:
+    if hints and check and check.differ > _MANY_DISPUTED * n:
         yield Message(
             f"{check.differ:,} of {n:,} responses ({check.differ / n:.1%}) get another letter than "
             f"in {check.column!r}. Ours is the right answer on {check.ours_right:,} of them, and "
             f"theirs on {check.theirs_right:,}.",
-            *cures,
+            *hints,
         )
-    if cures and check and check.only_theirs > _MANY_DISPUTED * n:
+    if hints and check and check.only_theirs > _MANY_DISPUTED * n:
         yield Message(
             f"{check.only_theirs:,} of {n:,} responses are unanswered, but have a letter in "
             f"{check.column!r}.",
-            *cures,
+            *hints,
         )
 
 
-def about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> Iterator[Message]:
+def letter_warnings(letters: Mapping[str, Mapping[str, int]], questions: int) -> Iterator[Message]:
     """Compare the commonest chosen letter with the commonest right one, on the answered rows."""
     chosen: Counter[str] = Counter()
     right: Counter[str] = Counter()
@@ -96,14 +96,14 @@ def about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> I
         )
 
 
-def about_prompt_settings(prompt_settings: Sequence[PromptSetting]) -> Iterator[Message]:
+def setting_warnings(prompt_settings: Sequence[PromptSetting]) -> Iterator[Message]:
     if prompt_settings[1:]:
         yield Message(
             f"The rows mix prompts of different settings: {'; '.join(map(str, prompt_settings))}."
         )
 
 
-def about_groups(groups: Collection[str]) -> Iterator[Message]:
+def group_warnings(groups: Collection[str]) -> Iterator[Message]:
     others = [name for name in groups if not task_of(name)]
     if 0 < len(others) < len(groups) / 2:
         yield Message(f"There is no TRAM table, as the group {others[0]!r} is none of its tasks.")
@@ -114,7 +114,7 @@ def about_groups(groups: Collection[str]) -> Iterator[Message]:
             yield Message(f"The groups {twin!r} and {name!r} look alike, but are counted apart.")
 
 
-def _score(counts: Counts, has_strict: bool, circle: Circle) -> Score:
+def _score(counts: Counts, has_strict: bool, stats: RotationStats) -> Score:
     summary = summarise(counts, marks_of)
     sizes = shares_of(counts, lambda outcome: outcome.option_count)
     strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference).get(True, 0)
@@ -124,13 +124,15 @@ def _score(counts: Counts, has_strict: bool, circle: Circle) -> Score:
         questions=sum(counts.values()),
         chance=None if 0 in sizes else float(sum(share / size for size, share in sizes.items())),
         strict_accuracy=float(strict_right) if has_strict else None,
-        circular_accuracy=circle.accuracy(counts),
-        consistency=circle.consistency(counts),
+        circular_accuracy=stats.accuracy(counts),
+        consistency=stats.consistency(counts),
     )
 
 
-def _scores(parts: Mapping[str, Counts], has_strict: bool, circle: Circle) -> dict[str, Score]:
-    return {name: _score(part, has_strict, circle) for name, part in parts.items()}
+def _scores(
+    parts: Mapping[str, Counts], has_strict: bool, stats: RotationStats
+) -> dict[str, Score]:
+    return {name: _score(part, has_strict, stats) for name, part in parts.items()}
 
 
 def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
@@ -151,7 +153,7 @@ def _by_task(counts: Counts) -> Mapping[str, Counts]:
     return split(counts, lambda outcome: task_of(outcome.group or ""))
 
 
-def _tram(counts: Counts, has_strict: bool, circle: Circle) -> TramScore:
+def _tram(counts: Counts, has_strict: bool, stats: RotationStats) -> TramScore:
     parts = _by_task(counts)
     tasks = {}
     for name in filter(parts.__contains__, TASKS):
@@ -160,9 +162,9 @@ def _tram(counts: Counts, has_strict: bool, circle: Circle) -> TramScore:
         has_f1 = name in F1_TASKS and None not in texts
         macro_f1, weighted_f1 = statistics.f1_scores(texts) if has_f1 else (None, None)
         tasks[name] = TaskScore(
-            **vars(_score(parts[name], has_strict, circle)),
+            **vars(_score(parts[name], has_strict, stats)),
             family=TASKS[name].family,
-            categories=_scores(categories, has_strict, circle),
+            categories=_scores(categories, has_strict, stats),
             macro_f1=macro_f1,
             weighted_f1=weighted_f1,
         )
@@ -185,10 +187,10 @@ def _audit(counts: Counts, score: Score, tram: TramScore | None, draw: int | Non
 
 
 def _needs_reading(row: Outcome) -> bool:
-    return bool(row.doubt or not row.answer or are_at_odds(row.answer, row.other_answer))
+    return bool(row.doubt or not row.answer or letters_differ(row.answer, row.other_answer))
 
 
-def build_report(name: str, counts: Counts, account: Account, settings: Settings) -> Report:
+def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) -> Report:
     letters: dict[str, dict[str, int]] = {}
     pairs = count_rows(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
     for (reference, answer), times in sorted(pairs.items()):
@@ -197,26 +199,26 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
     multiple = count_rows(counts, lambda outcome: outcome.multiple)[True]
     is_lettered = not (settings.labels or settings.labels_column or multiple)
     has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
-    circle = Circle(counts)
-    score = _score(counts, has_strict, circle)
+    stats = RotationStats(counts)
+    score = _score(counts, has_strict, stats)
 
     parts = split(counts, lambda outcome: outcome.group)
-    groups = _scores(parts, has_strict, circle)
+    groups = _scores(parts, has_strict, stats)
     macro, macro_interval = _mean(groups) if groups else (None, None)
     subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
     rules = count_rows(counts, lambda row: row.rule)
     reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
     cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
-    columns = {role: " and ".join(names) for role, names in account.columns.items()}
-    filters = " and ".join(account.filters)
+    columns = {role: " and ".join(names) for role, names in log.columns.items()}
+    filters = " and ".join(log.filters)
     check = build_check(counts, columns.pop("check"), filters) if "check" in columns else None
-    prompt_settings = list(account.prompt_settings)
-    passed_over = account.passed_over.total()
+    prompt_settings = list(log.prompt_settings)
+    passed_over = log.passed_over.total()
     has_samples = score.questions < score.n
     with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
-    tram = _tram(counts, has_strict, circle) if groups and all(map(task_of, groups)) else None
-    audit = _audit(counts, score, tram, account.draw)
-    cures = None if audit else to_review(count_rows(counts, _needs_reading)[True])
+    tram = _tram(counts, has_strict, stats) if groups and all(map(task_of, groups)) else None
+    audit = _audit(counts, score, tram, log.draw)
+    hints = None if audit else to_review(count_rows(counts, _needs_reading)[True])
     by_reviewer = count_rows(counts, lambda row: row.reviewed and row.reviewed.reviewer)
     reviewers = {name: by_reviewer[name] for name in sorted(filter(None, by_reviewer))}
     reviewed = {"corrected": rules[CORRECTED], "reviewer": ",".join(reviewers).replace("|", "/")}
@@ -229,27 +231,27 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
         cut_off=cut_off,
-        skipped=passed_over - account.passed_over[CONFLICTING],
-        conflicts=account.passed_over[CONFLICTING],
-        skipped_share=passed_over / (passed_over + account.records),
-        no_response=account.no_response,
+        skipped=passed_over - log.passed_over[CONFLICTING],
+        conflicts=log.passed_over[CONFLICTING],
+        skipped_share=passed_over / (passed_over + log.records),
+        no_response=log.no_response,
         groups=groups,
         macro_accuracy=macro,
         macro_confidence_interval=macro_interval,
         subgroups={
-            name: _scores(part, has_strict, circle) for name, part in subgroups.items() if part
+            name: _scores(part, has_strict, stats) for name, part in subgroups.items() if part
         },
         tram=tram,
         letters=letters,
-        formats=account.formats,
+        formats=log.formats,
         columns=columns,
         warnings=[
-            *account.warnings,
-            *about_groups(groups),
-            *about_prompt_settings(prompt_settings),
-            *about_score(score, cut_off, settings.extractor, reasons, with_options > 0, cures),
-            *about_check(check, score.n, cures),
-            *about_letters(letters, score.questions),
+            *log.warnings,
+            *group_warnings(groups),
+            *setting_warnings(prompt_settings),
+            *score_warnings(score, cut_off, settings.extractor, reasons, with_options > 0, hints),
+            *check_warnings(check, score.n, hints),
+            *letter_warnings(letters, score.questions),
         ],
         show_categories=settings.categories,
         rules=dict(rules.most_common()),
@@ -261,8 +263,8 @@ def build_report(name: str, counts: Counts, account: Account, settings: Settings
         check=check,
         reviewers=reviewers,
         audit=audit,
-        rotations=circle.figures(),
+        rotations=stats.figures(),
         missing=settings.missing,
-        gaps=account.gaps,
+        gaps=log.gaps,
         prompt_settings=[each._asdict() for each in prompt_settings],
     )

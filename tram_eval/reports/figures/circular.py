@@ -16,7 +16,7 @@ _NAMED = 5
 def _by_rotation(samples: Samples) -> list[list[Outcome]]:
     rotations = defaultdict(list)
     for row in samples:
-        rotations[row.turn and row.turn.name].append(row)
+        rotations[row.rotated and row.rotated.name].append(row)
     return list(rotations.values())
 
 
@@ -30,7 +30,7 @@ def _in_all(samples: Samples, holds: Callable[[Outcome], bool]) -> float:
     return math.prod(sum(map(holds, rows)) / len(rows) for rows in _by_rotation(samples))
 
 
-class Circle:
+class RotationStats:
     """The rotations of a run, which show how many each question should have."""
 
     def __init__(self, counts: Counts) -> None:
@@ -38,15 +38,17 @@ class Circle:
         self._names: dict[int, set[int | str]] = defaultdict(set)  # By the number of options.
         self.is_rotated = False  # A column of that name may also mean something else.
         for samples in counts:
-            turns = [row.turn for row in samples if row.turn]
-            self._names[samples[0].option_count].update(turn.name for turn in turns)
-            self.is_rotated |= any(turn.out_of or turn.name != turns[0].name for turn in turns)
+            rotated_rows = [row.rotated for row in samples if row.rotated]
+            self._names[samples[0].option_count].update(rotated.name for rotated in rotated_rows)
+            self.is_rotated |= any(
+                rotated.out_of or rotated.name != rotated_rows[0].name for rotated in rotated_rows
+            )
         self._most = len(set().union(*self._names.values()))
 
     def _due(self, samples: Samples) -> int:
-        turn, options = samples[0].turn, samples[0].option_count
+        rotated, options = samples[0].rotated, samples[0].option_count
         usual = max(len(self._names[options]), min(options, self._most), 1)
-        return turn.out_of or usual if turn else self._most
+        return rotated.out_of or usual if rotated else self._most
 
     def is_whole(self, samples: Samples) -> bool:
         return len(_by_rotation(samples)) >= self._due(samples)
@@ -58,9 +60,9 @@ class Circle:
 
     def _same_text(self, samples: Samples) -> float:
         def always(text: str) -> float:
-            return _in_all(samples, lambda row: bool(row.turn and row.turn.answer == text))
+            return _in_all(samples, lambda row: bool(row.rotated and row.rotated.answer == text))
 
-        texts = {row.turn.answer for row in samples if row.turn and row.turn.answer}
+        texts = {row.rotated.answer for row in samples if row.rotated and row.rotated.answer}
         return self.is_whole(samples) * math.fsum(map(always, texts))
 
     def consistency(self, counts: Counts) -> float | None:
@@ -93,10 +95,10 @@ class Circle:
         return Rotations(lacking, self._chance(0), self._chance(1), dict(self._positions()))
 
 
-def about_lacking(questions: Mapping[Hashable, Samples], counts: Counts) -> Iterator[Message]:
-    circle = Circle(counts)
+def rotation_warnings(questions: Mapping[Hashable, Samples], counts: Counts) -> Iterator[Message]:
+    stats = RotationStats(counts)
     lacking = [
-        key for key, each in questions.items() if circle.is_rotated and not circle.is_whole(each)
+        key for key, each in questions.items() if stats.is_rotated and not stats.is_whole(each)
     ]
     if lacking:
         names = ", ".join(map(show, lacking[:_NAMED])) + ", …" * (len(lacking) > _NAMED)

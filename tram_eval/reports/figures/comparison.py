@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.inputs import show
-from tram_eval.core.problems import Cure, Message
+from tram_eval.core.problems import Hint, Message
 from tram_eval.errors import DataError
-from tram_eval.reading.read_log import Account
+from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
@@ -65,7 +65,9 @@ def paired(runs: Sequence[Outcomes]) -> Paired:
     return Paired(questions, conflicts, reordered, set(shared) - set(conflicts))
 
 
-def _about_conflicts(runs: Mapping[str, Outcomes], found: Paired, skips: bool) -> Iterator[Message]:
+def _conflict_warnings(
+    runs: Mapping[str, Outcomes], found: Paired, skips: bool
+) -> Iterator[Message]:
     if not (conflicts := found.conflicts):
         return
     letters = (
@@ -83,7 +85,7 @@ def _about_conflicts(runs: Mapping[str, Outcomes], found: Paired, skips: bool) -
             raise DataError(
                 f"{problem} Check that the runs number and order their questions alike."
             )
-        raise DataError(problem, Cure("To leave them out, use {}.", "skip_invalid", True))
+        raise DataError(problem, Hint("To leave them out, use {}.", "skip_invalid", True))
     yield Message(problem + " They were left out.")
 
 
@@ -93,13 +95,13 @@ def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> tuple[Pairing,
     for title, own in ids.items():
         if not all(isinstance(key, str) for key in own):
             raise DataError(
-                f"{title} has rows with no id to pair by.", Cure("Name one with {}.", "id_column")
+                f"{title} has rows with no id to pair by.", Hint("Name one with {}.", "id_column")
             )
     questions, conflicts, reordered, compared = found = paired(list(runs.values()))
     if not compared and not conflicts:
         examples = (f"{show(next(iter(own)))} in {title}" for title, own in ids.items())
         raise DataError(f"The runs share no question. Their ids look like {', '.join(examples)}.")
-    warnings = list(_about_conflicts(runs, found, skips_invalid))
+    warnings = list(_conflict_warnings(runs, found, skips_invalid))
     size = len(set().union(*ids.values()))
     return Pairing(questions, len(conflicts), reordered, size, warnings), compared
 
@@ -107,11 +109,11 @@ def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> tuple[Pairing,
 class Run(NamedTuple):
     name: str
     title: str
-    account: Account
+    log: ReadLog
     full: Report
 
 
-def _about_runs(
+def _run_warnings(
     runs: Sequence[Run], reports: Sequence[Report], pairs: Sequence[Pair]
 ) -> Iterator[Message]:
     titled = [(run.title, report) for run, report in zip(runs, reports, strict=True)]
@@ -123,7 +125,7 @@ def _about_runs(
     ):
         signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
-    asked = {run.title: tuple(run.account.prompt_settings) for run in runs}
+    asked = {run.title: tuple(run.log.prompt_settings) for run in runs}
     if len(set(filter(None, asked.values()))) > 1:
         told = "; ".join(f"{title} with {each}" for title, own in asked.items() for each in own)
         yield Message(f"The runs' prompts differ: {told}.")
@@ -157,7 +159,7 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -
         counts: Counter[Samples] = Counter()
         for question, times in paired.questions.items():
             counts[question[at]] += times
-        reports.append(build_report(run.name, counts, run.account, settings))
+        reports.append(build_report(run.name, counts, run.log, settings))
     pairs = with_audits(build_pairs(reports, paired.questions), reports)
     n = paired.questions.total()
     return Comparison(
@@ -166,7 +168,7 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -
         pairs=pairs,
         left_out={run.name: run.full.questions - n for run in runs},
         conflicts=paired.conflicts,
-        warnings=[*paired.warnings, *_about_runs(runs, reports, pairs)],
+        warnings=[*paired.warnings, *_run_warnings(runs, reports, pairs)],
         leaderboard=_leaderboard(runs, reports, pairs),
         all_questions=paired.all_questions,
         reordered=paired.reordered,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import BROKE_OFF
-from tram_eval.core.result import about_breaking_off
+from tram_eval.core.result import more_tokens_advice
 from tram_eval.core.tally import Interval
 from tram_eval.reading.read_log import PromptSetting
 from tram_eval.reports.figures.results import (
@@ -222,7 +222,7 @@ def _doubts(report: Report) -> Iterator[Line]:
     elif report.extractor == "robust":
         yield Line("Doubtful: none.")
     if BROKE_OFF.rule in report.unanswered_reasons:
-        yield Line(about_breaking_off(report.unanswered_reasons))
+        yield Line(more_tokens_advice(report.unanswered_reasons))
     if report.cut_off:
         finished = percent(report.finished_accuracy)
         yield Line(f"Cut off: {report.cut_off:,}. Accuracy on the finished rows: {finished}.")

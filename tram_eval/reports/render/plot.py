@@ -13,7 +13,7 @@ from tram_eval.core.tally import Interval
 from tram_eval.errors import UsageError
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.one_run import group_rows, has_table
-from tram_eval.writing.output_files import suffix_among, whole_path
+from tram_eval.writing.output_files import atomic_path, suffix_among
 from tram_eval.writing.safe_text import printable
 
 _MOST_POINTS = 150
@@ -125,5 +125,5 @@ def plot_file(target: Path | None) -> Iterator[Callable[[Report | Comparison], o
     kind = suffix_among(target, "plot", (".svg", ".pdf", ".png"))[1:]
     if not importlib.util.find_spec("matplotlib"):
         raise UsageError('A plot needs matplotlib. In the clone, run: pip install ".[plot]"')
-    with whole_path(target) as path:
+    with atomic_path(target) as path:
         yield lambda result: result.warnings.extend(draw(result, path, kind))

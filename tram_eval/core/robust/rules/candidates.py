@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tram_eval.core.robust.mentions.mention import Choice
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.reply import Sighting
+from tram_eval.core.robust.reply import TracedCandidate
 from tram_eval.core.robust.words.roles import Role, grammar
 
 
@@ -68,7 +68,9 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
         span = reply.placed(found.start, found.end)
         parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
         letters = found.choice.letters
-        trace.sightings.append(Sighting(*span, trace.tier, rule, letters, parts, stopped_by))
+        trace.candidates.append(
+            TracedCandidate(*span, trace.tier, rule, letters, parts, stopped_by)
+        )
     return not stopped_by
 
 

@@ -11,7 +11,7 @@ from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_
 from tram_eval.core.robust.mentions.values import may_open_with_a_text, nearly_in, texts_in
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate
-from tram_eval.core.robust.rules.triggers import Needs
+from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.sentences import (
     Span,
     last_sentence_start,
@@ -107,11 +107,11 @@ def _statements(reply: Reply, cues: list[int]) -> list[Span]:
     return sentences_at(text, sorted(cues + more)) if more else spans
 
 
-def at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue that could name an option, and those that part them."""
     if reply.question.multiple:  # There, a statement is weighed with the verdicts.
-        return discussion(reply, needs) if needs.places(reply) else None
-    if (cues := tuple(needs.places(reply))) and cues not in reply.passages:
+        return discussion(reply, triggers) if triggers.places(reply) else None
+    if (cues := tuple(triggers.places(reply))) and cues not in reply.passages:
         naming = [at for at in cues if may_name(reply, *point_at(reply.lowered, at))]
         parting = reply.places(Role.RECAP + Role.REVISE, naming[0]) if naming else []
         spans = _statements(reply, sorted(naming + parting))
@@ -119,9 +119,9 @@ def at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
     return reply.passages.get(cues)
 
 
-def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
+def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | None:
     """The sentences with a cue or a label that is set off."""
-    if (roles := _OF_OPTIONS + needs.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
+    if (roles := _OF_OPTIONS + triggers.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
         labels = reply.places(Role.LABEL)
         spans = sentences_at(reply.lowered, sorted(reply.places(roles) + labels))
         is_telling = labels or any(may_name(reply, *each) for each in spans)
@@ -129,33 +129,35 @@ def discussion(reply: Reply, needs: Needs, after: int = 0) -> Passage | None:
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, needs: Needs, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, needs)
+def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, triggers)
 
 
-def first_words(reply: Reply, needs: Needs, after: int) -> Passage | None:
-    return discussion(reply, needs) if may_open_with_a_label(reply) else None
+def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return discussion(reply, triggers) if may_open_with_a_label(reply) else None
 
 
-def texts_at_cues(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue, if an option's text is in them."""
-    if not reply.question.has_texts or not (places := needs.places(reply, after)):
+    if not reply.question.has_texts or not (places := triggers.places(reply, after)):
         return None
     texts = texts_in(reply, spans := _statements(reply, places))
     return Passage(reply, spans, texts) if texts else None
 
 
-def afterthoughts(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences with a cue that follow a place closely, or that end the reply."""
     end = len(reply.lowered)
-    places = [at for at in needs.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT]
+    places = [
+        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
+    ]
     spans = sentences_at(reply.lowered, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
     return Passage(reply, spans, texts) if is_telling else None
 
 
-def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The first sentence and the last two, if an option's text or a label is in them."""
     text = reply.lowered
     if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
@@ -169,7 +171,7 @@ def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
-    labels = discussion(reply, needs) if reply.is_finished else None
+    labels = discussion(reply, triggers) if reply.is_finished else None
     for mention in map(labels.mention, labels.labels()) if labels else ():
         if mention.is_plain and any(first <= mention.start < last for first, last in spans):
             # The other labels show whether one at an end is part of a list.
@@ -178,7 +180,7 @@ def ends(reply: Reply, needs: Needs, after: int) -> Passage | None:
     return Passage(reply, spans, texts) if texts else None
 
 
-def lead(reply: Reply, needs: Needs, after: int) -> Passage | None:
+def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The first sentence, if its bold words, or it alone, are nearly an option's text."""
     if not reply.question.has_texts:
         return None

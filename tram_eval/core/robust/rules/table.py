@@ -20,7 +20,7 @@ from tram_eval.core.robust.rules.structure import (
     opens_a_step,
     opens_a_walk,
 )
-from tram_eval.core.robust.rules.triggers import Need, Needs, need_of
+from tram_eval.core.robust.rules.triggers import Trigger, Triggers, trigger_of
 from tram_eval.core.robust.rules.verdicts import all_of_them, judged_right
 from tram_eval.core.robust.rules.vetoes import (
     an_example,
@@ -47,20 +47,20 @@ from tram_eval.core.robust.rules.vetoes import (
 )
 from tram_eval.core.robust.words.roles import Role, grammar
 
-Scope = Callable[[Reply, Needs, int], Passage | None]  # It may leave out what is before a place.
+Scope = Callable[[Reply, Triggers, int], Passage | None]  # It may leave out what is before a place.
 
 
 class Rule(NamedTuple):
     name: str
     find: Finder
     vetoes: tuple[Veto, ...] = ()
-    need: Need = Need()  # What to look for, beside the tier's own scope.
+    trigger: Trigger = Trigger()  # What to look for, beside the tier's own scope.
 
 
 def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
     """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
-    need = Need(Role.LABEL) if at_labels else need_of(grammar(pattern))
-    return Rule(name, matching(pattern), vetoes, need)
+    trigger = Trigger(Role.LABEL) if at_labels else trigger_of(grammar(pattern))
+    return Rule(name, matching(pattern), vetoes, trigger)
 
 
 # From a link to its choice.
@@ -265,13 +265,13 @@ def _of_texts(find: Finder) -> Finder:
 
 # The statements again: for an option that is named by its text, and under "if" or "maybe".
 TEXTS = [
-    Rule("option text", _of_texts(find), (*vetoes, runs_on), need)
-    for name, find, vetoes, need in FIELDS + STATEMENTS
+    Rule("option text", _of_texts(find), (*vetoes, runs_on), trigger)
+    for name, find, vetoes, trigger in FIELDS + STATEMENTS
     if name != "refusal"
 ]
 GUESSES = [
-    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), need)
-    for name, find, vetoes, need in STATEMENTS
+    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), trigger)
+    for name, find, vetoes, trigger in STATEMENTS
     if name != "refusal"
 ]
 
@@ -288,11 +288,11 @@ class Commitment(NamedTuple):
 class Tier:
     def __init__(self, title: str, rules: Sequence[Rule], scope: Scope) -> None:
         self.title, self.rules, self.scope = title, rules, scope
-        self.needs = Needs(rule.need for rule in rules)
+        self.triggers = Triggers(rule.trigger for rule in rules)
 
     def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
         """Those that end after a place, in order. Each is by the first rule to hold there."""
-        if not (passage := self.scope(reply, self.needs, after)):
+        if not (passage := self.scope(reply, self.triggers, after)):
             return []
         if reply.trace:
             reply.trace.tier = self.title

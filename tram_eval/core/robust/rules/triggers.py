@@ -28,7 +28,7 @@ _PLAIN_WORDS = re.compile(f"{Role.WORD}+")
 _AROUND = 32  # Characters on each side of a cue.
 
 
-class Need(NamedTuple):
+class Trigger(NamedTuple):
     """A match has one of these roles, as part of this short wording if there is one."""
 
     roles: str = ""
@@ -62,24 +62,24 @@ def _outermost(pattern: str) -> Iterator[str]:
             yield pattern[start : (start := match.end())]
 
 
-def need_of(pattern: re.Pattern[str]) -> Need:
+def trigger_of(pattern: re.Pattern[str]) -> Trigger:
     """The rarest roles of which each match has one. With no word, only a label is left to find."""
     cues = _BY_FREQUENCY
     if _can_match_without(pattern.pattern, cues):
-        return Need(Role.LABEL)
+        return Trigger(Role.LABEL)
     for role in _BY_FREQUENCY:
         if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
             cues = fewer
     terms = list(_outermost(pattern.pattern))
     short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
-    return Need(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+    return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
 
 
-class Needs:
+class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, needs: Iterable[Need]) -> None:
-        pairs = sorted({(role, wording) for roles, wording in needs for role in roles})
+    def __init__(self, triggers: Iterable[Trigger]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         self._enough = "".join(
             {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}

@@ -69,7 +69,7 @@ def _watched() -> frozenset[bytes]:
     return frozenset([*english_keys().values(), *language_markers()])
 
 
-def telling_words(lowered: str) -> frozenset[bytes]:
+def cue_words(lowered: str) -> frozenset[bytes]:
     """Those that may be part of an English cue, or that show another language."""
     words = _watched().intersection(split(lowered))
     if not lowered.isascii() and _ACCENTED.search(lowered):
