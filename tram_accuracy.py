@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "70c25ceca07331b3c5f40800fcad462f4592834ec7496b137c6aeca94c0a0ab5"
+_SOURCE_DIGEST = "e6173bdd0584a81158579cc6da76f997af79694428bbd2babe88e294715c6280"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -85,6 +85,10 @@ class Answer(_AnswerFields):
             answer.doubt = doubt
         return answer
 
+    def doubted(self, reason: str) -> "Answer":
+        """The same answer with a doubt. One that it has already stays."""
+        return Answer(*self[:3], self.doubt or reason)
+
 
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
@@ -92,6 +96,7 @@ BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
+CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
 
 
 def no_answer(response: str) -> Answer:
@@ -154,8 +159,10 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def place_before_composing(text: str, at: int) -> int:
-    return bisect.bisect(range(len(text) + 1), at, key=lambda end: len(composed(text[:end]))) - 1
+def span_before_composing(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    places = range(len(text) + 1)
+    start, end = (bisect.bisect(places, at, key=lambda to: len(composed(text[:to]))) for at in span)
+    return start - 1, end - 1
 
 
 # --- tram_eval/core/robust/question.py ------------------------------------------------------------
@@ -187,8 +194,8 @@ _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
 class Labelling(NamedTuple):
     size: int
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
-    declared: frozenset[str]
-    uncertain: frozenset[str]  # These look like a label of another place.
+    declared: Collection[str]
+    uncertain: Collection[str]  # These look like a label of another place.
     characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
@@ -224,14 +231,8 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
         places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
-    return Labelling(
-        count,
-        places,
-        frozenset(declared),
-        frozenset(uncertain),
-        inside + string.digits,
-        _sign(places, declared, count),
-    )
+    sign = _sign(places, declared, count)
+    return Labelling(count, places, declared, uncertain, inside + string.digits, sign)
 
 
 def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.Pattern[str]:
@@ -251,18 +252,13 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     other_script = rf"(?<=[{foreign}])(?<![^\W\d].)(?![^\W\d]{{4}})"
     signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
     own = "|".join(map(re.escape, declared))
-    return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
-
-
-def has_own_labels(options: Options) -> bool:
-    """A first look, at the second option."""
-    second = options[1][:9] if options and len(options) > 1 else ""
-    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
+    return re.compile(rf"{signs}|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" if own else signs)
 
 
 def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
     """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
-    if not has_own_labels(options):
+    second = options[1][:9] if len(options) > 1 else ""  # A look at one spares most rows the rest.
+    if second[:4].isalpha() or not _OWN_LABEL.match(plain_text(second)):
         return options, labels
     matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
     own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
@@ -270,9 +266,7 @@ def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[
     in_order = [places.get(label) for label in own] == list(range(len(options)))
     if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
         return options, labels
-    texts = tuple(
-        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
-    )
+    texts = tuple(options[at][match.end() :] for at, match in enumerate(matches) if match)
     is_latin = own[1] == "b"
     return texts, labels or (None if is_latin else own)
 
@@ -308,12 +302,12 @@ class Question:
         return cls(("",) * count if has_texts else None, labels, multiple)
 
     def place_of_text(self, label: str) -> int | None:
-        """An option may be spelled like a label. What is remembered is never that reading."""
+        """The place of an option that is spelled like a label. Such a reading is never cached."""
         return self._given.index(label) if label in self._given else None
 
     @property
     def given(self) -> tuple[str, ...]:
-        """The only way to the texts. A reading that has not asked for them holds for any."""
+        """The options' texts. A reading that never asks for them can be cached for any options."""
         self.were_texts_read = True
         return self._given
 
@@ -345,9 +339,7 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly or (
-            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
-        ):
+        if exactly or (option[0] != lowered[start] and (option[0] + lowered[start]).isalnum()):
             return None
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
@@ -368,385 +360,6 @@ def _end_of_words(option: str, lowered: str, start: int) -> int | None:
         if not (rest := rest[len(word) :]):
             return None if _WORD_GOES_ON.match(lowered, match.end()) else match.end()
     return None
-
-
-# --- tram_eval/core/listed_options.py -------------------------------------------------------------
-# Find the options that a prompt or a question lists, by their labels.
-
-_Series = Sequence[str]
-_Run = list[re.Match[str]]
-_COUNTING = [str(number) for number in range(27)]
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-# Of two series that a text holds, the earlier is likelier to label its options.
-_USUAL_SERIES: Sequence[_Series] = (
-    *(LETTERS, LETTERS.lower(), _COUNTING, _COUNTING[1:]),
-    *(*USUAL_ORDERS, "АБВГД", "أبجده"),
-)
-# In a prompt, Roman numerals count statements unless they are declared as the labels.
-ANY_SERIES = (*_USUAL_SERIES, _ROMAN, [each.upper() for each in _ROMAN])
-
-# As "(a)", "A." or "Option A:", but not the 1 of "1:30" or the a of "a.m.". A circle needs no mark.
-_LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（])?
-    (?P<label>[①-⓿❶-➓㉠-㉻]|\w{1,4})\**
-    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | [.:．：](?!\d) | [ ][-–—][ ]
-    | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
-_OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
-_ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
-_USUAL_FORMS = ("\n{}. {}", "\n({}) {}", "\n{}) {}")
-_JOINING = ("", "or", "and")  # As between the labels of "Reply with (A), (B) or (C)."
-_LONGEST_PROMPT = 20_000  # Only its end is read.
-
-_QUESTION_MARK = re.compile("[?？؟]")
-_LEADS_TO_OPTIONS = re.compile(
-    r"(?i)(?:[?？؟]|options|choices|alternatives|answers|选项|選択肢|선택지|보기|opciones|варианты)\W*\Z"
-)
-_ASKS_TO_CHOOSE = re.compile(r"(?i)\b(?:which|choose|select)\b")
-_OPENS_AN_ANSWER = re.compile(r"\W*(?:Answer|A|Solution|Explanation)\W*:")
-_GIVES_A_HINT = re.compile(
-    r"""(?i)["“`{例]|e\.g|格式|\b(?:example|format|such as|as in|like|letter|your|write|reply)"""
-)
-_TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
-_AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
-_NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
-
-# A prompt's options, and their labels where those are not Latin letters.
-Listed = tuple[tuple[str, ...], Labels]
-
-
-class Listing(NamedTuple):
-    labels: tuple[str, ...]
-    options: tuple[str, ...]
-    before: str
-    after: str
-    is_on_lines: bool
-    is_set_off: bool  # Its first label opens a line, follows a heading or has brackets.
-    may_be_speech: bool  # It is marked as the speakers of a dialogue are.
-
-    @property
-    def own_labels(self) -> Labels:
-        return None if self.labels[0] in ("A", "a") else self.labels
-
-    @property
-    def follows_a_question(self) -> bool:
-        return bool(_LEADS_TO_OPTIONS.search(self.before[-30:]))
-
-    @property
-    def is_sure(self) -> bool:
-        """Whether it lists options, where others may list steps, statements or speeches."""
-        if self.follows_a_question:
-            return True
-        if self.may_be_speech or self.own_labels:
-            return False
-        return self.labels[0] == "A" or not self.before.endswith((":", "："))
-
-    @property
-    def may_be_parts(self) -> bool:
-        """As in "Find (a) the speed and (b) the time", which asks two things."""
-        is_apart = self.is_sure and (self.is_on_lines or self.follows_a_question)
-        asks = _QUESTION_MARK.search("".join(self.options))
-        return not (self.is_sure and self.labels[0] == "A") and (not is_apart or bool(asks))
-
-    @property
-    def may_be_options(self) -> bool:
-        heading = self.before.rpartition("\n")[2]
-        is_announced = heading.endswith((":", "："))
-        is_to_choose = _ASKS_TO_CHOOSE.search(heading) or "number" in self.after
-        return (bool(is_to_choose) or not is_announced) and not _QUESTION_MARK.search(self.after)
-
-
-def _may_be_speech(mark: re.Match[str]) -> bool:
-    return mark["end"] in (":", "：") and not mark["word"]
-
-
-def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
-    run: _Run = []
-    for mark in marks:
-        is_next = 0 < len(run) < len(series) and mark["label"] == series[len(run)]
-        if is_next and _may_be_speech(mark) == _may_be_speech(run[0]):
-            run.append(mark)
-        # On one line, an option may itself say "both a) and b)".
-        elif mark["label"] == series[0] and (
-            not run[1:] or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
-        ):
-            yield run
-            run = [mark]
-    yield run
-
-
-def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
-    """The last first. Speakers who take turns again are in a dialogue."""
-    for run in reversed(list(_runs(marks, series))):
-        if run[1:]:
-            line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
-            if not line_before.startswith(f"{series[1]}:") or not _may_be_speech(run[0]):
-                yield run
-
-
-def _listing(run: _Run) -> Listing:
-    text, first = run[0].string, run[0]
-    options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
-    rest = text[run[-1].end() :].lstrip()
-    last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
-    is_on_lines = text[run[-1].start()] == "\n"
-    if not is_on_lines and not any(map(_NEXT_SENTENCE.search, options)):
-        last = _NEXT_SENTENCE.split(last, maxsplit=1)[0]
-    lead = text[: first.start() + 1].rstrip(" \t")
-    return Listing(
-        labels=tuple(mark["label"] for mark in run),
-        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
-        before=lead.strip(),
-        after=rest[len(last) :],
-        is_on_lines=is_on_lines,
-        is_set_off=bool(first["bracket"] or first["word"]) or lead.endswith(tuple("\n:：?？")),
-        may_be_speech=_may_be_speech(first),
-    )
-
-
-def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
-    """By series, and from the last back. Labels that open lines go before any inside them."""
-    text = "\n" + text
-    on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
-    for series in all_series:
-        if anywhere is not None and not anywhere[1:]:
-            return
-        for run in _lists_among(on_lines, series):
-            rest = text[run[-1].end() :].partition("\n")[0]
-            following = series[len(run) : len(run) + 1]
-            if any(mark["label"] in following for mark in _ANYWHERE.finditer(rest)):
-                break
-            yield _listing(run)
-        anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
-        for run in _lists_among(anywhere, series):
-            if (found := _listing(run)).options[0] not in _JOINING:
-                yield found
-
-
-def _is_worked_example(found: Listing) -> bool:
-    """Whether a line after it gives its answer, and then another question comes."""
-    lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
-    for at, line in enumerate(lines):
-        words = re.findall(r"[A-Za-z]+|\w", line[-30:])
-        gives_label = [word for word in words if word in found.labels] == words[-1:] != []
-        if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
-            told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
-            is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
-            return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
-    return False
-
-
-def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
-    if not all(found.options) or "\n" in "".join(found.options) or _is_worked_example(found):
-        return False
-    later = {mark["label"] for mark in _OPENING_A_LINE.finditer(found.after)}
-    if later.intersection((labels or LETTERS)[len(found.options) :][:2]):  # A label was skipped.
-        return False
-    return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
-
-
-def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
-    """Whether the last list is these options in a usual form. It spares most prompts a parse."""
-    start, form = max((text.rfind(form.format("A", "")), form) for form in _USUAL_FORMS)
-    block = "".join(map(form.format, LETTERS, options))
-    return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
-
-
-def options_listed(
-    text: str | None, labels: Labels, expected: Options = None, may_have_none: bool = False
-) -> Listed | None:
-    """Those of the text's last question, or None where they cannot be told surely.
-
-    A prompt lists its options somewhere, but a bare question `may_have_none`.
-    """
-    if not text:
-        return None
-    if expected and _lists_plainly(text, expected):
-        return expected, None
-    unsure, failed_at = [], -1
-    for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
-        # After a list that would not do, only a later question's can.
-        is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
-        if not found.is_set_off or not is_later or (may_have_none and found.may_be_parts):
-            continue
-        if not (labels or found.is_sure):
-            unsure.append(found)
-        elif _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
-        else:
-            failed_at = len(found.before)
-    for found in unsure:
-        if found.may_be_options and _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
-    return None
-
-
-# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
-# Check one value that a caller gave, or that a table printed. A bad one raises ValueError.
-
-_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-# NumPy prints no commas, and Python would join such strings into one.
-_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
-_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
-_BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
-_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
-_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
-
-
-def parse_literal(value: Any) -> Any:
-    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
-    if not isinstance(value, str):
-        return value
-    with suppress(ValueError, RecursionError):
-        return json.loads(value, strict=False)
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
-            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
-        return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
-    return value
-
-
-def show(value: object) -> str:
-    shortener = reprlib.Repr()
-    shortener.maxstring = shortener.maxother = 60
-    return shortener.repr(value)
-
-
-def is_missing(value: object) -> bool:
-    if isinstance(value, numbers.Real):
-        return bool(value != value)
-    # By name, because pandas is not ours to import.
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
-
-
-def is_blank(value: object) -> bool:
-    return not value.strip() if isinstance(value, str) else is_missing(value)
-
-
-def as_list(name: str, values: Any) -> list[Any]:
-    """Copy a column's pointers, not its text."""
-    if type(values) is getattr(sys.modules.get("datasets"), "Column", None):
-        return list(values[:])  # Iterating would decode one row at a time.
-    is_table = hasattr(values, "columns") or getattr(values, "ndim", 1) == 0
-    if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-        raise ValueError(
-            f"{name} must be a list, not the {type(values).__name__} {show(values)}. "
-            "Pass one column, or put a single value in a list."
-        )
-    if isinstance(values, Set):
-        raise ValueError(f"{name} is a set, which has no order. Pass a list.")
-    for method in ("to_pylist", "tolist"):
-        if hasattr(values, method):
-            return list(getattr(values, method)())
-    return list(values)
-
-
-def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
-    """Where options carry labels, those give the order."""
-    names = [str(label).strip().upper() for label in labels]
-    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
-    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
-    return [texts[names.index(name)] for name in order] if order else texts
-
-
-def as_options(value: Any) -> Options:
-    is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
-    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
-
-
-def _option_texts(value: Any) -> list[str]:
-    if is_blank(value := parse_literal(value)):
-        return []
-    if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
-        value = {key: [each.get(key) for each in value] for key in ("label", "text")}
-    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
-        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
-        value = _in_order_of(labels, as_list("A row's options", value["text"]))
-    if isinstance(value, str):
-        if listed := options_listed(value, None):
-            return list(listed[0])
-        raise ValueError(
-            f'The options must be a list such as ["first", "second"], not {show(value)}.'
-        )
-    if isinstance(value, Mapping):
-        by_letter = {str(key).strip().upper(): text for key, text in value.items()}
-        if sorted(by_letter) != list(LETTERS[: len(value)]):
-            raise ValueError(
-                f"The options {show(value)} are not keyed A, B, C and so on. "
-                "Pass a list of their texts in letter order."
-            )
-        value = [by_letter[letter] for letter in sorted(by_letter)]
-    texts = as_list("A row's options", value)
-    while texts and is_missing(texts[-1]):  # Tables pad their shorter rows.
-        texts.pop()
-    if len(texts) > len(LETTERS):
-        raise ValueError(f"There are {len(texts)} options. Pass at most 26, one for each letter.")
-    for text in texts:
-        if not isinstance(text, str | numbers.Real) and not is_missing(text):
-            raise ValueError(f"The option {show(text)} is not text. Pass a string for each.")
-    return ["" if is_missing(text) else str(text) for text in texts]
-
-
-def as_group(value: object) -> str | None:
-    if is_missing(value):
-        return None
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
-    return str(value)
-
-
-def are_all_text(values: Iterable[Any]) -> bool:
-    """`startswith` checks each item's type four times as fast as a loop, and here matches none."""
-    try:
-        return not "".startswith(tuple(values), 1)
-    except TypeError:
-        return False
-
-
-def as_labels(value: Any) -> Labels:
-    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
-    if is_blank(value):
-        return None
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        value = parse_literal(value)
-    if isinstance(value, str | int):
-        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(text)
-    else:
-        items = as_list("A row's labels", value)
-    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
-    if not labels:
-        return None
-    is_distinct = len({label.lower() for label in labels}) == len(labels)
-    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
-    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
-        raise ValueError(
-            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
-            'together, as in "1234" or "I,II,III".'
-        )
-    return labels
-
-
-def _characters(text: str) -> list[str]:
-    """Each character with its combining marks."""
-    characters: list[str] = []
-    for each in unicodedata.normalize("NFC", text):
-        if characters and unicodedata.category(each).startswith("M"):
-            characters[-1] += each
-        else:
-            characters.append(each)
-    return characters
-
-
-def as_flag(value: object) -> bool:
-    """Whether a row allows several options."""
-    if is_blank(value):
-        return False
-    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
-        raise ValueError(
-            f"{show(value)} does not say whether several options are allowed. Give True or False."
-        )
-    return flag
 
 
 # --- tram_eval/core/robust/text/sentences.py ------------------------------------------------------
@@ -811,9 +424,8 @@ def _end_of_point(text: str, at: int) -> int:
 
 def with_its_lead(text: str, start: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
-    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
-        return sentence_start(text, start - 10 + len(lead))
-    return start
+    lead = text[start - 9 : start].rstrip(" *\r\n")
+    return sentence_start(text, start - 10 + len(lead)) if lead.endswith(":") else start
 
 
 def point_at(text: str, at: int) -> Span:
@@ -830,7 +442,8 @@ def sentences_at(text: str, places: list[int]) -> list[Span]:
             start, end = point_at(text, at)
             if start <= done + _SHORT_GAP:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := end))
+            spans.append((start, end))
+            done = end
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
 
@@ -855,234 +468,6 @@ def ends_in_a_loop(text: str) -> bool:
     earlier = text.rfind(text[-_PROBE // 2 :], -_LONGEST_TURN, -1)
     turn = text[earlier + _PROBE // 2 :]
     return earlier > 0 and text.endswith(turn * max(3, _PROBE // len(turn)))
-
-
-# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
-# The marks that models put round their reasoning.
-
-class Family(NamedTuple):
-    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
-
-    opens: str
-    closes: str
-    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
-
-
-_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
-FAMILIES = {
-    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
-    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
-    "Kimi-VL": Family("◁think▷", "◁/think▷"),
-    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
-    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
-    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
-    "gpt-oss": Family(
-        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
-    ),
-    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
-    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
-    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
-    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
-}
-_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
-_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
-_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
-_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
-_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
-
-
-class Block(NamedTuple):
-    whole: Span
-    inside: Span
-    is_closed: bool
-    is_sure: bool = True
-
-
-def may_have_plain_marks(text: str) -> bool:
-    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
-
-
-def reasoning_in(text: str) -> list[Block]:
-    """A mark may close what the prompt opened. Only the last block can be left open."""
-    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
-    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
-        if _OPENING_MARK.match(mark[0]):
-            opened = opened or mark
-        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
-            start, inner = opened.span() if opened else (done, done)
-            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
-            done, opened = mark.end(), None
-    if opened:
-        is_sure = not _UNSURE.match(opened[0])
-        whole = (opened.start(), len(text)) if is_sure else opened.span()
-        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
-    return blocks
-
-
-def opens_reasoning(prompt: str) -> bool:
-    """Whether a prompt ends on an opening mark, as a chat template may."""
-    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
-
-
-def closes_reasoning(response: str) -> bool:
-    return any(block.is_closed for block in reasoning_in(plain_text(response)))
-
-
-# --- tram_eval/core/chats.py ----------------------------------------------------------------------
-# The text in a prompt or a response, which may be a chat or a pipeline's output.
-
-PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.
-_PRINTED_CONTENT = re.compile(r"""["'](?:content|parts|generated_text)["']:""")
-_MODEL_ROLES = ("assistant", "model", "bot", "ai")
-_TEXT_PARTS = (None, "text", "input_text", "output_text")
-
-
-def _as_items(value: Any) -> list[Any]:
-    if isinstance(value, str) and value.startswith(PRINTED_OPENINGS):
-        value = parse_literal(value) if _PRINTED_CONTENT.search(value) else value
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
-def is_chat(value: Any) -> bool:
-    turns = _as_items(value)
-    return bool(turns) and all(isinstance(each, Mapping) and each.get("role") for each in turns)
-
-
-def _is_models(message: Mapping[str, Any]) -> bool:
-    return str(message["role"]).lower() in _MODEL_ROLES
-
-
-def message_text(message: Mapping[str, Any]) -> str:
-    """Thinking blocks and tool calls are not the response."""
-    content = next((message[key] for key in ("content", "parts", "prompt") if key in message), None)
-    if isinstance(content, str):
-        return content
-    texts = []
-    for part in _as_items(content):
-        if not isinstance(part, Mapping):
-            texts.append(as_response(part))
-        elif part.get("type") in _TEXT_PARTS and not part.get("thought"):
-            texts.append(as_response(part.get("text")))
-    # Gemini may break one sentence into parts.
-    return ("" if "parts" in message else "\n").join(filter(None, texts))
-
-
-def as_response(value: object) -> str:
-    """Only a chat's last turn is its reply: an earlier one may answer an example."""
-    if isinstance(value, str) and not value.startswith(PRINTED_OPENINGS):
-        return value
-    if is_missing(value):
-        return ""
-    items = _as_items(value)
-    if not items:
-        return ""
-    if is_chat(items):
-        return message_text(items[-1]) if _is_models(items[-1]) else ""
-    if len(items) == 1 and isinstance(items[0], Mapping) and "generated_text" in items[0]:
-        return as_response(items[0]["generated_text"])
-    if isinstance(value, str):
-        return value
-    raise ValueError(
-        f"The prediction {show(value)} is {type(value).__name__}, not text. "
-        "Pass the response as one string, or None where there is none."
-    )
-
-
-def prompt_text(prompt: Any) -> str | None:
-    """A text as it is, or a chat up to its reply. None for anything else."""
-    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
-    if is_plain or not is_chat(turns := _as_items(prompt)):
-        return prompt.strip() or None if isinstance(prompt, str) else None
-    # A chat may end with the model's first words, which matter only if they open its reasoning.
-    while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
-        turns.pop()
-    return "\n\n".join(map(message_text, turns)).strip() or None
-
-
-def as_prompt(value: Any) -> str | None:
-    if not (isinstance(value, str) or is_missing(value) or is_chat(value)):
-        raise ValueError(f"The prompt {show(value)} is neither text nor a chat.")
-    return prompt_text(value)
-
-
-# --- tram_eval/core/problems.py -------------------------------------------------------------------
-# Errors and warnings that carry their cause, and apart from it the settings that would help.
-
-class Hint(NamedTuple):
-    """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
-
-    sentence: str
-    setting: str
-    value: Any = None
-
-
-def as_keyword(hint: Hint) -> str:
-    return f"{hint.setting}={'' if hint.value is None else repr(hint.value)}"
-
-
-class Message(str):
-    """A cause and its hints. As a string, it names the settings as Python's keywords."""
-
-    cause: str
-    hints: tuple[Hint, ...]
-
-    def __new__(cls, cause: str, *hints: Hint) -> "Message":
-        if isinstance(cause, Message):
-            hints = (*cause.hints, *hints)
-            cause = cause.cause
-        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
-        message.cause, message.hints = cause, hints
-        return message
-
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.cause, *self.hints
-
-    def after(self, opening: str) -> "Message":
-        return Message(opening + self.cause, *self.hints)
-
-    def worded(self, name: Callable[[Hint], str | None]) -> str:
-        """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
-        return _with_hints(self.cause, self.hints, name)
-
-
-def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
-    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
-    return " ".join([cause, *sentences])
-
-
-class Problem(ValueError):
-    """An error that the user can mend."""
-
-    def __init__(self, cause: str, *hints: Hint) -> None:
-        self.message = Message(cause, *hints)
-        super().__init__(self.message)
-
-
-class DataError(Problem):
-    """A file cannot be scored as it stands."""
-
-
-class Conflict(DataError):
-    """Two places are sound, but disagree on a question."""
-
-
-class UsageError(Problem):
-    """The arguments do not make sense."""
-
-
-def message_of(error: Exception) -> Message:
-    return error.message if isinstance(error, Problem) else Message(str(error))
-
-
-def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    if names := ", ".join(repr(name) for name in given if name not in known):
-        raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
 
 
 # --- tram_eval/core/robust/words/languages/arabic.py ----------------------------------------------
@@ -2115,64 +1500,69 @@ BASE_LANGUAGE = LANGUAGES[0]
 #
 # So a rule is one pattern over roles, and holds in every language that has a table.
 
-class Role:
-    LABEL = "L"  # One or more options, named by label.
-    TEXT = "T"  # The same, named by their texts.
-    BEYOND = "Z"  # A label past the last option.
-    BOX = "B"  # \boxed, or an answer's tag.
-    FIELD = "F"  # An answer's key in JSON.
-    NUMBER = "9"
-    WORD = "w"
-    COLON = "="
-    COMMA = "c"
-    OPEN = "o"
-    CLOSE = "z"
-    STOP = "S"
-    ASKS = "Q"
-    LINE = "N"
+# No letter from "À" on has a meaning in a pattern.
+_new_code = map(chr, itertools.count(ord("À"))).__next__
 
-    # The rest are filled by each language's table.
-    ANSWER = "a"
-    OPTION = "O"
-    THING = (
-        "t"  # A noun that a letter may follow, but that a number after it does not make an option.
-    )
-    ONE = "1"  # As in "the second one".
-    COUNTER = "2"  # It makes a position of the number before it.
-    ORDINALS = "3"
+
+class Role:
+    """Each role is one character. Roles that a table can fill are listed from the commonest."""
+
+    LABEL = _new_code()  # One or more options, named by label.
+    TEXT = _new_code()  # The same, named by their texts.
+    BEYOND = _new_code()  # A label past the last option.
+    NUMBER = _new_code()
+    WORD = _new_code()
+    COLON = _new_code()
+    COMMA = _new_code()
+    OPEN = _new_code()
+    CLOSE = _new_code()
+    STOP = _new_code()
+    ASKS = _new_code()
+    LINE = _new_code()
     CARDINALS = NUMBER  # After the word for an option, one is a position.
-    RIGHT = "r"
-    FINAL = "f"
-    WRONG = "x"
-    IS = "i"
-    NOT = "n"
-    NOT_AFTER = "m"  # It follows what it denies.
-    AND = "&"
-    OR = "v"
-    BUT = "b"
-    BECAUSE = "y"
-    SO = "s"
-    CHOOSE = "C"
-    CHOOSE_AFTER = "D"  # It follows what is chosen.
-    THINK = "k"
-    IF = "I"
-    MAYBE = "M"
-    REVISE = "R"
-    NONE = "0"
-    REFUSE = "X"
-    UNDECIDED = "U"
-    ALL = "A"
-    OTHER = "h"
-    THIS = "H"
-    ABOUT = "u"
-    PASSING = "p"  # What follows it is mentioned in passing.
-    EXPLANATION = "E"
-    RECAP = "K"
-    QUESTION = "q"
     FILLER = ""  # It is left out, like markup.
+
+    IS = _new_code()
+    ABOUT = _new_code()
+    THIS = _new_code()
+    AND = _new_code()
+    NOT = _new_code()
+    PASSING = _new_code()  # What follows it is mentioned in passing.
+    OR = _new_code()
+    SO = _new_code()
+    BECAUSE = _new_code()
+    BUT = _new_code()
+    IF = _new_code()
+    MAYBE = _new_code()
+    ALL = _new_code()
+    ONE = _new_code()  # As in "the second one".
+    THING = _new_code()  # As in "statement B". Unlike "option 2", "statement 2" names no option.
+    OTHER = _new_code()
+    OPTION = _new_code()
+    FINAL = _new_code()
+    ORDINALS = _new_code()
+    COUNTER = _new_code()  # It makes a position of the number before it.
+    EXPLANATION = _new_code()
+    QUESTION = _new_code()
+    THINK = _new_code()
+    UNDECIDED = _new_code()
+    WRONG = _new_code()
+    RIGHT = _new_code()
+    NOT_AFTER = _new_code()  # It follows what it denies.
+    REVISE = _new_code()
+    NONE = _new_code()
+    REFUSE = _new_code()
+    RECAP = _new_code()
+    CHOOSE = _new_code()
+    CHOOSE_AFTER = _new_code()  # It follows what is chosen.
+    ANSWER = _new_code()
+    BOX = _new_code()  # \boxed, or an answer's tag.
+    FIELD = _new_code()  # An answer's key in JSON.
 
 
 _NAMED = {name.lower(): role for name, role in vars(Role).items() if name.isupper()}
+_NOT_CUES = "label text beyond number cardinals word colon comma open close stop asks line"
+CUE_ROLES = "".join(role for name, role in _NAMED.items() if name not in _NOT_CUES.split())
 _PROSE = "word number this about passing question thing one option ordinals all open close and"
 _GROUPS = {
     "choice": "label text",
@@ -2206,7 +1596,8 @@ def grammar(pattern: str) -> re.Pattern[str]:
     def spelled(match: re.Match[str]) -> str:
         if not match[0].startswith("["):
             return _NAMED[match[0]]
-        return f"[{'^' * match[0].startswith('[^')}{roles_named(match[0].strip('[^]'))}]"
+        opening = "[^" if match[0].startswith("[^") else "["
+        return f"{opening}{roles_named(match[0].strip('[^]'))}]"
 
     return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))
 
@@ -2249,9 +1640,8 @@ _MARKUP = (
 
 
 def _unaccented(word: str) -> str:
-    return re.sub(
-        "[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]", "", unicodedata.normalize("NFD", word)
-    )
+    decomposed = unicodedata.normalize("NFD", word)
+    return re.sub("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]", "", decomposed)
 
 
 def spellings(entry: str) -> set[str]:
@@ -2265,9 +1655,8 @@ def any_of(entries: Iterable[str]) -> str:
     """A pattern for whole entries, longest first, and grouped by first letter for speed."""
     by_letter: dict[tuple[str, str], list[str]] = {}
     for entry in sorted(set(entries), key=lambda each: (-len(each), each)):
-        ending = (
-            _ANY_ENDING if entry[-1] == "*" else _WORD_ENDS * bool(_PLAIN_WORD.fullmatch(entry[-1]))
-        )
+        ending = _WORD_ENDS if _PLAIN_WORD.fullmatch(entry[-1]) else ""
+        ending = _ANY_ENDING if entry[-1] == "*" else ending
         by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
@@ -2285,19 +1674,6 @@ def vocabulary(language: Language) -> dict[str, str]:
         for word in (entry.split(",") if kind in ("ordinals", "cardinals") else [entry])
         for spelling in spellings(word)
     }
-
-
-class _Remembered(dict[str, str]):
-    """A cache that is as quick as a dict, since it is asked for every token."""
-
-    def __init__(self, work_out: Callable[[str], str]) -> None:
-        self.work_out = work_out
-
-    def __missing__(self, token: str) -> str:
-        if len(self) > _TOKENS_KEPT:
-            self.clear()
-        role = self[token] = self.work_out(token)
-        return role
 
 
 class Lexicon:
@@ -2328,7 +1704,7 @@ class Lexicon:
             rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
             rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
-        self.role_of = _Remembered(self._role_of).__getitem__
+        self.role_of = functools.lru_cache(_TOKENS_KEPT)(self._role_of)
 
     def words(self, *roles: str) -> str:
         """A pattern for any word of these roles."""
@@ -2357,10 +1733,8 @@ class Lexicon:
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
-            opens_box = token[1] != "/" and (
-                _NAMES_A_BOX.search(token) or self._names_answer(token)
-            )
-            return Role.BOX if opens_box else Role.LINE
+            is_a_box = _NAMES_A_BOX.search(token) or self._names_answer(token)
+            return Role.BOX if is_a_box and token[1] != "/" else Role.LINE
         if token[0] == "-" and token[1:]:
             return Role.COLON
         return Role.LINE if token[0] == "\n" else Role.STOP if token == "." else Role.FILLER
@@ -2368,11 +1742,9 @@ class Lexicon:
     def _names_answer(self, key: str) -> bool:
         name = re.sub(r"[\W_]+", " ", key)
         roles = set(map(self.role_of, self.token.findall(name)))
-        is_named = (
-            bool(roles & {Role.ANSWER, Role.OPTION}) or "answer" in name or "solution" in name
-        )
+        is_named = roles & {Role.ANSWER, Role.OPTION} or "answer" in name or "solution" in name
         is_another = roles & {Role.OTHER, Role.WRONG, Role.NOT} or _NOT_AN_ANSWER.search(name)
-        return is_named and not is_another
+        return bool(is_named and not is_another)
 
 
 lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)
@@ -2595,13 +1967,9 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        # Such a text has a cue only if it has one of the cue's words.
-        self.is_prose = (
-            not lexicon.languages
-            and cased.isascii()
-            and "<" not in cased
-            and (":" not in cased or not _KEY_END.search(cased))
-        )
+        has_markup = "<" in cased or (":" in cased and _KEY_END.search(cased))
+        # In plain English prose, every cue is a word, so `words` shows whether one can be there.
+        self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
     def placed(self, start: int, end: int) -> Span:
@@ -2611,9 +1979,8 @@ class Reply:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
         found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
         if Role.LABEL in roles:
-            found += self.labelling.set_off(
-                self.cased, after, len(self.cased), self.question.multiple
-            )
+            end, multiple = len(self.cased), self.question.multiple
+            found += self.labelling.set_off(self.cased, after, end, multiple)
         found.sort()
         del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
@@ -2658,9 +2025,8 @@ def thinks_on(reply: Reply, after: int) -> bool:
     """Whether it goes on to weigh the matter after a place, rather than to explain it."""
     objections = reply.places(Role.BUT, after)
     is_objected_to = objections and objections[0] - after < _AT_ONCE
-    return bool(
-        is_objected_to or "?" in reply.lowered[after:] or reply.places(_DELIBERATION, after)
-    )
+    asks = "?" in reply.lowered[after:]
+    return bool(is_objected_to or asks or reply.places(_DELIBERATION, after))
 
 
 # --- tram_eval/core/robust/mentions/mention.py ----------------------------------------------------
@@ -2727,9 +2093,8 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
         members = [at for at in range(*match.span()) if tokens[at][3]]
         for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
             first, last = group[0], group[-1]
-            mentions = tuple(
-                each for at in group if (one := tokens[at][3]) for each in one.mentions
-            )
+            choices = filter(None, (tokens[at][3] for at in group))
+            mentions = tuple(each for one in choices for each in one.mentions)
             is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
             choice = Choice(mentions, is_either)
             token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
@@ -2753,7 +2118,7 @@ def _are_all(reply: Reply, letters: str) -> bool:
 def _lists_in(
     reply: Reply, roles: str, tokens: list[Token], members: list[int]
 ) -> tuple[list[list[int]], list[int]]:
-    """Part a run of options where a new list begins. The last one's commas come too."""
+    """Split a run of options into lists. It also gives where the last list has commas."""
     groups, has_word, has_joint = [members[:1]], False, False
     commas: list[int] = []
     for earlier, at in itertools.pairwise(members):
@@ -2768,7 +2133,7 @@ def _lists_in(
             has_word, has_joint, commas = False, False, []
         else:
             has_word, has_joint = has_word or is_word, has_joint or bool(joint)
-            commas += [len(groups[-1])] * has_comma
+            commas += [len(groups[-1])] if has_comma else []
         groups[-1].append(at)
     return groups, commas
 
@@ -2839,15 +2204,15 @@ _PLACEHOLDERS = "xyz"
 def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
     """The next token, its role and its end."""
     match = reply.lexicon.token.search(reply.lowered, at, at + 40)
-    return (
-        (match[0], reply.lexicon.role_of(match[0]), match.end()) if match else ("", Role.LINE, at)
-    )
+    if not match:
+        return "", Role.LINE, at
+    return match[0], reply.lexicon.role_of(match[0]), match.end()
 
 
 def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Read a token as a label. `before` is the role before it, or before its bracket."""
-    text = reply.lowered
-    if (place := reply.labelling.places.get(token := text[start:end])) is None:
+    text, token = reply.lowered, reply.lowered[start:end]
+    if (place := reply.labelling.places.get(token)) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
     is_small = token.isdecimal() or reply.cased[start].islower()
     if is_small and (place >= reply.question.count or _is_plainly_no_label(reply, token, end)):
@@ -2875,15 +2240,11 @@ def _is_plainly_no_label(reply: Reply, token: str, end: int) -> object:
 def _beyond(reply: Reply, start: int, end: int, closed: int, before: str) -> Mention | None:
     """A label past the last option."""
     text = reply.lowered
-    if (
-        not reply.question.has_texts
-        or text[start] in _PLACEHOLDERS
-        or not _SET_OFF.match(text, closed)
-    ):
+    may_be_one = reply.question.has_texts and text[start] not in _PLACEHOLDERS
+    if not (may_be_one and _SET_OFF.match(text, closed)):
         return None
-    return (
-        None if _is_in_an_option(reply, start, end, closed, before) else Mention("", start, closed)
-    )
+    is_a_word = _is_in_an_option(reply, start, end, closed, before)
+    return None if is_a_word else Mention("", start, closed)
 
 
 def _number_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
@@ -2981,7 +2342,7 @@ def _is_a_word(reply: Reply, spot: _Spot) -> bool:
 
 def _stands_as_a_label_does(reply: Reply, spot: _Spot) -> bool:
     """Whether what is round a letter is unusual for a word: "A is", "A选项", "and A then"."""
-    if spot.after and spot.after in MAY_FOLLOW + Role.ABOUT * (not spot.is_small):
+    if spot.after and spot.after in (MAY_FOLLOW if spot.is_small else MAY_FOLLOW + Role.ABOUT):
         return True
     if spot.token.isalpha() and spot.token.isascii() and _SAME_WORD.match(spot.next):
         return True
@@ -3021,9 +2382,8 @@ def _is_in_a_word(reply: Reply, spot: _Spot) -> bool:
 def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: str) -> bool:
     """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
     text, question = reply.lowered, reply.question
-    if not question.has_texts or (
-        before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
-    ):
+    follows_a_word = before in (Role.WORD, Role.AND)
+    if not question.has_texts or (not follows_a_word and _LINE_ENDS.match(text, closed)):
         return False
     options = question.all_text
     if text[start : end + 2] not in options and text[start - 2 : end] not in options:
@@ -3047,10 +2407,8 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     in_order, closed = places == sorted(places), past_markup(text, end)
     if not reply.cased[start:end].isupper() and not (question.multiple and in_order):
         return None
-    is_set_off = (
-        _SET_OFF.match(text, closed)
-        or _next_token(reply, closed)[1] in MAY_FOLLOW + Role.RIGHT + Role.WRONG
-    )
+    may_follow = MAY_FOLLOW + Role.RIGHT + Role.WRONG
+    is_set_off = _SET_OFF.match(text, closed) or _next_token(reply, closed)[1] in may_follow
     if not is_set_off or _FORMULA_AFTER.match(text, end):
         return None
     return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)
@@ -3166,12 +2524,13 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: list[Mention]) -> list[T
 def _add_stretch(
     reply: Reply, tokens: list[Token], at: int, last: int, texts: list[Mention]
 ) -> int:
-    """Give where its last token ends. `texts` are those still to come, from the last."""
+    """Add a stretch's tokens, and give their end. `texts` is a stack of options' texts ahead."""
     role_of, before = reply.lexicon.role_of, tokens[-1][0]
     places, characters = reply.labelling.places, reply.labelling.characters
     counts_plainly = not reply.lexicon.languages and not reply.question.labels
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
-        role = role_of(token := match[0])
+        token = match[0]
+        role = role_of(token)
         is_idle = not role or (role == before and role in _RUNS)
         is_plain = token not in places and not texts
         if (is_idle and is_plain) or (start := match.start()) < at:
@@ -3182,7 +2541,8 @@ def _add_stretch(
         elif is_plain:
             is_plain = len(role) == 1 and bool(token.strip(characters))
         if is_plain and before not in _TELLING:
-            tokens.append((before := role, start, at, None))  # Most tokens go no further.
+            tokens.append((role, start, at, None))  # Most tokens go no further.
+            before = role
             continue
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
@@ -3204,20 +2564,14 @@ def _label(
     reply: Reply, tokens: list[Token], role: str, token: str, start: int, end: int
 ) -> Mention | None:
     before, labelling = tokens[-1][0], reply.labelling
-    if before in (Role.OPTION, Role.ORDINALS) and (
-        found := ordinal_at(reply, tokens, role, start, end)
-    ):
+    may_be_a_position = before in (Role.OPTION, Role.ORDINALS)
+    if may_be_a_position and (found := ordinal_at(reply, tokens, role, start, end)):
         return found
     may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
-    if token not in labelling.places and not (
-        may_be_a_run and not token.strip(labelling.characters)
-    ):
+    if token not in labelling.places and (not may_be_a_run or token.strip(labelling.characters)):
         return None
-    if (
-        role == Role.NUMBER
-        and before in _BEFORE_A_NUMBER
-        and (found := numbered_at(reply, tokens, start, end))
-    ):
+    may_be_numbered = role == Role.NUMBER and before in _BEFORE_A_NUMBER
+    if may_be_numbered and (found := numbered_at(reply, tokens, start, end)):
         return found
     return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
 
@@ -3234,13 +2588,10 @@ def _add_word(text: str, tokens: list[Token], role: str, start: int, end: int) -
     if before == Role.LINE and (role in _BULLETS or _NUMBERING.match(text, start)):
         return end + (role == Role.NUMBER)
     if role == Role.STOP and before == Role.LABEL:
-        role = (
-            Role.COMMA
-            if text[start] == ";"
-            else Role.COLON
-            if _heads_an_item(text, tokens, end)
-            else role
-        )
+        if text[start] == ";":
+            role = Role.COMMA
+        elif _heads_an_item(text, tokens, end):
+            role = Role.COLON
     if role[1:]:  # A key in JSON has several roles, and starts at its quote.
         start = end - len(text[start:end].lstrip("{, \r\n\t"))
         tokens += [(each, start, end, None) for each in role]
@@ -3254,10 +2605,8 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
     role, _, label_end, choice = tokens[-1]
     if role != Role.LABEL or not choice or choice.mentions[0].has_text or label_end != end - 1:
         return False
-    starts_line = tokens[-2][0] == Role.LINE or (
-        tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
-    )
-    return starts_line and not _NOTHING_MORE.match(text, end)
+    before = tokens[-3][0] if tokens[-2][0] == Role.OPTION else tokens[-2][0]
+    return before == Role.LINE and not _NOTHING_MORE.match(text, end)
 
 
 # --- tram_eval/core/robust/mentions/prefilters.py -------------------------------------------------
@@ -3308,10 +2657,10 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
     words = _FIRST_WORDS.match(reply.cased)
-    if words and lexicon.role_of(word := words[1].lower()) == Role.WORD:
-        return reply.question.multiple or word in labelling.places
+    if words and lexicon.role_of(words[1].lower()) == Role.WORD:
+        return reply.question.multiple or words[1].lower() in labelling.places
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = lexicon.role_of(token := match[0])
+        token, role = match[0], lexicon.role_of(match[0])
         may_be_one = token in labelling.places or not token.strip(labelling.characters)
         if may_be_one and (mention := label_at(reply, *match.span(), before)):
             is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
@@ -3342,6 +2691,11 @@ class Candidate(NamedTuple):
     @property
     def end(self) -> int:
         return self.passage.end(self.last)
+
+    @property
+    def mention(self) -> Mention:
+        """Where it names its first option."""
+        return self.choice.mentions[0]
 
     @property
     def starts_a_line(self) -> bool:
@@ -3380,7 +2734,8 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
         if veto(found):
             stopped_by = veto.__name__
             break
-    if trace := (reply := found.passage.reply).trace:
+    reply = found.passage.reply
+    if trace := reply.trace:
         span = reply.placed(found.start, found.end)
         parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
         letters = found.choice.letters
@@ -3418,7 +2773,8 @@ def with_listed(found: Candidate) -> Candidate:
     if passage.roles.find(Role.LABEL, at + 1) < 0:
         return found
     while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
-        later = passage.choice(following := step.end() - 1)
+        following = step.end() - 1
+        later = passage.choice(following)
         if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
             break
         is_either = choice.is_either or later.is_either or Role.OR in step[1]
@@ -3435,7 +2791,7 @@ def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str
 
 def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
     """The next line's label, if it is written alike and neither line ends on "wrong"."""
-    passage, has_text = found.passage, found.choice.mentions[0].has_text
+    passage, has_text = found.passage, found.mention.has_text
     multiple = passage.reply.question.multiple
     is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
     if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
@@ -3468,9 +2824,7 @@ _MONTH_FIRST, _DAY_FIRST = "m", "d"
 
 @functools.cache
 def months() -> dict[str, int]:
-    return {
-        name: place + 1 for each in LANGUAGES for name, place in each.in_order("months").items()
-    }
+    return {name: at + 1 for each in LANGUAGES for name, at in each.in_order("months").items()}
 
 
 @functools.cache
@@ -3508,8 +2862,8 @@ def may_be_a_time(option: str) -> bool:
 def order_of(options: Iterable[str]) -> str:
     """The orders of day and month that all of the options' dates allow."""
     pairs = [(int(a), int(b)) for text in options for a, _, b, _ in _NUMERIC_DATE.findall(text)]
-    month_first = _MONTH_FIRST * all(first <= 12 for first, _ in pairs)
-    return month_first + _DAY_FIRST * all(second <= 12 for _, second in pairs)
+    month_at = {_MONTH_FIRST: 0, _DAY_FIRST: 1}
+    return "".join(order for order, at in month_at.items() if all(it[at] <= 12 for it in pairs))
 
 
 def _date(orders: dict[str, tuple[int, int]], year: str | None) -> list[Value]:
@@ -3523,7 +2877,7 @@ def _date(orders: dict[str, tuple[int, int]], year: str | None) -> list[Value]:
 def _clock(hour: int, rest: str, half: str | None, is_padded: bool) -> Value:
     if half and hour <= 12:
         is_early = (half[0] == "a" and half != "at night") or "morning" in half
-        return f"@{hour % 12 + 12 * (not is_early)}:{rest}"
+        return f"@{hour % 12 + (0 if is_early else 12)}:{rest}"
     if hour > 12 or hour == 0 or is_padded:
         return f"@{hour}:{rest}"
     return frozenset((f"@{hour}:{rest}", f"@{(hour + 12) % 24}:{rest}"))
@@ -3541,9 +2895,8 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
     if match["noon"]:
         return ["@0:00" if match["noon"] == "midnight" else "@12:00"]
     if hour := match["hour"]:
-        rest = (match["minute"] or "00") + f":{match['second']}" * (
-            match["second"] not in (None, "00")
-        )
+        second = "" if match["second"] in (None, "00") else f":{match['second']}"
+        rest = (match["minute"] or "00") + second
         return [_clock(int(hour), rest, match["half"], hour[0] == "0")]
     if match["one"]:
         one, two = int(match["one"]), int(match["two"])
@@ -3568,7 +2921,7 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
 # A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
 _TERM = re.compile(rf"(\d+(?:[.,]\d+)*)|([{LATIN}{SPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
 _STEM = 6
-_FEW_TERMS = 3  # That set the option apart. With so few, each of them matters.
+_FEW_TERMS = 3  # Where no more words than this set an option apart, all must be there.
 _LEAST_SHARE = 0.6
 _LEAST_LEAD = 0.3
 _DENIALS = (Role.NOT, Role.NOT_AFTER, Role.WRONG, Role.NONE)
@@ -3638,16 +2991,13 @@ def _terms(text: str) -> set[str]:
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
         text = unicodedata.normalize("NFC", text)
-    return {
-        number or word.removesuffix("s")[:_STEM] or pair
-        for number, word, pair in _TERM.findall(text)
-    }
+    found = _TERM.findall(text)
+    return {number or word.removesuffix("s")[:_STEM] or pair for number, word, pair in found}
 
 
 def _denies(reply: Reply, text: str) -> bool:
-    return any(
-        reply.lexicon.role_of(token) in _DENIALS for token in reply.lexicon.token.findall(text)
-    )
+    roles = map(reply.lexicon.role_of, reply.lexicon.token.findall(text))
+    return any(role in _DENIALS for role in roles)
 
 
 def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
@@ -3696,9 +3046,8 @@ def _respelled(word: str) -> str:
         return "°" if "circ" in word else f"^{power}"
     if word[-1].isdecimal():
         number = re.sub(r"[,{}\\]", "", word)
-        return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
-            "0"
-        ) or "0"
+        number = number.rstrip("0").rstrip(".") if number.count(".") == 1 else number
+        return number.lstrip("0") or "0"
     if word[0] == "\\" and _SILENT_MACRO.match(word):
         return ""
     word = word.replace(".", "")  # Initials are the same with or without their stops.
@@ -3821,10 +3170,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
     spelling = _Spelling(orders, _has_letter_a(reply.question.given))
-    keys = [
-        _key(option, spelling) if is_likely else ()
-        for option, is_likely in zip(options, likely, strict=True)
-    ]
+    keys = [_key(option, spelling) if likely[at] else () for at, option in enumerate(options)]
     found: dict[Span, list[int]] = {}
     numbers = _bare_numbers(keys, options)
     for span in spans:
@@ -3859,12 +3205,8 @@ def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: b
         tuples = _TUPLE.finditer(text, near, end + 24)
         return is_value and any(each.start() < start < each.end() for each in tuples)
     items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
-    known = {
-        word
-        for each in question.options
-        if _IS_A_LIST.search(each)
-        for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)
-    }
+    lists = filter(_IS_A_LIST.search, question.options)
+    known = {word for each in lists for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)}
     return any(item[1].isdecimal() or item[1] in known for item in items if item)
 
 
@@ -3872,42 +3214,29 @@ def _whole(
     reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
 ) -> Iterator[Mention]:
     """Leave out what is part of a longer value or option. Of twins, take one that is exact."""
-    text, question, done = reply.lowered, reply.question, 0
+    text, done = reply.lowered, 0
     for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
         is_value = any(map(_is_value, keys[places[0]]))
         if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
-        done, near = end, slice(max(0, start - 4), end + 3)
-        exactness = {
-            place: (
-                len(question.options[place]) * (question.options[place] in text[near]),
-                question.given[place] in reply.cased[near],
-            )
-            for place in places
-        }
+        done = end
+        exactness = {place: _exactness(reply, place, start, end) for place in places}
         best = [place for place in exactness if exactness[place] == max(exactness.values())]
         letters = "".join(LETTERS[place] for place in best)
-        is_exact = bool(exactness[best[0]][0])
-        yield Mention(
-            letters,
-            start,
-            past_markup(text, end),
-            is_marked=is_exact,
-            is_slight=is_value,
-            is_text=True,
-            is_uncertain=len(best) > 1,
-        )
+        mention = Mention(letters, start, past_markup(text, end), is_slight=is_value, is_text=True)
+        yield mention._replace(is_marked=bool(exactness[best[0]][0]), is_uncertain=len(best) > 1)
+
+
+def _exactness(reply: Reply, place: int, start: int, end: int) -> tuple[int, bool]:
+    """The option's length if it stands there letter for letter, and whether its case fits too."""
+    option, near = reply.question.options[place], slice(max(0, start - 4), end + 3)
+    is_cased_alike = reply.question.given[place] in reply.cased[near]
+    return len(option) if option in reply.lowered[near] else 0, is_cased_alike
 
 
 # --- tram_eval/core/robust/rules/triggers.py ------------------------------------------------------
 # Work out from a pattern which words to look for, so that no rule can be passed over.
 
-# The roles that can be looked for, from the commonest.
-_BY_FREQUENCY = roles_named(
-    "is about this and not passing or so because but if maybe all one thing other option final"
-    " ordinals counter explanation question think undecided wrong right not_after revise none"
-    " refuse recap choose choose_after answer box field"
-)
 _ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
 _INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
 _OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
@@ -3945,22 +3274,22 @@ def _can_match_without(pattern: str, absent: str) -> bool:
 
 
 def _outermost(pattern: str) -> Iterator[str]:
-    """Its outermost parts, in order."""
     depth, start = 0, 0
     for match in _A_TERM.finditer(pattern):
         depth += (match[0][0] == "(") - (match[0][0] == ")")
         if not depth:
-            yield pattern[start : (start := match.end())]
+            yield pattern[start : match.end()]
+            start = match.end()
 
 
 def trigger_of(pattern: re.Pattern[str]) -> Trigger:
     """The rarest roles of which each match has one. With no word, only a label is left to find."""
-    cues = _BY_FREQUENCY
+    cues = CUE_ROLES
     if _can_match_without(pattern.pattern, cues):
         return Trigger(Role.LABEL)
-    for role in _BY_FREQUENCY:
-        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
-            cues = fewer
+    for role in CUE_ROLES:
+        if not _can_match_without(pattern.pattern, cues.replace(role, "")):
+            cues = cues.replace(role, "")
     terms = list(_outermost(pattern.pattern))
     short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
     return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
@@ -3972,13 +3301,11 @@ class Triggers:
     def __init__(self, triggers: Iterable[Trigger]) -> None:
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
-        self._enough = "".join(
-            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
-        )
+        alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
+        self._enough = "".join(dict.fromkeys(alone))  # These need no words round them.
         self._others = "".join(role for role in self.roles if role not in self._enough)
-        self._wording = re.compile(
-            "|".join(sorted({each for role, each in pairs if role in self._others}))
-        )
+        wordings = {wording for role, wording in pairs if role in self._others}
+        self._wording = re.compile("|".join(sorted(wordings)))
         self._cues = cues_for(lexicon_of(()), self.roles)
         self._key = f"{self.roles} {self._wording.pattern}"
 
@@ -3993,10 +3320,8 @@ class Triggers:
         return found[bisect.bisect_left(found, after) :] if after else found
 
     def _is_worded(self, reply: Reply, at: int) -> bool:
-        lexicon, around = (
-            reply.lexicon,
-            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
-        )
+        lexicon = reply.lexicon
+        around = _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4
         words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
         roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
         return bool(self._wording.search(roles))
@@ -4070,7 +3395,7 @@ def are_for_parts(statements: Sequence[Candidate]) -> bool:
         return False
     return any(
         "" != a.choice.letters != b.choice.letters != ""
-        and not a.choice.mentions[0].is_slight
+        and not a.mention.is_slight
         and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
         and _PART.search(passage.reply.cased, a.end, b.start)
         for a, b in itertools.pairwise(statements)
@@ -4078,7 +3403,7 @@ def are_for_parts(statements: Sequence[Candidate]) -> bool:
 
 
 def _statements(reply: Reply, cues: list[int]) -> list[Span]:
-    """The sentences at these cues, with what may go on from them: a list, or the "coli" of "E."."""
+    """The sentences at these cues. A list that follows is taken in, as is the rest of "E. coli"."""
     text, more = reply.lowered, []
     spans = sentences_at(text, cues)
     for start, end in spans:
@@ -4123,7 +3448,8 @@ def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | Non
     """The sentences with a cue, if an option's text is in them."""
     if not reply.question.has_texts or not (places := triggers.places(reply, after)):
         return None
-    texts = texts_in(reply, spans := _statements(reply, places))
+    spans = _statements(reply, places)
+    texts = texts_in(reply, spans)
     return Passage(reply, spans, texts) if texts else None
 
 
@@ -4148,8 +3474,9 @@ def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
         last = last_sentence_start(text)
         named = [text.find(option) for option in reply.question.options if option[:1].isalpha()]
         named = [at for at in named if at >= 0]
-        places = [0, sentence_start(text, max(0, last - 3)), last, *named * (len(named) == 1)]
-    spans = sentences_at(text, places := sorted(next_words(text, at) for at in places))
+        places = [0, sentence_start(text, max(0, last - 3)), last, *([] if named[1:] else named)]
+    places = sorted(next_words(text, at) for at in places)
+    spans = sentences_at(text, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
@@ -4167,9 +3494,11 @@ def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     if not reply.question.has_texts:
         return None
     text = reply.lowered
-    end = sentence_end(text, first := next_words(text, 0))
+    first = next_words(text, 0)
+    end = sentence_end(text, first)
     if text[end - 1] in ":\n" and end < _HEADING:
-        end = sentence_end(text, first := next_words(text, end))
+        first = next_words(text, end)
+        end = sentence_end(text, first)
     matches = _BOLD.finditer(text, max(0, first - 2), end + 200)
     bold = [match.span(1) for match in matches if match.start() < end]
     found: list[Mention] = []
@@ -4239,12 +3568,8 @@ _ALONE = grammar("stop? line")
 
 def negated(found: Candidate) -> object:
     """As in "I don't think the answer is A" and "答えはAではない"."""
-    passage = found.passage
-    return (
-        passage.before(_NOT_BEFORE, found.first)
-        or found.before(_NOT_BEFORE)
-        or found.after(_NOT_AFTER)
-    )
+    is_cue_denied = found.passage.before(_NOT_BEFORE, found.first)
+    return is_cue_denied or found.before(_NOT_BEFORE) or found.after(_NOT_AFTER)
 
 
 def of_a_wrong_answer(found: Candidate) -> object:
@@ -4254,7 +3579,7 @@ def of_a_wrong_answer(found: Candidate) -> object:
 
 def called_wrong(found: Candidate) -> object:
     """As in "A is incorrect". Of an option's own text, that may be what is asked."""
-    return not found.choice.mentions[0].has_text and found.after(_CALLED_WRONG)
+    return not found.mention.has_text and found.after(_CALLED_WRONG)
 
 
 def rejected(found: Candidate) -> object:
@@ -4307,19 +3632,19 @@ def runs_on(found: Candidate) -> object:
 
 def unmarked(found: Candidate) -> bool:
     """A letter that is not set off as a label is as often a variable or a name."""
-    return not found.choice.mentions[0].is_marked
+    return not found.mention.is_marked
 
 
 def slight(found: Candidate) -> bool:
     """A bare small letter or number is as often a variable or a value."""
-    mention = found.choice.mentions[0]
-    return mention.is_slight and not mention.is_marked
+    return found.mention.is_slight and not found.mention.is_marked
 
 
 def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
-    passage, mention = found.passage, found.choice.mentions[0]
-    if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
+    passage, mention = found.passage, found.mention
+    inline = passage.choice(found.at)
+    if inline.mentions[1:] or mention.letters[1:]:
         is_whole = inline.letters == passage.reply.question.letters
         return is_whole and found.first == found.at and mention.has_text
     if mention.is_text or not found.before(_STARTS_ITEM):
@@ -4330,16 +3655,17 @@ def listed(found: Candidate) -> bool:
 
 
 def _follows_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    passage, at, mention = found.passage, found.at, found.mention
     earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if not earlier or (previous := passage.mention(earlier.start(1))).letters >= mention.letters:
+    previous = passage.mention(earlier.start(1)) if earlier else None
+    if not previous or previous.letters >= mention.letters:
         return False
     is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
     return is_next or (previous.has_text and mention.has_text and found.first == at)
 
 
 def _leads_to_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    passage, at, mention = found.passage, found.at, found.mention
     question = passage.reply.question
     if not (item := passage.after(_NEXT_ITEM, at)):
         return False
@@ -4348,11 +3674,8 @@ def _leads_to_an_item(found: Candidate) -> bool:
         return found.first == at and found.choice.letters == question.letters
     following, is_alone = item.start(1), passage.after(_ALONE, at)
     is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    if (
-        is_alone
-        and not passage.after(_ALONE, following)
-        and (is_explained or mention.letters != "A")
-    ):
+    stands_apart = is_alone and not passage.after(_ALONE, following)
+    if stands_apart and (is_explained or mention.letters != "A"):
         return False  # A choice, and then a walk through the options.
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
@@ -4363,7 +3686,7 @@ def _leads_to_an_item(found: Candidate) -> bool:
 
 def opens_a_part(found: Candidate) -> object:
     """As in "the answers are (a) 4 hours and (b) 6 hours"."""
-    mention, text = found.choice.mentions[0], found.passage.reply.cased
+    mention, text = found.mention, found.passage.reply.cased
     if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
         return False
     return not found.after(_LIST_GOES_ON) and "b)" in text[mention.end : mention.end + 200]
@@ -4371,7 +3694,7 @@ def opens_a_part(found: Candidate) -> object:
 
 def minor(found: Candidate) -> bool:
     """Even in brackets, a small letter or a number is as often a part, a step or a state."""
-    return found.choice.mentions[0].is_slight
+    return found.mention.is_slight
 
 
 def subject_of_a_verb(found: Candidate) -> object:
@@ -4386,14 +3709,14 @@ def left_open(found: Candidate) -> object:
 
 def in_an_equation(found: Candidate) -> object:
     """As in "x = B" and "x = [B]"."""
-    text, mention = found.passage.reply.lowered, found.choice.mentions[0]
+    text, mention = found.passage.reply.lowered, found.mention
     signs = _EQUALS if mention.is_marked else _ANY_SIGN
     return not mention.has_text and signs.search(text, found.start, mention.start)
 
 
 def starts_a_walk(found: Candidate) -> object:
     """As in "consider each option: (A) ...", where the first label has more said of it."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     if mention.letters != "A" or Role.COLON not in passage.roles[found.first : found.at]:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
@@ -4421,7 +3744,7 @@ def where_several_count(found: Candidate) -> bool:
 
 def names_a_party(found: Candidate) -> bool:
     """As in "B公司向A公司": the word after it follows another letter too."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     if mention.is_marked or passage.roles[found.at + 1] != Role.WORD:
         return False
     text = passage.reply.lowered
@@ -4470,7 +3793,7 @@ def undecided(found: Candidate) -> object:
 
 
 def denied(found: Candidate) -> object:
-    """But "so (C) is not a prime" answers a question that asks which is not."""
+    """As in "it is not Monday". A conclusion is exempt, as the question may ask what is not."""
     passage, (first, _) = found.passage, _sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
@@ -4481,7 +3804,7 @@ def denied(found: Candidate) -> object:
 
 def in_passing(found: Candidate) -> object:
     """An option's text follows a word such as "after", or is too short to tell."""
-    mention = found.choice.mentions[0]
+    mention = found.mention
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
     is_lost = is_short and not (size > 1 and found.after(_SET_APART))
@@ -4490,7 +3813,7 @@ def in_passing(found: Candidate) -> object:
 
 def in_a_calculation(found: Candidate) -> bool:
     """A value counts where it is the sentence's point, or its last number."""
-    passage, mention, (first, last) = found.passage, found.choice.mentions[0], _sentence_of(found)
+    passage, mention, (first, last) = found.passage, found.mention, _sentence_of(found)
     size = mention.end - mention.start
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
@@ -4505,7 +3828,7 @@ def in_a_calculation(found: Candidate) -> bool:
 
 def _is_symbol(found: Candidate) -> bool:
     """In "the energy (E)", the letter stands for the word before it."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     text = passage.reply.lowered
     word = text[max(0, mention.start - 30) : mention.start].rstrip("( ").rpartition(" ")[2]
     is_initial = len(word) > 3 and word[0] == text[mention.start] and not mention.has_text
@@ -4516,30 +3839,31 @@ _OF_THE_SENTENCE = (undecided, hypothetical, listed)
 _OF_ONE_MENTION = (negated, rejected, of_a_wrong_answer, denied, in_passing, in_a_calculation)
 
 
-def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
-    """The one option that a sentence puts forward, by label or else by text."""
-    named = [
-        one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
-    ]
-    texts = [each for each in named if each.choice.mentions[0].is_text]
+def _named_in(passage: Passage, first: int, last: int) -> list[Candidate]:
+    """A sentence's marked labels, or else its options' texts, or else its bare letters."""
+    places = _NAMES.finditer(passage.roles, first, last)
+    named = [one_token(passage, match.start()) for match in places]
+    texts = [each for each in named if each.mention.is_text]
     labels = [each for each in named if each not in texts and not _is_symbol(each)]
-    bare = [
-        each
-        for each in labels
-        if not each.choice.mentions[0].is_slight and len(each.choice.letters) == 1
-    ]
-    named = [each for each in labels if each.choice.mentions[0].is_plain] or texts
-    named = named or bare * passage.reply.question.are_lettered
+    marked = [each for each in labels if each.mention.is_plain]
+    if marked or texts or not passage.reply.question.are_lettered:
+        return marked or texts
+    return [each for each in labels if not each.mention.is_slight and len(each.choice.letters) == 1]
+
+
+def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
+    """The one option that a sentence puts forward."""
+    named = _named_in(passage, first, last)
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
     kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
     if len({each.choice.letters for each in kept}) > 1:
-        kept = [each for each in kept if passage.before(_LINKED, each.at)]
+        kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
 
 
 def _has_no_rival(found: Candidate) -> bool:
-    passage, reply, mention = found.passage, found.passage.reply, found.choice.mentions[0]
+    passage, reply, mention = found.passage, found.passage.reply, found.mention
     if mention.is_slight:  # Later working may supersede a value.
         return not _DIGIT.search(reply.lowered, found.end)
     if found.before(_LINKED):
@@ -4553,11 +3877,6 @@ def _has_no_rival(found: Candidate) -> bool:
     return all(
         letter in mention.letters for letter, text in options if text and text in reply.lowered
     )
-
-
-def _is_preferred(found: Candidate, end: int) -> object:
-    """As in "Box B fits more closely. Box A is too small"."""
-    return found.at == 1 and _COMPARES.search(found.passage.reply.lowered, found.end, end)
 
 
 def _opening_text(passage: Passage) -> Candidate | None:
@@ -4592,10 +3911,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     if len(sentences) == 1:
         return closing or opening
     concludes = _SUMS_UP.search(roles, *sentences[-1])
-    is_summed_up = (
-        closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at)
-    )
-    if is_summed_up:
+    if closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at):
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
         return opening
@@ -4604,21 +3920,24 @@ def _conclusion(passage: Passage) -> Candidate | None:
         return None
     if _SUMS_UP.search(roles, *sentences[-2]) and (found := _put_forward(passage, *sentences[-2])):
         return found
-    if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
+    return _only_one_put_forward(passage, sentences, closing)
+
+
+def _only_one_put_forward(
+    passage: Passage, sentences: list[tuple[int, int]], closing: Candidate | None
+) -> Candidate | None:
+    """Where nothing is marked as the conclusion, the reply must speak for one option alone."""
+    end_of_first = passage.end(sentences[0][1] - 1)
+    if "**" in passage.reply.lowered[:end_of_first]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.
     first = _put_forward(passage, *sentences[0])
-    if first and _is_preferred(first, passage.end(sentences[0][1] - 1)):
-        return first
-    # Nothing is marked as the conclusion, so the reply must speak for one option alone.
-    firm = [each for each in (closing, first) if each and _has_no_rival(each)]
-    if not firm and roles.count(Role.TEXT) == 1:
+    if first and first.at == 1 and _COMPARES.search(passage.reply.lowered, first.end, end_of_first):
+        return first  # As in "Box B fits more closely. Box A is too small".
+    alone = [each for each in (closing, first) if each and _has_no_rival(each)]
+    if not alone and passage.roles.count(Role.TEXT) == 1:
         inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
-        firm = [
-            each
-            for each in inner
-            if each and each.choice.mentions[0].is_text and _has_no_rival(each)
-        ]
-    return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
+        alone = [each for each in inner if each and each.mention.is_text and _has_no_rival(each)]
+    return alone[0] if len({each.choice.letters for each in alone}) == 1 else None
 
 
 # --- tram_eval/core/robust/rules/structure.py -----------------------------------------------------
@@ -4669,9 +3988,8 @@ def opens_a_walk(found: Candidate) -> object:
         if walks or passage.after(_NOT_NEXT, at):
             return True
     later = is_first and _LINE_LABEL.search(passage.roles, found.last + 1)
-    return (
-        later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
-    )
+    multiple = passage.reply.question.multiple
+    return later and multiple and passage.choice(later.start(1)).letters != "A"
 
 
 def one_key_of_several(found: Candidate) -> object:
@@ -4695,14 +4013,12 @@ def not_set_off(found: Candidate) -> bool:
 
 def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
-    reply, mention = found.passage.reply, found.choice.mentions[0]
+    reply, mention = found.passage.reply, found.mention
     if mention.has_text or reply.cased[mention.start] not in "aiI1" or found.after(_ENDS_LINE):
         return False
     option = reply.question.option(LETTERS.index(mention.letters[0]))
-    if (
-        len(option) > _OWN_WORDS
-        and option[:_OWN_WORDS] in reply.lowered[: mention.end + 3 + _OWN_WORDS]
-    ):
+    opening = reply.lowered[: mention.end + 3 + _OWN_WORDS]
+    if len(option) > _OWN_WORDS and option[:_OWN_WORDS] in opening:
         return False
     is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT
     # Steps come in twos, so a finished reply with no second is not one of steps.
@@ -4716,19 +4032,16 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
     text = passage.reply.lowered
     if len({passage.choice(at).letters for at in items}) > 2:
         items = [at for at in items if text.endswith(("**", "**("), 0, passage.start(at))]
-    if len({passage.choice(at).letters for at in items}) == 1:
-        at = items[-1]
-        mention = passage.mention(at)
-        is_plain = passage.after(_ENDS_LINE, at) and (mention.is_marked or not mention.is_slight)
-        is_headed = (
-            not passage.reply.question.has_texts
-            and not mention.is_slight
-            and mention.letters not in "AI"
-        )
-        if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
-            return
-        if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
-            yield one_token(passage, at)
+    if len({passage.choice(at).letters for at in items}) != 1:
+        return
+    found = one_token(passage, items[-1])
+    mention, has_texts = found.mention, passage.reply.question.has_texts
+    if found.choice.mentions[1:] and mention.has_text:  # The options, all on one line.
+        return
+    is_plain = found.after(_ENDS_LINE) and not slight(found)
+    is_headed = not (has_texts or mention.is_slight or mention.letters in "AI")
+    if mention.has_text or is_plain or (is_headed and passage.roles[found.at + 1] == Role.COLON):
+        yield found
 
 
 _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
@@ -4739,23 +4052,16 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
     reply = passage.reply
     if not _ANY_WORD.search(passage.roles):
         return
-    labels = [
-        at
-        for at in passage.labels()
-        if not passage.mention(at).is_slight or passage.mention(at).is_marked
-    ]
+    labels = [at for at in passage.labels() if not slight(one_token(passage, at))]
     if closing := list(_last_label(passage)):
         yield from closing
-    elif labels and len({passage.choice(at).letters for at in labels}) == 1:
+    elif len({passage.choice(at).letters for at in labels}) == 1:
         at = labels[-1]
         if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
             return
         is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
-        if (
-            is_last
-            or passage.mention(at).is_marked
-            or passage.roles[at + 1] in Role.STOP + Role.LINE
-        ):
+        ends_a_sentence = passage.roles[at + 1] in Role.STOP + Role.LINE
+        if is_last or ends_a_sentence or passage.mention(at).is_marked:
             yield one_token(passage, at)
 
 
@@ -4792,7 +4098,7 @@ def _said(passage: Passage) -> Iterator[Verdict]:
     for match in _SAID.finditer(passage.roles):
         at, last = match.start(), match.end() - 1
         found = Candidate(passage, at, at, last, passage.choice(at))
-        mention, has_aside, is_right = found.choice.mentions[0], bool(match[2]), not match[3]
+        mention, has_aside, is_right = found.mention, bool(match[2]), not match[3]
         # The less a label is set off, the plainer the verdict must be.
         is_plain = bool(passage.after(_AFTER_VERDICT, last))
         if not (is_plain and mention.is_marked if has_aside else is_plain or mention.is_plain):
@@ -4807,15 +4113,13 @@ def _said(passage: Passage) -> Iterator[Verdict]:
 
 def _in_items(passage: Passage) -> Iterator[Verdict]:
     roles = passage.roles
+    last = len(roles) if passage.reply.is_finished else len(roles) - 2  # A cut word is no verdict.
     items = list(_ITEM.finditer(roles))
     for item, following in zip(items, [*items[1:], None], strict=False):
         at = item.end() - 1
         found = one_token(passage, at)
-        end = min(
-            following.start() if following else len(roles) - (not passage.reply.is_finished) * 2,
-            at + 200,
-        )
-        if found.choice.letters == "I" and not found.choice.mentions[0].is_marked:  # A numeral.
+        end = min(following.start() if following else last, at + 200)
+        if found.choice.letters == "I" and not found.mention.is_marked:  # A numeral.
             continue
         if item[2]:
             yield Verdict(found._replace(first=item.start()), item[2] == Role.RIGHT)
@@ -4835,32 +4139,22 @@ def judged_right(passage: Passage, since: int = 0) -> Iterator[Candidate]:
     if Role.RIGHT not in passage.roles:
         return
     verdicts = [each for each in _verdicts(passage) if each.found.start >= since]
-    latest = {
-        mention.letters: (mention, each)
-        for each in verdicts
-        for mention in each.found.choice.mentions
-    }
-    right = [(mention, verdict.found) for mention, verdict in latest.values() if verdict.is_right]
+    latest = {it.letters: (it, each) for each in verdicts for it in each.found.choice.mentions}
+    right = {mention: verdict.found for mention, verdict in latest.values() if verdict.is_right}
     if not right:
         return
-    last = max((found for _, found in right), key=lambda found: found.at)
-    if passage.reply.question.multiple:
-        earlier = "".join(
-            each.found.choice.letters
-            for each in verdicts
-            if each.found.at < last.at and each.is_right
-        )
-        repeats = len(last.choice.letters) > 1 and not set(earlier).isdisjoint(last.choice.letters)
-        sums_up = repeats or Role.FINAL in passage.roles[max(0, last.at - 2) : last.last]
-    else:
-        sums_up = bool(
-            passage.before(_CONCLUDES, last.at) and passage.after(_LAST_SENTENCE, last.last)
-        )
-    if sums_up:
-        yield last
-    else:
-        is_either = any(found.choice.is_either for _, found in right)
-        yield last._replace(choice=Choice(tuple(mention for mention, _ in right), is_either))
+    last = max(right.values(), key=lambda found: found.at)
+    is_either = any(found.choice.is_either for found in right.values())
+    yield last if _sums_up(last, verdicts) else last._replace(choice=Choice((*right,), is_either))
+
+
+def _sums_up(last: Candidate, verdicts: list[Verdict]) -> object:
+    passage, letters = last.passage, last.choice.letters
+    if not passage.reply.question.multiple:
+        return last.before(_CONCLUDES) and passage.after(_LAST_SENTENCE, last.last)
+    earlier = (found for found, is_right in verdicts if is_right and found.at < last.at)
+    repeats = letters[1:] and any(set(letters) & set(each.choice.letters) for each in earlier)
+    return repeats or Role.FINAL in passage.roles[max(0, last.at - 2) : last.last]
 
 
 _all_right = matching(
@@ -4875,9 +4169,8 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
     question = passage.reply.question
     for found in _all_right(passage) if question.multiple and question.has_texts else ():
         letters = "".join(each for each in question.letters if each not in found.choice.letters)
-        yield found._replace(
-            at=found.first, choice=Choice((Mention(letters, found.start, found.end),))
-        )
+        mention = Mention(letters, found.start, found.end)
+        yield found._replace(at=found.first, choice=Choice((mention,)))
 
 
 # --- tram_eval/core/robust/rules/table.py ---------------------------------------------------------
@@ -4895,225 +4188,6 @@ class Rule(NamedTuple):
     trigger: Trigger = Trigger()  # What to look for, beside the tier's own scope.
 
 
-def rule(name: str, pattern: str, *vetoes: Veto, at_labels: bool = False) -> Rule:
-    """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
-    trigger = Trigger(Role.LABEL) if at_labels else trigger_of(grammar(pattern))
-    return Rule(name, matching(pattern), vetoes, trigger)
-
-
-# From a link to its choice.
-_LEAD = (
-    "(?: [link noun open so comma final maybe box all] | (?<= [link box]) line"
-    "| right (?= noun? choice)){0,8}"
-)
-# What a statement is about, as in "the answer to your question is".
-_ABOUT = (
-    "(?! not) (?: [prose is comma so right final or answer other maybe] | not (?! link* choice))"
-    "{0,24}?"
-)
-_BEST = (
-    "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
-    "| right (?= link) | noun this word? right)"
-)
-_SUBJECT = "(choice) (?: [prose comma colon]{1,16}? (?= is))? [noun comma so this maybe]{0,3}"
-_DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
-_WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
-_DECLINES = "([none refuse] | (?<! line) beyond)"
-_AT_THE_END = "(?= is? stop? line $)"
-_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
-
-# {"answer": "B"}
-FIELDS = (
-    rule("answer field", f"field {_LEAD} (choice)", an_example),
-    rule("refusal", f"field {_DECLINES}"),
-)
-
-STATEMENTS = (
-    # \boxed{B}, <answer>B</answer>
-    rule("box", f"box line? {_LEAD} (choice)", negated, hypothetical, called_wrong),
-    # The answer is B.
-    rule(
-        "answer statement",
-        f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)",
-        *(*_NOT_CHOSEN, opens_a_part, names_a_party),
-    ),
-    # The answer to your question is B.
-    rule(
-        "answer statement",
-        f"answer {_ABOUT} link {_LEAD} (choice)",
-        *(*_NOT_CHOSEN, runs_on, opens_a_part),
-    ),
-    # Respuesta B. Doğru seçenek B.
-    rule(
-        "answer heading",
-        "(?: answer [right final]? | right noun) line? [noun open]{0,2} (choice)",
-        *(*_NOT_CHOSEN, discussed, runs_on),
-    ),
-    # The answer is 9:30 (B).
-    rule(
-        "answer statement",
-        "answer link [prose comma text is]{1,16} (label) (?= close? edge)",
-        *(*_NOT_CHOSEN, unmarked),
-    ),
-    # The answer is not A, but B.
-    rule(
-        "answer statement",
-        f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)",
-        *(called_wrong, discussed, hypothetical),
-    ),
-    # The closest option is B.
-    rule("best option", f"{_BEST} {_ABOUT} link {_LEAD} (choice)", *_NOT_CHOSEN, runs_on),
-    # I choose B.
-    rule(
-        "own choice",
-        f"choose {_LEAD} (choice) | (choice) noun? choose_after",
-        *_NOT_CHOSEN,
-        runs_on,
-    ),
-    # B is the best option.
-    rule(
-        "is the answer",
-        f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? answer"
-        "| (?: is [final maybe]{0,2})? (?: right answer | right one | [right final] option))"
-        "(?! link noun? choice)",
-        *(negated, hypothetical, slight),
-    ),
-    # The answer is none of these.
-    rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", hypothetical),
-)
-
-OPENINGS = (
-    Rule(
-        "opening letter",
-        opening,
-        (
-            marks_the_reply,
-            one_key_of_several,
-            opens_a_walk,
-            not_set_off,
-            opens_a_step,
-            listed,
-            negated,
-        ),
-    ),
-)
-
-HINTS = (
-    Rule("is correct", judged_right),
-    Rule("all are correct", all_of_them, (negated, hypothetical)),
-    # None of the options is correct.
-    rule(
-        "refusal",
-        "(none) [about noun word open close label]{0,8} is? right"
-        "[noun answer]? (?= [edge comma because])",
-        hypothetical,
-        at_labels=True,
-    ),
-    # So it's B.
-    rule(
-        "implied letter",
-        "(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
-        f"| (?<= [comma edge]) right) {_LEAD} (label)",
-        *(*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation),
-        at_labels=True,
-    ),
-    # The day is (B) Tuesday.
-    rule(
-        "implied letter",
-        f"(?: link | because (?= label stop? line $)) {_LEAD} (label)",
-        *(
-            *_NOT_CHOSEN,
-            unmarked,
-            minor,
-            rejected,
-            subject_of_a_verb,
-            starts_a_walk,
-            in_an_equation,
-        ),
-        at_labels=True,
-    ),
-    # The day is B.
-    rule(
-        "implied letter",
-        f"link {_LEAD} (label) {_AT_THE_END}",
-        *(*_NOT_CHOSEN, slight, in_an_equation),
-        at_labels=True,
-    ),
-    # Only option B has two days.
-    rule(
-        "implied letter",
-        "final option (label) (?! is? not)",
-        negated,
-        hypothetical,
-        rejected,
-        at_labels=True,
-    ),
-    # Vastaus: B
-    rule(
-        "heading",
-        "line [word noun final right number]{1,4} colon line? noun? (label)"
-        "(?= [line stop colon word open comma])",
-        *(listed, in_an_equation, names_a_thing),
-    ),
-    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", listed, in_mid_line),
-    # The false statement is B.
-    rule(
-        "is the wrong one",
-        f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)",
-        *(called_wrong, listed, hypothetical, runs_on, where_several_count),
-    ),
-)
-
-LINES = (Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several)),)
-CONCLUSIONS = (Rule(CONCLUDING, concluded),)
-# The likely day is **Tuesday**, since ...
-LEADS = (
-    Rule(
-        "leading text", only_text, (undecided, negated, rejected, hypothetical, of_a_wrong_answer)
-    ),
-)
-BARE_LABELS = (
-    Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight)),
-)
-
-# These decide nothing. They find another option that is allowed after a commitment.
-_ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
-_AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
-HEDGES = (
-    # The answer is A. Or B.
-    rule(
-        JOINED_BY_OR := "or",
-        f"(?<= [choice comma colon edge open]) or {_ALSO} (choice)",
-        *(negated, rejected, subject_of_a_verb),
-    ),
-    # The answer is A, but it could be B. B is also possible.
-    rule(
-        "hedge",
-        f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
-        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
-        f"{_AND_NO_MORE}",
-        *(negated, rejected, slight),
-    ),
-)
-
-
-def _of_texts(find: Finder) -> Finder:
-    return lambda passage: (each for each in find(passage) if passage.roles[each.at] == Role.TEXT)
-
-
-# The statements again: for an option that is named by its text, and under "if" or "maybe".
-TEXTS = [
-    Rule("option text", _of_texts(find), (*vetoes, runs_on), trigger)
-    for name, find, vetoes, trigger in FIELDS + STATEMENTS
-    if name != "refusal"
-]
-GUESSES = [
-    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), trigger)
-    for name, find, vetoes, trigger in STATEMENTS
-    if name != "refusal"
-]
-
-
 class Commitment(NamedTuple):
     """A candidate that no veto stopped."""
 
@@ -5124,7 +4198,7 @@ class Commitment(NamedTuple):
 
 
 class Tier:
-    def __init__(self, title: str, rules: Sequence[Rule], scope: Scope) -> None:
+    def __init__(self, title: str, scope: Scope, *rules: Rule) -> None:
         self.title, self.rules, self.scope = title, rules, scope
         self.triggers = Triggers(rule.trigger for rule in rules)
 
@@ -5147,26 +4221,220 @@ class Tier:
         return ordered
 
 
+def rule(name: str, pattern: str, vetoes: list[Veto], at_labels: bool = False) -> Rule:
+    """With `at_labels`, it is tried only near a label that is set off, which is quicker."""
+    trigger = Trigger(Role.LABEL) if at_labels else trigger_of(grammar(pattern))
+    return Rule(name, matching(pattern), tuple(vetoes), trigger)
+
+
+# What may stand between "is" or a colon and the option that is chosen.
+_LEAD = (
+    "(?: [link noun open so comma final maybe box all] | (?<= [link box]) line"
+    "| right (?= noun? choice)){0,8}"
+)
+# What a statement is about, as in "the answer to your question is".
+_ABOUT = (
+    "(?! not) (?: [prose is comma so right final or answer other maybe] | not (?! link* choice))"
+    "{0,24}?"
+)
+_BEST = (
+    "(?: right word? noun | final (?: word? option | thing (?= link)) | noun this? is? right"
+    "| right (?= link) | noun this word? right)"
+)
+_SUBJECT = "(choice) (?: [prose comma colon]{1,16}? (?= is))? [noun comma so this maybe]{0,3}"
+_DENIED = "(?: not is? noun? choice | noun? choice is? not_after is?)"
+_WORST = "(?: wrong noun | noun this? is? (?: wrong | not right) | (?<! answer) wrong (?= link))"
+_DECLINES = "([none refuse] | (?<! line) beyond)"
+_AT_THE_END = "(?= is? stop? line $)"
+_NOT_CHOSEN = (negated, of_a_wrong_answer, called_wrong, hypothetical, listed)
+
+# {"answer": "B"}
+FIELD = Tier(
+    "an answer field",
+    at_cues,
+    rule("answer field", f"field {_LEAD} (choice)", [an_example]),
+    rule("refusal", f"field {_DECLINES}", []),
+)
+
+STATED = Tier(
+    "an answer stated outright",
+    at_cues,
+    # \boxed{B}, <answer>B</answer>
+    rule("box", f"box line? {_LEAD} (choice)", [negated, hypothetical, called_wrong]),
+    # The answer is B.
+    rule(
+        "answer statement",
+        f"answer [right final]? [noun maybe so comma]{{0,3}} link {_LEAD} (choice)",
+        [*_NOT_CHOSEN, opens_a_part, names_a_party],
+    ),
+    # The answer to your question is B.
+    rule(
+        "answer statement",
+        f"answer {_ABOUT} link {_LEAD} (choice)",
+        [*_NOT_CHOSEN, runs_on, opens_a_part],
+    ),
+    # Respuesta B. Doğru seçenek B.
+    rule(
+        "answer heading",
+        "(?: answer [right final]? | right noun) line? [noun open]{0,2} (choice)",
+        [*_NOT_CHOSEN, discussed, runs_on],
+    ),
+    # The answer is 9:30 (B).
+    rule(
+        "answer statement",
+        "answer link [prose comma text is]{1,16} (label) (?= close? edge)",
+        [*_NOT_CHOSEN, unmarked],
+    ),
+    # The answer is not A, but B.
+    rule(
+        "answer statement",
+        f"answer link* {_DENIED} comma? [but is this]{{0,3}} noun? (choice)",
+        [called_wrong, discussed, hypothetical],
+    ),
+    # The closest option is B.
+    rule("best option", f"{_BEST} {_ABOUT} link {_LEAD} (choice)", [*_NOT_CHOSEN, runs_on]),
+    # I choose B.
+    rule(
+        "own choice",
+        f"choose {_LEAD} (choice) | (choice) noun? choose_after",
+        [*_NOT_CHOSEN, runs_on],
+    ),
+    # B is the best option.
+    rule(
+        "is the answer",
+        f"{_SUBJECT} (?: is [final maybe]{{0,2}} right? answer"
+        "| (?: is [final maybe]{0,2})? (?: right answer | right one | [right final] option))"
+        "(?! link noun? choice)",
+        [negated, hypothetical, slight],
+    ),
+    # The answer is none of these.
+    rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", [hypothetical]),
+)
+
+_NO_OPENING = (marks_the_reply, one_key_of_several, opens_a_walk, not_set_off, opens_a_step)
+_FIRST = Rule("opening letter", opening, (*_NO_OPENING, listed, negated))
+OPENING = Tier("a label that opens the reply", first_words, _FIRST)
+
+IMPLIED = Tier(
+    "a verdict, or a label that closes a clause",
+    discussion,
+    Rule("is correct", judged_right),
+    Rule("all are correct", all_of_them, (negated, hypothetical)),
+    # None of the options is correct.
+    rule(
+        "refusal",
+        "(none) [about noun word open close label]{0,8} is? right"
+        "[noun answer]? (?= [edge comma because])",
+        [hypothetical],
+        at_labels=True,
+    ),
+    # So it's B.
+    rule(
+        "implied letter",
+        "(?: [so think revise] | this is | (?<= [label comma]) but | thing link"
+        f"| (?<= [comma edge]) right) {_LEAD} (label)",
+        [*_NOT_CHOSEN, slight, rejected, discussed, runs_on, left_open, in_an_equation],
+        at_labels=True,
+    ),
+    # The day is (B) Tuesday.
+    rule(
+        "implied letter",
+        f"(?: link | because (?= label stop? line $)) {_LEAD} (label)",
+        [*_NOT_CHOSEN, unmarked, minor, rejected, subject_of_a_verb, starts_a_walk, in_an_equation],
+        at_labels=True,
+    ),
+    # The day is B.
+    rule(
+        "implied letter",
+        f"link {_LEAD} (label) {_AT_THE_END}",
+        [*_NOT_CHOSEN, slight, in_an_equation],
+        at_labels=True,
+    ),
+    # Only option B has two days.
+    rule(
+        "implied letter",
+        "final option (label) (?! is? not)",
+        [negated, hypothetical, rejected],
+        at_labels=True,
+    ),
+    # Vastaus: B
+    rule(
+        "heading",
+        "line [word noun final right number]{1,4} colon line? noun? (label)"
+        "(?= [line stop colon word open comma])",
+        [listed, in_an_equation, names_a_thing],
+    ),
+    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", [listed, in_mid_line]),
+    # The false statement is B.
+    rule(
+        "is the wrong one",
+        f"{_WORST} [about word]{{0,3}} link {_LEAD} (label)",
+        [called_wrong, listed, hypothetical, runs_on, where_several_count],
+    ),
+)
+
+_LINE = Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several))
+LINE = Tier("the only label to start a line", discussion, _LINE)
+CONCLUDED = Tier("the option that its start or end puts forward", ends, Rule(CONCLUDING, concluded))
+# The likely day is **Tuesday**, since ...
+_UNMEANT = (undecided, negated, rejected, hypothetical)
+_LEADING = Rule("leading text", only_text, (*_UNMEANT, of_a_wrong_answer))
+LEAD = Tier("first words that are nearly an option's text", lead, _LEADING)
+_ONLY = Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight))
+BARE = Tier("the last or only label, in a reply that is not English", outside_english, _ONLY)
+
+# These decide nothing. They find another option that is allowed after a commitment.
+JOINED_BY_OR = "or"
+_ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
+_AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
+ALLOWED = Tier(
+    "an option that is allowed as well",
+    afterthoughts,
+    # The answer is A. Or B.
+    rule(
+        JOINED_BY_OR,
+        f"(?<= [choice comma colon edge open]) or {_ALSO} (choice)",
+        [negated, rejected, subject_of_a_verb],
+    ),
+    # The answer is A, but it could be B. B is also possible.
+    rule(
+        "hedge",
+        f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
+        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
+        f"{_AND_NO_MORE}",
+        [negated, rejected, slight],
+    ),
+)
+
+
+def _of_texts(find: Finder) -> Finder:
+    return lambda passage: (each for each in find(passage) if passage.roles[each.at] == Role.TEXT)
+
+
+# The statements again: for an option that is named by its text, and under "if" or "maybe".
+_TEXTS = [
+    Rule("option text", _of_texts(find), (*vetoes, runs_on), trigger)
+    for name, find, vetoes, trigger in FIELD.rules + STATED.rules
+    if name != "refusal"
+]
+_GUESSES = [
+    Rule(name, find, tuple(veto for veto in vetoes if veto is not hypothetical), trigger)
+    for name, find, vetoes, trigger in STATED.rules
+    if name != "refusal"
+]
+
+
+STATED_TEXT = Tier("an option's text, stated as the answer", texts_at_cues, *_TEXTS)
+GUESSED = Tier('an answer stated under "if" or "maybe"', at_cues, *_GUESSES)
+
+
 # --- tram_eval/core/robust/decide.py --------------------------------------------------------------
 # All of the policy: which tier decides, which of its commitments, what revises it, and doubt.
 
-# From the firmest. The first tier to find a commitment decides, and within it the last one.
-TIERS = (
-    FIELD := Tier("a field", FIELDS, at_cues),
-    STATED := Tier("a statement", STATEMENTS, at_cues),
-    OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
-    STATED_TEXT := Tier("a statement of an option's text", TEXTS, texts_at_cues),
-    IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
-    LINE := Tier("the only label to start a line", LINES, discussion),
-    GUESSED := Tier('a statement under "if" or "maybe"', GUESSES, at_cues),
-    CONCLUDED := Tier("the option that an end of the reply puts forward", CONCLUSIONS, ends),
-    LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
-    BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
-)
+# The first tier to find a commitment decides, and within it the last commitment.
+TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, BARE)
 STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
-ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
-LABEL_AND_TEXT_DISAGREE = "label and text disagree"
-CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
+_FROM_WORDS = "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
@@ -5182,33 +4450,39 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
     tier, competing = found[0].tier, []
-    reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    reply.note(f"The clearest sign of its choice is {tier.title}. Of several, the last counts.")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
-        # A line of the recap that quotes one of this row's options is about this question.
-        own = [
-            each
-            for each in found[recap.first :]
-            if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
-        ]
-        found, competing = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+        competing = [] if recap.is_announced else found
+        found = _without_recap(found, recap.first)
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
     last = _with_verdicts(reply, found[-1])
-    competing += found[:-1] + _outranked(reply, last)
+    competing = competing + found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, competing = revised, [*competing, last]
+    return _answer(reply, last, competing, has_recap=bool(recap))
+
+
+def _without_recap(found: list[Commitment], first: int) -> list[Commitment]:
+    """A line of the recap that quotes one of this row's options is about this question."""
+    recap = ((each, each.found.choice.mentions) for each in found[first:])
+    own = [each for each, mentions in recap if mentions and mentions[0].has_text]
+    return found[:first] + own[-1:]
+
+
+def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_recap: bool) -> Answer:
     if not last.letters:
         return _refusal(reply, last.found)
-    allowed = [] if recap else _also_allowed(reply, last)
+    allowed = [] if has_recap else _also_allowed(reply, last)
     if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, competing, allowed, is_whole=bool(recap))
+    doubt = _doubt(reply, last, competing, allowed, has_recap)
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
@@ -5241,7 +4515,7 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
-    """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
+    """A commitment of a lower tier wins after "wait", after a refusal, or as the conclusion."""
     end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
     if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
         last.letters and not _HAS_WORDS.search(reply.cased, end)
@@ -5288,8 +4562,8 @@ def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
         return (len(later.letters) > 1) == multiple
     if multiple:
         return last.found.choice.is_either
-    is_firm = is_conclusion or later.tier is STATED_TEXT
-    return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
+    is_clear = is_conclusion or later.tier is STATED_TEXT
+    return len(later.letters) == 1 and (is_clear or len(last.letters) > 1)
 
 
 def _refusal(reply: Reply, found: Candidate) -> Answer:
@@ -5331,7 +4605,7 @@ def _doubt(
     last: Commitment,
     competing: list[Commitment],
     allowed: list[Commitment],
-    is_whole: bool,
+    has_recap: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
@@ -5340,7 +4614,7 @@ def _doubt(
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         "a hedge": allowed,
-        CUT_OFF: not is_whole and _is_cut_off(reply, last),
+        CUT_OFF: not has_recap and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
@@ -5371,7 +4645,7 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
 def _is_one_hint_of_several(last: Commitment) -> bool:
     """No statement was made, other options are named, and the reply does not end on this one."""
     found, passage = last.found, last.found.passage
-    is_gathered = found.choice.mentions[0].start < found.start
+    is_gathered = found.mention.start < found.start
     if last.rule == "heading" or (_ends_the_reply(found) and not is_gathered):
         return False
     return any(passage.choice(at).letters != last.letters for at in passage.labels())
@@ -5398,7 +4672,7 @@ _SHORT_ITEMS = re.compile(
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_QUESTIONS = 1000  # Later ones part nothing.
+_MOST_QUESTIONS = 1000  # Later ones are not looked for, which keeps the time linear.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -5445,7 +4719,8 @@ def question_starts(text: str, lowered: str, question: Question) -> Iterator[_Qu
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
-            yield _QuestionStart(done := match.start(), True)
+            done = match.start()
+            yield _QuestionStart(done, has_heading=True)
     yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
@@ -5473,9 +4748,8 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     )
     is_own = 2 * sum(option in lines[1] for option in question.options) > question.count
     is_a_walk = asked & _BEFORE_A_WALK or items & _IN_A_WALK
-    return not (is_own or is_a_walk) and (
-        Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
-    )
+    has_answer_line = Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
+    return has_answer_line and not (is_own or is_a_walk)
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -5489,15 +4763,14 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
 
 
 def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
-    """Go by the options that a question lists."""
+    """Whether the question that starts here is the row's own, by the options that it lists."""
     listed = list(_listed(lowered, start, end, question))
     if len(listed) < 2 or not question.has_texts:
         return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
-        if question.end_of_text(place, lowered, at + 1) or (
-            len(opening) == 20 and opening in lowered[at : at + 30]
-        ):
+        opens_alike = len(opening) == 20 and opening in lowered[at : at + 30]
+        if opens_alike or question.end_of_text(place, lowered, at + 1):
             return Whose.OWN
     return Whose.OTHER
 
@@ -5509,7 +4782,8 @@ def parts_of(text: str, question: Question) -> Iterable[Part]:
     such a question, only one that lists the row's own options counts.
     """
     if "\n" in text.rstrip() or ". Q" in text:
-        rest = question_starts(text, lowered := text.lower(), question)
+        lowered = text.lower()
+        rest = question_starts(text, lowered, question)
         if first := next(rest, None):
             return _parts(lowered, first, rest, question)
     return [Part(0, len(text))]
@@ -5531,14 +4805,86 @@ def _parts(
         if not is_passed_over:
             is_whole = has_heading or (owner == Whose.OTHER and is_asked)
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (
-            owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
-        )
+        has_strayed |= owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated
     if not is_passed_over:
         yield Part(start, len(lowered), not is_sure)
+
+
+# --- tram_eval/core/robust/text/reasoning.py ------------------------------------------------------
+# The marks that models put round their reasoning.
+
+class Family(NamedTuple):
+    """Two patterns. One that opens with ^ is plain text, and counts only at the very start."""
+
+    opens: str
+    closes: str
+    is_sure: bool = True  # If not, a whole reply may open in the same way, and never close.
+
+
+_THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
+FAMILIES = {
+    "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
+    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
+    "Kimi-VL": Family("◁think▷", "◁/think▷"),
+    "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
+    "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
+    "gpt-oss": Family(
+        r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
+    ),
+    "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
+    "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
+    "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
+    "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
+}
+_OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
+_UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
+_TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
+_ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
+
+
+class Block(NamedTuple):
+    whole: Span
+    inside: Span
+    is_closed: bool
+    is_sure: bool = True
+
+
+def may_have_plain_marks(text: str) -> bool:
+    return "assistantfinal" in text or bool(_OPENING_MARK.match(text))
+
+
+def reasoning_in(text: str) -> list[Block]:
+    """A mark may close what the prompt opened. Only the last block can be left open."""
+    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
+        if _OPENING_MARK.match(mark[0]):
+            opened = opened or mark
+        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
+            start, inner = opened.span() if opened else (done, done)
+            blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
+            done, opened = mark.end(), None
+    if opened:
+        is_sure = not _UNSURE.match(opened[0])
+        whole = (opened.start(), len(text)) if is_sure else opened.span()
+        blocks.append(Block(whole, (opened.end(), len(text)), False, is_sure))
+    return blocks
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether a prompt ends on an opening mark, as a chat template may."""
+    return bool(_OPENS_AT_THE_END.search(plain_text(prompt[-80:])))
+
+
+def closes_reasoning(response: str) -> bool:
+    return any(block.is_closed for block in reasoning_in(plain_text(response)))
 
 
 # --- tram_eval/core/robust/wrappings.py -----------------------------------------------------------
@@ -5566,10 +4912,6 @@ _PLEASANTRY_REACH = 200
 _SHORT = 720  # Too short for a loop to cost much.
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
 def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
     pieces, done = [], 0
     for start, end in sorted(spans):
@@ -5590,16 +4932,15 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
         blocks = reasoning_in(text)
-        text = _without_tokens(
-            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
-        )
+        text = _blanked(text, (each.whole for each in blocks), "reasoning", trace)
+        text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
     return text, blocks[-1] if blocks else None
 
 
 def _without_tokens(text: str, trace: Trace | None) -> str:
-    cleared = _SPECIAL.sub(_spaces, text)
+    cleared = _SPECIAL.sub(lambda match: " " * len(match[0]), text)
     if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
         return cleared
     if trace and cleared[turn.start() :].strip():
@@ -5674,7 +5015,8 @@ _ENDS_WITH_A_NUMBER = re.compile(
 @functools.lru_cache(maxsize=4096)
 def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
     """Most replies end on one of a few statements, which read alike whatever the options are."""
-    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
+    question = Question.of_form(form)
+    answer = decide(Reply(sentence, question), _STATEMENTS)
     if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
         return None
     return answer.letter, answer.rule, answer.span
@@ -5704,7 +5046,7 @@ def by_last_sentence(
     earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
     if earlier and _could_matter(Reply(earlier, question), letter):
         return None
-    if trace:  # What is remembered has none.
+    if trace:  # The cached reading left no trace, so the sentence is read again.
         trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
         return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
     return Answer(letter, rule, (shift + first, shift + last))
@@ -5714,9 +5056,9 @@ def read_robust(
     response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
 ) -> Answer:
     if not response.isascii() and not unicodedata.is_normalized("NFC", response):
-        return _placed_in(
-            response, read_robust(composed(response), options, labels, multiple, trace)
-        )
+        read = read_robust(composed(response), options, labels, multiple, trace)
+        span = read.span and span_before_composing(response, read.span)
+        return Answer(read.letter, read.rule, span, read.doubt)
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
@@ -5733,29 +5075,22 @@ def read_robust(
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _placed_in(response: str, answer: Answer) -> Answer:
-    if not answer.span:
-        return answer
-    start, end = (place_before_composing(response, at) for at in answer.span)
-    return Answer(answer.letter, answer.rule, (start, end), answer.doubt)
-
-
 def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
-    """What stands before it counts. Where its mark is unsure, so does a text that ended."""
+    """An answer before the reasoning counts. If a plain reply may open so, a finished one does."""
     if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
         return answer or UNFINISHED
     end = answer.span[1] - reply.offset if answer and answer.span else 0
     if end < len(reply.cased) - 3 and breaks_off(reply):
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
-        return Answer(*answer[:3], answer.doubt or _ONLY_IN_REASONING)
+        return answer.doubted(_ONLY_IN_REASONING)
     return answer
 
 
 def _own_answer(
     text: str, question: Question, trace: Trace | None
 ) -> tuple[Answer | None, Reply | None]:
-    """That of the first stretch that may answer the row's own question, and commits or refuses."""
+    """The answer in the first stretch that is about the row's question, and commits or refuses."""
     done, reply = 0, None
     for start, end, needs_statement, is_one_of_several in parts_of(text, question):
         if trace and text[done:start].strip():
@@ -5794,9 +5129,580 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     rest = text[answer.span[1] : block.inside[1]].rstrip()
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
-    return Answer(
-        answer.letter, "end of reasoning", answer.span, answer.doubt or _ONLY_IN_REASONING
+    doubt = answer.doubt or _ONLY_IN_REASONING
+    return Answer(answer.letter, "end of reasoning", answer.span, doubt)
+
+
+def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
+    """Reasoning that the prompt opened is no answer until the response closes it."""
+    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
+    return UNFINISHED if is_open and response.strip() else answer
+
+
+def has_run_on(
+    answer: Answer, response: str, options: Options, labels: Labels, multiple: bool
+) -> bool:
+    """Whether the reply was over, and the response had gone on to another question or turn."""
+    text, question = plain_text(response), Question(options, labels, multiple)
+    visible = unwrapped(text)[0]
+    lowered = visible.lower()
+    for start, has_heading, _ in question_starts(visible, lowered, question):
+        owner = whose(lowered, start, len(lowered), question)
+        if answer.span:
+            is_after = start >= answer.span[1]
+        else:
+            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else PREAMBLE)
+        if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
+            return True
+    return len(visible) < len(text)  # Only a user's next turn makes the visible text shorter.
+
+
+# --- tram_eval/core/robust/__init__.py ------------------------------------------------------------
+# The robust extractor. Other code uses it only through the names below.
+
+
+
+
+# --- tram_eval/core/listed_options.py -------------------------------------------------------------
+# Find the options that a prompt or a question lists, by their labels.
+
+_Series = Sequence[str]
+_Run = list[re.Match[str]]
+_COUNTING = [str(number) for number in range(27)]
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+# Of two series that a text holds, the earlier is likelier to label its options.
+_USUAL_SERIES: Sequence[_Series] = (
+    *(LETTERS, LETTERS.lower(), _COUNTING, _COUNTING[1:]),
+    *(*USUAL_ORDERS, "АБВГД", "أبجده"),
+)
+# In a prompt, Roman numerals count statements unless they are declared as the labels.
+ANY_SERIES = (*_USUAL_SERIES, _ROMAN, [each.upper() for each in _ROMAN])
+
+# As "(a)", "A." or "Option A:", but not the 1 of "1:30" or the a of "a.m.". A circle needs no mark.
+_LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（])?
+    (?P<label>[①-⓿❶-➓㉠-㉻]|\w{1,4})\**
+    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | [.:．：](?!\d) | [ ][-–—][ ]
+    | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
+_OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
+_ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
+_USUAL_FORMS = ("\n{}. {}", "\n({}) {}", "\n{}) {}")
+_JOINING = ("", "or", "and")  # As between the labels of "Reply with (A), (B) or (C)."
+_LONGEST_PROMPT = 20_000  # Only its end is read.
+
+_QUESTION_MARK = re.compile("[?？؟]")
+_LEADS_TO_OPTIONS = re.compile(
+    r"(?i)(?:[?？؟]|options|choices|alternatives|answers|选项|選択肢|선택지|보기|opciones|варианты)\W*\Z"
+)
+_ASKS_TO_CHOOSE = re.compile(r"(?i)\b(?:which|choose|select)\b")
+_OPENS_AN_ANSWER = re.compile(r"\W*(?:Answer|A|Solution|Explanation)\W*:")
+_GIVES_A_HINT = re.compile(
+    r"""(?i)["“`{例]|e\.g|格式|\b(?:example|format|such as|as in|like|letter|your|write|reply)"""
+)
+_TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
+_AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
+_NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
+
+# A prompt's options, and their labels where those are not Latin letters.
+Listed = tuple[tuple[str, ...], Labels]
+
+
+class Listing(NamedTuple):
+    labels: tuple[str, ...]
+    options: tuple[str, ...]
+    before: str
+    after: str
+    is_on_lines: bool
+    is_set_off: bool  # Its first label opens a line, follows a heading or has brackets.
+    may_be_speech: bool  # It is marked as the speakers of a dialogue are.
+
+    @property
+    def own_labels(self) -> Labels:
+        return None if self.labels[0] in ("A", "a") else self.labels
+
+    @property
+    def follows_a_question(self) -> bool:
+        return bool(_LEADS_TO_OPTIONS.search(self.before[-30:]))
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it lists options, where others may list steps, statements or speeches."""
+        if self.follows_a_question:
+            return True
+        if self.may_be_speech or self.own_labels:
+            return False
+        return self.labels[0] == "A" or not self.before.endswith((":", "："))
+
+    @property
+    def may_be_parts(self) -> bool:
+        """As in "Find (a) the speed and (b) the time", which asks two things."""
+        is_apart = self.is_sure and (self.is_on_lines or self.follows_a_question)
+        asks = _QUESTION_MARK.search("".join(self.options))
+        return not (self.is_sure and self.labels[0] == "A") and (not is_apart or bool(asks))
+
+    @property
+    def may_be_options(self) -> bool:
+        heading = self.before.rpartition("\n")[2]
+        is_announced = heading.endswith((":", "："))
+        is_to_choose = _ASKS_TO_CHOOSE.search(heading) or "number" in self.after
+        return (bool(is_to_choose) or not is_announced) and not _QUESTION_MARK.search(self.after)
+
+
+def _may_be_speech(mark: re.Match[str]) -> bool:
+    return mark["end"] in (":", "：") and not mark["word"]
+
+
+def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
+    run: _Run = []
+    for mark in marks:
+        is_next = 0 < len(run) < len(series) and mark["label"] == series[len(run)]
+        if is_next and _may_be_speech(mark) == _may_be_speech(run[0]):
+            run.append(mark)
+        # On one line, an option may itself say "both a) and b)".
+        elif mark["label"] == series[0] and (
+            not run[1:] or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
+        ):
+            yield run
+            run = [mark]
+    yield run
+
+
+def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
+    """The lists, from the last back. Labels that take turns, as speakers do, make no list."""
+    for run in reversed(list(_runs(marks, series))):
+        if run[1:]:
+            line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
+            if not line_before.startswith(f"{series[1]}:") or not _may_be_speech(run[0]):
+                yield run
+
+
+def _listing(run: _Run) -> Listing:
+    text, first = run[0].string, run[0]
+    options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
+    rest = text[run[-1].end() :].lstrip()
+    last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
+    is_on_lines = text[run[-1].start()] == "\n"
+    if not is_on_lines and not any(map(_NEXT_SENTENCE.search, options)):
+        last = _NEXT_SENTENCE.split(last, maxsplit=1)[0]
+    lead = text[: first.start() + 1].rstrip(" \t")
+    return Listing(
+        labels=tuple(mark["label"] for mark in run),
+        options=tuple(option.strip().rstrip(" ,;|，；") for option in (*options, last)),
+        before=lead.strip(),
+        after=rest[len(last) :],
+        is_on_lines=is_on_lines,
+        is_set_off=bool(first["bracket"] or first["word"]) or lead.endswith(tuple("\n:：?？")),
+        may_be_speech=_may_be_speech(first),
     )
+
+
+def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
+    """By series, and from the last back. Labels that open lines go before any inside them."""
+    text = "\n" + text
+    on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
+    for series in all_series:
+        if anywhere is not None and not anywhere[1:]:
+            return
+        for run in _lists_among(on_lines, series):
+            rest = text[run[-1].end() :].partition("\n")[0]
+            following = series[len(run) : len(run) + 1]
+            if any(mark["label"] in following for mark in _ANYWHERE.finditer(rest)):
+                break
+            yield _listing(run)
+        anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
+        for run in _lists_among(anywhere, series):
+            found = _listing(run)
+            if found.options[0] not in _JOINING:
+                yield found
+
+
+def _is_worked_example(found: Listing) -> bool:
+    """Whether a line after it gives its answer, and then another question comes."""
+    lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
+    for at, line in enumerate(lines):
+        words = re.findall(r"[A-Za-z]+|\w", line[-30:])
+        gives_label = [word for word in words if word in found.labels] == words[-1:] != []
+        if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
+            told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
+            is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
+            return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
+    return False
+
+
+def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
+    if not all(found.options) or "\n" in "".join(found.options) or _is_worked_example(found):
+        return False
+    later = {mark["label"] for mark in _OPENING_A_LINE.finditer(found.after)}
+    if later.intersection((labels or LETTERS)[len(found.options) :][:2]):  # A label was skipped.
+        return False
+    return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
+
+
+def _lists_plainly(text: str, options: tuple[str, ...]) -> bool:
+    """Whether the last list is these options in a usual form. It spares most prompts a parse."""
+    start, form = max((text.rfind(form.format("A", "")), form) for form in _USUAL_FORMS)
+    block = "".join(map(form.format, LETTERS, options))
+    return text.startswith(block, start) and not _QUESTION_MARK.search(text, start + len(block))
+
+
+def options_listed(
+    text: str | None, labels: Labels, expected: Options = None, may_have_none: bool = False
+) -> Listed | None:
+    """Those of the text's last question, or None where they cannot be told surely.
+
+    A prompt lists its options somewhere, but a bare question `may_have_none`.
+    """
+    if not text:
+        return None
+    if expected and _lists_plainly(text, expected):
+        return expected, None
+    unsure, failed_at = [], -1
+    for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
+        # After a list that would not do, only a later question's can.
+        is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
+        if not found.is_set_off or not is_later or (may_have_none and found.may_be_parts):
+            continue
+        if not (labels or found.is_sure):
+            unsure.append(found)
+        elif _is_whole_and_last(found, labels):
+            return found.options, found.own_labels
+        else:
+            failed_at = len(found.before)
+    for found in unsure:
+        if found.may_be_options and _is_whole_and_last(found, labels):
+            return found.options, found.own_labels
+    return None
+
+
+# --- tram_eval/core/inputs.py ---------------------------------------------------------------------
+# Check one value that a caller gave, or that a table printed. A bad one raises ValueError.
+
+_QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# NumPy prints no commas, and Python would join such strings into one.
+_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
+_INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
+_BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
+_ESCAPE = re.compile(r"""(\\[\n\r\\'"abfnrtv0-7xNuU])|\\""")
+_LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
+_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
+
+
+def parse_literal(value: Any) -> Any:
+    """What JSON, Python or NumPy printed. Any other value comes back as it is."""
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError, RecursionError):
+        return json.loads(value, strict=False)
+    # Python warns of an unknown escape, such as LaTeX's, but keeps it as it is written.
+    text = _ESCAPE.sub(lambda match: match[1] or r"\\", value.strip())
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _PRINTED_ARRAY.fullmatch(text):
+            return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
+        return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
+    return value
+
+
+def show(value: object) -> str:
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = 60
+    return shortener.repr(value)
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, numbers.Real):
+        return bool(value != value)
+    # pandas' types are known by name, because the script cannot import pandas.
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def is_blank(value: object) -> bool:
+    return not value.strip() if isinstance(value, str) else is_missing(value)
+
+
+def as_list(name: str, values: Any) -> list[Any]:
+    """Copy a column's pointers, not its text."""
+    if type(values) is getattr(sys.modules.get("datasets"), "Column", None):
+        return list(values[:])  # Iterating would decode one row at a time.
+    is_table = hasattr(values, "columns") or getattr(values, "ndim", 1) == 0
+    if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise ValueError(
+            f"{name} must be a list, not the {type(values).__name__} {show(values)}. "
+            "Pass one column, or put a single value in a list."
+        )
+    if isinstance(values, Set):
+        raise ValueError(f"{name} is a set, which has no order. Pass a list.")
+    for method in ("to_pylist", "tolist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    return list(values)
+
+
+def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
+    """Where options carry labels, those give the order."""
+    names = [str(label).strip().upper() for label in labels]
+    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
+    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
+    return [texts[names.index(name)] for name in order] if order else texts
+
+
+def as_options(value: Any) -> Options:
+    is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
+    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
+
+
+def _in_letter_order(value: Any) -> Any:
+    """Turn ARC's layout, a labelled text or a dict by letter into a list. A list stays one."""
+    if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
+        value = {key: [each.get(key) for each in value] for key in ("label", "text")}
+    if isinstance(value, str):
+        if listed := options_listed(value, None):
+            return listed[0]
+        raise ValueError(
+            f'The options must be a list such as ["first", "second"], not {show(value)}.'
+        )
+    if not isinstance(value, Mapping):
+        return value
+    if not isinstance(value.get("text", ""), str):
+        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
+        return _in_order_of(labels, as_list("A row's options", value["text"]))
+    by_letter = {str(key).strip().upper(): text for key, text in value.items()}
+    if sorted(by_letter) != list(LETTERS[: len(value)]):
+        raise ValueError(
+            f"The options {show(value)} are not keyed A, B, C and so on. "
+            "Pass a list of their texts in letter order."
+        )
+    return [by_letter[letter] for letter in sorted(by_letter)]
+
+
+def _option_texts(cell: Any) -> list[str]:
+    value = parse_literal(cell)
+    texts = [] if is_blank(value) else as_list("A row's options", _in_letter_order(value))
+    while texts and is_missing(texts[-1]):  # Tables pad their shorter rows.
+        texts.pop()
+    if len(texts) > len(LETTERS):
+        raise ValueError(f"There are {len(texts)} options. Pass at most 26, one for each letter.")
+    for text in texts:
+        if not isinstance(text, str | numbers.Real) and not is_missing(text):
+            raise ValueError(f"The option {show(text)} is not text. Pass a string for each.")
+    return ["" if is_missing(text) else str(text) for text in texts]
+
+
+def as_group(value: object) -> str | None:
+    if is_missing(value):
+        return None
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise ValueError(f"The group {show(value)} is not a name. Give every row a string.")
+    return str(value)
+
+
+def are_all_text(values: Iterable[Any]) -> bool:
+    """`startswith` checks each item's type four times as fast as a loop, and here matches none."""
+    try:
+        return not "".startswith(tuple(values), 1)
+    except TypeError:
+        return False
+
+
+def as_labels(value: Any) -> Labels:
+    """The labels that a model saw: a list, or a string such as "1234", "কখগঘ" or "I,II,III"."""
+    if is_blank(value):
+        return None
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = parse_literal(value)
+    if isinstance(value, str | int):
+        parts = _LABEL_SEPARATOR.split(str(value).strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(parts[0])
+    else:
+        items = as_list("A row's labels", value)
+    labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
+    if not labels:
+        return None
+    is_distinct = len({label.lower() for label in labels}) == len(labels)
+    are_words = all(label and not _LABEL_SEPARATOR.search(label) for label in labels)
+    if not (2 <= len(labels) <= len(LETTERS) and is_distinct and are_words):
+        raise ValueError(
+            f"The labels {show(value)} are not 2 to 26 different labels. Give a row's labels "
+            'together, as in "1234" or "I,II,III".'
+        )
+    return labels
+
+
+def _characters(text: str) -> list[str]:
+    """Each character with its combining marks."""
+    characters: list[str] = []
+    for each in unicodedata.normalize("NFC", text):
+        if characters and unicodedata.category(each).startswith("M"):
+            characters[-1] += each
+        else:
+            characters.append(each)
+    return characters
+
+
+def as_flag(value: object) -> bool:
+    """Whether a row allows several options."""
+    if is_blank(value):
+        return False
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError(
+            f"{show(value)} does not say whether several options are allowed. Give True or False."
+        )
+    return flag
+
+
+# --- tram_eval/core/chats.py ----------------------------------------------------------------------
+# The text in a prompt or a response, which may be a chat or a pipeline's output.
+
+PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.
+_PRINTED_CONTENT = re.compile(r"""["'](?:content|parts|generated_text)["']:""")
+_MODEL_ROLES = ("assistant", "model", "bot", "ai")
+_TEXT_PARTS = (None, "text", "input_text", "output_text")
+
+
+def _as_items(value: Any) -> list[Any]:
+    if isinstance(value, str) and value.startswith(PRINTED_OPENINGS):
+        value = parse_literal(value) if _PRINTED_CONTENT.search(value) else value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def is_chat(value: Any) -> bool:
+    turns = _as_items(value)
+    return bool(turns) and all(isinstance(each, Mapping) and each.get("role") for each in turns)
+
+
+def _is_models(message: Mapping[str, Any]) -> bool:
+    return str(message["role"]).lower() in _MODEL_ROLES
+
+
+def message_text(message: Mapping[str, Any]) -> str:
+    """Thinking blocks and tool calls are not the response."""
+    content = next((message[key] for key in ("content", "parts", "prompt") if key in message), None)
+    if isinstance(content, str):
+        return content
+    texts = []
+    for part in _as_items(content):
+        if not isinstance(part, Mapping):
+            texts.append(as_response(part))
+        elif part.get("type") in _TEXT_PARTS and not part.get("thought"):
+            texts.append(as_response(part.get("text")))
+    # Gemini may break one sentence into parts.
+    return ("" if "parts" in message else "\n").join(filter(None, texts))
+
+
+def as_response(value: object) -> str:
+    """Only a chat's last turn is its reply: an earlier one may answer an example."""
+    if isinstance(value, str) and not value.startswith(PRINTED_OPENINGS):
+        return value
+    if is_missing(value):
+        return ""
+    items = _as_items(value)
+    if not items:
+        return ""
+    if is_chat(items):
+        return message_text(items[-1]) if _is_models(items[-1]) else ""
+    if len(items) == 1 and isinstance(items[0], Mapping) and "generated_text" in items[0]:
+        return as_response(items[0]["generated_text"])
+    if isinstance(value, str):
+        return value
+    raise ValueError(
+        f"The prediction {show(value)} is {type(value).__name__}, not text. "
+        "Pass the response as one string, or None where there is none."
+    )
+
+
+def prompt_text(prompt: Any) -> str | None:
+    """A text as it is, or a chat up to its reply. None for anything else."""
+    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
+    turns = [] if is_plain else _as_items(prompt)
+    if is_plain or not is_chat(turns):
+        return (prompt.strip() or None) if isinstance(prompt, str) else None
+    # A chat may end with the model's first words, which matter only if they open its reasoning.
+    while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
+        turns.pop()
+    return "\n\n".join(map(message_text, turns)).strip() or None
+
+
+def as_prompt(value: Any) -> str | None:
+    if not (isinstance(value, str) or is_missing(value) or is_chat(value)):
+        raise ValueError(f"The prompt {show(value)} is neither text nor a chat.")
+    return prompt_text(value)
+
+
+# --- tram_eval/core/problems.py -------------------------------------------------------------------
+# Errors and warnings that carry their cause, and apart from it the settings that would help.
+
+class Hint(NamedTuple):
+    """A sentence with {} where a front end names the setting: as a flag, a keyword or a control."""
+
+    sentence: str
+    setting: str
+    value: Any = None
+
+
+def as_keyword(hint: Hint) -> str:
+    return f"{hint.setting}={'' if hint.value is None else repr(hint.value)}"
+
+
+class Message(str):
+    """A cause and its hints. As a string, it names the settings as Python's keywords."""
+
+    cause: str
+    hints: tuple[Hint, ...]
+
+    def __new__(cls, cause: str, *hints: Hint) -> "Message":
+        if isinstance(cause, Message):
+            hints = (*cause.hints, *hints)
+            cause = cause.cause
+        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
+        message.cause, message.hints = cause, hints
+        return message
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.cause, *self.hints
+
+    def after(self, opening: str) -> "Message":
+        return Message(opening + self.cause, *self.hints)
+
+    def worded(self, name: Callable[[Hint], str | None]) -> str:
+        """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
+        return _with_hints(self.cause, self.hints, name)
+
+
+def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
+    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
+    return " ".join([cause, *sentences])
+
+
+class Problem(ValueError):
+    """An error that the user can mend."""
+
+    def __init__(self, cause: str, *hints: Hint) -> None:
+        self.message = Message(cause, *hints)
+        super().__init__(self.message)
+
+
+class DataError(Problem):
+    """A file cannot be scored as it stands."""
+
+
+class Conflict(DataError):
+    """Two places are sound, but disagree on a question."""
+
+
+class UsageError(Problem):
+    """The arguments do not make sense."""
+
+
+def message_of(error: Exception) -> Message:
+    return error.message if isinstance(error, Problem) else Message(str(error))
+
+
+def refuse_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    known = list(known)
+    if names := ", ".join(repr(name) for name in given if name not in known):
+        raise UsageError(f"Unknown keyword {names}. Use: {', '.join(known)}.")
 
 
 # --- tram_eval/core/references.py -----------------------------------------------------------------
@@ -5915,6 +5821,11 @@ def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
 
 
+def _places_of_text(text: str, options: tuple[str, ...]) -> list[int]:
+    exact = [at for at, option in enumerate(options) if option.strip() == text]
+    return exact or [at for at, it in enumerate(options) if it.strip().lower() == text.lower()]
+
+
 def _one(value: Any, options: Options, labels: Labels) -> str:
     if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
         return ""
@@ -5929,10 +5840,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
     elif _is_number(value) and not by_label:
         return ""
     else:
-        texts = [option.strip() for option in options or ()]
-        by_other = [at for at, option in enumerate(texts) if option == text]
-        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
-    if len(places := sorted({*by_label, *by_other})) > 1:
+        by_other = _places_of_text(text, options or ())
+    places = sorted({*by_label, *by_other})
+    if len(places) > 1:
         meanings = " or ".join(LETTERS[at] for at in places)
         hint = "Give the option's text" if is_letter else "Give its letter, A for the first"
         raise Problem(
@@ -5946,14 +5856,11 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
         parts = list(parts[0]) if len(parts) == 1 else parts
         # A word such as "bad" is no set, and "BAD" is none where there are three options.
-        if len(parts) == len(str(value).strip()) and not (
-            options or labels or str(value).isupper()
-        ):
-            parts = parts if parts == sorted(parts) else []
+        may_be_a_word = len(parts) == len(str(value).strip()) and not str(value).isupper()
+        if may_be_a_word and not (options or labels) and parts != sorted(parts):
+            return ""
     else:
-        parts = (
-            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
-        )
+        parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
     is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
@@ -6065,7 +5972,7 @@ def check_labels(options: Options, labels: Labels) -> None:
 
 
 class UnreadableReference(Problem):
-    """It lies past the extractor's letters. To skip such rows would keep only the early ones."""
+    """A reference that the extractor can never give. Skipping such rows would bias the score."""
 
 
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
@@ -6073,11 +5980,11 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
     check_labels(options, labels)
     letter, count = letters[-1], len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
-        kind = "options" if options else "labels"
+        kind, hints = ("options", [NAME_THE_KIND]) if options else ("labels", [])
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
-            *[NAME_THE_KIND] * bool(options),
+            *hints,
         )
     if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(
@@ -6143,7 +6050,8 @@ def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[A
     """Convert a column of few distinct strings by looking at each string once."""
     with suppress(TypeError, ValueError):  # The slow way below names the row.
         # A set takes 1, 1.0 and True for one value.
-        if are_all_text((distinct := set(values)) - {None}):
+        distinct = set(values)
+        if are_all_text(distinct - {None}):
             converted = {value: convert(value) for value in distinct}
             is_same = all(value == result for value, result in converted.items())
             return values if is_same else list(map(converted.__getitem__, values))
@@ -6157,7 +6065,8 @@ def are_plain_texts(values: list[Any], openings: tuple[str, ...] = PRINTED_OPENI
 
 
 def _column(name: str, values: Any, n: int) -> list[Any]:
-    if len(column := as_list(name, values)) != n:
+    column = as_list(name, values)
+    if len(column) != n:
         for_all = {"labels": ", or one string for all", "multiple": ", or one value for all"}
         raise ValueError(
             f"The lengths differ: {n} predictions, {len(column)} {name}. "
@@ -6174,7 +6083,7 @@ def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) 
 
 
 def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
-    """What one reference shows of its column."""
+    """Whether a reference shows that its column holds texts, or could hold letters or texts."""
     if not options or not isinstance(given, str) or (text := given.strip()) not in options:
         return None
     if text.upper() != letters:
@@ -6196,7 +6105,7 @@ def _comparable(options: Options) -> list[str]:
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
-    """Refuse options that the prompt showed in other places. Other wording shows nothing."""
+    """Refuse options that the prompt listed in another order. Reworded ones are let through."""
     if not listed or not options or listed[0] == options:
         return
     shown, given = _comparable(listed[0]), _comparable(options)
@@ -6207,12 +6116,6 @@ def check_order(listed: Listed | None, options: Options) -> None:
                 f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
                 "the order that the model saw."
             )
-
-
-def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
-    """Reasoning that the prompt opened is no answer until the response closes it."""
-    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
-    return UNFINISHED if is_open and response.strip() else answer
 
 
 @dataclass
@@ -6227,7 +6130,7 @@ class Rows:
     multiple: list[bool] = field(default_factory=list)
     prompts: list[str | None] = field(default_factory=list)
     listed: list[Listed | None] = field(default_factory=list)  # The options in each prompt.
-    # No column: what the references were said to be, and what they look like.
+    # This is no column. It holds what the references were said to be, and what they look like.
     kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
@@ -6300,10 +6203,21 @@ class Rows:
         """Take its prompt off each response that begins with it. It gives how many did."""
         echoes = 0
         for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
-            if prompt and (text := self.responses[at].lstrip()).startswith(prompt):
-                self.responses[at] = text[len(prompt) :]
+            if prompt and self.responses[at].lstrip().startswith(prompt):
+                self.responses[at] = self.responses[at].lstrip()[len(prompt) :]
                 echoes += 1
         return echoes
+
+    def answers(self, extractor: str) -> Iterator[Answer]:
+        read = EXTRACTORS[extractor].read
+        answers = map(read, self.responses, self.options, self.labels, self.multiple)
+        if extractor == "robust" and any(self.prompts):
+            return map(after_prompt, answers, self.prompts, self.responses)
+        return answers
+
+    def use_prompts(self, extractor: str) -> None:
+        self.take_labels(extractor)
+        self.remove_echoes()
 
     def check(self, extractor: str | None, of: str = "") -> None:
         """Refuse rows that would be scored wrongly whatever their responses said."""
@@ -6330,10 +6244,7 @@ class Rows:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
     def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
-        columns = self.columns.items()
-        some: dict[str, Any] = {
-            name: each and [each[at] for at in places] for name, each in columns
-        }
+        some: Any = {name: it and [it[at] for at in places] for name, it in self.columns.items()}
         return type(self)(**some)
 
     def extend(self, later: "Rows") -> None:
@@ -6350,7 +6261,7 @@ class Rows:
         refuse_mixed(self.kinds | later.kinds)
 
     def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
-        """A copy, with the columns that the rows came without."""
+        """A copy of rows that were added earlier, with the columns that `compute` was given."""
         if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
             raise ValueError("The added rows' references are read. Give reference_as with them.")
         given = {name: each for name, each in late.items() if not (each is None or each is False)}
@@ -6527,15 +6438,21 @@ def signature(
 _WIDE_RANGE = 0.02
 _TELLING_SHARE = 0.3  # Of the unanswered rows.
 _SAMPLE_SIZE = 100
+_HINTS = {
+    NUMBER.rule: Hint(
+        "Many state a number: if the options were numbered, set {} to 1234.", "labels"
+    ),
+    SEVERAL.rule: Hint("Many name several options: if that was allowed, use {}.", "multiple", True),
+}
 
 
-def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
-    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
+def is_common(rule: str, reasons: Mapping[str, int], unanswered: int) -> bool:
+    return reasons.get(rule, 0) >= _TELLING_SHARE * unanswered
 
 
 def more_tokens_advice(reasons: Mapping[str, int]) -> str:
     count = reasons[BROKE_OFF.rule]
-    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
+    return f"{count:,} stop in mid-sentence or loop: allow the model more tokens."
 
 
 def unanswered_warning(
@@ -6551,21 +6468,13 @@ def unanswered_warning(
             Hint("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
-    hints = []
-    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
-        hints.append(
-            Hint("Many state a number: if the options were numbered, set {} to 1234.", "labels")
-        )
-    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
-        hints.append(
-            Hint("Many name several options: if that was allowed, use {}.", "multiple", True)
-        )
+    hints = [hint for rule, hint in _HINTS.items() if is_common(rule, reasons, count)]
     if reasons.get(UNFINISHED.rule) == n:
         cause += (
             " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
             " reasoning, take its opening mark off the prompts."
         )
-    elif broke_off_often(reasons, count):
+    elif is_common(BROKE_OFF.rule, reasons, count):
         cause += f" {more_tokens_advice(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
@@ -6595,12 +6504,8 @@ class _Read(NamedTuple):
 def _read_rows(rows: Rows, extractor: str) -> _Read:
     if extractor == "strict":
         return _Read(strict_letters(rows.responses), [], [])
-    read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
     result = _Read([], [], [])
-    answers = map(read, rows.responses, *columns)
-    if extractor == "robust" and any(rows.prompts):
-        answers = map(after_prompt, answers, rows.prompts, rows.responses)
-    for answer in answers:
+    for answer in rows.answers(extractor):
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
         result.rules.append(answer.rule)
@@ -6629,12 +6534,12 @@ def _as_dict(summary: Summary) -> dict[str, Any]:
 def _warnings(
     rows: Rows, read: _Read, overall: Summary, extractor: str
 ) -> Iterator[tuple[str, str]]:
-    """Each with its kind."""
-    # Fewer are worth a warning where a setting, or more tokens, would help.
+    """Each warning comes with its kind, so that a metric object can give it only once."""
+    # Under half is worth a warning only where a setting, or more tokens, would help.
     if overall.unanswered > overall.n / 10:
         reasons = Counter(compress(read.rules, map(not_, read.letters)))
         warning = unanswered_warning(overall, extractor, reasons, any(rows.options))
-        has_hint = warning.hints or broke_off_often(reasons, overall.unanswered)
+        has_hint = warning.hints or is_common(BROKE_OFF.rule, reasons, overall.unanswered)
         if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_hint):
             yield f"unanswered under {extractor}", warning
     yield from (("doubt", warning) for warning in doubt_warnings(overall))
@@ -6643,8 +6548,7 @@ def _warnings(
 def second_opinion(rows: Rows) -> str | None:
     """A warning, where robust reads a sample of the rows otherwise than strict does."""
     sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
-    sample.take_labels("robust")
-    sample.remove_echoes()
+    sample.use_prompts("robust")
     strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
     if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
         return None
@@ -6661,8 +6565,7 @@ def second_opinion(rows: Rows) -> str | None:
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
-    rows.take_labels(extractor)
-    rows.remove_echoes()
+    rows.use_prompts(extractor)
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)

@@ -14,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.browser import press, start_chromium, upload
 from benchmarks.common import best_times, load_responses
-from tram_eval.page import launch
+from tram_eval.page import build
 
 _SMALL = 100
 _CORRECTIONS = 7
@@ -48,7 +48,8 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=500_000, help="the run is repeated up to this")
     parser.add_argument("--runs", type=int, default=1, help="how many such runs to compare")
     given = parser.parse_args()
-    records, served = load_responses(given.run), launch(prevent_thread_lock=True, quiet=True)
+    records, served = load_responses(given.run), build()
+    served.launch(prevent_thread_lock=True, quiet=True)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser, corrections = start_chromium(playwright), []
         for size in (_SMALL, given.rows):

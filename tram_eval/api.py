@@ -4,11 +4,11 @@ import inspect
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, cast
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
@@ -20,7 +20,7 @@ from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render.text import STYLE, to_html, to_text
 from tram_eval.reports.row_files import with_own_columns
 from tram_eval.scoring.scored import Scored
-from tram_eval.settings import CompareFlags, Flags, Settings
+from tram_eval.settings import CompareFlags, Flags, Settings, with_flags
 from tram_eval.writing.safe_text import printable
 
 if TYPE_CHECKING:
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 Run = str | os.PathLike[str] | Iterable[Any]
 _Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
-_Keys = ParamSpec("_Keys")
-_Result = TypeVar("_Result", covariant=True)
 
 
 class _Printed:
@@ -42,59 +40,22 @@ class _Printed:
 
 
 class PrintedReport(_Printed, Report):
-    @classmethod
-    def of(cls, report: Report) -> Report:
-        return cls(**vars(report))
+    pass
 
 
 class PrintedComparison(_Printed, Comparison):
-    @classmethod
-    def of(cls, comparison: Comparison) -> Comparison:
-        return replace(cls(**vars(comparison)), runs=list(map(PrintedReport.of, comparison.runs)))
+    pass
 
 
-class _Job(Protocol[_Keys, _Result]):
-    """An editor takes the keywords from the flags. Python cannot type them after `*runs`."""
-
-    @overload
-    def __call__(self, run: Run, /, *_: _Keys.args, **flags: _Keys.kwargs) -> _Result: ...
-    @overload
-    def __call__(self, a: Run, b: Run, /, *_: _Keys.args, **flags: _Keys.kwargs) -> _Result: ...
-    @overload
-    def __call__(self, a: Run, b: Run, c: Run, /, *more: Run, **flags: Any) -> _Result: ...
-
-
-def _taking(
-    flags: Callable[_Keys, Any],
-) -> Callable[[Callable[[_Runs, Settings], _Result]], _Job[_Keys, _Result]]:
-    """Give a job runs and these flags as its arguments."""
-    keywords = inspect.signature(flags).parameters
-
-    def front_end(job: Callable[[_Runs, Settings], Any]) -> Any:
-        def call(*runs: Run, **given: Any) -> Any:
-            refuse_keywords(given, keywords)
-            with ExitStack() as folders:
-                return job(*_as_files(runs, given, folders))
-
-        runs = inspect.signature(call).parameters["runs"]
-        signature = inspect.signature(job).replace(parameters=[runs, *keywords.values()])
-        call.__name__, call.__qualname__, call.__doc__ = job.__name__, job.__name__, job.__doc__
-        vars(call)["__signature__"] = signature
-        return call
-
-    return front_end
-
-
-@_taking(Flags)
-def score(runs: _Runs, settings: Settings) -> Report:
+def score(*runs: Run, **flags: Any) -> Report:
     """Score one run: a file, several files, a folder or a table. Bad data raises ValueError."""
-    report = score_run(_one_run(runs), settings)
+    with _as_files(runs, flags, Flags) as (files, settings):
+        report = score_run(_one_run(files), settings)
     _log(report.warnings)
-    return PrintedReport.of(report)
+    return PrintedReport(**vars(report))
 
 
-@_taking(Flags)
-def rows(runs: _Runs, settings: Settings) -> "pandas.DataFrame":
+def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
     """One row for each response: how it was read and scored, and then the run's own columns."""
     import pandas
 
@@ -108,17 +69,23 @@ def rows(runs: _Runs, settings: Settings) -> "pandas.DataFrame":
         lines = (place if isinstance(place, int) else 1 for place in scored.batch.places)
         labels.extend(scored.names if index is None else (index[line - 1] for line in lines))
 
-    _log(score_run(_one_run(runs), replace(settings, keeps_records=True), add).warnings)
+    with _as_files(runs, flags, Flags) as (files, settings):
+        _log(score_run(_one_run(files), replace(settings, keeps_records=True), add).warnings)
     return pandas.DataFrame(found, index=pandas.Index(labels) if settings.indexes else None)
 
 
-@_taking(CompareFlags)
-def compare(runs: _Runs, settings: Settings) -> Comparison:
+def compare(*runs: Run, **flags: Any) -> Comparison:
     """Compare runs on the questions that they share: files, folders, tables or a dict by name."""
-    by_name = [(name, path) if name else named(path) for name, path in runs]
-    comparison = compare_runs(by_name, settings)
+    with _as_files(runs, flags, CompareFlags) as (files, settings):
+        by_name = [(name, path) if name else named(path) for name, path in files]
+        comparison = compare_runs(by_name, settings)
     _log(comparison.warnings)
-    return PrintedComparison.of(comparison)
+    reports: list[Report] = [PrintedReport(**vars(run)) for run in comparison.runs]
+    return replace(PrintedComparison(**vars(comparison)), runs=reports)
+
+
+for job, taken in ((score, Flags), (rows, Flags), (compare, CompareFlags)):
+    with_flags(job, inspect.signature(taken).parameters.values())
 
 
 def _log(warnings: Iterable[str]) -> None:
@@ -153,9 +120,13 @@ def _is_run(value: object) -> bool:
     return isinstance(value, str | os.PathLike) or is_table(value)
 
 
+@contextmanager
 def _as_files(
-    runs: Iterable[Any], flags: dict[str, Any], folders: ExitStack
-) -> tuple[_Runs, Settings]:
+    runs: Iterable[Any], flags: dict[str, Any], known: type[Flags]
+) -> Iterator[tuple[_Runs, Settings]]:
+    """Tables in memory become temporary files, so that all runs take one path."""
+    refuse_keywords(flags, (each.name for each in fields(known)))
+
     def located(value: Any, name: str) -> Path:
         if not is_table(value):
             return _path(value)
@@ -164,13 +135,12 @@ def _as_files(
             flags.setdefault("indexes", {})[name] = list(value.index)
         return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
 
-    given = [
-        (name, located(run, f"table {number}"))
-        for number, (name, run) in enumerate(_each_run(runs), 1)
-    ]
-    for name in ("references", "corrections"):
-        value = flags.get(name)
-        flags[name] = located(value, name) if is_table(value) or value else None
-    for name in ("rows", "review", "plot"):
-        flags[name] = _path(flags[name]) if flags.get(name) else None
-    return given, Settings(**flags)
+    with ExitStack() as folders:
+        numbered = enumerate(_each_run(runs), 1)
+        given = [(name, located(run, f"table {number}")) for number, (name, run) in numbered]
+        for name in ("references", "corrections"):
+            value = flags.get(name)
+            flags[name] = located(value, name) if is_table(value) or value else None
+        for name in ("rows", "review", "plot"):
+            flags[name] = _path(flags[name]) if flags.get(name) else None
+        yield given, Settings(**flags)

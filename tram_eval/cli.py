@@ -6,7 +6,6 @@ import io
 import os
 import signal
 import sys
-from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -16,7 +15,7 @@ from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
 from tram_eval.commands.review import review
 from tram_eval.commands.score import compare, score
-from tram_eval.commands.terminal import say
+from tram_eval.commands.terminal import fail
 from tram_eval.core.version import __version__
 
 
@@ -38,14 +37,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # The boxed help prints Python's types beside the flags.
 )
-_command = partial(app.command, cls=_EachFlagOnce)
-_command("score", help="Score one run: files, a folder, or - for standard input.")(score)
-_command("compare", help="Rank runs on their shared questions: a folder, or [NAME=]RUN ...")(
-    compare
-)
-_command()(review)
-_command()(explain)
-_command()(prompts)
+for command in (score, compare, review, explain, prompts):
+    app.command(cls=_EachFlagOnce)(command)
 
 
 def _print_version(is_asked: bool) -> None:
@@ -54,24 +47,19 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
+_VERSION = typer.Option("--version", callback=_print_version, help="Print the version.")
+
+
 @app.callback()
-def _before_any_command(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
+def _before_any_command(_: Annotated[bool, _VERSION] = False) -> None:
+    """Typer takes the flags that come before a command from here."""
 
 
 @app.command("app")
 def serve() -> None:
     """Serve the web page on this machine."""
     if not all(map(importlib.util.find_spec, ("gradio", "matplotlib"))):
-        say(
-            "Error: ",
-            'The page needs Gradio and matplotlib. In the clone, run: pip install ".[app]"',
-            "bold red",
-        )
+        fail('The page needs Gradio and matplotlib. In the clone, run: pip install ".[app]"')
         raise typer.Exit(2)
     from tram_eval import page
 
@@ -91,5 +79,5 @@ def main() -> None:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        say("Error: ", f"The output cannot be written: {error.strerror}.", "bold red")
+        fail(f"The output cannot be written: {error.strerror}.")
         os._exit(1)  # A plain exit would try the same write again.

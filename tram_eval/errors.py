@@ -15,8 +15,10 @@ class Faults(DataError):
 
     @classmethod
     def of(cls, faults: Sequence[str]) -> "Faults":
-        more = [f"There are {len(faults) - _MOST_FAULTS:,} more."] * (len(faults) > _MOST_FAULTS)
-        error = cls(" ".join(told := [*faults[:_MOST_FAULTS], *more]))
+        told, more = list(faults[:_MOST_FAULTS]), len(faults) - _MOST_FAULTS
+        if more > 0:
+            told.append(f"There are {more:,} more.")
+        error = cls(" ".join(told))
         error.each = told
         return error
 

@@ -4,20 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from inspect_ai import Task, task
+from inspect_ai import Task, scorer, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import GenerateConfig
-from inspect_ai.scorer import (
-    CORRECT,
-    INCORRECT,
-    NOANSWER,
-    Score,
-    Scorer,
-    Target,
-    accuracy,
-    scorer,
-    stderr,
-)
 from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
@@ -43,10 +32,10 @@ def _registered(register: Callable[..., Any]) -> Callable[[Any], Any]:
     return decorate
 
 
-@_registered(partial(scorer, metrics=[accuracy(), stderr()]))
+@_registered(partial(scorer.scorer, metrics=[scorer.accuracy(), scorer.stderr()]))
 def tram_accuracy(
     extractor: str = "robust", labels: str | list[str] | None = None, multiple: bool = False
-) -> Scorer:
+) -> scorer.Scorer:
     """Read the chosen letter from the completion, with the sample's choices as the options.
 
     `labels` and `multiple` hold for all samples. A sample's metadata may have its own.
@@ -54,27 +43,27 @@ def tram_accuracy(
     seen = as_labels(labels)
     check_settings(extractor, bool(seen), multiple)  # Before any model runs.
 
-    async def score(state: TaskState, target: Target) -> Score:
+    async def score(state: TaskState, target: scorer.Target) -> scorer.Score:
         own = question_in(state.metadata)
         first_order = sorted(state.choices, key=lambda choice: choice.original_position)
         options = tuple(choice.value for choice in first_order) or own["options"]
         row_labels, several = seen or own.get("labels"), multiple or own["multiple"]
-        reference = as_reference(
-            target[0] if len(target) == 1 else list(target), options, row_labels, several
-        )
+        right = target[0] if len(target) == 1 else list(target)
+        reference = as_reference(right, options, row_labels, several)
         check_reference(reference, options, row_labels, extractor)
         # Inspect undoes a shuffle only where its own parser read the reply and marked a choice.
         if first_order != list(state.choices) and not any(each.correct for each in state.choices):
             options = tuple(choice.value for choice in state.choices)
             first = (LETTERS[choice.original_position] for choice in state.choices)
-            reference = "".join(
-                now for now, was in zip(LETTERS, first, strict=False) if was in reference
-            )
-        letter, rule, _ = answer = extract_answer(
-            state.output.completion, extractor, options, labels=row_labels, multiple=several
+            moved = zip(LETTERS, first, strict=False)
+            reference = "".join(now for now, was in moved if was in reference)
+        text = state.output.completion
+        read = extract_answer(text, extractor, options, labels=row_labels, multiple=several)
+        value = {None: scorer.NOANSWER, reference: scorer.CORRECT}.get(
+            read.letter, scorer.INCORRECT
         )
-        value = NOANSWER if letter is None else CORRECT if letter == reference else INCORRECT
-        return Score(value=value, answer=letter, explanation=rule, metadata={"doubt": answer.doubt})
+        about = {"doubt": read.doubt}
+        return scorer.Score(value=value, answer=read.letter, explanation=read.rule, metadata=about)
 
     return score
 

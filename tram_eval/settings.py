@@ -1,6 +1,7 @@
 """How to read and score a run. A field of `Flags` is a flag and a keyword of that name."""
 
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -14,6 +15,7 @@ from tram_eval.core.references import REFERENCE_KINDS, check_kind
 from tram_eval.errors import UsageError
 
 MB = 10**6
+_KINDS = ", ".join(REFERENCE_KINDS)
 
 
 @dataclass(frozen=True)
@@ -60,17 +62,14 @@ def _column(of: str) -> Help:
     return Help(f"The column of {of}.", "COLUMN")
 
 
-def _file(purpose: str) -> Help:
-    return Help(purpose, "FILE")
-
-
-_File = Path | Any | None  # From Python also a string or, for an input, a table.
+# The command line takes the first type of a union. Python also takes a string or a table here.
+_File = Path | Any | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Flags:
-    extractor: Annotated[str, Help(f"The reader: {', '.join(EXTRACTORS)}.", "NAME")] = "robust"
-    references: Annotated[_File, _file("The right answers, joined by id.")] = None
+    extractor: Annotated[str, Help(f"One of: {', '.join(EXTRACTORS)}.", "NAME")] = "robust"
+    references: Annotated[_File, Help("The right answers, joined by id.", "FILE")] = None
     dataset: Annotated[str | None, Help(f"The layout of: {', '.join(DATASETS)}.", "NAME")] = None
     group_by: Annotated[str | None, _column("groups")] = None
     response_column: Annotated[str | None, _column("responses")] = None
@@ -79,26 +78,33 @@ class Flags:
     id_column: Annotated[str | None, _column("ids")] = None
     sample_column: Annotated[str | None, _column("sample numbers, where ids repeat")] = None
     prompt_column: Annotated[str | None, _column("prompts")] = None
-    reference_as: Annotated[str | None, Help(f"{', '.join(REFERENCE_KINDS)}.", "KIND")] = None
-    labels: Annotated[Labels | Any, Help("What the model saw: 1234, I,II,III.", "L")] = None
+    reference_as: Annotated[str | None, Help(f"What references are: {_KINDS}.", "KIND")] = None
+    labels: Annotated[str | Any, Help("What the model saw: 1234, I,II,III.", "L")] = None
     labels_column: Annotated[str | None, _column("each row's labels")] = None
     multiple: Annotated[bool, Help("Allow several options.")] = False
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
-    corrections: Annotated[_File, _file("Apply a review that was filled in.")] = None
+    corrections: Annotated[_File, Help("Apply a review that was filled in.", "FILE")] = None
     missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
-    rows: Annotated[_File, _file("Write every row: .csv or .jsonl.")] = None
-    review: Annotated[_File, _file("Write the rows to check: .csv, .xlsx or .jsonl.")] = None
+    rows: Annotated[_File, Help("Write every row: .csv or .jsonl.", "FILE")] = None
+    review: Annotated[_File, Help("Write the rows to check: .csv, .xlsx or .jsonl.", "FILE")] = None
     review_size: Annotated[int | None, Help("Draw so many rows for it, at random.", "N")] = None
     seed: Annotated[int, Help("The seed of that draw.", "S")] = 0
-    plot: Annotated[_File, _file("Draw the scores: .svg, .pdf or .png.")] = None
+    plot: Annotated[_File, Help("Draw the scores: .svg, .pdf or .png.", "FILE")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareFlags(Flags):
     all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
+
+
+def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
+    """Put keywords in the place of a function's `**flags`, for `help`, an editor and Typer."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    function.__signature__ = signature.replace(parameters=[*own, *keywords])
 
 
 @dataclass(frozen=True, kw_only=True)

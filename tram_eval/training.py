@@ -1,4 +1,4 @@
-"""A reward for reinforcement learning. It reads a batch of completions as `score` reads a file."""
+"""A reward for reinforcement learning. It reads a batch of completions as `compute` does."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -7,19 +7,12 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from tram_eval.core.chats import as_response
+from tram_eval.core.chats import as_response, prompt_text
 from tram_eval.core.inputs import as_list, show
 from tram_eval.core.problems import message_of
-from tram_eval.core.rows import refuse_mixed
+from tram_eval.core.rows import Rows
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.columns.cells import to_rows
-from tram_eval.reading.columns.finding import Columns
-from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.steps.checking import Batch
-from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings
-
-_COLUMNS = Columns("response", "reference", ("options",), prompt="prompt")
 
 
 def _text(completion: object) -> str:
@@ -34,43 +27,33 @@ class _Reward:
     doubtful: float
     __name__ = "tram_accuracy"  # Trainers name its figures so in their logs.
 
-    def _records(self, completions: Any, given: dict[str, Any]) -> list[dict[str, Any]]:
-        columns = {"response": list(map(_text, as_list("completions", completions)))}
-        names = {
-            "reference": self.settings.reference_column,
-            "options": self.settings.options_column,
-            "prompt": None if given.get("prompts") is None else "prompts",
-        }
-        for role, name in names.items():
-            if name and name not in given:
-                raise DataError(f"The dataset has no column {name!r}. It gave: {', '.join(given)}.")
-            if name:
-                columns[role] = as_list(f"The column {name!r}", given[name])
-                if len(columns[role]) != len(columns["response"]):
-                    raise DataError(
-                        f"The column {name!r} does not have a cell for each completion."
-                    )
-        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
     def __call__(self, completions: Iterable[Any], **columns: Any) -> list[float]:
-        if not (records := self._records(completions, columns)):
-            return []
-        places, extractor = range(len(records)), self.settings.extractor
+        settings, prompts = self.settings, columns.get("prompts")
+        names = list(filter(None, (settings.reference_column, settings.options_column)))
+        if absent := [name for name in names if name not in columns]:
+            raise DataError(
+                f"The dataset has no column {absent[0]!r}. It gave: {', '.join(columns)}."
+            )
         try:
-            rows = to_rows(records, FlatBatch(records, _COLUMNS, "", places, self.settings, True))
-            refuse_mixed(rows.kinds)
-            rows.take_options()
-            rows.check(extractor)
+            rows = Rows.checked(
+                list(map(_text, as_list("completions", completions))),
+                columns[names[0]],
+                settings.reference_as,
+                options=columns[names[1]] if names[1:] else None,
+                labels=",".join(settings.labels or ()),
+                multiple=settings.multiple,
+                prompts=None if prompts is None else map(prompt_text, as_list("prompts", prompts)),
+            )
+            rows.check(settings.extractor)
         except ValueError as error:
-            names = filter(None, (self.settings.reference_column, self.settings.options_column))
             opening = f"In the column {' or '.join(map(repr, names))}: "
             raise DataError(message_of(error).after(opening)) from None
-        rows.take_labels(extractor)
-        rows.remove_echoes()
-        answers = Scored(Batch(rows, "", places), extractor, "", 0, None).answers
+        rows.use_prompts(settings.extractor)
         return [
             0.0 if answer.letter != reference else self.doubtful if answer.doubt else 1.0
-            for answer, reference in zip(answers, rows.references, strict=True)
+            for answer, reference in zip(
+                rows.answers(settings.extractor), rows.references, strict=True
+            )
         ]
 
 

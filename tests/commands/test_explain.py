@@ -10,13 +10,13 @@ RESPONSE = (
 
 def test_it_prints_the_trace():
     lines = [line.strip() for line in cli("explain", RESPONSE).stdout.splitlines()]
-    assert lines[:2] == ["C, by implied letter, from “it is C”", "In doubt: conflicting statements"]
+    assert lines[:2] == ["C, by implied letter, from “it is C”", "Doubtful: conflicting statements"]
     assert {
         "reasoning: “<think>The answer is D.</think>”",
         "a pleasantry: “Hope this helps!”",
         "another question: “Question: And then? Answer: A”",
-        "A from “choose A”, by own choice (a statement): vetoed: negated",
-        "B from “answer is B”, by answer statement (a statement): stands",
+        "A from “choose A”, by own choice (an answer stated outright): ruled out: negated",
+        "B from “answer is B”, by answer statement (an answer stated outright): not chosen",
         "It thinks again, and then commits anew.",
     } <= set(lines)
     assert [line[:16] for line in lines if line.endswith(": chosen")] == ["C from “it is C”"]
@@ -25,7 +25,7 @@ def test_it_prints_the_trace():
 def test_options_labels_and_several_answers():
     options = ["--option", "red", "--option", "green"]
     assert cli("explain", "It is green.", *options).stdout.startswith("B, by concluding text")
-    assert "vetoed: negated" in cli("explain", "It is not green.", *options).stdout
+    assert "ruled out: negated" in cli("explain", "It is not green.", *options).stdout
     assert cli("explain", "Answer: 1, 3", "--labels", "1234", "--multiple").stdout[:3] == "AC,"
     assert cli("explain", "Answer: A, C").stdout.startswith("No answer: several options")
     assert cli("explain", "-", stdin="Answer: B").stdout.startswith("B, ")

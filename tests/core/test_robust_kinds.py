@@ -97,14 +97,14 @@ def test_the_report_says_how_many_broke_off(tmp_path):
     run = write_run(tmp_path / "run.jsonl", BROKEN + ["A"] * 98)
     printed = cli("score", run).stdout
     assert "2 unanswered (broke off 2)" in printed
-    assert "2 broke off in mid-sentence or in a loop: allow the model more tokens." in printed
+    assert "2 stop in mid-sentence or loop: allow the model more tokens." in printed
     report = json.loads(cli("score", run, "--format", "json").stdout)
     assert report["unanswered_reasons"] == {"broke off": 2}
 
 
 def test_compute_suggests_more_tokens(metric, caplog):
     metric.compute(predictions=BROKEN + ["A"] * 8, references=["A"] * 10, extractor="robust")
-    assert "2 broke off" in caplog.text
+    assert "2 stop in mid-sentence" in caplog.text
     assert "state a number" not in caplog.text
 
 

@@ -17,11 +17,9 @@ from tram_eval.core.robust.rules.triggers import Triggers, trigger_of
 from tram_eval.core.robust.words import roles
 from tram_eval.core.robust.words.languages import LANGUAGES
 
+TIERS = (*decide.TIERS, table.ALLOWED)
 RULES = [
-    rule
-    for name, group in vars(table).items()
-    if name.isupper() and name[0] != "_" and isinstance(group, tuple)
-    for rule in group
+    rule for tier in TIERS if tier not in (table.STATED_TEXT, table.GUESSED) for rule in tier.rules
 ]
 
 
@@ -49,7 +47,7 @@ def is_needed(monkeypatch, change):
     """Whether some case gets another letter or another doubt once each rule is changed."""
     usual_readings()
     monkeypatch.setattr(reader, "by_last_sentence", lambda *_: None)
-    for tier in (*decide.TIERS, decide.ALLOWED):
+    for tier in TIERS:
         monkeypatch.setattr(tier, "rules", list(map(change, tier.rules)))
     return any(traced(asked)[::3] != usual[::3] for asked, usual in usual_readings())
 
@@ -103,9 +101,9 @@ def test_every_role_of_a_word_can_be_looked_for():
 def test_a_new_rule_fires_whatever_its_words(monkeypatch, place, pattern, sentence):
     response = f"The post is slow in the winter months. {sentence} Snow lay on all the roads."
     assert reading(response, DAYS)[1] != "new"
-    tiers, new = list(decide.TIERS), table.rule("new", pattern)
+    tiers, new = list(decide.TIERS), table.rule("new", pattern, [])
     title, rules, scope = tiers[place].title, tiers[place].rules, tiers[place].scope
-    tiers[place] = Tier(title, (*rules, new), scope)
+    tiers[place] = Tier(title, scope, *rules, new)
     monkeypatch.setattr(reader, "TIERS", tiers)
     monkeypatch.setattr(decide, "TIERS", tiers)
     assert reading(response, DAYS, trace=(trace := Trace()))[:2] == ("B", "new")

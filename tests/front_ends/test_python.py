@@ -123,7 +123,7 @@ def test_no_completion_raises(completion):
         ({}, {"gold": ["B"]}, "no column 'answer'. It gave: gold"),
         ({"options_column": "x"}, {"answer": ["B"]}, "no column 'x'"),
         ({}, {"answer": [1]}, r"'answer': Row 0 .* is a number.*reference_as="),
-        ({}, {"answer": ["A", "B"]}, "a cell for each completion"),
+        ({}, {"answer": ["A", "B"]}, "1 predictions, 2 references"),
         ({"extractor": "strict"}, {"answer": ["E"]}, "can never be given"),
         ({"extractor": "strict", "multiple": True}, {}, "cannot take multiple"),
         ({"doubtful": "half"}, {}, "a number"),

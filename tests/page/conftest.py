@@ -13,9 +13,10 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def served():
     """The page, on loopback."""
-    from tram_eval.page import launch
+    from tram_eval.page import build
 
-    page = launch(prevent_thread_lock=True, quiet=True)
+    page = build()
+    page.launch(prevent_thread_lock=True, quiet=True)
     yield page
     page.close()
 

@@ -32,7 +32,7 @@ def explained(page, response, options=None):
 def test_the_examples(page):
     result = tab(page, "Explain a response").locator("#explain-result")
     expect(result.locator(".letter")).to_have_text("C")
-    expect(result.locator(".steps")).to_contain_text(re.compile("B from.*stands.*thinks again"))
+    expect(result.locator(".steps")).to_contain_text(re.compile("B from.*not chosen.*thinks again"))
     for example, letters, aside in (
         ("Run-on", ["D", "A", "A"], ["Set aside: another question"]),
         ("Think block", ["B", "A", "A"], ["Set aside: reasoning"]),

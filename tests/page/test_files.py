@@ -81,7 +81,7 @@ def test_filters_pages_rows_and_their_download(files, tmp_path):
     expect(files.locator("#details")).to_contain_text("Row 34: wrong")
     expect(files.locator("#details .asked")).to_have_text("Asked 33?")
     expect(files.locator("#details .response mark")).to_be_in_viewport()
-    for name in ("wrong", "unanswered", "disputed", "extractors disagree"):
+    for name in ("wrong", "unanswered", "read differently", "extractors disagree"):
         files.get_by_role("checkbox", name=name).click()
     expect(files.locator("#rows button")).to_contain_text(["Take 0.", "B? I pick A."])
     expect(position).to_have_text("1–2 of 2")

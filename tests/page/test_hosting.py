@@ -84,7 +84,7 @@ def test_in_a_frame_from_another_port(served, visit):
         page.reload()
         expect(field(inside, "Response 2")).to_have_value("Hm.")
         press(tab(inside, "Score a file"), "Load an example")
-        press(inside, "Review the unsure rows (3 of 3 left)")
+        press(inside, "Review the doubtful and unanswered rows (3 of 3 left)")
         expect(inside.locator(".walk .response")).to_be_visible()
         page.keyboard.press("-")
         expect(inside.locator(".walk [role=status]")).to_have_text("Row 2 of 3: 2 left")

@@ -163,7 +163,7 @@ def test_working_through_the_unsure_rows_by_keys(files, tmp_path):
     responses = ["Hm.", "A", "Well.", "Who knows?"]
     more = {"options": [["red", "tan"]] * 4, "question": [f"Asked {n}?" for n in range(4)]}
     score_upload(files, write_run(tmp_path / "run.jsonl", responses, **more))
-    press(files, "Review the unsure rows (3 of 3 left)")
+    press(files, "Review the doubtful and unanswered rows (3 of 3 left)")
     expect(files.locator(".walk .asked")).to_have_text("Asked 0?")
     expect(files.locator(".walk .option")).to_have_text(["A red", "B tan"])
     key(files, "c", "Row 1 of 3: 3 left")
@@ -182,7 +182,7 @@ def test_working_through_the_unsure_rows_by_keys(files, tmp_path):
 
 def test_a_key_never_falls_on_a_row_that_was_not_seen(files, tmp_path, busy):
     score_upload(files, write_run(tmp_path / "run.jsonl", ["Hm.", "Well."]))
-    press(files, "Review the unsure rows (2 of 2 left)")
+    press(files, "Review the doubtful and unanswered rows (2 of 2 left)")
     expect(files.locator(".walk .response")).to_have_text("Hm.")
     busy.clear()
     files.keyboard.type("ab")
@@ -203,7 +203,7 @@ def test_correcting_a_set(files, tmp_path):
     for name in ("C", "A", "Apply"):
         press(files, name)
     expect(headline(files)).to_contain_text("50.0%")
-    press(files, "Review the unsure rows (1 of 2 left)")
+    press(files, "Review the doubtful and unanswered rows (1 of 2 left)")
     expect(files.locator(".walk .response")).to_have_text("Well.")
     files.keyboard.type("abda")
     key(files, "Enter", "Done: 0 left")

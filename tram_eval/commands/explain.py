@@ -33,10 +33,10 @@ def explain(
             raise UsageError(str(error)) from None
     explanation = Explanation.of(response, options, seen, multiple)
     (letter, rule, span), doubt = explanation.answer, explanation.answer.doubt
-    lines = [
+    said = (
         f"{letter}, by {rule}, from {explanation.quoted(*span)}" if span else f"No answer: {rule}"
-    ]
-    lines += [f"In doubt: {doubt}"] if doubt else []
+    )
+    lines = [said, f"Doubtful: {doubt}"] if doubt else [said]
     for title, items in explanation.sections():
         lines += ["", title, *(f"  {item}" for item in items)]
     print(*map(printable, lines), sep="\n")

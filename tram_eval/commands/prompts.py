@@ -1,59 +1,37 @@
 """`prompts`."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from rich.console import Console
 
-from tram_eval.commands.terminal import clear_errors, say, warn
+from tram_eval.commands.terminal import clear_errors, progress, say, warn
 from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.read_log import PromptSetting
 from tram_eval.tram import download, prompt_files, published_files
+from tram_eval.tram.prompt_files import as_batches, as_lines
+from tram_eval.tram.published_files import TaskData, data_files
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
 from tram_eval.tram.wording import digest_of, make_prompts, wording
 
+_TEMPLATE = "Your wording, with {question} and {options}, and if you like {letters} and {shots}."
+
 
 @contextmanager
-def _download_progress() -> Iterator[download.Progress]:
-    from rich.progress import BarColumn, DownloadColumn, Progress
-
-    columns = (BarColumn(), DownloadColumn())
-    with Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
-    ) as bar:
-        task = bar.add_task("", visible=False)
-
-        def show(name: str, done: int, size: int | None) -> None:
-            if not done:
-                say("Downloading: ", f"{name} to {download.cache_folder()}")
-                bar.reset(task, visible=True)
-            bar.update(task, completed=done, total=size)
-
-        yield show
+def _downloading(name: str, size: int | None) -> Iterator[Callable[[int], object]]:
+    say("Downloading: ", f"{name} to {download.cache_folder()}")
+    with progress("bytes", size) as advance:
+        yield advance
 
 
-def _load(
-    data: Path | None, named: list[str] | None
-) -> tuple[list[Path], dict[str, published_files.TaskData]]:
+def _load(data: Path | None, named: list[str] | None) -> tuple[list[Path], dict[str, TaskData]]:
     wanted = named_tasks(named) if named else list(TASKS)
-    if data:
-        files = published_files.data_files(data)
-    else:
-        with _download_progress() as progress:
-            files = download.official_zips(wanted, progress)
+    files = data_files(data) if data else download.official_zips(wanted, _downloading)
     tasks = published_files.load(files, wanted, warn)
     if missing := ", ".join(name for name in wanted if name not in tasks):
-        message = (
-            f"Missing from {data or download.cache_folder()}: {missing}. Get them from {SOURCE}."
-        )
+        message = f"Missing from {data}: {missing}. Get them from {SOURCE}."
         if named or not tasks:
             raise DataError(message)
         warn(message)
@@ -64,50 +42,35 @@ def _load(
 def _temperature(given: str | None, paper: bool, hottest: float) -> float | None:
     if given is None or given.lower() == "none":
         return 0 if paper and given is None else None
-    try:
-        if 0 <= (value := float(given)) <= hottest:
-            return value
-    except ValueError:
-        pass
+    with suppress(ValueError):
+        if 0 <= float(given) <= hottest:
+            return float(given)
     raise UsageError(f"The temperature is a number from 0 to {hottest:g}, or none, not {given!r}.")
 
 
-def _batch(purpose: str, metavar: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=purpose, **more)
+def _flag(purpose: str, value: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=value, help=purpose, **more)
+
+
+def _switch(name: str, purpose: str) -> Any:
+    return typer.Option(name, help=purpose)
 
 
 def prompts(
     data: Annotated[Path | None, typer.Argument(metavar="DATA", hidden=True)] = None,
-    task: Annotated[
-        list[str] | None, typer.Option(metavar="T", help=f"Only these, of: {', '.join(TASKS)}.")
-    ] = None,
-    paper: Annotated[
-        bool, typer.Option("--paper", help=f"{PAPER_PER_CATEGORY} a category, at temperature 0.")
-    ] = False,
-    per_category: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Sample this many from each category.")
-    ] = None,
-    shots: Annotated[
-        Literal["0", "5"], typer.Option(metavar="0|5", help="Worked examples in a prompt.")
-    ] = "0",
-    cot: Annotated[bool, typer.Option("--cot", help="Ask for reasoning first.")] = False,
-    rotate: Annotated[
-        bool, typer.Option("--rotate", help="Ask once for each rotation of the options.")
-    ] = False,
-    seed: Annotated[int, typer.Option(metavar="S", help="The sample's seed.")] = 0,
-    template: Annotated[
-        Path | None,
-        typer.Option(
-            exists=True, dir_okay=False, metavar="FILE", help="Text with {question} and {options}."
-        ),
-    ] = None,
-    openai_batch: Annotated[str | None, _batch("Write OpenAI's requests instead.", "MODEL")] = None,
-    anthropic_batch: Annotated[str | None, _batch("Or Anthropic's.", "MODEL")] = None,
-    temperature: Annotated[str | None, _batch("A number, or none.", "T")] = None,
-    max_tokens: Annotated[int | None, _batch("The longest response.", "N", min=1)] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not standard output.")
-    ] = None,
+    task: Annotated[list[str] | None, _flag(f"Only these, of: {', '.join(TASKS)}.", "T")] = None,
+    paper: Annotated[bool, _switch("--paper", "The paper's sample size and temperature.")] = False,
+    per_category: Annotated[int | None, _flag("Sample so many a category.", "N", min=1)] = None,
+    shots: Annotated[Literal["0", "5"], _flag("Worked examples in a prompt.", "0|5")] = "0",
+    cot: Annotated[bool, _switch("--cot", "Ask for reasoning first.")] = False,
+    rotate: Annotated[bool, _switch("--rotate", "Ask each rotation of the options.")] = False,
+    seed: Annotated[int, _flag("The sample's seed.", "S")] = 0,
+    template: Annotated[Path | None, _flag(_TEMPLATE, "FILE", exists=True, dir_okay=False)] = None,
+    openai_batch: Annotated[str | None, _flag("Write OpenAI's requests instead.", "MODEL")] = None,
+    anthropic_batch: Annotated[str | None, _flag("Or Anthropic's.", "MODEL")] = None,
+    temperature: Annotated[str | None, _flag("A number, or none.", "T")] = None,
+    max_tokens: Annotated[int | None, _flag("The longest response.", "N", min=1)] = None,
+    output: Annotated[Path | None, _flag("Write to this file.", "FILE", "--output", "-o")] = None,
 ) -> None:
     """Write TRAM's questions as prompts, in JSON Lines.
 
@@ -125,15 +88,11 @@ def prompts(
         files, tasks = _load(data, task)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
-        parts = (
-            prompt_files.as_batches(made, provider, asked)
-            if model
-            else [prompt_files.as_lines(made)]
-        )
+        parts = as_batches(made, provider, asked) if model else [as_lines(made)]
         if paths := prompt_files.write(parts, output, [*files, *filter(None, [template])]):
             say("Wrote: ", ", ".join(map(str, paths)))
     if paper or cot:
-        unreasoned = " The shots carry no reasoning." * (cot and shots != "0")
+        unreasoned = " The shots carry no reasoning." if cot and shots != "0" else ""
         say("Note: ", f"The wording is not the paper's, which we have not seen.{unreasoned}")
     if model:
         for caution in prompt_files.cautions(provider, asked):

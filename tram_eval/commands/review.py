@@ -40,7 +40,7 @@ def review(
             warn(f"{counts[UNCLEAR]:,} replies were neither a letter nor -. Their rows stay blank.")
         if counts[FAILED]:
             unsent = len(rows) - counts.total()
-            rest = f", and {unsent:,} were not sent" * bool(unsent)
+            rest = f", and {unsent:,} were not sent" if unsent else ""
             raise DataError(
                 f"{counts[FAILED]:,} request(s) failed{rest}. The same command goes on with the "
                 f"blank rows. The last cause: {reviewer.last_failure}"

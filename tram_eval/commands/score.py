@@ -3,8 +3,6 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable
-from dataclasses import Field, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -18,7 +16,13 @@ from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render import text
 from tram_eval.reports.render.latex import to_latex
-from tram_eval.settings import CompareFlags, Flags, Settings
+from tram_eval.settings import CompareFlags, Flags, Settings, with_flags
+
+_Runs = Annotated[list[Path], typer.Argument(metavar="RUN", hidden=True)]
+_Style = Annotated[
+    Literal["table", "json", "markdown", "latex"],
+    typer.Option("--format", metavar="KIND", help="table, json, markdown or latex."),
+]
 
 
 def _print(result: Report | Comparison, style: str) -> None:
@@ -36,44 +40,29 @@ def _print(result: Report | Comparison, style: str) -> None:
         warn(warning)
 
 
-def _option(flag: Field[Any]) -> inspect.Parameter:
-    declared, about = get_args(flag.type)
-    kind = Path if about.value == "FILE" else int if int in (declared, *get_args(declared)) else str
-    option = typer.Option(
-        "--" + flag.name.replace("_", "-"),
-        help=about.text,
-        metavar=about.value,
-    )
-    typed: Any = kind | None if about.value else bool
-    return inspect.Parameter(
-        flag.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=flag.default,
-        annotation=Annotated[typed, option],
-    )
+def _as_option(keyword: inspect.Parameter) -> inspect.Parameter:
+    declared, about = get_args(keyword.annotation)
+    first_type, *_ = get_args(declared) or [declared]
+    name = "--" + keyword.name.replace("_", "-")
+    option = typer.Option(name, help=about.text, metavar=about.value)
+    return keyword.replace(annotation=Annotated[first_type, option])
 
 
-def _command(
-    job: Callable[[list[Path], Settings], Report | Comparison], flags: type[Flags]
-) -> Callable[..., None]:
-    def command(
-        runs: Annotated[list[Path], typer.Argument(metavar="RUN", hidden=True)],
-        style: Annotated[
-            Literal["table", "json", "markdown", "latex"],
-            typer.Option("--format", metavar="KIND", help="table, json, markdown or latex."),
-        ] = "table",
-        **given: Any,
-    ) -> None:
-        with clear_errors(), progress("rows") as on_progress:
-            result = job(runs, Settings(**given, on_progress=on_progress))
-        _print(result, style)
-
-    *own, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *map(_option, fields(flags))]
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    return command
+def score(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
+    """Score one run: files, a folder, or - for standard input."""
+    with clear_errors(), progress("rows") as on_progress:
+        report = score_run(runs, Settings(**flags, on_progress=on_progress))
+    _print(report, style)
 
 
-score = _command(score_run, Flags)
-compare = _command(lambda runs, given: compare_runs(list(map(named, runs)), given), CompareFlags)
+def compare(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
+    """Rank runs on their shared questions: a folder, or [NAME=]RUN ..."""
+    with clear_errors(), progress("rows") as on_progress:
+        comparison = compare_runs(
+            list(map(named, runs)), Settings(**flags, on_progress=on_progress)
+        )
+    _print(comparison, style)
+
+
+with_flags(score, map(_as_option, inspect.signature(Flags).parameters.values()))
+with_flags(compare, map(_as_option, inspect.signature(CompareFlags).parameters.values()))

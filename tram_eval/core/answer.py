@@ -31,6 +31,10 @@ class Answer(_AnswerFields):
             answer.doubt = doubt
         return answer
 
+    def doubted(self, reason: str) -> "Answer":
+        """The same answer with a doubt. One that it has already stays."""
+        return Answer(*self[:3], self.doubt or reason)
+
 
 _EMPTY = Answer(None, "empty", None)
 NONE_FOUND = Answer(None, "none found", None)
@@ -38,6 +42,7 @@ BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
+CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
 
 
 def no_answer(response: str) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tram_eval.core.inputs import is_missing, parse_literal, show
-from tram_eval.core.robust.text.reasoning import opens_reasoning
+from tram_eval.core.robust import opens_reasoning
 
 PRINTED_OPENINGS = ("[{", "{'", '{"role"', '{"content"')  # Of a chat that a table holds as text.
 _PRINTED_CONTENT = re.compile(r"""["'](?:content|parts|generated_text)["']:""")
@@ -69,8 +69,9 @@ def as_response(value: object) -> str:
 def prompt_text(prompt: Any) -> str | None:
     """A text as it is, or a chat up to its reply. None for anything else."""
     is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
-    if is_plain or not is_chat(turns := _as_items(prompt)):
-        return prompt.strip() or None if isinstance(prompt, str) else None
+    turns = [] if is_plain else _as_items(prompt)
+    if is_plain or not is_chat(turns):
+        return (prompt.strip() or None) if isinstance(prompt, str) else None
     # A chat may end with the model's first words, which matter only if they open its reasoning.
     while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
         turns.pop()

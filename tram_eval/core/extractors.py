@@ -9,7 +9,7 @@ from tram_eval.core.chats import as_response
 from tram_eval.core.inputs import as_flag, as_labels, as_options, is_blank, show
 from tram_eval.core.problems import Hint, Problem, UsageError
 from tram_eval.core.references import NAME_THE_KIND, as_reference
-from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust import read_robust
 
 # It opens with a literal, which `re` finds many times faster, and at that literal's rarest letter.
 _STRICT = re.compile(r"wer is (?<=[Tt]he final answer is )[\W_]([A-D])[\W_](?<=[^\n]{3})")
@@ -113,7 +113,7 @@ def check_labels(options: Options, labels: Labels) -> None:
 
 
 class UnreadableReference(Problem):
-    """It lies past the extractor's letters. To skip such rows would keep only the early ones."""
+    """A reference that the extractor can never give. Skipping such rows would bias the score."""
 
 
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
@@ -121,11 +121,11 @@ def check_reference(letters: str, options: Options, labels: Labels, extractor: s
     check_labels(options, labels)
     letter, count = letters[-1], len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
-        kind = "options" if options else "labels"
+        kind, hints = ("options", [NAME_THE_KIND]) if options else ("labels", [])
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
-            *[NAME_THE_KIND] * bool(options),
+            *hints,
         )
     if not EXTRACTORS["robust"].can_give(letter, count):
         raise UnreadableReference(

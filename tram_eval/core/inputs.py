@@ -19,6 +19,7 @@ _QUOTED_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED_ITEM})\s*)+\]")
 _INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pandas prints it.
 _BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
+_ESCAPE = re.compile(r"""(\\[\n\r\\'"abfnrtv0-7xNuU])|\\""")
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
 _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "0", "0.0"), False
@@ -31,8 +32,10 @@ def parse_literal(value: Any) -> Any:
         return value
     with suppress(ValueError, RecursionError):
         return json.loads(value, strict=False)
+    # Python warns of an unknown escape, such as LaTeX's, but keeps it as it is written.
+    text = _ESCAPE.sub(lambda match: match[1] or r"\\", value.strip())
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        if _PRINTED_ARRAY.fullmatch(text := value.strip()):
+        if _PRINTED_ARRAY.fullmatch(text):
             return list(map(ast.literal_eval, re.findall(_QUOTED_ITEM, text)))
         return ast.literal_eval(_BETWEEN_DICTS.sub(",", _INNER_ARRAY.sub("", text)))
     return value
@@ -47,7 +50,7 @@ def show(value: object) -> str:
 def is_missing(value: object) -> bool:
     if isinstance(value, numbers.Real):
         return bool(value != value)
-    # By name, because pandas is not ours to import.
+    # pandas' types are known by name, because the script cannot import pandas.
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
@@ -86,29 +89,33 @@ def as_options(value: Any) -> Options:
     return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
 
 
-def _option_texts(value: Any) -> list[str]:
-    if is_blank(value := parse_literal(value)):
-        return []
+def _in_letter_order(value: Any) -> Any:
+    """Turn ARC's layout, a labelled text or a dict by letter into a list. A list stays one."""
     if isinstance(value, list) and all(isinstance(it, Mapping) and "text" in it for it in value):
         value = {key: [each.get(key) for each in value] for key in ("label", "text")}
-    if isinstance(value, Mapping) and not isinstance(value.get("text", ""), str):  # ARC's layout.
-        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
-        value = _in_order_of(labels, as_list("A row's options", value["text"]))
     if isinstance(value, str):
         if listed := options_listed(value, None):
-            return list(listed[0])
+            return listed[0]
         raise ValueError(
             f'The options must be a list such as ["first", "second"], not {show(value)}.'
         )
-    if isinstance(value, Mapping):
-        by_letter = {str(key).strip().upper(): text for key, text in value.items()}
-        if sorted(by_letter) != list(LETTERS[: len(value)]):
-            raise ValueError(
-                f"The options {show(value)} are not keyed A, B, C and so on. "
-                "Pass a list of their texts in letter order."
-            )
-        value = [by_letter[letter] for letter in sorted(by_letter)]
-    texts = as_list("A row's options", value)
+    if not isinstance(value, Mapping):
+        return value
+    if not isinstance(value.get("text", ""), str):
+        labels = () if is_missing(value.get("label")) else as_list("label", value["label"])
+        return _in_order_of(labels, as_list("A row's options", value["text"]))
+    by_letter = {str(key).strip().upper(): text for key, text in value.items()}
+    if sorted(by_letter) != list(LETTERS[: len(value)]):
+        raise ValueError(
+            f"The options {show(value)} are not keyed A, B, C and so on. "
+            "Pass a list of their texts in letter order."
+        )
+    return [by_letter[letter] for letter in sorted(by_letter)]
+
+
+def _option_texts(cell: Any) -> list[str]:
+    value = parse_literal(cell)
+    texts = [] if is_blank(value) else as_list("A row's options", _in_letter_order(value))
     while texts and is_missing(texts[-1]):  # Tables pad their shorter rows.
         texts.pop()
     if len(texts) > len(LETTERS):
@@ -142,8 +149,8 @@ def as_labels(value: Any) -> Labels:
     if isinstance(value, str) and value.lstrip().startswith("["):
         value = parse_literal(value)
     if isinstance(value, str | int):
-        parts = _LABEL_SEPARATOR.split(text := str(value).strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(text)
+        parts = _LABEL_SEPARATOR.split(str(value).strip())
+        items: Sequence[Any] = parts if parts[1:] else _characters(parts[0])
     else:
         items = as_list("A row's labels", value)
     labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))

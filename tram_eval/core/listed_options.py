@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
-from tram_eval.core.robust.question import USUAL_ORDERS
+from tram_eval.core.robust import USUAL_ORDERS
 
 _Series = Sequence[str]
 _Run = list[re.Match[str]]
@@ -109,7 +109,7 @@ def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
 
 
 def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
-    """The last first. Speakers who take turns again are in a dialogue."""
+    """The lists, from the last back. Labels that take turns, as speakers do, make no list."""
     for run in reversed(list(_runs(marks, series))):
         if run[1:]:
             line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
@@ -152,7 +152,8 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
             yield _listing(run)
         anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
         for run in _lists_among(anywhere, series):
-            if (found := _listing(run)).options[0] not in _JOINING:
+            found = _listing(run)
+            if found.options[0] not in _JOINING:
                 yield found
 
 

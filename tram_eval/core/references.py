@@ -2,15 +2,14 @@
 
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from typing import Any
 
-from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.answer import LABEL_AND_TEXT_DISAGREE, LETTERS, Labels, Options
 from tram_eval.core.inputs import as_list, is_blank, parse_literal, show
 from tram_eval.core.problems import Hint, Problem, UsageError
-from tram_eval.core.robust.decide import LABEL_AND_TEXT_DISAGREE
-from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust import read_robust
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
 _LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
@@ -125,6 +124,11 @@ def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Number) or bool(_IS_NUMBER(str(value).strip()))
 
 
+def _places_of_text(text: str, options: tuple[str, ...]) -> list[int]:
+    exact = [at for at, option in enumerate(options) if option.strip() == text]
+    return exact or [at for at, it in enumerate(options) if it.strip().lower() == text.lower()]
+
+
 def _one(value: Any, options: Options, labels: Labels) -> str:
     if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
         return ""
@@ -139,10 +143,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
     elif _is_number(value) and not by_label:
         return ""
     else:
-        texts = [option.strip() for option in options or ()]
-        by_other = [at for at, option in enumerate(texts) if option == text]
-        by_other = by_other or [at for at, each in enumerate(texts) if each.lower() == text.lower()]
-    if len(places := sorted({*by_label, *by_other})) > 1:
+        by_other = _places_of_text(text, options or ())
+    places = sorted({*by_label, *by_other})
+    if len(places) > 1:
         meanings = " or ".join(LETTERS[at] for at in places)
         hint = "Give the option's text" if is_letter else "Give its letter, A for the first"
         raise Problem(
@@ -156,14 +159,11 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = list(filter(None, _REFERENCE_SEPARATOR.split(str(value))))
         parts = list(parts[0]) if len(parts) == 1 else parts
         # A word such as "bad" is no set, and "BAD" is none where there are three options.
-        if len(parts) == len(str(value).strip()) and not (
-            options or labels or str(value).isupper()
-        ):
-            parts = parts if parts == sorted(parts) else []
+        may_be_a_word = len(parts) == len(str(value).strip()) and not str(value).isupper()
+        if may_be_a_word and not (options or labels) and parts != sorted(parts):
+            return ""
     else:
-        parts = (
-            sorted(value) if isinstance(value, set | frozenset) else as_list("A reference", value)
-        )
+        parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
     is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)

@@ -8,24 +8,30 @@ from operator import attrgetter, eq, not_
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import BROKE_OFF, NUMBER, SEVERAL, UNFINISHED
-from tram_eval.core.extractors import EXTRACTORS, strict_letters, strict_rules
+from tram_eval.core.extractors import strict_letters, strict_rules
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Message
-from tram_eval.core.rows import Rows, after_prompt
+from tram_eval.core.rows import Rows
 from tram_eval.core.tally import Marks, Summary, by_group, macro_average, signature, summarise
 
 _WIDE_RANGE = 0.02
 _TELLING_SHARE = 0.3  # Of the unanswered rows.
 _SAMPLE_SIZE = 100
+_HINTS = {
+    NUMBER.rule: Hint(
+        "Many state a number: if the options were numbered, set {} to 1234.", "labels"
+    ),
+    SEVERAL.rule: Hint("Many name several options: if that was allowed, use {}.", "multiple", True),
+}
 
 
-def broke_off_often(reasons: Mapping[str, int], unanswered: int) -> bool:
-    return reasons.get(BROKE_OFF.rule, 0) >= _TELLING_SHARE * unanswered
+def is_common(rule: str, reasons: Mapping[str, int], unanswered: int) -> bool:
+    return reasons.get(rule, 0) >= _TELLING_SHARE * unanswered
 
 
 def more_tokens_advice(reasons: Mapping[str, int]) -> str:
     count = reasons[BROKE_OFF.rule]
-    return f"{count:,} broke off in mid-sentence or in a loop: allow the model more tokens."
+    return f"{count:,} stop in mid-sentence or loop: allow the model more tokens."
 
 
 def unanswered_warning(
@@ -41,21 +47,13 @@ def unanswered_warning(
             Hint("If the responses word it otherwise, use {}.", "extractor", "robust"),
         )
     cause = f"{opening}, and count as wrong. Read some of them before you publish the score."
-    hints = []
-    if reasons.get(NUMBER.rule, 0) >= _TELLING_SHARE * count:
-        hints.append(
-            Hint("Many state a number: if the options were numbered, set {} to 1234.", "labels")
-        )
-    if reasons.get(SEVERAL.rule, 0) >= _TELLING_SHARE * count:
-        hints.append(
-            Hint("Many name several options: if that was allowed, use {}.", "multiple", True)
-        )
+    hints = [hint for rule, hint in _HINTS.items() if is_common(rule, reasons, count)]
     if reasons.get(UNFINISHED.rule) == n:
         cause += (
             " None closes its reasoning. Allow the model more tokens; or, if a server removed the"
             " reasoning, take its opening mark off the prompts."
         )
-    elif broke_off_often(reasons, count):
+    elif is_common(BROKE_OFF.rule, reasons, count):
         cause += f" {more_tokens_advice(reasons)}"
     if not has_options:
         cause += " Without the options, no answer in words can be read, so pass the options."
@@ -85,12 +83,8 @@ class _Read(NamedTuple):
 def _read_rows(rows: Rows, extractor: str) -> _Read:
     if extractor == "strict":
         return _Read(strict_letters(rows.responses), [], [])
-    read, columns = EXTRACTORS[extractor].read, (rows.options, rows.labels, rows.multiple)
     result = _Read([], [], [])
-    answers = map(read, rows.responses, *columns)
-    if extractor == "robust" and any(rows.prompts):
-        answers = map(after_prompt, answers, rows.prompts, rows.responses)
-    for answer in answers:
+    for answer in rows.answers(extractor):
         result.letters.append(answer.letter)
         result.doubts.append(answer.doubt)
         result.rules.append(answer.rule)
@@ -119,12 +113,12 @@ def _as_dict(summary: Summary) -> dict[str, Any]:
 def _warnings(
     rows: Rows, read: _Read, overall: Summary, extractor: str
 ) -> Iterator[tuple[str, str]]:
-    """Each with its kind."""
-    # Fewer are worth a warning where a setting, or more tokens, would help.
+    """Each warning comes with its kind, so that a metric object can give it only once."""
+    # Under half is worth a warning only where a setting, or more tokens, would help.
     if overall.unanswered > overall.n / 10:
         reasons = Counter(compress(read.rules, map(not_, read.letters)))
         warning = unanswered_warning(overall, extractor, reasons, any(rows.options))
-        has_hint = warning.hints or broke_off_often(reasons, overall.unanswered)
+        has_hint = warning.hints or is_common(BROKE_OFF.rule, reasons, overall.unanswered)
         if overall.unanswered > overall.n / 2 or (extractor == "robust" and has_hint):
             yield f"unanswered under {extractor}", warning
     yield from (("doubt", warning) for warning in doubt_warnings(overall))
@@ -133,8 +127,7 @@ def _warnings(
 def second_opinion(rows: Rows) -> str | None:
     """A warning, where robust reads a sample of the rows otherwise than strict does."""
     sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
-    sample.take_labels("robust")
-    sample.remove_echoes()
+    sample.use_prompts("robust")
     strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
     if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
         return None
@@ -151,8 +144,7 @@ def second_opinion(rows: Rows) -> str | None:
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
-    rows.take_labels(extractor)
-    rows.remove_echoes()
+    rows.use_prompts(extractor)
     read = _read_rows(rows, extractor)
     letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
     overall = summarise(cases, mark)

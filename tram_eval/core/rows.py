@@ -1,13 +1,13 @@
 """Check whole columns, and name the row that fails. `compute` and files both come this way."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, TypeVar
 
-from tram_eval.core.answer import LETTERS, UNFINISHED, Answer, Labels, Options
+from tram_eval.core.answer import LETTERS, Answer, Labels, Options
 from tram_eval.core.chats import PRINTED_OPENINGS, as_prompt, as_response
 from tram_eval.core.extractors import EXTRACTORS, check_reference, check_settings
 from tram_eval.core.inputs import (
@@ -22,8 +22,7 @@ from tram_eval.core.inputs import (
 from tram_eval.core.listed_options import Listed, options_listed
 from tram_eval.core.problems import Conflict, Hint, Problem, message_of
 from tram_eval.core.references import as_bare_letter, as_reference, check_kind
-from tram_eval.core.robust.question import texts_of
-from tram_eval.core.robust.text.reasoning import closes_reasoning, opens_reasoning
+from tram_eval.core.robust import after_prompt, texts_of
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
 _AnyRows = TypeVar("_AnyRows", bound="Rows")
@@ -48,7 +47,8 @@ def convert_distinct(convert: Callable[[Any], Any], values: list[Any]) -> list[A
     """Convert a column of few distinct strings by looking at each string once."""
     with suppress(TypeError, ValueError):  # The slow way below names the row.
         # A set takes 1, 1.0 and True for one value.
-        if are_all_text((distinct := set(values)) - {None}):
+        distinct = set(values)
+        if are_all_text(distinct - {None}):
             converted = {value: convert(value) for value in distinct}
             is_same = all(value == result for value, result in converted.items())
             return values if is_same else list(map(converted.__getitem__, values))
@@ -62,7 +62,8 @@ def are_plain_texts(values: list[Any], openings: tuple[str, ...] = PRINTED_OPENI
 
 
 def _column(name: str, values: Any, n: int) -> list[Any]:
-    if len(column := as_list(name, values)) != n:
+    column = as_list(name, values)
+    if len(column) != n:
         for_all = {"labels": ", or one string for all", "multiple": ", or one value for all"}
         raise ValueError(
             f"The lengths differ: {n} predictions, {len(column)} {name}. "
@@ -79,7 +80,7 @@ def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) 
 
 
 def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
-    """What one reference shows of its column."""
+    """Whether a reference shows that its column holds texts, or could hold letters or texts."""
     if not options or not isinstance(given, str) or (text := given.strip()) not in options:
         return None
     if text.upper() != letters:
@@ -101,7 +102,7 @@ def _comparable(options: Options) -> list[str]:
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
-    """Refuse options that the prompt showed in other places. Other wording shows nothing."""
+    """Refuse options that the prompt listed in another order. Reworded ones are let through."""
     if not listed or not options or listed[0] == options:
         return
     shown, given = _comparable(listed[0]), _comparable(options)
@@ -112,12 +113,6 @@ def check_order(listed: Listed | None, options: Options) -> None:
                 f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
                 "the order that the model saw."
             )
-
-
-def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
-    """Reasoning that the prompt opened is no answer until the response closes it."""
-    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
-    return UNFINISHED if is_open and response.strip() else answer
 
 
 @dataclass
@@ -132,7 +127,7 @@ class Rows:
     multiple: list[bool] = field(default_factory=list)
     prompts: list[str | None] = field(default_factory=list)
     listed: list[Listed | None] = field(default_factory=list)  # The options in each prompt.
-    # No column: what the references were said to be, and what they look like.
+    # This is no column. It holds what the references were said to be, and what they look like.
     kinds: set[str | None] = field(default_factory=set)
 
     @classmethod
@@ -205,10 +200,21 @@ class Rows:
         """Take its prompt off each response that begins with it. It gives how many did."""
         echoes = 0
         for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
-            if prompt and (text := self.responses[at].lstrip()).startswith(prompt):
-                self.responses[at] = text[len(prompt) :]
+            if prompt and self.responses[at].lstrip().startswith(prompt):
+                self.responses[at] = self.responses[at].lstrip()[len(prompt) :]
                 echoes += 1
         return echoes
+
+    def answers(self, extractor: str) -> Iterator[Answer]:
+        read = EXTRACTORS[extractor].read
+        answers = map(read, self.responses, self.options, self.labels, self.multiple)
+        if extractor == "robust" and any(self.prompts):
+            return map(after_prompt, answers, self.prompts, self.responses)
+        return answers
+
+    def use_prompts(self, extractor: str) -> None:
+        self.take_labels(extractor)
+        self.remove_echoes()
 
     def check(self, extractor: str | None, of: str = "") -> None:
         """Refuse rows that would be scored wrongly whatever their responses said."""
@@ -235,10 +241,7 @@ class Rows:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
     def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
-        columns = self.columns.items()
-        some: dict[str, Any] = {
-            name: each and [each[at] for at in places] for name, each in columns
-        }
+        some: Any = {name: it and [it[at] for at in places] for name, it in self.columns.items()}
         return type(self)(**some)
 
     def extend(self, later: "Rows") -> None:
@@ -255,7 +258,7 @@ class Rows:
         refuse_mixed(self.kinds | later.kinds)
 
     def described(self, reference_as: str | None = None, **late: Any) -> "Rows":
-        """A copy, with the columns that the rows came without."""
+        """A copy of rows that were added earlier, with the columns that `compute` was given."""
         if reference_as and self and (reference_as not in self.kinds or "unsaid" in self.kinds):
             raise ValueError("The added rows' references are read. Give reference_as with them.")
         given = {name: each for name, each in late.items() if not (each is None or each is False)}

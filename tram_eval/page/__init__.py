@@ -65,11 +65,6 @@ def build() -> gr.Blocks:
     return page
 
 
-def launch(**options: Any) -> gr.Blocks:
-    (page := build()).launch(**options)
-    return page
-
-
 def serve(page: gr.Blocks) -> None:
     """Serve until stopped. A stop by signal must still delete visitors' files on the way out."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -10,7 +10,7 @@ from tram_eval.reports.render.text import to_html
 
 TEXT_LIMIT = 500_000  # Characters typed or pasted at once.
 EXTRACTORS = {
-    "robust": "reads as a careful reader would, and says when it is unsure.",
+    "robust": "reads as a careful reader would, and marks doubtful letters.",
     "strict": "wants the words “The final answer is (A).” It is TRAM's published metric.",
     "cascade": "takes the first letter that looks like an answer, as context-bench does.",
 }

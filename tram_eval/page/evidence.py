@@ -17,8 +17,7 @@ from tram_eval.core.answer import (
     Options,
 )
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.robust.question import without_own_labels
-from tram_eval.core.robust.reply import Aside
+from tram_eval.core.robust import Aside, without_own_labels
 from tram_eval.page import display
 from tram_eval.page.display import CONTROLS, framed, shortened
 from tram_eval.reports.render.text import escape, isolated, sentence
@@ -31,7 +30,7 @@ _LONGEST_MARK = 300
 _MOST_STRETCHES = 200
 
 
-def _turns(text: str) -> dict[int, str]:
+def _directions(text: str) -> dict[int, str]:
     """Where the direction changes. A line with no letters goes with the one before."""
     lines = (line for line in re.finditer(r".+", text) if re.search(r"[^\W\d_]", line[0]))
     runs = groupby(lines, lambda line: direction_of(line[0]))
@@ -42,7 +41,8 @@ def marked(
     text: str, spans: Sequence[Span] = (), asides: Sequence[Aside] = (), shown: Span | None = None
 ) -> str:
     first, last = shown or (0, len(text))
-    starts = sorted(turns := _turns(text))
+    directions = _directions(text)
+    starts = sorted(directions)
     edges = {*starts, *chain(*spans, *((each.start, each.end) for each in asides))}
     cuts = sorted({first, last, *(at for at in edges if first < at < last)})
 
@@ -50,13 +50,14 @@ def marked(
         return next((what for start, end, what in asides if start <= piece[0] < end), "")
 
     def direction(piece: Span) -> str:
-        return turns[starts[bisect_right(starts, piece[0]) - 1]]
+        return directions[starts[bisect_right(starts, piece[0]) - 1]]
 
     def drawn(piece: Span) -> str:
         inside = escape(text[slice(*piece)], keep_lines=True)
         if any(start <= piece[0] < end for start, end in spans):
             inside = f"<mark>{inside}</mark>"
-        return "…" * (0 < first == piece[0]) + inside + "…" * (piece[1] == last < len(text))
+        inside = f"…{inside}" if 0 < first == piece[0] else inside
+        return f"{inside}…" if piece[1] == last < len(text) else inside
 
     parts = []
     for what, pieces in groupby(pairwise(cuts), kind):
@@ -148,7 +149,7 @@ def context_of(
     asking = f'<p class="caption">Question</p><div class="asked">{marked(question or "")}</div>'
     return framed(
         f'<div class="context"><div><p class="caption">Response</p>{response}</div>'
-        f"<div>{asking * bool(question)}{_options(asked, chosen)}{more}</div></div>"
+        f"<div>{asking if question else ''}{_options(asked, chosen)}{more}</div></div>"
     )
 
 
@@ -167,7 +168,7 @@ def evidence_of(
         # Where the prompt opened the reasoning, the response alone does not show why.
         steps = "" if read.rule != answer.rule == UNFINISHED.rule else _steps(explanation)
     reason = "by the rule" if answer.letter else "for the reason"
-    notes = [f"In doubt: {answer.doubt}."] if answer.doubt else []
+    notes = [f"Doubtful: {answer.doubt}."] if answer.doubt else []
     verdict = framed(
         f'<p><span class="letter">{answer.letter or "No answer"}</span> '
         f"read by {extractor}, {reason} “{answer.rule}”</p>"

@@ -35,12 +35,13 @@ EXAMPLES = {
 
 
 def _typed_options(text: str, notices: list[str]) -> tuple[Options, Labels]:
-    """As a prompt's are found. With no labels, they are a list's items, its lines or its parts."""
-    items = tuple(map(str, value)) if isinstance(value := parse_literal(text), list) else ()
+    """Labelled options are found as in a prompt. Others are a list's items, or split by marks."""
+    value = parse_literal(text)
+    items = tuple(map(str, value)) if isinstance(value, list) else ()
     text = "\n".join(items) or text.strip()
     if listed := options_listed(text, None):
         return listed
-    # This field holds options, so even a list that a prompt would leave unsure is theirs.
+    # This field holds options, so any labelled list in it is theirs.
     if (found := next(listings(text, ANY_SERIES), None)) and (found.is_set_off or "," not in text):
         return found.options, found.own_labels
     if items or not text:
@@ -73,7 +74,7 @@ def explain(
         return message(f"Give at most {len(LETTERS)} options, one for each letter.")
     try:
         given = as_labels(typed_labels.strip() or None)
-        check_labels(options, labels := own_labels or given)
+        check_labels(options, own_labels or given)
     except ValueError as error:
         return message(message_of(error))
     if own_labels and given and given[: len(own_labels)] != own_labels:
@@ -82,7 +83,7 @@ def explain(
         )
     if has_examples_options and response not in EXAMPLES.values():
         notices.append("The options are still the example's. Clear or replace them.")
-    asked = Asked(response, options, labels, multiple)
+    asked = Asked(response, options, own_labels or given, multiple)
     said = (message(each, "question") for each in notices)
     return "".join((*said, *evidence_of(asked, "robust", asked.read("robust"))))
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import gradio as gr
 
 from tram_eval.page import storage
-from tram_eval.page.display import CONTROLS, for_visitors, framed, message
+from tram_eval.page.display import for_visitors, framed, message
 from tram_eval.page.row_store import FILTERS
 from tram_eval.page.row_views import rows_and_details
 from tram_eval.page.session import Expired, Session, View
@@ -36,23 +36,19 @@ Updates = dict[Any, Any]
 
 def figure(result: Report | Comparison) -> str:
     """As an image, in which no name can act as markup."""
-    plot.draw(result, drawn := io.BytesIO(), "svg")
+    drawn = io.BytesIO()
+    plot.draw(result, drawn, "svg")
     source = f"data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}"
     return f'<img class="figure" alt="The scores with their 95% intervals" src="{source}">'
 
 
-def _text(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8")
-
-
-def _json(path: Path, result: Report | Comparison) -> None:
-    _text(path, json.dumps(result.to_dict(), indent=2))
+def _json(result: Report | Comparison, path: Path) -> None:
+    path.write_text(json.dumps(result.to_dict(), indent=2), encoding="utf-8")
 
 
 def _latex(view: View, path: Path) -> None:
-    _text(
-        path, to_latex(lay_out(view.whole, for_paper=True), map(for_visitors, view.whole.warnings))
-    )
+    warnings = map(for_visitors, view.whole.warnings)
+    path.write_text(to_latex(lay_out(view.whole, for_paper=True), warnings), encoding="utf-8")
 
 
 def _rows(view: View, path: Path) -> None:
@@ -76,34 +72,20 @@ def _review(view: View, path: Path) -> None:
             write(row)
 
 
-class Download(NamedTuple):
-    label: str
-    write: Callable[[View, Path], object]
-
-
-DOWNLOADS = {
-    "comparison.json": Download(
-        "Download the comparison (JSON)",
-        lambda view, path: _json(path, view.whole),
-    ),
-    "comparison.tex": Download("Download the tables (LaTeX)", _latex),
-    "figure.svg": Download(
-        "Download the figure (SVG)", lambda view, path: plot.draw(view.whole, path, "svg")
-    ),
-    "report.json": Download(
-        "Download this report (JSON)",
-        lambda view, path: _json(path, view.report),
-    ),
-    "rows.csv": Download("Download these rows (CSV)", _rows),
-    "review.csv": Download(
-        f"{CONTROLS['review']}, with your corrections (CSV)",
-        _review,
-    ),
+# By a file's name: what its button offers, and what writes it.
+DOWNLOADS: dict[str, tuple[str, Callable[[View, Path], object]]] = {
+    "comparison.json": ("the comparison (JSON)", lambda view, path: _json(view.whole, path)),
+    "comparison.tex": ("the tables (LaTeX)", _latex),
+    "figure.svg": ("the figure (SVG)", lambda view, path: plot.draw(view.whole, path, "svg")),
+    "report.json": ("this report (JSON)", lambda view, path: _json(view.report, path)),
+    "rows.csv": ("these rows (CSV)", _rows),
+    "review.csv": ("the review, with your corrections (CSV)", _review),
 }
 
 
 def written(name: str, view: View) -> Path:
-    DOWNLOADS[name].write(view, path := storage.new_private_folder() / name)
+    path = storage.new_private_folder() / name
+    DOWNLOADS[name][1](view, path)
     return path
 
 
@@ -139,11 +121,12 @@ def _download(name: str, *asked: Any) -> str:
 
 def _download_buttons(*names: str, **more: Any) -> dict[str, gr.Button]:
     with gr.Row(**more):
-        return {name: gr.Button(DOWNLOADS[name].label, size="md", min_width=220) for name in names}
+        labels = {name: f"Download {DOWNLOADS[name][0]}" for name in names}
+        return {name: gr.Button(labels[name], size="md", min_width=220) for name in names}
 
 
 class Explorer:
-    """One event draws all of it from the controls and the browser's state, so they cannot part."""
+    """One event draws the whole panel from the controls and the browser's state, so all agree."""
 
     def __init__(self, session: gr.State) -> None:
         with gr.Column(visible=False, elem_id="explorer") as self.panel:

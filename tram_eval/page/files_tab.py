@@ -93,7 +93,8 @@ def _preview(
     picks: Picks | None, runs: list[str] | None, references: str | None, dataset: str
 ) -> str:
     try:
-        refuse_expired(*(paths := _paths(runs)), _path(references))
+        paths = _paths(runs)
+        refuse_expired(*paths, _path(references))
         return previews(paths, picks or {}, _settings(paths, references, dataset))
     except Problem as error:
         return message(error.message)
@@ -102,9 +103,7 @@ def _preview(
 def _example_runs() -> list[str]:
     package = Path(__file__).parent.parent
     # A wheel has the examples inside the package.
-    folder = (
-        package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
-    )
+    folder = (package if (package / "examples").is_dir() else package.parent) / "examples"
     copies = storage.new_private_folder()
     return [str(shutil.copy(folder / f"model_{name}.jsonl", copies)) for name in "ab"]
 
@@ -126,7 +125,8 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
     """The controls, and the place for the previews among them."""
     with gr.Row(equal_height=True):
         runs = _upload_box("Runs", "runs", file_count="multiple", scale=2)
-        references, corrections = (_upload_box(CONTROLS[name], name) for name in _Form._fields[1:3])
+        references = _upload_box(CONTROLS["references"], "references")
+        corrections = _upload_box(CONTROLS["corrections"], "corrections")
     is_one_run = gr.Checkbox(label="The files are parts of one run", container=False)
     pickers = gr.HTML(elem_id="previews", js_on_load="tram.pickColumns(element, trigger, watch)")
     with gr.Row():
@@ -141,21 +141,11 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
                 )
             missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
             switches = []
-            for pair in (_Form._fields[-4:-2], _Form._fields[-2:]):
+            for pair in (("multiple", "skip_invalid"), ("categories", "all_pairs")):
                 with gr.Row():
                     switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
-    controls = (
-        runs,
-        references,
-        corrections,
-        dataset,
-        is_one_run,
-        extractor,
-        kind,
-        labels,
-        missing,
-    )
-    return _Form._make([*controls, *switches]), pickers
+    files = (runs, references, corrections, dataset, is_one_run)
+    return _Form._make([*files, extractor, kind, labels, missing, *switches]), pickers
 
 
 class ScoreFile:

@@ -45,7 +45,8 @@ def _picked(path: Path, picks: Picks, settings: Settings) -> dict[str, Any]:
 def _option_columns(path: Path, picks: Picks) -> tuple[str, ...]:
     own = picks.get(token_of(path), {})
     names = [json.loads(own.get(role) or "null") for role in ("options", *_FURTHER)]
-    if None in names[: len(picked := tuple(filter(None, names)))]:
+    picked = tuple(filter(None, names))
+    if None in names[: len(picked)]:
         raise UsageError(f"Pick the columns of {path.name}'s options in order, with no gap.")
     return picked
 
@@ -74,17 +75,16 @@ def _picker(role: str, seen: Preview, is_needed: bool) -> str:
     if is_further := role in _FURTHER:
         unpicked, is_needed = "no column of its own", True
     names = seen.sheets if role == "sheet" else seen.names
-    choices = [("", unpicked), *[("null", "none")] * (not is_needed)]
+    choices = [("", unpicked)] if is_needed else [("", unpicked), ("null", "none")]
     choices += [(json.dumps(name), name) for name in names]
     options = "".join(
         f'<option value="{escape(value)}">{escape(shortened(text, 200))}</option>'
         for value, text in choices
     )
     label = role if is_further else CONTROLS[_SETTING_OF[role]]
-    attributes = f'name="{role}" aria-label="{escape(label)}"' + " required" * (
-        role in seen.questions
-    )
-    style = ' class="further"' * is_further
+    attributes = f'name="{role}" aria-label="{escape(label)}"'
+    attributes += " required" if role in seen.questions else ""
+    style = ' class="further"' if is_further else ""
     return f"<label{style}>{escape(label)}<select {attributes}>{options}</select></label>"
 
 
@@ -101,7 +101,7 @@ def _sample(seen: Preview) -> str:
 
 def _card(path: Path, picks: Picks, settings: Settings) -> str:
     is_references = path == settings.references
-    title = f'<p class="title">{isolated(path.name)}{" (references)" * is_references}</p>'
+    title = f'<p class="title">{isolated(path.name)}{" (references)" if is_references else ""}</p>'
     try:
         sheet = _picked(path, picks, settings).get("sheet")
         seen = preview(path, replace(settings, sheet=sheet), is_references)
@@ -109,7 +109,7 @@ def _card(path: Path, picks: Picks, settings: Settings) -> str:
         return f'<section class="upload">{title}{message(error.message)}</section>'
     roles = _roles(settings, is_references) - (set() if seen.sheets[1:] else {"sheet"})
     roles |= set(_FURTHER[: max(0, len(seen.names) - 2)])
-    needed = {"sheet", "response", "reference", *["id"] * bool(settings.references)}
+    needed = {"sheet", "response", "reference", *(["id"] if settings.references else [])}
     main, more = (
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)
         for each in (_MAIN, _MORE)

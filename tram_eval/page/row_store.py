@@ -17,8 +17,15 @@ from tram_eval.review.corrections import Corrections
 from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.scored import Scored
 
-FILTERS = ("wrong", "unanswered", "doubtful", "disputed", "corrected", "extractors disagree")
-_BITS = {name: 1 << at for at, name in enumerate((*FILTERS, "unsure"))}
+FILTERS = (
+    "wrong",
+    "unanswered",
+    "doubtful",
+    "read differently",
+    "corrected",
+    "extractors disagree",
+)
+_BITS = {name: 1 << at for at, name in enumerate((*FILTERS, "flagged"))}
 
 
 def asked_in(scored: Scored, at: int = 0) -> Asked:
@@ -39,17 +46,12 @@ def _flags(scored: Scored, at: int) -> int:
     holds = {
         verdict(scored.letters[at], scored.batch.rows.references[at]): True,
         "doubtful": scored.answers[at].doubt,
-        "disputed": scored.differs_from_check(at),
+        "read differently": scored.differs_from_check(at),
         "corrected": at in scored.corrected,
         "extractors disagree": _extractors_disagree(scored, at),
-        "unsure": scored.needs_review(at),
+        "flagged": scored.needs_review(at),
     }
     return sum(_BITS.get(name, 0) for name in holds if holds[name])
-
-
-def _corrected(scored: Scored, corrections: Corrections) -> Scored:
-    corrections.apply(scored)
-    return scored
 
 
 class RowStore:
@@ -91,14 +93,14 @@ class RowStore:
         return batch
 
     def batches(self, corrections: Corrections) -> Iterator[Scored]:
-        return (_corrected(self._batch(at), corrections) for at in range(len(self._starts)))
+        return map(corrections.apply, map(self._batch, range(len(self._starts))))
 
     def rows(self, numbers: Iterable[int], corrections: Corrections) -> Iterator[Scored]:
         """Each as a batch of one."""
         for at, own in groupby(map(int, numbers), lambda it: bisect_right(self._starts, it) - 1):
             batch = self._batch(at)
             for place in (number - batch.earlier for number in own):
-                yield _corrected(batch.part(place, place + 1), corrections)
+                yield corrections.apply(batch.part(place, place + 1))
 
     def passing(self, filters: Sequence[str]) -> Any:
         """The rows that pass any of the filters, or with none, all rows."""
@@ -112,7 +114,8 @@ class RowStore:
         """The hashes of those rows' questions. A row is also known by its number."""
         found = numpy.isin(self._names, list(map(hash, names)))
         numbers = [int(it[1:]) - 1 for it in names if re.fullmatch(r"#\d{1,9}", it)]
-        found[[at for at in numbers if 0 <= at < len(self)] + list(self._draws) * with_drawn] = True
+        numbers += self._draws if with_drawn else ()
+        found[[at for at in numbers if 0 <= at < len(self)]] = True
         return list(numpy.asarray(self._questions)[found])
 
     def rows_of(self, questions: Sequence[int]) -> Any:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.core.robust.question import count_of
+from tram_eval.core.robust import count_of
 from tram_eval.page.display import framed, message, shortened
 from tram_eval.page.evidence import evidence_of
 from tram_eval.page.row_store import asked_in
@@ -28,7 +28,7 @@ def _listed(row: Scored) -> str:
     [fields] = describe_rows(row)
     marks = {
         "doubtful": fields["doubt"],
-        "disputed": row.differs_from_check(0),
+        "read differently": row.differs_from_check(0),
         "corrected": row.corrected,
     }
     said = ", ".join([fields["verdict"], *filter(marks.get, marks)])
@@ -39,9 +39,10 @@ def _listed(row: Scored) -> str:
 
 
 def _row_list(view: View) -> str:
-    total = len(numbers := view.store.passing(view.filters))
-    last = (total - 1) // _PAGE_SIZE
-    first = (page := max(0, min(view.page, last))) * _PAGE_SIZE
+    numbers = view.store.passing(view.filters)
+    total, last = len(numbers), (len(numbers) - 1) // _PAGE_SIZE
+    page = max(0, min(view.page, last))
+    first = page * _PAGE_SIZE
     rows = view.rows(numbers[first : first + _PAGE_SIZE])
     names = ("Row", "Verdict", "Read", "Right", "End of the response")
     head = f'<div class="listed head">{"".join(f"<span>{name}</span>" for name in names)}</div>'
@@ -67,9 +68,11 @@ def corrector(row: Scored, token: str, question: str) -> str:
         button(each, each, "data-toggle" if multiple else f'data-correction="{each}"')
         for each in LETTERS[: count_of(options, labels)]
     ]
-    choices += ['<button data-correction data-toggled data-key="ENTER">Apply</button>'] * multiple
+    if multiple:
+        choices.append('<button data-correction data-toggled data-key="ENTER">Apply</button>')
     choices.append(button("No answer", NO_ANSWER, f'data-correction="{NO_ANSWER}"'))
-    choices += ["<button data-correction>Undo</button>"] * bool(now)
+    if now:
+        choices.append("<button data-correction>Undo</button>")
     about = {"token": token, "digest": str(row.digest(0)), "id": row.names[0], "row": row.earlier}
     return framed(
         f'<p class="buttons corrector" data-about="{escape(json.dumps(about))}">'
@@ -79,10 +82,8 @@ def corrector(row: Scored, token: str, question: str) -> str:
 
 def _details(view: View, row: Scored) -> str:
     [fields] = describe_rows(row)
-    about = (
-        fields["id"] and f"id {fields['id']}",
-        *map(fields.get, ("group", "subgroup", "source")),
-    )
+    name = fields["id"] and f"id {fields['id']}"
+    about = (name, fields["group"], fields["subgroup"], fields["source"])
     note = " · ".join(isolated(shortened(each, 200)) for each in about if each)
     title = f"Row {row.earlier + 1:,}: {fields['verdict']}. The reference is {fields['reference']}."
     if theirs := fields["checked_against"]:
@@ -91,12 +92,12 @@ def _details(view: View, row: Scored) -> str:
         asked_in(row), row.extractor, row.uncorrected[0], fields["question"]
     )
     now = f"The run's score is now {view.report.headline.accuracy:.1%}."
+    corrected = f"Corrected to {fields['answer'] or 'no answer'}. {now}"
     return (
         framed(f'<p class="title">{title}</p><p class="note">{note}</p>')
         + verdict
         + corrector(row, view.results.tokens[view.run], "Misread? It chose:")
-        + message(f"Corrected to {fields['answer'] or 'no answer'}. {now}", "question")
-        * len(row.corrected)
+        + (message(corrected, "question") if row.corrected else "")
         + context
     )
 

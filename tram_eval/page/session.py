@@ -4,7 +4,6 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline.jobs import Scores, score_sources
+from tram_eval.pipeline.jobs import score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
@@ -42,19 +41,13 @@ class Results:
         self.tokens = [token_of(source.paths[0]) for source in sources]
         self.runs = [RowStore(folder / f"{at}.rows") for at in range(len(sources))]
         by_name = dict(zip(self.names, self.runs, strict=True))
-        job = score_sources(sources, lambda scored: by_name[scored.run].add(scored))
-        self._totals, self._uploaded, self.corrections = (
-            job.totals,
-            job.corrections,
-            job.corrections,
+        self.scores, self._totals, self._uploaded = score_sources(
+            sources, lambda scored: by_name[scored.run].add(scored)
         )
+        self.corrections = self._uploaded
         self._edits: set[_Edit] = set()
         self._draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
         self.lock = threading.Lock()
-
-    @cached_property
-    def scores(self) -> Scores:
-        return self._totals.scores(self.corrections)
 
     def draw_of(self, run: int) -> ReviewSample | None:
         return progress_of(self.names[run], self._totals.counts[run], self.corrections).draw
@@ -81,21 +74,24 @@ class Results:
         if edits == self._edits and not is_redrawn:
             return
         drawn = [row for rows in draws.values() for row in rows]
-        names = {each.id for each in edits ^ self._edits} | {
-            row["id"] for row in drawn if is_redrawn
-        }
-        questions = [key for run in self.runs for key in run.questions_named(names, is_redrawn)]
+        names = {each.id for each in edits ^ self._edits}
+        names |= {row["id"] for row in drawn if is_redrawn}
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
+        self._count_again(names, is_redrawn, corrections)
+        self.corrections, self._edits, self._draws = corrections, edits, draws
+        self.scores = self._totals.scores(corrections)
+
+    def _count_again(self, names: set[str], is_redrawn: bool, corrections: Corrections) -> None:
+        """Only the questions of the named rows are counted, so a large run is no slower."""
+        questions = [key for run in self.runs for key in run.questions_named(names, is_redrawn)]
         before, after = ([Outcomes(is_compared=True) for _ in self.runs] for _ in range(2))
         for run, old, new in zip(self.runs, before, after, strict=True):
             for row in run.rows(run.rows_of(questions), self.corrections):
+                corrected = corrections.apply(row)
                 old.add(row)
-                corrections.apply(row := row.part(0, 1))
-                new.add(row)
-                run.note(row)
+                new.add(corrected)
+                run.note(corrected)
         self._totals = self._totals.amended(before, after)
-        self.corrections, self._edits, self._draws = corrections, edits, draws
-        vars(self).pop("scores", None)
 
 
 def score_uploads(sources: Sequence[Source]) -> Results:
@@ -156,7 +152,7 @@ class View(NamedTuple):
     turn: int = 0
     page: int = 0
     row: int | None = None
-    walk: str = ""  # The review that is being worked through: "unsure" or "drawn".
+    walk: str = ""  # The review that is being worked through: "flagged" or "drawn".
     onward: bool = False  # Whether to go from `row` to the next that is not filled in.
 
     @property
@@ -165,7 +161,7 @@ class View(NamedTuple):
 
     @property
     def whole(self) -> Report | Comparison:
-        return self.results.scores.comparison or self.report
+        return self.results.scores.whole
 
     @property
     def store(self) -> RowStore:

@@ -23,16 +23,17 @@ def _rows_in(view: View, walk: str) -> tuple[Any, Any]:
     if walk == "drawn":
         rows = view.store.drawn(view.results.draw_of(view.run))
     else:
-        rows = view.store.passing(["unsure"])
+        rows = view.store.passing(["flagged"])
     return rows, numpy.setdiff1d(rows, view.store.passing(["corrected"]), assume_unique=True)
 
 
 def ways_to_review(view: View) -> str:
     buttons, token = [], view.results.tokens[view.run]
-    for walk in ("unsure", "drawn"):
+    for walk, kind in {"flagged": "doubtful and unanswered", "drawn": "drawn"}.items():
         rows, left = _rows_in(view, walk)
-        label = f"Review the {walk} rows ({len(left):,} of {len(rows):,} left)"
-        buttons += [link(label, walk=walk, row=None, onward=True)] * bool(len(rows))
+        label = f"Review the {kind} rows ({len(left):,} of {len(rows):,} left)"
+        if len(rows):
+            buttons.append(link(label, walk=walk, row=None, onward=True))
     own = view.work.get(token, {})
     if own.get("edits") or own.get("size"):
         buttons.append('<button data-do="discard">Discard what was done here on this run</button>')
@@ -70,7 +71,7 @@ def _card(view: View, number: int) -> str:
     rules = "".join(f"<li>{escape(line)}</li>" for line in RULES.splitlines())
     return (
         corrector(row, view.results.tokens[view.run], "It chose:")
-        + message(_KEYS + " Enter applies several letters." * asked.multiple, "note")
+        + message(f"{_KEYS} Enter applies several letters." if asked.multiple else _KEYS, "note")
         + verdict
         + context
         + framed(f'<div class="steps"><p class="caption">How to read</p><ul>{rules}</ul></div>')
@@ -88,11 +89,7 @@ def walk(view: View) -> str:
     bar = framed(
         f'<p class="buttons"><b role="status">{place}: {len(left):,} left</b>'
         + _step("Back", "ARROWLEFT", rows[:at][::-1])
-        + (
-            link("Skip", 'data-key="ARROWRIGHT"', row=number, onward=True)
-            if number is not None
-            else ""
-        )
+        + ("" if number is None else link("Skip", 'data-key="ARROWRIGHT"', row=number, onward=True))
         + link("See the report", 'data-key="ESCAPE"', walk="", row=None, onward=False)
         + "</p>"
     )

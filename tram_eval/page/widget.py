@@ -154,10 +154,10 @@ def _result(rows: list[TypedRow], extractor: str, scores: str) -> Iterator[Block
             f"{len(missed):,} of {len(rows):,} responses are unanswered, and count as wrong.",
             "warning",
         )
-    header = ["Row", "Read", "Reference", "Verdict", *["robust"] * (extractor != "robust")]
+    header = ["Row", "Read", "Reference", "Verdict", *([] if extractor == "robust" else ["robust"])]
     lines = []
     for row, own, other in zip(rows, answers, robust, strict=True):
-        said = verdict(own.letter, row.reference) + f" (doubt: {own.doubt})" * bool(own.doubt)
+        said = verdict(own.letter, row.reference) + (f" (doubt: {own.doubt})" if own.doubt else "")
         cells = [str(row.place + 1), own.letter or "–", row.reference, said, other.letter or "–"]
         lines.append(Row(cells[: len(header)]))
     yield Table(f"What {extractor} read", header, lines, len(header))
@@ -186,17 +186,14 @@ def draw(page: gr.Blocks) -> None:
             html = to_html(_result(rows, extractor, scores))
         except ValueError as error:
             html = message(message_of(error), controls={"extractor": CONTROLS["extractor"]})
-            html = (
-                f'<div data-fault="{error.place}">{html}</div>'
-                if isinstance(error, BadRow)
-                else html
-            )
+            if isinstance(error, BadRow):
+                html = f'<div data-fault="{error.place}">{html}</div>'
         # A result that equals the last would not be drawn, and so not be brought into view.
         return f"{inputs.stamp(sent)}{html}<!-- {uuid.uuid4()} -->"
 
     remember(page, "widget", [extractor, scores])
     button.click(computed, outputs=result, trigger_mode="always_last", **inputs.request())
-    # For the API's page. A default would show there too, but be scored where no table is sent.
+    # The API's page shows this example. As a default, it would be scored where no table is sent.
     table: Any = page.fns[gr.api(compute, api_name="compute")["id"]].inputs[0]
     table.example_payload = table.example_value = lambda: EXAMPLE
     gr.Markdown(metric_card(), latex_delimiters=[], container=True)

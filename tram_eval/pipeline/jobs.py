@@ -29,6 +29,14 @@ class Scores(NamedTuple):
     reports: list[Report]  # Each on all of its run's rows.
     comparison: Comparison | None
 
+    @property
+    def whole(self) -> Report | Comparison:
+        return self.comparison or self.reports[0]
+
+    def warned(self, warnings: Sequence[Message]) -> "Scores":
+        whole = replace(self.whole, warnings=[*self.whole.warnings, *warnings])
+        return Scores([whole], None) if isinstance(whole, Report) else Scores(self.reports, whole)
+
 
 class Totals(NamedTuple):
     sources: Sequence[Source]
@@ -55,58 +63,53 @@ class Totals(NamedTuple):
             report = build_report(name, self.counts[at], log, self.sources[at].settings)
             runs.append(Run(name, titles[at], log, report))
         comparison = self.pairing and build_comparison(runs, self.pairing, self.sources[0].settings)
-        (comparison or runs[0].full).warnings.extend(self.warnings)
-        return Scores([run.full for run in runs], comparison)
-
-
-class Job(NamedTuple):
-    scores: Scores
-    totals: Totals
-    corrections: Corrections
+        return Scores([run.full for run in runs], comparison).warned(self.warnings)
 
 
 def _count(
     sources: Sequence[Source], corrections: Corrections, *watchers: Watcher
 ) -> tuple[Totals, Container[Hashable]]:
-    """With the ids of the questions that are compared."""
-    is_comparison, logs, counts, runs = len(sources) > 1, [], [], {}
-    for (paths, settings, _), name, title in zip(
-        sources, names_of(sources), titles_of(sources), strict=True
-    ):
-        runs[title], log = (outcomes := Outcomes(is_comparison)), ReadLog(settings)
-        for scored in score_batches(read_run(paths, settings, log), settings.extractor, name):
-            for watch in (corrections.apply, outcomes.add, *watchers):
+    """Read and count every run. It also gives the ids of the questions that are compared."""
+    is_comparison, logs, counts, runs = len(sources) > 1, [], [], []
+    for (paths, settings, _), name in zip(sources, names_of(sources), strict=True):
+        outcomes, log = Outcomes(is_comparison), ReadLog(settings)
+        batches = score_batches(read_run(paths, settings, log), settings.extractor, name)
+        for scored in map(corrections.apply, batches):
+            for watch in (outcomes.add, *watchers):
                 watch(scored)
             if settings.on_progress:
                 settings.on_progress(len(scored.batch.places))
         counts.append(outcomes.counts())
         log.warnings += rotation_warnings(outcomes.by_question, counts[-1])
         logs.append(log)
+        runs.append(outcomes)
     warnings = list(map(Message, corrections.close()))
-    pairing, compared = pair_up(runs, settings.skip_invalid) if is_comparison else (None, set())
+    by_title = dict(zip(titles_of(sources), runs, strict=True))
+    pairing, compared = pair_up(by_title, settings.skip_invalid) if is_comparison else (None, set())
     return Totals(sources, logs, counts, pairing, warnings), compared
 
 
-def score_sources(sources: Sequence[Source], *watchers: Watcher) -> Job:
+def score_sources(
+    sources: Sequence[Source], *watchers: Watcher
+) -> tuple[Scores, Totals, Corrections]:
     """Score each run, and compare them where there are several. Watchers see every batch."""
     guard_files(sources)
-    corrections = Corrections.read(settings := sources[0].settings, spellings_of(sources))
+    corrections = Corrections.read(sources[0].settings, spellings_of(sources))
     with ExitStack() as files:
-        outputs = Outputs(files, settings, corrections, is_comparison=len(sources) > 1)
+        outputs = Outputs(files, sources[0].settings, corrections, is_comparison=len(sources) > 1)
         totals, compared = _count(sources, corrections, outputs.add, *watchers)
         scores = totals.scores(corrections)
-        outputs.finish(scores.comparison or scores.reports[0], compared)
-    return Job(scores, totals, corrections)
+        return scores.warned(outputs.finish(scores.whole, compared)), totals, corrections
 
 
 def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
-    return score_sources([Source(paths, settings)], *watchers).scores.reports[0]
+    return score_sources([Source(paths, settings)], *watchers)[0].reports[0]
 
 
 def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> Comparison:
     """Each run comes with its name, if it was given one."""
-    comparison = score_sources(to_compare(runs, settings)).scores.comparison
+    comparison = score_sources(to_compare(runs, settings))[0].comparison
     assert comparison
     return comparison

@@ -3,6 +3,7 @@
 from collections.abc import Container, Hashable, Iterable, Sequence
 from contextlib import ExitStack
 
+from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.sources import Source
 from tram_eval.reading.files import Spool
@@ -56,14 +57,13 @@ class Outputs:
         self._settings, self._samplers = settings, dict[str, Sampler]()
         self._write_row = self._write_review = self._held = None
         if settings.rows:
-            more = [LEFT_OUT] * is_comparison
+            more = [LEFT_OUT] if is_comparison else []
             self._write_row = files.enter_context(row_file(settings.rows, *more))
         if settings.rows and is_comparison:  # Rows wait until it is known which are compared.
             self._held = files.enter_context(Spool())
         if settings.review:
-            review = review_file(
-                settings.review, corrections, is_comparison, bool(settings.review_size)
-            )
+            is_blind = bool(settings.review_size)
+            review = review_file(settings.review, corrections, is_comparison, is_blind)
             self._write_review = files.enter_context(review)
         self._draw = files.enter_context(plot_file(settings.plot))
 
@@ -77,11 +77,13 @@ class Outputs:
         else:
             _write_all(self._write_review, review_rows(scored))
 
-    def finish(self, result: Report | Comparison, compared: Container[Hashable]) -> None:
+    def finish(self, result: Report | Comparison, compared: Container[Hashable]) -> list[Message]:
+        """It gives the warnings about the figure."""
         for held in self._held or ():
             _write_all(self._write_row, (row | {LEFT_OUT: it not in compared} for row, it in held))
         if self._samplers:
             drawn = (row for each in self._samplers.values() for row in each.rows())
             _write_all(self._write_review, shuffled(drawn))
-        self._draw(result)
+        warnings = self._draw(result)
         _protect_reviews(self._settings)  # Someone may have saved a review meanwhile.
+        return warnings

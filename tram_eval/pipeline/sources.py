@@ -47,9 +47,8 @@ def names_of(sources: Sequence[Source]) -> list[str]:
 def _without_shared_words(names: Sequence[str]) -> list[str]:
     words = [list(filter(None, _WORD.findall(name))) for name in names]
     for end in (0, -1):
-        while min(map(len, words)) > 1 and len({w[end].strip(_SEPARATORS) for w in words}) == 1:
-            for each in words:
-                each.pop(end)
+        while min(map(len, words)) > 1 and len({it[end].strip(_SEPARATORS) for it in words}) == 1:
+            words = [each[:-1] if end else each[1:] for each in words]
     short = ["".join(each).strip(_SEPARATORS) for each in words]
     # "run 2" is a name, but "2" is not.
     is_telling = all(short) and any(re.search(r"[^\W\d_]", each) for each in short)
@@ -66,7 +65,7 @@ def titles_of(sources: Sequence[Source]) -> list[str]:
 
 
 def spellings_of(sources: Sequence[Source]) -> dict[str, str]:
-    """Each run's name, by all that it is called when its files are given in one way or another."""
+    """Map each name that a stored review may have for a run to the name that it has now."""
     names, spellings = names_of(sources), dict[str, str]()
     for each in (titles_of(sources), [_file_name(source.paths) for source in sources], names):
         spellings |= zip(each, names, strict=True) if len(set(each)) == len(each) else ()
@@ -74,42 +73,43 @@ def spellings_of(sources: Sequence[Source]) -> dict[str, str]:
 
 
 def named(run: Path) -> tuple[str | None, Path]:
-    """Part NAME=RUN, unless that is itself a file's name."""
+    """Split NAME=RUN, unless that is itself a file's name."""
     name, _, path = str(run).partition("=")
     if not (name.strip() and path) or os.path.exists(run):
         return None, run
     return name.strip(), Path(path).expanduser()
 
 
-def _runs_in(source: Source) -> list[Source]:
+def _runs_in_file(source: Source) -> list[Source]:
     """The source itself, or each of the runs that its file holds."""
     [path], settings, name = source
     may_hold_runs = suffix_of(path.name) in (".json", ".jsonl") and path.is_file()
-    if len(parts := parts_of(path, settings) if may_hold_runs else []) < 2:
+    parts = parts_of(path, settings) if may_hold_runs else []
+    if len(parts) < 2:
         return [source]
     are_told_apart = len({model for model, _ in parts}) == len(parts)
+    names = [model if are_told_apart else f"{model}, prompt {at + 1}" for model, at in parts]
     return [
-        Source(
-            [path],
-            replace(settings, part=(model, at)),
-            f"{name}: " * bool(name) + (model if are_told_apart else f"{model}, prompt {at + 1}"),
-        )
-        for model, at in parts
+        Source([path], replace(settings, part=part), f"{name}: {own}" if name else own)
+        for part, own in zip(parts, names, strict=True)
     ]
+
+
+def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
+    others = {each.resolve() for each in (settings.references, settings.corrections) if each}
+    sources = [Source([it], settings) for it in list_runs(folder) if it.resolve() not in others]
+    titles = titles_of(sources) if sources[1:] else [None]
+    return [each._replace(name=title) for each, title in zip(sources, titles, strict=False)]
 
 
 def to_compare(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
     names = [name for name, _ in runs if name]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
-    sources = [Source([path], settings, name) for name, path in runs]
+    given = [Source([path], settings, name) for name, path in runs]
     if len(runs) == 1 and runs[0][1].is_dir():
-        others = {each.resolve() for each in (settings.references, settings.corrections) if each}
-        inside = (path for path in list_runs(runs[0][1]) if path.resolve() not in others)
-        sources = [Source([path], settings) for path in inside]
-        if sources[1:]:
-            titles = zip(sources, titles_of(sources), strict=True)
-            sources = [each._replace(name=title) for each, title in titles]
-    if len(sources := [each for source in sources for each in _runs_in(source)]) < 2:
+        given = _runs_in_folder(runs[0][1], settings)
+    sources = [each for source in given for each in _runs_in_file(source)]
+    if len(sources) < 2:
         raise UsageError("Give two or more runs to compare, or a folder that holds them.")
     return sources

@@ -29,19 +29,9 @@ USUAL_NAMES = {
     "labels": (),
     "multiple": (),
 }
-SETTING_OF = {
-    "response": "response_column",
-    "reference": "reference_column",
-    "options": "options_column",
-    "id": "id_column",
-    "group": "group_by",
-    "sample": "sample_column",
-    "prompt": "prompt_column",
-    "labels": "labels_column",
-    "multiple": "multiple_column",
-    "check": "check_against",
-    "question": "question_column",
-}
+_NAMED_BY_FLAG = "response reference options id sample prompt labels multiple question"
+SETTING_OF = {role: f"{role}_column" for role in _NAMED_BY_FLAG.split()}
+SETTING_OF |= {"group": "group_by", "check": "check_against"}
 
 
 def plain_spelling(name: str) -> str:

@@ -41,7 +41,8 @@ class Metered(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._meter(size := self._read(buffer))
+        size = self._read(buffer)
+        self._meter(size)
         return size
 
 
@@ -89,7 +90,7 @@ class File:
     archive: Any = None
     has_siblings: bool = False  # In its archive or its run.
     sheet: str | None = None
-    memory: dict[Any, Any] = field(default_factory=dict)  # A layout's, over all files of a run.
+    memory: dict[Any, Any] = field(default_factory=dict)  # What a layout keeps between files.
 
     @property
     def suffix(self) -> str:

@@ -34,7 +34,8 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _look(name: PurePath, limits: Limits) -> list[Record]:
-    if not (path := Path(name)).is_file():  # A pipe can be read only once.
+    path = Path(name)
+    if not path.is_file():  # A pipe can be read only once.
         return []
     return first_records(open_files(path, str(path), limits), path, path.stat().st_size)
 

@@ -29,23 +29,15 @@ class PromptSetting(NamedTuple):
         if not isinstance(cell, Mapping) or not cell.keys() >= {"shots", "cot", "template"}:
             return None
         values: list[Any] = list(map(cell.get, cls._fields))  # Some writers leave out a null.
-        return (
-            cls(*values)
-            if all(isinstance(each, int | float | str | None) for each in values)
-            else None
-        )
+        are_plain = all(isinstance(each, int | float | str | None) for each in values)
+        return cls(*values) if are_plain else None
 
     def __str__(self) -> str:
         categories = "of the paper's categories" if self.paper else "category"
         sample = f"{self.per_category} from each {categories} (seed {self.seed})"
-        return ", ".join(
-            [
-                f"{self.shots} shots",
-                "chain of thought" if self.cot else "no chain of thought",
-                sample if self.per_category else "all questions",
-                f"template {self.template}",
-            ]
-        )
+        reasoning = "chain of thought" if self.cot else "no chain of thought"
+        questions = sample if self.per_category else "all questions"
+        return f"{self.shots} shots, {reasoning}, {questions}, template {self.template}"
 
 
 @dataclass
@@ -91,11 +83,11 @@ class ReadLog:
             self.prompt_settings[PromptSetting._make(cell)] = None
 
     def reject(self, file: str, place: Place, error: ValueError, is_chance: bool = False) -> None:
-        """Stop at a bad record, or count it. Skipping is advised only for a chance fault."""
+        """Stop at a bad record, or count it. Skipping is advised only for random damage."""
         message = placed(message_of(error), file, place)
         if not self.settings.skip_invalid:
             skip = Hint("To pass over such records, use {}.", "skip_invalid", True)
-            raise DataError(message, *[skip] * is_chance)
+            raise DataError(message, skip) if is_chance else DataError(message)
         kind = CONFLICTING if isinstance(error, Conflict) else _INVALID
         self.passed_over[kind] += 1
         self.first_faults.setdefault(kind, message)

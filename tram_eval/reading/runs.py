@@ -64,9 +64,8 @@ def _flat_batches(
     for path in paths:
         own = settings.by_file.get(path, settings)
         for opened in open_files(path, settings.shown(path), settings.limits, log.note_gap):
-            file = replace(
-                opened, has_siblings=opened.has_siblings or len(paths) > 1, memory=memory
-            )
+            has_siblings = opened.has_siblings or len(paths) > 1
+            file = replace(opened, has_siblings=has_siblings, memory=memory)
             left_out, is_empty = log.left_out, True
             for flat in read_flat(file, own, log, is_references):
                 has_rows, is_empty = True, False
@@ -75,7 +74,7 @@ def _flat_batches(
                 empty.append(f"{file.name} has no rows to score.")
     if not has_rows:
         raise log.nothing_read(*empty[:3])
-    # References show what an empty file has lost. An empty file of errors has lost nothing.
+    # With references, the join finds any missing question, so an empty file needs no notice.
     for cause in empty if is_references or not settings.references else ():
         log.note_gap(cause)
 
@@ -171,7 +170,7 @@ def _checked_batches(
 
 def _reference_rows(path: Path, settings: Settings, log: ReadLog) -> Iterator[FileRows]:
     def check(rows: FileRows) -> None:
-        if all(rows.options):  # Other rows are checked once the run has had its say.
+        if all(rows.options):  # Other rows may still get options from the run.
             rows.check(None)
 
     files = distinct_files(list_files([path], log.note_gap), settings.limits)

@@ -87,6 +87,22 @@ def _absent_parts(names: Sequence[PurePath], read: Sequence[PurePath]) -> Iterat
             yield f"{name} is one of {int(part[1])} parts, of which {count} are there."
 
 
+def _parts_among(names: Sequence[PurePath], look: FirstRecords) -> list[PurePath]:
+    """Leave out settings, summaries and our own outputs, unless nothing else is there."""
+    columns: dict[PurePath, frozenset[str]] = {}
+    runs = set()
+    for name in names:
+        records = look(name) if names[1:] else []
+        own = frozenset(records[0] if records else ())
+        if not any(ours <= own for ours in _OUR_COLUMNS):
+            columns[name] = own
+            if not records or _may_be_a_run(records):
+                runs.add(name)
+    # A file that has a part's columns, or a name of its series, is a part whatever it holds.
+    headers, series = set(map(columns.get, runs)), set(map(_series, runs))
+    return [it for it in columns if columns[it] in headers or _series(it) in series] or [*columns]
+
+
 def run_files(
     names: Sequence[PurePath], where: str, look: FirstRecords, on_gap: Callable[[str], object]
 ) -> list[PurePath]:
@@ -94,19 +110,7 @@ def run_files(
     helm_folders = {name.parent for name in visible if name.name == Helm.file_name}
     visible = [it for it in visible if it.name == Helm.file_name or it.parent not in helm_folders]
     readable = [name for name in visible if suffix_of(name.name) in SUFFIXES]
-    columns: dict[PurePath, set[str]] = {}
-    runs = set()
-    for name in readable:
-        records = look(name) if readable[1:] else []
-        own = set(records[0] if records else ())
-        if not any(ours <= own for ours in _OUR_COLUMNS):
-            columns[name] = own
-            if not records or _may_be_a_run(records):
-                runs.add(name)
-    # A file that has a part's columns, or a name of its series, is a part whatever it holds.
-    headers, series = {frozenset(columns[name]) for name in runs}, set(map(_series, runs))
-    chosen = [name for name in columns if columns[name] in headers or _series(name) in series]
-    if not (chosen := chosen or list(columns)):
+    if not (chosen := _parts_among(readable, look)):
         endings = ", ".join(sorted(SUFFIXES))
         raise DataError(f"{where} holds no file of responses that ends in {endings}.")
     for cause in _absent_parts(sorted(set(visible) - set(readable)), chosen):

@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.inputs import is_blank, show
 from tram_eval.core.problems import Message
 from tram_eval.core.references import as_reference
-from tram_eval.core.robust.question import count_of
+from tram_eval.core.robust import count_of
 from tram_eval.errors import DataError, Faults
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import list_files
@@ -46,7 +47,8 @@ def chosen_letters(
     possible = LETTERS[: count_of(options, labels)]
     for known in (labels, None) if is_letters else (labels,):
         with suppress(ValueError):
-            if set(letters := as_reference(value, options, known, multiple)) <= set(possible):
+            letters = as_reference(value, options, known, multiple)
+            if set(letters) <= set(possible):
                 return letters
     if str(value).strip().lower() in map(str.lower, (labels or ())[: len(possible)]):
         raise ValueError(
@@ -70,10 +72,6 @@ def spelled(letters: str | None, options: Options, labels: Labels, multiple: boo
     return letters or NO_ANSWER
 
 
-class CorrectionError(Faults):
-    """Some corrections do not fit the run."""
-
-
 class Correction(NamedTuple):
     digest: Digest
     value: Any  # None for a drawn row that is not filled in.
@@ -86,7 +84,7 @@ class Correction(NamedTuple):
 
 
 def run_name(name: str) -> str:
-    """The same, however a table has escaped it."""
+    """A run's name, without what a table adds to keep it text."""
     return printable(name).strip().lstrip("'")
 
 
@@ -160,10 +158,10 @@ def _may_be(written: str, name: str) -> bool:
 
 
 class Corrections:
-    """Each is a fact about one response, in any run. Bad ones are gathered for `close`."""
+    """A correction holds for its response in every run. `close` raises those that are bad."""
 
     def __init__(self, given: list[Correction], runs: set[str], faults: dict[str, str]) -> None:
-        self._given, self.runs, self._faults = given, runs, faults  # The last by place.
+        self._given, self.runs, self._faults = given, runs, faults  # Faults are by place.
         self._contested = _contested(given)
         self._unused = {each.place: each for each in given if each.value is not None}
         self.draws = {each.sampling.draw: each.run for each in given if each.sampling}
@@ -202,10 +200,10 @@ class Corrections:
     def _fitting(self, scored: Scored, at: int) -> Iterator[Correction]:
         rows = scored.batch.rows
         names = {(scored.names[at], scored.variants[at]): None}
-        if rows.ids[at]:  # An earlier release may have seen no rotation, or no id.
+        if rows.ids[at]:  # A stored review may be from a release that saw no rotation, or no id.
             names |= {(scored.names[at], rows.samples[at]): None}
             names |= {(f"#{scored.earlier + at + 1}", None): None}
-        # It may also have taken a whole cell for the response.
+        # That release may also have taken the whole cell for the response.
         texts = [it for it in (rows.responses[at], rows.logged[at]) if isinstance(it, str)]
         for name, sample in names:
             for each in self._by_row.get(row_key(name, sample), ()):
@@ -215,29 +213,37 @@ class Corrections:
                     if any(map(each.digest.fits, digests)):
                         yield each
 
-    def apply(self, scored: Scored) -> None:
-        run = run_name(scored.run)
-        for at in range(len(scored.batch.places) if self._by_row else 0):
-            if not (fitting := list(self._fitting(scored, at))):
+    def _letters(self, own: list[Correction], scored: Scored, at: int) -> list[str | None]:
+        """What a row's sound corrections say. All must say the same."""
+        said = []
+        for each in own:
+            try:
+                said.append(chosen_letters(each.value, *scored.question(at), each.is_picked))
+            except ValueError as error:
+                self._faults[each.place] = str(error)
                 continue
+            if said[-1] != said[0]:
+                self._faults[each.place] = (
+                    f"the id {show(scored.names[at])} has two corrections that differ, and the "
+                    f"column 'run' does not say which is for {scored.run!r}."
+                )
+        return said
+
+    def apply(self, scored: Scored) -> Scored:
+        """The same rows, with their corrections and their places in drawn reviews."""
+        corrected, reviewed, samplings = {}, {}, {}
+        for at in range(len(scored.batch.places) if self._by_row else 0):
+            fitting = list(self._fitting(scored, at))
             filled = [each for each in fitting if each.value is not None]
-            for each in (own := [each for each in filled if each.run == run] or filled):
-                try:
-                    letters = chosen_letters(each.value, *scored.question(at), each.is_picked)
-                    if scored.corrected.setdefault(at, letters) != letters:
-                        raise ValueError(
-                            f"the id {show(scored.names[at])} has two corrections that differ, and "
-                            f"the column 'run' does not say which is for {scored.run!r}."
-                        )
-                except ValueError as error:
-                    self._faults[each.place] = str(error)
+            own = [each for each in filled if each.run == run_name(scored.run)] or filled
             for each in filled:
                 self._unused.pop(each.place, None)
-            if samplings := tuple(sorted({each.sampling for each in fitting if each.sampling})):
-                scored.samplings[at] = samplings
-            if at in scored.corrected:
-                reviewer = max(each.reviewer for each in own)
-                scored.reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, samplings)
+            if drawn := tuple(sorted({each.sampling for each in fitting if each.sampling})):
+                samplings[at] = drawn
+            if said := self._letters(own, scored, at):
+                corrected[at], reviewer = said[0], max(each.reviewer for each in own)
+                reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, drawn)
+        return replace(scored, corrected=corrected, reviewed=reviewed, samplings=samplings)
 
     def close(self) -> Iterator[str]:
         """Raise all faults at once, or count the corrections that are for runs not given."""
@@ -256,7 +262,7 @@ class Corrections:
                     "corrections are for this run."
                 )
         if self._faults:
-            raise CorrectionError.of([f"{place}: {fault}" for place, fault in self._faults.items()])
+            raise Faults.of([f"{place}: {fault}" for place, fault in self._faults.items()])
         if self._is_empty:
             yield "The file of corrections holds none. Was it saved?"
         if elsewhere:
@@ -298,4 +304,4 @@ def progress_of(name: str, counts: Mapping[Samples, int], corrections: Correctio
         )
     else:
         problem = f"No review was drawn from this run's {rows:,} rows, so there is no estimate."
-    return Progress(draw, None, [Message(problem)] * bool(corrections.draws))
+    return Progress(draw, None, [Message(problem)] if corrections.draws else [])

@@ -43,7 +43,8 @@ class ReviewPrompt(NamedTuple):
             options = options_cell(options, labels, record.get("multiple") is True)
         shown: list[str] = []
         for letter, label in _OPTION.findall(options):
-            shown += [label] * (letter == LETTERS[len(shown) : len(shown) + 1])
+            if letter == LETTERS[len(shown) : len(shown) + 1]:  # Others are inside an option.
+                shown.append(label)
         multiple = options.endswith(SEVERAL_ALLOWED)
         parts = {"question": record.get("question"), "options": options}
         parts = {name: text for name, text in parts.items() if not is_blank(text)}
@@ -119,12 +120,10 @@ class ModelReviewer:
         self._unsaved: dict[str, str] = {}
         self._decoding: dict[str, Any] = {"temperature": 0}
 
-    def fill(
-        self, rows: dict[str, ReviewPrompt], on_progress: Callable[[int], object] | None
-    ) -> None:
+    def fill(self, rows: dict[str, ReviewPrompt], on_progress: Callable[[int], object]) -> None:
         """Whatever stops it, the replies so far are saved."""
         try:
-            asyncio.run(self._work_through(iter(rows.items()), on_progress or int))
+            asyncio.run(self._work_through(iter(rows.items()), on_progress))
         finally:
             self._save()
 

@@ -57,13 +57,10 @@ def blind_row(scored: Scored, at: int) -> Record:
 
 
 def review_rows(scored: Scored) -> Iterator[Record]:
-    """The rows that are unsure, corrected or drawn, with how we read them."""
+    """The rows that need a review, are corrected or were drawn, with how we read them."""
     for at, read in enumerate(scored.uncorrected):
-        if (
-            (samplings := scored.samplings.get(at, ()))
-            or at in scored.corrected
-            or scored.needs_review(at)
-        ):
+        samplings = scored.samplings.get(at, ())
+        if samplings or at in scored.corrected or scored.needs_review(at):
             doubt = read.doubt or ("disputed" if scored.differs_from_check(at) else None)
             row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
             yield from [row | {"draw": it.written(scored.digest(at))} for it in samplings] or [row]
@@ -80,13 +77,13 @@ def options_cell(options: Sequence[str] | None, labels: Labels, multiple: bool) 
     for at, letter in enumerate(LETTERS[: len(options or labels or ())]):
         label = f"[shown as {labels[at]}]" if labels else ""
         lines.append(" ".join(filter(None, [f"({letter})", label, *options[at : at + 1]])))
-    return "\n".join(lines + [SEVERAL_ALLOWED] * multiple)
+    return "\n".join([*lines, SEVERAL_ALLOWED] if multiple else lines)
 
 
 def _fitted(value: Any) -> str:
     text = safe_text.printable("" if value is None else str(value), keep_lines=True)
     # A character beyond the basic plane counts twice there.
-    room = _LONGEST_CELL // (1 + (max(text, default="") > "\uffff"))
+    room = _LONGEST_CELL // (2 if max(text, default="") > "\uffff" else 1)
     if len(text) <= room:
         return text
     gap = f"\n[{len(text) - room:,} characters are left out here]\n"
@@ -95,9 +92,7 @@ def _fitted(value: Any) -> str:
 
 def _stored(row: Mapping[str, Any], columns: Sequence[str], is_exact: bool) -> Record:
     if is_exact:
-        return {
-            name: row.get(name) for name in columns if name not in _WHERE_KNOWN or row.get(name)
-        }
+        return {it: row.get(it) for it in columns if it not in _WHERE_KNOWN or row.get(it)}
     shown = {**row, "options": options_cell(row["options"], row["labels"], row["multiple"])}
     return {name: _fitted(shown.get(name)) for name in columns}
 
@@ -108,9 +103,9 @@ def review_file(
 ) -> Iterator[Write]:
     """A response is listed once for all runs, unless their corrections differ."""
     is_exact = suffix_among(target, "review", SUFFIXES) == ".jsonl"
-    unused = ["run"] * (not names_runs) + ["labels", "multiple"] * (not is_exact)
-    unused += ["draw"] * (not is_blind and not corrections.draws)
-    columns = [name for name in (_BLIND if is_blind else _FULL) if name not in unused]
+    is_used = {"run": names_runs, "labels": is_exact, "multiple": is_exact}
+    is_used["draw"] = is_blind or bool(corrections.draws)
+    columns = [name for name in (_BLIND if is_blind else _FULL) if is_used.get(name, True)]
     previous, listed = "", set[tuple[str, str | None]]()
 
     def write(row: Mapping[str, Any]) -> None:

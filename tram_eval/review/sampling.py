@@ -15,8 +15,8 @@ from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo, hashed
 from tram_eval.scoring.scored import Scored, letters_differ
 from tram_eval.tram.tasks import task_of
 
-# How much likelier a row is to be drawn than a firm one. Neyman's rule would make this the square
-# root of how much more often it is misread.
+# How much likelier a row is to be drawn than one with no doubt. Neyman's rule would make this the
+# square root of how much more often it is misread.
 NO_DOUBT, BLANK, UNANSWERED, DOUBTFUL, DISPUTED = 1.0, 0.5, 2.0, 2.5, 4.0
 _FEWEST = 3  # A stratum with fewer drawn rows would tell too little, and joins another.
 
@@ -45,9 +45,27 @@ def _shares(total: float, claims: Sequence[float], room: Sequence[int]) -> list[
 
 
 def _rounded(shares: Sequence[float], offset: float) -> list[int]:
-    """They keep their sum. With a random offset, each is on average its share."""
+    """Whole numbers with the shares' sum. With a random offset, each is on average its share."""
     ends = (math.floor(round(end, 6) + offset) for end in accumulate(shares, initial=0.0))
     return [end - start for start, end in pairwise(ends)]
+
+
+def _strata(
+    sizes: Mapping[Cell, int], claims: Mapping[Cell, float], wanted: int
+) -> tuple[list[list[Cell]], list[float]]:
+    """Each stratum's cells and its share of the draw, once the smallest strata have been joined."""
+    names = sorted({cell.stratum for cell in sizes})
+    strata = [sorted(cell for cell in sizes if cell.stratum == name) for name in names]
+    while True:
+        room = [sum(sizes[cell] for cell in each) for each in strata]
+        shares = _shares(wanted, [sum(claims[cell] for cell in each) for each in strata], room)
+        # A stratum that is read whole may be of any size.
+        sampled = sorted((share, at) for at, share in enumerate(shares) if share < room[at] - 1e-6)
+        if not sampled[1:] or sampled[0][0] >= _FEWEST:
+            return strata, shares
+        (_, smallest), (_, second) = sampled[:2]
+        strata[second] += strata[smallest]
+        del strata[smallest]
 
 
 def quotas(sizes: Mapping[Cell, int], wanted: int, chance: random.Random) -> dict[Cell, Quota]:
@@ -55,27 +73,12 @@ def quotas(sizes: Mapping[Cell, int], wanted: int, chance: random.Random) -> dic
     tasks: Counter[str] = Counter()
     for cell, size in sizes.items():
         tasks[cell.task] += size
-    claim = {
-        cell: size * cell.suspicion / (1 if "" in tasks else tasks[cell.task])
-        for cell, size in sizes.items()
-    }
-    names = sorted({cell.stratum for cell in sizes})
-    strata = [sorted(cell for cell in sizes if cell.stratum == name) for name in names]
-    while True:
-        room = [sum(sizes[cell] for cell in each) for each in strata]
-        shares = _shares(wanted, [sum(claim[cell] for cell in each) for each in strata], room)
-        # Those that are read whole need no partner.
-        unsure = sorted((share, at) for at, share in enumerate(shares) if share < room[at] - 1e-6)
-        if not unsure[1:] or unsure[0][0] >= _FEWEST:
-            break
-        strata[unsure[1][1]] += strata[unsure[0][1]]
-        del strata[unsure[0][1]]
+    claims = {it: sizes[it] * it.suspicion / (1 if "" in tasks else tasks[it.task]) for it in sizes}
+    strata, shares = _strata(sizes, claims, wanted)
     found = {}
     for number, (cells, rows) in enumerate(zip(strata, _rounded(shares, 0.5), strict=True)):
-        shares = _shares(rows, [claim[cell] for cell in cells], [sizes[cell] for cell in cells])
-        for cell, share, taken in zip(
-            cells, shares, _rounded(shares, chance.random()), strict=True
-        ):
+        own = _shares(rows, [claims[cell] for cell in cells], [sizes[cell] for cell in cells])
+        for cell, share, taken in zip(cells, own, _rounded(own, chance.random()), strict=True):
             found[cell] = Quota(number, round(share / sizes[cell], 12), taken)
     return found
 
@@ -101,7 +104,8 @@ class Sampler:
         rows = scored.batch.rows
         for at, answer in enumerate(scored.uncorrected):
             stratum = stratum_of(answer, rows.checks[at], rows.responses[at])
-            self._sizes[cell := Cell(*stratum, task_of(rows.groups[at] or "") or "")] += 1
+            cell = Cell(*stratum, task_of(rows.groups[at] or "") or "")
+            self._sizes[cell] += 1
             rank = hashed(f"{self._seed}\0{scored.names[at]}\0{scored.variants[at]}", 8)
             leaders = self._leaders.setdefault(cell, [])
             if len(leaders) < self._size or rank > leaders[0][0]:

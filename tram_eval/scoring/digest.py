@@ -70,8 +70,8 @@ class SamplingInfo(NamedTuple):
     @classmethod
     def parse(cls, text: str, digest: Digest) -> "SamplingInfo | None":
         """None where it is damaged, or is another row's."""
-        if not (match := _SAMPLING_INFO.fullmatch(text := text.strip().lower())):
+        if not (match := _SAMPLING_INFO.fullmatch(text.strip().lower())):
             return None
         *draw, stratum, chance = _FIELDS.unpack_from(_masked(bytes.fromhex(match[1]), digest))
         sampling = cls(ReviewSample(*draw), stratum, chance)
-        return sampling if sampling.written(digest) == text else None
+        return sampling if sampling.written(digest) == match[0] else None

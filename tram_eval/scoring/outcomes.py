@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import strict_letters, strict_rules
-from tram_eval.core.robust.question import texts_of
+from tram_eval.core.robust import texts_of
 from tram_eval.core.tally import Marks
 from tram_eval.reading.columns.cells import FileRows, unrotated
 from tram_eval.scoring.scored import Reviewed, Scored
@@ -25,7 +25,7 @@ class RotatedRow(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """Rows fall into few outcomes, so counts stay small."""
+    """All that a report needs of one row. Few outcomes differ, so their counts stay small."""
 
     group: str | None
     subgroup: str | None
@@ -93,13 +93,20 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
         letters, cut_off = scored.letters, scored.cut_off
         doubts, rules = (each.doubt for each in scored.answers), [a.rule for a in scored.answers]
     counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
+    places, nothing = range(len(rows)), repeat(None)
+    reviewed = map(scored.reviewed.get, places) if scored.reviewed else nothing
+    rotated = map(_rotated_row, repeat(rows), places, letters) if any(rows.rotations) else nothing
     return zip(
         *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
-        *(strict, rows.checks, _texts(rows, letters), rows.labels, rows.multiple),
-        map(scored.reviewed.get, range(len(rows))) if scored.reviewed else repeat(None),
-        map(_rotated_row, repeat(rows), range(len(rows)), letters)
-        if any(rows.rotations)
-        else repeat(None),
+        *(
+            strict,
+            rows.checks,
+            _texts(rows, letters),
+            rows.labels,
+            rows.multiple,
+            reviewed,
+            rotated,
+        ),
         strict=False,
     )
 
@@ -134,9 +141,9 @@ class Outcomes:
 
     @cached_property
     def by_question(self) -> dict[Hashable, Samples]:
-        """For when all rows have been added."""
+        """Each question's samples. Ask for it only once all rows have been added."""
         named = {plain: Outcome(*plain) for plain in self._known}
-        if any(outcome.rotated for outcome in named.values()):  # Runs are paired by the first.
+        if any(outcome.rotated for outcome in named.values()):  # Runs pair by the first rotation.
             for each in self._sampled.values():
                 each.sort(key=lambda plain: str((named[plain].rotated or "")[:1]))
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}

@@ -3,21 +3,16 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any, NamedTuple
 
-from tram_eval.core.answer import UNFINISHED, Answer, Labels, Options
-from tram_eval.core.robust.other_questions import PREAMBLE, Whose, question_starts, whose
-from tram_eval.core.robust.question import Question
-from tram_eval.core.robust.text.characters import plain_text
-from tram_eval.core.robust.wrappings import unwrapped
-from tram_eval.core.rows import after_prompt
+from tram_eval.core.answer import CUT_OFF, UNFINISHED, Answer, Labels, Options
+from tram_eval.core.robust import has_run_on
 from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.steps.checking import Batch
 from tram_eval.scoring.digest import Digest
-from tram_eval.scoring.workers import read_batch, with_answers
+from tram_eval.scoring.workers import with_answers
 
-CUT_OFF = "cut off"
 FAILED_REQUEST = "failed request"
 _MEANINGS = {
     CUT_OFF: (
@@ -34,22 +29,6 @@ _MEANINGS = {
 CORRECTED = "corrected"
 
 
-def has_run_on(response: str, question: Question, answer: Answer) -> bool:
-    text = plain_text(response)
-    visible = unwrapped(text)[0]
-    lowered = visible.lower()
-    for start, has_heading, _ in question_starts(visible, lowered, question):
-        owner = whose(lowered, start, len(lowered), question)
-        if answer.span:
-            is_after = start >= answer.span[1]
-        else:
-            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else PREAMBLE)
-        if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
-            return True
-    # What else is cut short is the user's next turn.
-    return len(visible) < len(text)
-
-
 @lru_cache(maxsize=256)
 def meaning_of(reason: str) -> str | None:
     plain = reason.strip().lower().rpartition(".")[2]  # An SDK prints FinishReason.MAX_TOKENS.
@@ -57,7 +36,6 @@ def meaning_of(reason: str) -> str | None:
 
 
 def letters_differ(ours: str | None, theirs: str | None) -> bool:
-    """A row is disputed only where both sides have a letter."""
     return bool(ours and theirs and ours != theirs)
 
 
@@ -69,7 +47,7 @@ class Reviewed(NamedTuple):
     samplings: tuple[Any, ...]  # One for each drawn review that holds it.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scored:
     batch: Batch
     extractor: str
@@ -100,22 +78,15 @@ class Scored:
 
     @cached_property
     def uncorrected(self) -> list[Answer]:
-        answers = self.read or read_batch(self.batch, self.extractor)
-        if self.extractor == "robust" and any((rows := self.batch.rows).prompts):
-            answers = list(map(after_prompt, answers, rows.prompts, rows.responses))
-        if not any(self.endings):
-            return answers
-        return [
-            self._ended(at, each) if self.endings[at] else each for at, each in enumerate(answers)
-        ]
+        answers = self.read or list(self.batch.rows.answers(self.extractor))
+        return list(starmap(self._ended, enumerate(answers))) if any(self.endings) else answers
 
     def _ended(self, at: int, answer: Answer) -> Answer:
-        if self.endings[at] != CUT_OFF:
-            return answer if answer.letter else Answer(None, self.endings[at], None)
-        response = self.batch.rows.responses[at]
-        if answer.doubt or has_run_on(response, Question(*self.question(at)), answer):
+        if (ending := self.endings[at]) != CUT_OFF:
+            return Answer(None, ending, None) if ending and not answer.letter else answer
+        if answer.doubt or has_run_on(answer, self.batch.rows.responses[at], *self.question(at)):
             return answer
-        return Answer(*answer[:3], CUT_OFF)
+        return answer.doubted(CUT_OFF)
 
     @cached_property
     def answers(self) -> list[Answer]:
@@ -181,8 +152,7 @@ class Scored:
 
 def score_batches(batches: Iterable[Batch], extractor: str, run: str) -> Iterator[Scored]:
     earlier = 0
-    for batch, answers in (
-        zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
-    ):
+    read = zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
+    for batch, answers in read:
         yield Scored(batch, extractor, run, earlier, answers)
         earlier += len(batch.places)

@@ -8,12 +8,13 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain, starmap
 from typing import Any
 
 from tram_eval.core.answer import Answer
-from tram_eval.core.extractors import EXTRACTORS
+from tram_eval.core.rows import Rows
+from tram_eval.reading.columns.cells import FileRows
 from tram_eval.reading.steps.checking import Batch
 
 # Characters of responses. Reading so many takes about as long as starting a pool.
@@ -21,20 +22,11 @@ WORTH_A_POOL = 5_000_000
 _ROW_COST = 100  # In characters.
 _MOST_WORKERS = 16  # More would wait for the one process that parses the file.
 Answered = tuple[Batch, list[Answer]]
-_Started = tuple[Batch, Future[list[Any]] | None]
 
 
-def _columns(batch: Batch) -> tuple[list[Any], ...]:
-    return batch.rows.responses, batch.rows.options, batch.rows.labels, batch.rows.multiple
-
-
-def _read_plainly(extractor: str, *columns: list[Any]) -> list[Any]:
-    """Plain tuples are pickled several times as fast."""
-    return [(*each, each.doubt) for each in map(EXTRACTORS[extractor].read, *columns)]
-
-
-def read_batch(batch: Batch, extractor: str) -> list[Answer]:
-    return list(map(EXTRACTORS[extractor].read, *_columns(batch)))
+def _read_plainly(rows: Rows, extractor: str) -> list[Any]:
+    """Plain tuples are pickled several times as fast as answers."""
+    return [(*each, each.doubt) for each in rows.answers(extractor)]
 
 
 def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
@@ -45,7 +37,7 @@ def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]
             yield from _in_pool(chain([batch], rest), extractor)
             return
         work += sum(map(len, batch.rows.responses)) + _ROW_COST * len(batch.places)
-        yield batch, read_batch(batch, extractor)
+        yield batch, list(batch.rows.answers(extractor))
 
 
 def _follow(parent: int) -> None:
@@ -62,7 +54,7 @@ def _follow(parent: int) -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, so none can hit it before `_follow` runs."""
+    """Block Ctrl-C. A worker that starts meanwhile inherits that, and so prints no traceback."""
     if sys.platform == "win32":
         yield
         return
@@ -76,45 +68,32 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class _Pool:
-    """Where a pool cannot start, or a worker dies, this process does the reading."""
-
-    def __init__(self, extractor: str) -> None:
-        import multiprocessing
-
-        # Unlike multiprocessing, loky neither forks a caller's threads nor runs its script again.
-        import loky
-
-        self.extractor, self.size = extractor, min(loky.cpu_count(), _MOST_WORKERS)
-        self.executor = None
-        if self.size > 1 and not multiprocessing.current_process().daemon:
-            with suppress(OSError, NotImplementedError):  # Some sandboxes have no semaphores.
-                self.executor = loky.ProcessPoolExecutor(
-                    self.size, initializer=_follow, initargs=[os.getpid()]
-                )
-
-    def start(self, batch: Batch) -> _Started:
-        with suppress(BrokenExecutor, OSError), _interrupts_held():
-            if self.executor:
-                return batch, self.executor.submit(_read_plainly, self.extractor, *_columns(batch))
-        return batch, None
-
-    def finish(self, batch: Batch, future: Future[list[Any]] | None) -> Answered:
-        with suppress(BrokenExecutor):
-            if future:
-                return batch, list(starmap(Answer, future.result()))
-        return batch, read_batch(batch, self.extractor)
-
-    def close(self) -> None:
-        if self.executor:
-            self.executor.shutdown()
-
-
 def _in_pool(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
-    with closing(_Pool(extractor)) as pool:
-        started: deque[_Started] = deque()
+    """Where a pool cannot start, or a worker dies, this process does the reading."""
+    import multiprocessing
+
+    import loky  # Unlike multiprocessing, it neither forks threads nor runs a user's script again.
+
+    def start(rows: FileRows) -> Future[list[Any]] | None:
+        needed = Rows(
+            rows.responses, [], rows.options, [], rows.labels, rows.multiple, rows.prompts
+        )
+        with suppress(BrokenExecutor, OSError), _interrupts_held():
+            return pool.submit(_read_plainly, needed, extractor) if pool else None
+        return None
+
+    def finish(batch: Batch, future: Future[list[Any]] | None) -> Answered:
+        if future and not future.exception():
+            return batch, list(starmap(Answer, future.result()))
+        return batch, list(batch.rows.answers(extractor))
+
+    size, pool, started = min(loky.cpu_count(), _MOST_WORKERS), None, deque[Any]()
+    if size > 1 and not multiprocessing.current_process().daemon:
+        with suppress(OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+            pool = loky.ProcessPoolExecutor(size, initializer=_follow, initargs=[os.getpid()])
+    with pool or nullcontext():
         for batch in batches:
-            started.append(pool.start(batch))
-            if len(started) > 3 * pool.size:
-                yield pool.finish(*started.popleft())
-        yield from starmap(pool.finish, started)
+            started.append((batch, start(batch.rows)))
+            if len(started) > 3 * size:
+                yield finish(*started.popleft())
+        yield from starmap(finish, started)

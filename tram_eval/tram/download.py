@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tram_eval.errors import DataError
@@ -27,7 +28,8 @@ BLOB_IDS = {
 }
 _LARGEST = 110 * MB  # GitHub holds no larger file.
 _PATIENCE_SECONDS = 30
-Progress = Callable[[str, int, int | None], object]  # A file, its bytes so far, and its size.
+# It takes a file's name and size, and gives a function that is told of each block's size.
+Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], object]]]
 
 
 def blob_id(content: bytes) -> str:
@@ -47,10 +49,10 @@ def _fetch(url: str, name: str, progress: Progress) -> bytes:
     with urlopen(url, timeout=_PATIENCE_SECONDS) as reply:
         declared = reply.headers.get("Content-Length", "")
         size = int(declared) if declared.isdecimal() else None
-        progress(name, 0, size)
-        while len(content) <= _LARGEST and (block := reply.read(MB // 10)):
-            content += block
-            progress(name, len(content), size)
+        with progress(name, size) as advance:
+            while len(content) <= _LARGEST and (block := reply.read(MB // 10)):
+                content += block
+                advance(len(block))
     if size and len(content) < min(size, _LARGEST):
         raise ValueError(f"the reply was cut off after {len(content):,} of {size:,} bytes")
     return bytes(content)
@@ -62,7 +64,8 @@ def _download(task: str, path: Path, progress: Progress) -> None:
     url = f"{(os.environ.get('TRAM_DATA_URL') or _OFFICIAL).rstrip('/')}/{path.name}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if blob_id(content := _fetch(url, path.name, progress)) != BLOB_IDS[task]:
+        content = _fetch(url, path.name, progress)
+        if blob_id(content) != BLOB_IDS[task]:
             raise ValueError("what came is not the official file, as its id differs")
         with atomic_path(path) as partial:
             partial.write_bytes(content)
@@ -76,9 +79,8 @@ def _download(task: str, path: Path, progress: Progress) -> None:
 
 def official_zips(tasks: Iterable[str], progress: Progress) -> list[Path]:
     """It needs the network only for a file that the cache lacks, or holds damaged."""
-    paths = []
-    for task in dict.fromkeys(tasks):
-        paths.append(path := cache_folder() / f"{'nli_mcq' if task == 'nli' else task}.zip")
+    paths = {task: cache_folder() / f"{'nli_mcq' if task == 'nli' else task}.zip" for task in tasks}
+    for task, path in paths.items():
         if not os.access(path, os.R_OK) or blob_id(path.read_bytes()) != BLOB_IDS[task]:
             _download(task, path, progress)
-    return paths
+    return list(paths.values())

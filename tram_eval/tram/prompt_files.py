@@ -43,18 +43,15 @@ def write(parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path
     return paths
 
 
-def _prompt(record: Prompt) -> Prompt:
-    optional = (name for name in ("setting", "rotation") if name in record)
-    return {name: record[name] for name in (*FIELDS, *optional)}
-
-
 def read(path: str | Path) -> list[Prompt]:
     prompts = []
     with io.StringIO(text_of(Path(path)), newline=None) as lines:
         for number, line in enumerate(lines, 1):
             try:
-                record = json.loads(line) if line.strip() else None
-                prompts += [] if record is None else [_prompt(record)]
+                if line.strip():
+                    record = json.loads(line)
+                    names = [*FIELDS, *(name for name in ("setting", "rotation") if name in record)]
+                    prompts.append({name: record[name] for name in names})
             except (ValueError, KeyError, TypeError):
                 raise DataError(
                     f"{path}, line {number}: this is not a prompt with {', '.join(FIELDS)}. "
@@ -76,15 +73,9 @@ def _body(prompt: Prompt, model: str, **given: Any) -> dict[str, Any]:
 
 def _openai(prompt: Prompt, asked: Decoding) -> dict[str, Any]:
     # Reasoning models refuse the older name, max_tokens.
-    body = _body(
-        prompt, asked.model, temperature=asked.temperature, max_completion_tokens=asked.max_tokens
-    )
-    return {
-        "custom_id": prompt["id"],
-        "method": "POST",
-        "url": "/v1/chat/completions",
-        "body": body,
-    }
+    decoding = {"temperature": asked.temperature, "max_completion_tokens": asked.max_tokens}
+    request = {"custom_id": prompt["id"], "method": "POST", "url": "/v1/chat/completions"}
+    return request | {"body": _body(prompt, asked.model, **decoding)}
 
 
 def _anthropic(prompt: Prompt, asked: Decoding) -> dict[str, Any]:

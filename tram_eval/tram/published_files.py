@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import string
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from tram_eval.core.answer import LETTERS
 from tram_eval.errors import DataError
 from tram_eval.reading.files import reading
 from tram_eval.reading.opening import open_files
@@ -18,6 +18,7 @@ from tram_eval.tram.tasks import SOURCE, TASKS
 
 # Early releases have no "_mcq". The "_saq" files are short-answer questions.
 _FILE = re.compile(rf"({'|'.join(TASKS)})(_mirrored|_shots)?(?:_mcq)?\.csv")
+_ZIP = re.compile(rf"(?i)(?:{'|'.join(TASKS)}).*\.zip$")
 _CONTEXT = ("Story", "Premise", "Hypothesis")
 
 
@@ -43,19 +44,14 @@ def data_files(data: Path) -> list[Path]:
     if not data.is_dir():
         return [data]
     inside = (path for path in sorted(data.rglob("*")) if not is_hidden(path.relative_to(data)))
-    return [
-        path
-        for path in inside
-        if _FILE.fullmatch(name := path.name.lower())
-        or (name.endswith(".zip") and name.startswith(tuple(TASKS)))
-    ]
+    return [path for path in inside if _FILE.fullmatch(path.name.lower()) or _ZIP.match(path.name)]
 
 
 def _parse(name: str, text: str, task: str, part: str) -> Iterator[Question]:
     reader = csv.reader(io.StringIO(text, newline=""), strict=True)
     try:
         header = [cell.strip() for cell in next(reader, [])]
-        letters = [each for each in string.ascii_uppercase if f"Option {each}" in header]
+        letters = [each for each in LETTERS if f"Option {each}" in header]
         category = "Category" if "Category" in header else "Source"
         needed = ["Option A", "Option B", "Answer", category]
         needed += [] if set(header) & set(_CONTEXT) else ["Question"]
@@ -68,7 +64,7 @@ def _parse(name: str, text: str, task: str, part: str) -> Iterator[Question]:
             if (reference := row["Answer"].strip()) not in letters:
                 raise csv.Error(f"the answer {reference!r} is not an option's letter")
             yield Question(
-                id=f"{task}/{part}{'-' * bool(part)}{number}",
+                id=f"{task}/{part}-{number}" if part else f"{task}/{number}",
                 task=task,
                 category=row[category].strip(),
                 context=tuple((column, row[column]) for column in _CONTEXT if column in row),

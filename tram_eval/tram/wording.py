@@ -3,7 +3,6 @@
 import hashlib
 import heapq
 import re
-import string
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,14 +52,9 @@ def rotations(question: Question) -> Iterator[tuple[int, Question]]:
     count, right = movable(question.options), LETTERS.index(question.reference)
     for steps in range(count):
         order = [*range(steps, count), *range(steps), *range(count, len(question.options))]
-        yield (
-            steps,
-            question._replace(
-                id=rotated_id(question.id, steps, count),
-                options=tuple(question.options[at] for at in order),
-                reference=LETTERS[order.index(right)],
-            ),
-        )
+        options = tuple(question.options[at] for at in order)
+        name, reference = rotated_id(question.id, steps, count), LETTERS[order.index(right)]
+        yield steps, question._replace(id=name, options=options, reference=reference)
 
 
 def read_template(path: Path | None) -> str:
@@ -78,7 +72,7 @@ def read_template(path: Path | None) -> str:
 
 def _fields(question: Question) -> dict[str, str]:
     parts = (*question.context, ("Question", question.question))
-    options = dict(zip(string.ascii_uppercase, question.options, strict=False))
+    options = dict(zip(LETTERS, question.options, strict=False))
     *others, last = options
     return {
         "question": "\n".join(f"{label}: {text}" for label, text in parts if text),
@@ -112,9 +106,7 @@ def sample(questions: list[Question], per_category: int, seed: int) -> list[Ques
         return hashlib.sha256(f"{seed}:{question.id}".encode()).digest()
 
     categories = _by_category(questions).values()
-    chosen = {
-        each.id for group in categories for each in heapq.nsmallest(per_category, group, rank)
-    }
+    chosen = {it.id for each in categories for it in heapq.nsmallest(per_category, each, rank)}
     return [question for question in questions if question.id in chosen]
 
 
@@ -125,7 +117,7 @@ def _content(question: Question) -> tuple[Any, ...]:
 def _unseen(
     name: str, tests: list[Question], shots: list[Question], warn: Callable[[str], object]
 ) -> list[Question]:
-    """A mirror has a shot's options under another premise, so the shot gives it away."""
+    """Leave out questions that a shot gives away, such as its mirror, which has its options."""
     if not shots:
         return tests
     shown, options = set(map(_content, shots)), {frozenset(shot.options) for shot in shots}
@@ -140,12 +132,8 @@ def _unseen(
     return kept
 
 
-def _undivided(name: str, task: TaskData) -> TaskData:
-    tests, shots = (
-        [each._replace(category=TASKS[name].title) for each in questions]
-        for questions in (task.tests, task.shots)
-    )
-    return TaskData(tests, shots)
+def _in_one_category(questions: list[Question], title: str) -> list[Question]:
+    return [each._replace(category=title) for each in questions]
 
 
 def _plan(
@@ -153,7 +141,8 @@ def _plan(
 ) -> tuple[list[Question], dict[str, str]]:
     """A task's questions, and the worked shots of each category."""
     if prompt_setting.paper and name in UNDIVIDED_TASKS:
-        task = _undivided(name, task)
+        title = TASKS[name].title
+        task = TaskData(_in_one_category(task.tests, title), _in_one_category(task.shots, title))
     shots, examples = prompt_setting.shots, _by_category(task.shots)
     for category in _by_category(task.tests):
         if name in UNDIVIDED_TASKS and len(examples.get(category, ())) < shots:
@@ -171,7 +160,7 @@ def _plan(
 
 
 def wording(template: Path | None, cot: bool) -> str:
-    return read_template(template) + _REASON_FIRST * cot
+    return read_template(template) + (_REASON_FIRST if cot else "")
 
 
 def digest_of(template: str) -> str:

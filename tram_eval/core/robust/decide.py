@@ -3,37 +3,30 @@
 import re
 from collections.abc import Sequence
 
-from tram_eval.core.answer import NONE_FOUND, SEVERAL, Answer
+from tram_eval.core.answer import CUT_OFF, LABEL_AND_TEXT_DISAGREE, NONE_FOUND, SEVERAL, Answer
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.reply import Reply, breaks_off, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.scopes import (
-    afterthoughts,
     are_for_parts,
-    at_cues,
     discussion,
-    ends,
-    first_words,
-    lead,
-    outside_english,
     recap_in,
-    texts_at_cues,
 )
 from tram_eval.core.robust.rules.table import (
-    BARE_LABELS,
-    CONCLUSIONS,
-    FIELDS,
-    GUESSES,
-    HEDGES,
-    HINTS,
+    ALLOWED,
+    BARE,
+    CONCLUDED,
+    FIELD,
+    GUESSED,
+    IMPLIED,
     JOINED_BY_OR,
-    LEADS,
-    LINES,
-    OPENINGS,
-    STATEMENTS,
-    TEXTS,
+    LEAD,
+    LINE,
+    OPENING,
+    STATED,
+    STATED_TEXT,
     Commitment,
     Tier,
 )
@@ -41,23 +34,10 @@ from tram_eval.core.robust.rules.verdicts import judged_right
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 
-# From the firmest. The first tier to find a commitment decides, and within it the last one.
-TIERS = (
-    FIELD := Tier("a field", FIELDS, at_cues),
-    STATED := Tier("a statement", STATEMENTS, at_cues),
-    OPENING := Tier("a label that opens the reply", OPENINGS, first_words),
-    STATED_TEXT := Tier("a statement of an option's text", TEXTS, texts_at_cues),
-    IMPLIED := Tier("a verdict, or a label that closes a clause", HINTS, discussion),
-    LINE := Tier("the only label to start a line", LINES, discussion),
-    GUESSED := Tier('a statement under "if" or "maybe"', GUESSES, at_cues),
-    CONCLUDED := Tier("the option that an end of the reply puts forward", CONCLUSIONS, ends),
-    LEAD := Tier("first words that are nearly an option's text", LEADS, lead),
-    BARE := Tier("outside English, the last or the only label", BARE_LABELS, outside_english),
-)
+# The first tier to find a commitment decides, and within it the last commitment.
+TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, BARE)
 STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
-ALLOWED = Tier("an option that is allowed as well", HEDGES, afterthoughts)
-LABEL_AND_TEXT_DISAGREE = "label and text disagree"
-CUT_OFF, _FROM_WORDS = "cut off", "inferred from words"
+_FROM_WORDS = "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
@@ -73,33 +53,39 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
     tier, competing = found[0].tier, []
-    reply.note(f"The firmest tier with a commitment is {tier.title}. Its last one counts.")
+    reply.note(f"The clearest sign of its choice is {tier.title}. Of several, the last counts.")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
-        # A line of the recap that quotes one of this row's options is about this question.
-        own = [
-            each
-            for each in found[recap.first :]
-            if each.found.choice.mentions[:1] and each.found.choice.mentions[0].has_text
-        ]
-        found, competing = found[: recap.first] + own[-1:], found * (not recap.is_announced)
+        competing = [] if recap.is_announced else found
+        found = _without_recap(found, recap.first)
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
     last = _with_verdicts(reply, found[-1])
-    competing += found[:-1] + _outranked(reply, last)
+    competing = competing + found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
         last, competing = revised, [*competing, last]
+    return _answer(reply, last, competing, has_recap=bool(recap))
+
+
+def _without_recap(found: list[Commitment], first: int) -> list[Commitment]:
+    """A line of the recap that quotes one of this row's options is about this question."""
+    recap = ((each, each.found.choice.mentions) for each in found[first:])
+    own = [each for each, mentions in recap if mentions and mentions[0].has_text]
+    return found[:first] + own[-1:]
+
+
+def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_recap: bool) -> Answer:
     if not last.letters:
         return _refusal(reply, last.found)
-    allowed = [] if recap else _also_allowed(reply, last)
+    allowed = [] if has_recap else _also_allowed(reply, last)
     if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, competing, allowed, is_whole=bool(recap))
+    doubt = _doubt(reply, last, competing, allowed, has_recap)
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
@@ -132,7 +118,7 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 
 
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
-    """A softer commitment wins after "wait", after a refusal, or as the conclusion."""
+    """A commitment of a lower tier wins after "wait", after a refusal, or as the conclusion."""
     end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
     if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
         last.letters and not _HAS_WORDS.search(reply.cased, end)
@@ -179,8 +165,8 @@ def _concludes(reply: Reply, last: Commitment, later: Commitment) -> bool:
         return (len(later.letters) > 1) == multiple
     if multiple:
         return last.found.choice.is_either
-    is_firm = is_conclusion or later.tier is STATED_TEXT
-    return len(later.letters) == 1 and (is_firm or len(last.letters) > 1)
+    is_clear = is_conclusion or later.tier is STATED_TEXT
+    return len(later.letters) == 1 and (is_clear or len(last.letters) > 1)
 
 
 def _refusal(reply: Reply, found: Candidate) -> Answer:
@@ -222,7 +208,7 @@ def _doubt(
     last: Commitment,
     competing: list[Commitment],
     allowed: list[Commitment],
-    is_whole: bool,
+    has_recap: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
@@ -231,7 +217,7 @@ def _doubt(
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         "a hedge": allowed,
-        CUT_OFF: not is_whole and _is_cut_off(reply, last),
+        CUT_OFF: not has_recap and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
@@ -262,7 +248,7 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
 def _is_one_hint_of_several(last: Commitment) -> bool:
     """No statement was made, other options are named, and the reply does not end on this one."""
     found, passage = last.found, last.found.passage
-    is_gathered = found.choice.mentions[0].start < found.start
+    is_gathered = found.mention.start < found.start
     if last.rule == "heading" or (_ends_the_reply(found) and not is_gathered):
         return False
     return any(passage.choice(at).letters != last.letters for at in passage.labels())

@@ -23,7 +23,7 @@ _SHORT_ITEMS = re.compile(
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
 _LIST_REACH = 1500
-_MOST_QUESTIONS = 1000  # Later ones part nothing.
+_MOST_QUESTIONS = 1000  # Later ones are not looked for, which keeps the time linear.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
 
@@ -70,7 +70,8 @@ def question_starts(text: str, lowered: str, question: Question) -> Iterator[_Qu
     for match in _heading().finditer("\n" + lowered):
         if not match["mid_line"] or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
-            yield _QuestionStart(done := match.start(), True)
+            done = match.start()
+            yield _QuestionStart(done, has_heading=True)
     yield from _lists_of_options(text, lowered, done, len(lowered), question)
 
 
@@ -98,9 +99,8 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
     )
     is_own = 2 * sum(option in lines[1] for option in question.options) > question.count
     is_a_walk = asked & _BEFORE_A_WALK or items & _IN_A_WALK
-    return not (is_own or is_a_walk) and (
-        Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
-    )
+    has_answer_line = Role.ANSWER in answered or len((lines[2] or "").strip()) < 4
+    return has_answer_line and not (is_own or is_a_walk)
 
 
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
@@ -114,15 +114,14 @@ def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[
 
 
 def whose(lowered: str, start: int, end: int, question: Question) -> Whose:
-    """Go by the options that a question lists."""
+    """Whether the question that starts here is the row's own, by the options that it lists."""
     listed = list(_listed(lowered, start, end, question))
     if len(listed) < 2 or not question.has_texts:
         return Whose.UNKNOWN
     for place, at in listed:
         opening = question.option(place)[:20]
-        if question.end_of_text(place, lowered, at + 1) or (
-            len(opening) == 20 and opening in lowered[at : at + 30]
-        ):
+        opens_alike = len(opening) == 20 and opening in lowered[at : at + 30]
+        if opens_alike or question.end_of_text(place, lowered, at + 1):
             return Whose.OWN
     return Whose.OTHER
 
@@ -134,7 +133,8 @@ def parts_of(text: str, question: Question) -> Iterable[Part]:
     such a question, only one that lists the row's own options counts.
     """
     if "\n" in text.rstrip() or ". Q" in text:
-        rest = question_starts(text, lowered := text.lower(), question)
+        lowered = text.lower()
+        rest = question_starts(text, lowered, question)
         if first := next(rest, None):
             return _parts(lowered, first, rest, question)
     return [Part(0, len(text))]
@@ -156,9 +156,7 @@ def _parts(
         if not is_passed_over:
             is_whole = has_heading or (owner == Whose.OTHER and is_asked)
             yield Part(start, at, not (is_sure and is_whole), is_unknown)
-        has_strayed = has_strayed or (
-            owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
-        )
+        has_strayed |= owner == Whose.OTHER and (has_heading or (shows_own and is_asked))
         is_passed_over, is_unknown = has_strayed and owner != Whose.OWN, owner == Whose.UNKNOWN
         is_restated = not has_heading or len(lowered[start:at].strip()) < PREAMBLE
         start, is_sure = at, owner == Whose.OWN or is_restated

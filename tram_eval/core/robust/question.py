@@ -35,8 +35,8 @@ _WORD_GOES_ON = re.compile(r"(?<=[a-z\d])(?:[a-z\d]|[.:,]\d)")
 class Labelling(NamedTuple):
     size: int
     places: dict[str, int]  # By token, in lower case. A place may lie past the last option.
-    declared: frozenset[str]
-    uncertain: frozenset[str]  # These look like a label of another place.
+    declared: Collection[str]
+    uncertain: Collection[str]  # These look like a label of another place.
     characters: str  # A token with no others may be a position, or several labels run together.
     sign: re.Pattern[str]  # It finds a label that needs no cue, in text that keeps its case.
 
@@ -72,14 +72,8 @@ def labelling_for(labels: Labels, count: int, is_greek: bool) -> Labelling:
         places |= {each: declared.get(str(n), count) for n, each in enumerate(USUAL_ORDERS[0], 1)}
     places |= declared
     inside = "".join(each for each, place in places.items() if len(each) == 1 and place < count)
-    return Labelling(
-        count,
-        places,
-        frozenset(declared),
-        frozenset(uncertain),
-        inside + string.digits,
-        _sign(places, declared, count),
-    )
+    sign = _sign(places, declared, count)
+    return Labelling(count, places, declared, uncertain, inside + string.digits, sign)
 
 
 def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.Pattern[str]:
@@ -99,18 +93,13 @@ def _sign(places: Collection[str], declared: Collection[str], count: int) -> re.
     other_script = rf"(?<=[{foreign}])(?<![^\W\d].)(?![^\W\d]{{4}})"
     signs = rf"[{small.upper()})\n{foreign}](?:{capital}|{bracketed}|{item}|{other_script})"
     own = "|".join(map(re.escape, declared))
-    return re.compile(signs + rf"|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" * bool(own))
-
-
-def has_own_labels(options: Options) -> bool:
-    """A first look, at the second option."""
-    second = options[1][:9] if options and len(options) > 1 else ""
-    return not second[:4].isalpha() and bool(_OWN_LABEL.match(plain_text(second)))
+    return re.compile(rf"{signs}|(?<![A-Za-z\d])(?i:{own})(?![A-Za-z\d])" if own else signs)
 
 
 def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[str, ...], Labels]:
     """Take the labels off options such as "B. Tuesday". They are the labels, if none are given."""
-    if not has_own_labels(options):
+    second = options[1][:9] if len(options) > 1 else ""  # A look at one spares most rows the rest.
+    if second[:4].isalpha() or not _OWN_LABEL.match(plain_text(second)):
         return options, labels
     matches = [_OWN_LABEL.match(plain_text(option)) for option in options]
     own = tuple(match[match.lastindex or 0].lower() for match in matches if match)
@@ -118,9 +107,7 @@ def without_own_labels(options: tuple[str, ...], labels: Labels) -> tuple[tuple[
     in_order = [places.get(label) for label in own] == list(range(len(options)))
     if not in_order and own != tuple(str(number + 1) for number in range(len(options))):
         return options, labels
-    texts = tuple(
-        text[match.end() :] for text, match in zip(options, matches, strict=True) if match
-    )
+    texts = tuple(options[at][match.end() :] for at, match in enumerate(matches) if match)
     is_latin = own[1] == "b"
     return texts, labels or (None if is_latin else own)
 
@@ -156,12 +143,12 @@ class Question:
         return cls(("",) * count if has_texts else None, labels, multiple)
 
     def place_of_text(self, label: str) -> int | None:
-        """An option may be spelled like a label. What is remembered is never that reading."""
+        """The place of an option that is spelled like a label. Such a reading is never cached."""
         return self._given.index(label) if label in self._given else None
 
     @property
     def given(self) -> tuple[str, ...]:
-        """The only way to the texts. A reading that has not asked for them holds for any."""
+        """The options' texts. A reading that never asks for them can be cached for any options."""
         self.were_texts_read = True
         return self._given
 
@@ -193,9 +180,7 @@ class Question:
         if (found := lowered.find(option, at, start + len(option))) >= 0:
             end = found + len(option)
             return None if _WORD_GOES_ON.match(lowered, end) else end
-        if exactly or (
-            option[0].isalnum() and lowered[start].isalnum() and option[0] != lowered[start]
-        ):
+        if exactly or (option[0] != lowered[start] and (option[0] + lowered[start]).isalnum()):
             return None
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)

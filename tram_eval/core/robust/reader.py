@@ -6,6 +6,7 @@ import unicodedata
 
 from tram_eval.core.answer import (
     BROKE_OFF,
+    CUT_OFF,
     NONE_FOUND,
     NUMBER,
     UNFINISHED,
@@ -14,14 +15,15 @@ from tram_eval.core.answer import (
     Options,
     no_answer,
 )
-from tram_eval.core.robust.decide import CUT_OFF, FIELD, STATED, STATING_TIERS, TIERS, decide
+from tram_eval.core.robust.decide import STATING_TIERS, TIERS, decide
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
-from tram_eval.core.robust.other_questions import parts_of
+from tram_eval.core.robust.other_questions import PREAMBLE, Whose, parts_of, question_starts, whose
 from tram_eval.core.robust.question import Form, Question
 from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
+from tram_eval.core.robust.rules.table import FIELD, STATED
 from tram_eval.core.robust.rules.triggers import Triggers
-from tram_eval.core.robust.text.characters import composed, place_before_composing, plain_text
-from tram_eval.core.robust.text.reasoning import Block
+from tram_eval.core.robust.text.characters import composed, plain_text, span_before_composing
+from tram_eval.core.robust.text.reasoning import Block, closes_reasoning, opens_reasoning
 from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
 from tram_eval.core.robust.words.roles import Role
 from tram_eval.core.robust.wrappings import greeting_end, reply_span, unwrapped
@@ -43,7 +45,8 @@ _ENDS_WITH_A_NUMBER = re.compile(
 @functools.lru_cache(maxsize=4096)
 def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
     """Most replies end on one of a few statements, which read alike whatever the options are."""
-    answer = decide(Reply(sentence, question := Question.of_form(form)), _STATEMENTS)
+    question = Question.of_form(form)
+    answer = decide(Reply(sentence, question), _STATEMENTS)
     if not (answer and answer.letter and answer.span) or answer.doubt or question.were_texts_read:
         return None
     return answer.letter, answer.rule, answer.span
@@ -73,7 +76,7 @@ def by_last_sentence(
     earlier = earlier[greeting_end(earlier, 0, len(earlier), question) :]
     if earlier and _could_matter(Reply(earlier, question), letter):
         return None
-    if trace:  # What is remembered has none.
+    if trace:  # The cached reading left no trace, so the sentence is read again.
         trace.reasons.append("It ends on a statement, and nothing earlier could state another.")
         return decide(Reply(sentence, question, shift, trace), _STATEMENTS)
     return Answer(letter, rule, (shift + first, shift + last))
@@ -83,9 +86,9 @@ def read_robust(
     response: str, options: Options, labels: Labels, multiple: bool, trace: Trace | None = None
 ) -> Answer:
     if not response.isascii() and not unicodedata.is_normalized("NFC", response):
-        return _placed_in(
-            response, read_robust(composed(response), options, labels, multiple, trace)
-        )
+        read = read_robust(composed(response), options, labels, multiple, trace)
+        span = read.span and span_before_composing(response, read.span)
+        return Answer(read.letter, read.rule, span, read.doubt)
     text, question = plain_text(response), Question(options, labels, multiple)
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
@@ -102,29 +105,22 @@ def read_robust(
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _placed_in(response: str, answer: Answer) -> Answer:
-    if not answer.span:
-        return answer
-    start, end = (place_before_composing(response, at) for at in answer.span)
-    return Answer(answer.letter, answer.rule, (start, end), answer.doubt)
-
-
 def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
-    """What stands before it counts. Where its mark is unsure, so does a text that ended."""
+    """An answer before the reasoning counts. If a plain reply may open so, a finished one does."""
     if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
         return answer or UNFINISHED
     end = answer.span[1] - reply.offset if answer and answer.span else 0
     if end < len(reply.cased) - 3 and breaks_off(reply):
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
-        return Answer(*answer[:3], answer.doubt or _ONLY_IN_REASONING)
+        return answer.doubted(_ONLY_IN_REASONING)
     return answer
 
 
 def _own_answer(
     text: str, question: Question, trace: Trace | None
 ) -> tuple[Answer | None, Reply | None]:
-    """That of the first stretch that may answer the row's own question, and commits or refuses."""
+    """The answer in the first stretch that is about the row's question, and commits or refuses."""
     done, reply = 0, None
     for start, end, needs_statement, is_one_of_several in parts_of(text, question):
         if trace and text[done:start].strip():
@@ -163,6 +159,29 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     rest = text[answer.span[1] : block.inside[1]].rstrip()
     if len(rest) >= _AFTER_A_CLEAR_CHOICE or "?" in rest:
         return None
-    return Answer(
-        answer.letter, "end of reasoning", answer.span, answer.doubt or _ONLY_IN_REASONING
-    )
+    doubt = answer.doubt or _ONLY_IN_REASONING
+    return Answer(answer.letter, "end of reasoning", answer.span, doubt)
+
+
+def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
+    """Reasoning that the prompt opened is no answer until the response closes it."""
+    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
+    return UNFINISHED if is_open and response.strip() else answer
+
+
+def has_run_on(
+    answer: Answer, response: str, options: Options, labels: Labels, multiple: bool
+) -> bool:
+    """Whether the reply was over, and the response had gone on to another question or turn."""
+    text, question = plain_text(response), Question(options, labels, multiple)
+    visible = unwrapped(text)[0]
+    lowered = visible.lower()
+    for start, has_heading, _ in question_starts(visible, lowered, question):
+        owner = whose(lowered, start, len(lowered), question)
+        if answer.span:
+            is_after = start >= answer.span[1]
+        else:
+            is_after = len(lowered[:start].strip()) >= (1 if owner == Whose.OTHER else PREAMBLE)
+        if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
+            return True
+    return len(visible) < len(text)  # Only a user's next turn makes the visible text shorter.

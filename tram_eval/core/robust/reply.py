@@ -74,13 +74,9 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        # Such a text has a cue only if it has one of the cue's words.
-        self.is_prose = (
-            not lexicon.languages
-            and cased.isascii()
-            and "<" not in cased
-            and (":" not in cased or not _KEY_END.search(cased))
-        )
+        has_markup = "<" in cased or (":" in cased and _KEY_END.search(cased))
+        # In plain English prose, every cue is a word, so `words` shows whether one can be there.
+        self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
 
     def placed(self, start: int, end: int) -> Span:
@@ -90,9 +86,8 @@ class Reply:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
         found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
         if Role.LABEL in roles:
-            found += self.labelling.set_off(
-                self.cased, after, len(self.cased), self.question.multiple
-            )
+            end, multiple = len(self.cased), self.question.multiple
+            found += self.labelling.set_off(self.cased, after, end, multiple)
         found.sort()
         del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
@@ -137,6 +132,5 @@ def thinks_on(reply: Reply, after: int) -> bool:
     """Whether it goes on to weigh the matter after a place, rather than to explain it."""
     objections = reply.places(Role.BUT, after)
     is_objected_to = objections and objections[0] - after < _AT_ONCE
-    return bool(
-        is_objected_to or "?" in reply.lowered[after:] or reply.places(_DELIBERATION, after)
-    )
+    asks = "?" in reply.lowered[after:]
+    return bool(is_objected_to or asks or reply.places(_DELIBERATION, after))

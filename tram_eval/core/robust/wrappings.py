@@ -34,10 +34,6 @@ _PLEASANTRY_REACH = 200
 _SHORT = 720  # Too short for a loop to cost much.
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
 def _blanked(text: str, spans: Iterable[Span], what: str, trace: Trace | None) -> str:
     pieces, done = [], 0
     for start, end in sorted(spans):
@@ -58,16 +54,15 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
         blocks = reasoning_in(text)
-        text = _without_tokens(
-            _blanked(text, (each.whole for each in blocks), "reasoning", trace), trace
-        )
+        text = _blanked(text, (each.whole for each in blocks), "reasoning", trace)
+        text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
     return text, blocks[-1] if blocks else None
 
 
 def _without_tokens(text: str, trace: Trace | None) -> str:
-    cleared = _SPECIAL.sub(_spaces, text)
+    cleared = _SPECIAL.sub(lambda match: " " * len(match[0]), text)
     if not (turn := _NEXT_TURN.search(text, len(cleared) - len(cleared.lstrip()))):
         return cleared
     if trace and cleared[turn.start() :].strip():

@@ -34,7 +34,7 @@ class Rotation(NamedTuple):
 
 
 def rotated_id(question: str, steps: int, out_of: int) -> str:
-    """Batch results and harnesses keep little but the id, so it tells all. Users store these."""
+    """The rotation is in the id, since batch results keep little else. Users store these ids."""
     return f"{question}{_MARK}{steps + 1}-of-{out_of}"
 
 
@@ -60,7 +60,7 @@ def unrotated(letters: str | None, texts: list[str]) -> str | None:
 
 @dataclass
 class FileRows(Rows):
-    """With what only files have. A response is a list where a question has several samples."""
+    """Rows with the columns that only files have. Several samples are a list of responses."""
 
     ids: list[str | None] = field(default_factory=list)
     logged: list[Any] = field(default_factory=list)  # Each response's cell, as the file has it.
@@ -211,7 +211,7 @@ def by_dataset(cell: Any, dataset: Dataset | None, stored_labels: Labels = None)
 
 def _refer(rows: FileRows, records: list[Record], columns: Columns, kind: str | None) -> None:
     cells = _column(records, columns.reference, required=True)
-    if not columns.reference:  # They will be joined.
+    if not columns.reference:  # The references come from another file.
         rows.references = cells
         return
     if columns.dataset and not kind:
@@ -223,7 +223,7 @@ def _refer(rows: FileRows, records: list[Record], columns: Columns, kind: str | 
 
 
 def _look_in_questions(rows: FileRows) -> None:
-    """Only where there is no other source, since a question may keep an earlier version's list."""
+    """Take options from a question's text only as a last resort, as its list may be stale."""
     for at, question in enumerate(rows.questions):
         if not (rows.options[at] or rows.listed[at]):
             rows.listed[at] = options_listed(question, rows.labels[at], may_have_none=True)
@@ -252,6 +252,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         prompt_settings=column(columns.setting, _prompt_setting),
         checks=column(columns.check),
         marks=column(columns.mark),
+        rotations=column(None),
         records=list(records) if settings.keeps_records else column(None),
     )
     options = _options(records, columns.options)
@@ -260,20 +261,13 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         options = [
             {"text": parse_literal(texts), "label": parse_literal(own)} for texts, own in pairs
         ]
-    rows.describe(
-        options,
-        None,
-        _labels(records, columns, settings),
-        column(columns.multiple) if columns.multiple else settings.multiple,
-    )
+    multiple = column(columns.multiple) if columns.multiple else settings.multiple
+    rows.describe(options, labels=_labels(records, columns, settings), multiple=multiple)
     if columns.prompt:
         rows.set_prompts(list(map(prompt_text, column(columns.prompt))))
     rows.groups = column(columns.group, _group)
-    rows.rotations = (
-        rotations_of(ids, column(columns.rotation, _sample), rows.question_ids)
-        if columns.id
-        else column(None)
-    )
+    if columns.id:
+        rows.rotations = rotations_of(ids, column(columns.rotation, _sample), rows.question_ids)
     if "options" in settings.without:
         rows.listed = column(None)
     elif columns.question:

@@ -14,7 +14,9 @@ from tram_eval.reading.column_names import SETTING_OF, USUAL_NAMES, plain_spelli
 from tram_eval.reading.logs.layout import Layout, Record
 from tram_eval.settings import DATASETS, Dataset, Settings
 
+NAME_THE_BENCHMARK = Hint("Or name the benchmark with {}.", "dataset")
 _FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question", "rotation")
+_MAIN_ROLES = ("response", "reference", "options", "id", "group", "sample", "prompt")
 _FIRST_OPTION = re.compile(r"(?:option|choice)?_?a")
 # Such a series may be something else, so a column of lists goes before it.
 _LIKELY_FIRST_OPTION = re.compile(
@@ -65,9 +67,7 @@ class Columns:
     question: str | None = None
     check: str | None = None  # Another extractor's letters.
     mark: str | None = None  # Or only whether it took the row for right.
-    other_reference_columns: tuple[
-        str, ...
-    ] = ()  # Other columns whose names say that they hold the right answer.
+    other_reference_columns: tuple[str, ...] = ()  # Their names say that they hold right answers.
     guessed: frozenset[str] = frozenset()  # The roles that neither user nor tool gave a column.
 
     @property
@@ -83,11 +83,9 @@ class Columns:
         return not name.startswith("\0") and taken.isdisjoint((name, name.partition(".")[0]))
 
     def used(self) -> dict[str, str]:
-        roles = {
-            role: getattr(self, role)
-            for role in (*SETTING_OF, "subgroup", "rotation")
-            if role != "question"
-        }
+        """The columns that a report names, by role."""
+        names = (*_MAIN_ROLES, "labels", "multiple", "check", "subgroup", "rotation")
+        roles = {role: getattr(self, role) for role in names}
         roles |= {"options": ", ".join(self.options), "check": self.check or self.mark}
         return {role: name for role, name in roles.items() if name and name[0] != "\0"}
 
@@ -96,7 +94,7 @@ class _Finder:
     def __init__(self, names: Record, file: str, settings: Settings, layout: type[Layout]) -> None:
         self.cells = names  # An example from each column.
         self.names = [name for name in names if not name.startswith("\0")]
-        self.file, self.settings = file, settings
+        self.file, self.settings, self.fallback_id = file, settings, layout.fallback_id
         self.fixed = {role: name for role, name in layout.columns.items() if name in names}
 
     def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
@@ -106,7 +104,7 @@ class _Finder:
         more = []
         if role == "reference" and not self.settings.references and "could be" not in problem:
             more.append(Hint("Or give the right answers in a file, with {}.", "references"))
-            more.append(Hint("Or name the benchmark with {}.", "dataset"))
+            more.append(NAME_THE_BENCHMARK)
         return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, *more)
 
     def named(self, name: str) -> str | None:
@@ -122,7 +120,7 @@ class _Finder:
         return getattr(self.settings, SETTING_OF[role]) if role in SETTING_OF else None
 
     def is_guess(self, role: str) -> bool:
-        if role == "reference" and self.settings.references:  # The run may have a key of its own.
+        if role == "reference" and self.settings.references:  # The run may hold references too.
             return role not in self.fixed
         is_the_datasets = role == "reference" and self.settings.dataset
         return not (self.asked(role) or role in self.fixed or is_the_datasets)
@@ -164,21 +162,27 @@ class _Finder:
             raise ColumnError.asking(cause, SETTING_OF[role])
         return column
 
-    def options(self, elsewhere: bool) -> tuple[str, ...]:
+    def options(self, elsewhere: bool, dataset: Dataset | None = None) -> tuple[str, ...]:
         if "options" in self.settings.without:
             return ()
-        asked = self.asked("options") or ""
-        several = self.settings.option_columns or ([] if self.named(asked) else asked.split(","))
+        asked = self.asked("options")
+        if dataset and not asked:
+            return tuple(self.require("options", name) for name in dataset.options)
+        with_commas = asked.split(",") if asked and not self.named(asked) else []
+        several = self.settings.option_columns or with_commas
         if several[1:] and (self.named(several[0]) or not elsewhere):
             return tuple(self.require("options", name) for name in several)
         column = self.find("options", elsewhere)
-        if self.asked("options") and (not column or not self.lettered(column)):
-            return (column,) if column else ()
-        lettered = self.lettered(column if self.asked("options") else None)
-        if column and lettered and not self.asked("options"):
+        if asked:
+            return (self.lettered(column) or (column,)) if column else ()
+        return self.usual_options(column)
+
+    def usual_options(self, column: str | None) -> tuple[str, ...]:
+        lettered = self.lettered(None)
+        if column and lettered:
             problem = "has several columns that could be the options"
             raise self.fail("options", problem, [column, lettered[0]])
-        if column and not lettered:
+        if column:
             return (column,)
         return lettered or self.lettered(None, _LIKELY_FIRST_OPTION) or self.likely_options()
 
@@ -194,14 +198,11 @@ class _Finder:
         self, first: str | None, start: re.Pattern[str] = _FIRST_OPTION
     ) -> tuple[str, ...]:
         """The columns "Option A", "Option B" and so on, or those that go on from `first`."""
-        firsts = (
-            [first]
-            if first
-            else [name for name in self.names if start.fullmatch(plain_spelling(name))]
-        )
-        for name in sorted(firsts, key=plain_spelling):
+        usual = [name for name in self.names if start.fullmatch(plain_spelling(name))]
+        for name in [first] if first else sorted(usual, key=plain_spelling):
             series = self.series(name)
-            if len(found := tuple(itertools.takewhile(bool, series))) < 2:
+            found = tuple(itertools.takewhile(bool, series))
+            if len(found) < 2:
                 continue
             # Bare letters far on, such as "n", are not options.
             if after_gap := list(filter(None, series[len(found) : len(found) + 3])):
@@ -219,23 +220,42 @@ class _Finder:
         endings = {"a": string.ascii_lowercase, "0": range(26), "1": range(1, 27)}
         return [by_plain.get(f"{plain[:-1]}{each}", "") for each in endings.get(plain[-1:], ())]
 
-    def other_reference_columns(
-        self, reference: str | None, response: str | None
-    ) -> tuple[str, ...]:
-        """None, where the user or the log has said which column holds the right answers."""
+    def other_references(self, reference: str | None, *taken: str | None) -> tuple[str, ...]:
+        """There are none where the user or the log has said which column holds the references."""
         asked = self.asked("reference")
         if reference and (asked or self.settings.dataset or "reference" in self.fixed):
             return ()
-        usual = (*USUAL_NAMES["reference"], plain_spelling(asked or ""))
         if "reference" in self.fixed:
-            return (self.fixed["reference"],)
+            return () if self.fixed["reference"] in taken else (self.fixed["reference"],)
+        usual = (*USUAL_NAMES["reference"], plain_spelling(asked or ""))
+        free = {it: plain_spelling(it) for it in self.names if it not in ("", reference, *taken)}
         return tuple(
-            name
-            for name in self.names
-            if name
-            and name not in (reference, response)
-            and (plain_spelling(name) in usual or _LIKELY_REFERENCE.fullmatch(plain_spelling(name)))
+            it for it in free if free[it] in usual or _LIKELY_REFERENCE.fullmatch(free[it])
         )
+
+    def reference(self, dataset: Dataset | None) -> str | None:
+        if dataset and not self.asked("reference") and "reference" not in self.settings.without:
+            return self.require("reference", dataset.reference)
+        return self.needed("reference")
+
+    def id_and_sample(self, is_join: bool, is_references: bool) -> tuple[str | None, str | None]:
+        key = self.find("id", is_join)
+        if not key and "id" not in self.settings.without:
+            key = self.fallback_id or self.named("custom_id")
+        if is_references:
+            return key, None
+        if is_join and not key:
+            key = self.needed("id", is_join)
+        if not (key or self.asked("sample")):
+            return None, None
+        sample = self.find("sample")
+        return key or self.needed("id"), sample
+
+    def group_and_subgroup(self, is_join: bool) -> tuple[str | None, str | None]:
+        group = self.find("group", is_join)
+        if self.asked("group") or "group" in self.settings.without:
+            return group, None
+        return (group, self.find("subgroup")) if group else (self.find("subgroup"), None)
 
 
 def option_columns(names: Record) -> tuple[str, ...]:
@@ -248,31 +268,12 @@ def find_columns(
     finder = _Finder(names, file, settings, layout)
     is_join = settings.references is not None
     has_references = is_references or not is_join
-    response = None if is_references else finder.needed("response")
-
     dataset = DATASETS[settings.dataset] if settings.dataset and has_references else None
-    reference = None
-    if dataset and not settings.reference_column and "reference" not in settings.without:
-        reference = finder.require("reference", dataset.reference)
-    elif has_references:
-        reference = finder.needed("reference")
-    if dataset and not settings.options_column and "options" not in settings.without:
-        options = tuple(finder.require("options", name) for name in dataset.options)
-    else:
-        options = finder.options(is_join)
-
-    key = finder.find("id", is_join)
-    if not key and "id" not in settings.without:
-        key = layout.fallback_id or finder.named("custom_id")
-    if is_join and not key and not is_references:
-        key = finder.needed("id", is_join)
-    sample = None
-    if not is_references and (key or settings.sample_column):
-        sample, key = finder.find("sample"), key or finder.needed("id")
-    group, subgroup = finder.find("group", is_join), None
-    if not settings.group_by and "group" not in settings.without:
-        subgroup = finder.find("subgroup")
-        group, subgroup = (group, subgroup) if group else (subgroup, None)
+    response = None if is_references else finder.needed("response")
+    reference = finder.reference(dataset) if has_references else None
+    options = finder.options(is_join, dataset)
+    key, sample = finder.id_and_sample(is_join, is_references)
+    group, subgroup = finder.group_and_subgroup(is_join)
     prompt = finder.find("prompt", is_join)
     check = None if is_references else finder.find("check")
     return Columns(
@@ -286,8 +287,6 @@ def find_columns(
         setting=finder.find("setting"),
         check=check,
         mark=None if is_references or check else finder.find("mark"),
-        other_reference_columns=tuple(
-            name for name in finder.other_reference_columns(reference, response) if name != check
-        ),
+        other_reference_columns=finder.other_references(reference, response, check),
         guessed=frozenset(filter(finder.is_guess, ("response", "reference", "check"))),
     )

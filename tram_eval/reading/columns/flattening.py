@@ -39,6 +39,7 @@ def flat_records(file: File, settings: Settings, log: ReadLog) -> Iterator[tuple
 
 
 def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Records, Layout]]:
+    """Hold a file's records back where its layout must see them all before it can finish one."""
     for batch, layout in batches:
         if not layout.needs_survey:
             yield batch, layout
@@ -57,7 +58,8 @@ def read_flat(
     names: Record = {}
     parts: set[tuple[str, int]] = set()
     for batch, layout in _surveyed(flat_records(file, settings, log)):
-        if PART in (records := batch.items)[0]:
+        records = batch.items
+        if PART in records[0]:
             parts.update(record[PART] for record in records)
         if len(parts) > 1:
             raise DataError(
@@ -69,7 +71,7 @@ def read_flat(
             names = examples([names, *records])
             columns = find_columns(names, file.name, settings, type(layout), is_references)
             for role, name in columns.used().items():
-                log.note_column(role, name + " (references file)" * is_references)
+                log.note_column(role, f"{name} (references file)" if is_references else name)
             if layout.kind not in log.formats and not is_references:
                 log.formats.append(layout.kind)
         if layout.filter:

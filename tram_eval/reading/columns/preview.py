@@ -42,13 +42,12 @@ def _guesses(
                 raise
             questions.add(role)
         else:
-            return columns.used() | {
-                "question": columns.question or columns.prompt or ""
-            }, questions
+            asked_in = columns.question or columns.prompt or ""
+            return columns.used() | {"question": asked_in}, questions
 
 
 def _sound_records(file: File, settings: Settings) -> Iterator[tuple[Records, Layout]]:
-    """Scoring the file will name its faults."""
+    """Bad records are passed over here, since scoring the file will name them."""
     return flat_records(file, settings, ReadLog(replace(settings, skip_invalid=True)))
 
 
@@ -65,13 +64,8 @@ def preview(path: Path, settings: Settings, is_references: bool) -> Preview:
             names = [name for name in dotted(cells) if name[:1] not in "\0"]
             guesses, questions = _guesses(cells, settings, type(layout), is_references)
             questions |= {"sheet"} if likely[1:] else set()
-            return Preview(
-                sheets,
-                names,
-                [*map(dotted, records[:3])],
-                guesses | {"sheet": likely[0]},
-                questions,
-            )
+            guesses["sheet"] = likely[0]
+            return Preview(sheets, names, [*map(dotted, records[:3])], guesses, questions)
     raise DataError(f"{settings.shown(path)} has no rows to score.")
 
 

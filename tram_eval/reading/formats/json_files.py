@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -49,12 +50,6 @@ def _with_ids(records: dict[str, Record]) -> list[Record]:
     return [record if has_ids else {"id": key, **record} for key, record in records.items()]
 
 
-def _from_columns(document: dict[str, Record]) -> list[Record]:
-    index = dict.fromkeys(key for column in document.values() for key in column)
-    records = {key: {name: each.get(key) for name, each in document.items()} for key in index}
-    return list(records.values()) if all(map(str.isdecimal, index)) else _with_ids(records)
-
-
 def _from_split(document: Record) -> list[Any]:
     names = list(map(str, document["columns"]))
     records: list[Any] = [
@@ -87,12 +82,9 @@ def _side_by_side(document: Record, lists: dict[str, list[Any]], is_column: IsCo
     """Lists are columns, unless a single id or reference beside them makes the whole one record."""
     others = [name for name in document if name not in lists]
     named = [name for name in lists if is_column(name)]
-    is_one_record = any(has_role(name, role) for name in others for role in ("id", "reference"))
-    if (
-        len(lists) < 2
-        or (is_one_record and "references" not in lists)
-        or (others and len(named) < 2)
-    ):
+    has_single = any(has_role(name, role) for name in others for role in ("id", "reference"))
+    is_one_record = (has_single and "references" not in lists) or (others and len(named) < 2)
+    if is_one_record or len(lists) < 2:
         return None
     sizes = {name: len(lists[name]) for name in named or lists}
     if len(set(sizes.values())) > 1:
@@ -102,16 +94,17 @@ def _side_by_side(document: Record, lists: dict[str, list[Any]], is_column: IsCo
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
-    """The records in {"data": [...]}, in each of pandas' layouts, or in a dict by id or task."""
-    values = list(document.values())
-    replies = (value for name, value in document.items() if _is_response(name))
-    if any(isinstance(each, str) or (_is_table(each) and is_chat(each)) for each in replies):
-        return None  # One record, whatever else it holds.
-    if any(values) and all(isinstance(value, dict) for value in values):
-        is_numbered = all(key.isdecimal() for value in values for key in value)
-        is_columns = is_numbered or any(map(_is_response, document))
-        return _from_columns(document) if is_columns else _with_ids(document)
+def _from_dicts(document: dict[str, Record]) -> list[Record]:
+    """Each of its values is a column, as pandas writes them, or else a record under its id."""
+    is_numbered = all(key.isdecimal() for value in document.values() for key in value)
+    if not (is_numbered or any(map(_is_response, document))):
+        return _with_ids(document)
+    index = dict.fromkeys(key for column in document.values() for key in column)
+    records = {key: {name: each.get(key) for name, each in document.items()} for key in index}
+    return list(records.values()) if all(map(str.isdecimal, index)) else _with_ids(records)
+
+
+def _from_lists(document: Record, is_column: IsColumn) -> list[Any] | None:
     lists = {name: value for name, value in document.items() if isinstance(value, list)}
     if {"columns", "data"} <= lists.keys() and not _is_table(document["data"]):
         return _from_split(document)
@@ -122,11 +115,19 @@ def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
     return next(iter(tables.values())) if rows is None and len(tables) == 1 else rows
 
 
+def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
+    """The records in {"data": [...]}, in each of pandas' layouts, or in a dict by id or task."""
+    replies = (value for name, value in document.items() if _is_response(name))
+    if any(isinstance(each, str) or (_is_table(each) and is_chat(each)) for each in replies):
+        return None  # It is one record, whatever else it holds.
+    if any(document.values()) and all(isinstance(each, dict) for each in document.values()):
+        return _from_dicts(document)
+    return _from_lists(document, is_column)
+
+
 def parse(text: str | bytes) -> Any:
-    try:
+    with suppress(orjson.JSONDecodeError):
         return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        pass
     try:  # Python's own writer emits NaN and lone surrogates, which orjson refuses.
         return json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text, strict=False)
     except RecursionError:
@@ -151,10 +152,8 @@ def read_json(file: File, is_column: IsColumn) -> Iterator[Records]:
     if file.suffix in (".jsonl", ".ndjson"):
         is_document = line == "{" or (line[:1] == "[" and (is_one_line or line[-1] != "]"))
     else:
-        is_document = is_one_line or not isinstance(parse(line), dict)
-        is_document = is_document and not (
-            line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
-        )
+        has_two = line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
+        is_document = not has_two and (is_one_line or not isinstance(parse(line), dict))
     return _read_document(file, blocks, is_column) if is_document else _read_lines(file, blocks)
 
 
@@ -241,17 +240,7 @@ def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
 def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
     """Number a document's records. They need measuring only if it is larger than one may be."""
     for number, item in enumerate(items, 1):
-        yield item, f"record {number}", _size(item) if total > file.limits.record else 0
-
-
-def _size(record: Any) -> int:
-    size, values = 0, [record]
-    while values:
-        value = values.pop()
-        size += len(value) if isinstance(value, str) else 1
-        if isinstance(value, dict | list):
-            values += [*value, *value.values()] if isinstance(value, dict) else value
-    return size
+        yield item, f"record {number}", len(str(item)) if total > file.limits.record else 0
 
 
 def read_eval(file: File, _: IsColumn) -> Iterator[Records]:

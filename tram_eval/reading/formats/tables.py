@@ -118,12 +118,10 @@ def is_text(file: File) -> bool:
 def read_csv(file: File, is_column: IsColumn) -> Iterator[Records]:
     first, rest = file.text
     opening = (line[:20_000] for line in io.StringIO(first, newline=None) if line.strip(",;\t\n "))
-    head = list(itertools.islice(opening, TITLE_LINES)) or [""]
+    head = [line.replace("\0", "") for line in itertools.islice(opening, TITLE_LINES)] or [""]
     guesses = []
     for separator in ",;\t|":
-        split = [
-            next(csv.reader([line.replace("\0", "")], delimiter=separator), []) for line in head
-        ]
+        split = [next(csv.reader([line], delimiter=separator), []) for line in head]
         sureness, at = find_header(split, is_column)
         guesses.append((sureness, len(split[at]), separator))
     separator = max(guesses, key=lambda guess: guess[:2])[2]
@@ -172,7 +170,7 @@ def read_parquet(file: File, _: IsColumn) -> Iterator[Records]:
     try:
         with seekable(file) as stream:
             table = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-            if len(set(names := table.schema_arrow.names)) < len(names):
+            if len(set(table.schema_arrow.names)) < len(table.schema_arrow.names):
                 raise DataError(f"{file.name} has two columns of one name. Rename one.")
             done = 0
             # A page can repeat one huge value, so only small batches are decoded at a time.

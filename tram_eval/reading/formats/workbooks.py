@@ -54,8 +54,8 @@ def _number(value: float, pattern: str) -> str:
     exact = abs(Decimal(str(value))) * (100 if percent else 1)
     rounded = exact.scaleb(len(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-len(decimals))
     width = len(whole) + len(decimals) + bool(decimals)
-    digits = f"{rounded:0{width}{',' * bool(thousands)}.{len(decimals)}f}"
-    return "-" * (value < 0) + currency + digits + percent
+    digits = f"{rounded:0{width}{',' if thousands else ''}.{len(decimals)}f}"
+    return ("-" if value < 0 else "") + currency + digits + percent
 
 
 def _moment(value: dt.datetime, pattern: str) -> str:

@@ -64,11 +64,8 @@ def _replies(response: Record) -> list[Reply]:
     if (response.get("promptFeedback") or {}).get("blockReason"):
         return [("", "content_filter")]
     return [
-        (
-            message_text(each.get("content") or {}),
-            each.get("finishReason") or each.get("finish_reason"),
-        )
-        for each in response.get("candidates") or ()
+        (message_text(it.get("content") or {}), it.get("finishReason") or it.get("finish_reason"))
+        for it in response.get("candidates") or ()
     ]
 
 

@@ -27,6 +27,14 @@ def _order_shown(options: list[str], prompts: list[str]) -> list[int]:
     return plain
 
 
+def _as_shown(options: list[str], target: Any, prompts: list[str]) -> tuple[list[str], list[str]]:
+    """The options in the order that the model saw, and the target's letters in that order."""
+    order = _order_shown(options, prompts)
+    moved = {LETTERS[at]: letter for at, letter in zip(order, LETTERS, strict=False)}
+    targets: list[str] = target if isinstance(target, list) else [target]
+    return [options[at] for at in order], [moved.get(it.strip().upper(), it) for it in targets]
+
+
 class Inspect(Layout):
     kind = "Inspect log"
     columns = {
@@ -60,21 +68,17 @@ class Inspect(Layout):
         output, target, key = record.get("output") or {}, record["target"], record["id"]
         replies = chat_replies(output.get("choices") or [])
         if output.get("completion") and not replies[1:]:
-            # What scorers read. An agent puts its submission here.
+            # Inspect's scorers read this, and an agent puts its submission here.
             replies = [(output["completion"], replies[0][1] if replies else None)]
         task, given = str(self.document["eval"].get("task")), record.get("input")
         flat: Record = {"task": task, "question": given if isinstance(given, str) else None}
         flat |= record.get("metadata") or {}
         turns = (each for each in record.get("messages") or () if each["role"] == "user")
         asked = [whole(message_text(each)) for each in turns]
-        if options := record.get("choices"):
-            order = _order_shown(options, asked)
+        if record.get("choices"):
             flat.pop("options", None)
-            flat["choices"] = [options[at] for at in order]
-            moved = {LETTERS[at]: letter for at, letter in zip(order, LETTERS, strict=False)}
-            targets = target if isinstance(target, list) else [target]
-            target = [moved.get(each.strip().upper(), each) for each in targets]
-        scores = record.get("scores") or {}
+            flat["choices"], target = _as_shown(record["choices"], target, asked)
+        scores, error = record.get("scores") or {}, record.get("error") or output.get("error")
         answers = (each.get("answer") for each in scores.values())
         return flat | {
             "id": self.numbered("id", key, task)["id"] if isinstance(key, int) else key,
@@ -84,6 +88,5 @@ class Inspect(Layout):
             "scores": scores,
             "scorer's answer": next(filter(None, answers), None),
             "epoch": record.get("epoch", 1),
-            FAILED: bool(record.get("error") or output.get("error"))
-            and not any(text for text, _ in replies),
+            FAILED: bool(error) and not any(text for text, _ in replies),
         }

@@ -69,20 +69,17 @@ def unnested(value: Any) -> Any:
 
 
 def chat_replies(choices: list[Record]) -> list[Reply]:
-    """Of the Chat Completions API, and of the harnesses that copy it."""
-    return [
-        (
-            message_text(each["message"]) if "message" in each else each["text"],
-            "refusal"
-            if each.get("message", {}).get("refusal")
-            else each.get("finish_reason") or each.get("stop_reason"),
-        )
-        for each in choices
-    ]
+    """The replies of the Chat Completions API, and of the harnesses that copy it."""
+    replies = []
+    for each in choices:
+        text = message_text(each["message"]) if "message" in each else each["text"]
+        reason = each.get("finish_reason") or each.get("stop_reason")
+        replies.append((text, "refusal" if each.get("message", {}).get("refusal") else reason))
+    return replies
 
 
 def responses_reply(body: Record) -> Reply:
-    """Of the Responses API. Commentary is work on the way, so alone it is no answer."""
+    """The Responses API's reply. Commentary is work on the way, so alone it is no answer."""
     messages = [item for item in body["output"] if item["type"] == "message"]
     final = [each for each in messages if each.get("phase") == "final_answer"]
     final = final or [each for each in messages if each.get("phase") != "commentary"]

@@ -30,14 +30,12 @@ class Lighteval(Layout):
         names = "".join(each.strip("().") for each in choices).upper()
         are_texts = not (LETTERS.startswith(names) or "123456789".startswith(names))
         right = [LETTERS[at] for at in golds] if choices[1:] else choices
-        task = doc["task_name"].rsplit("|", 1)[0]
+        task, specific = doc["task_name"].rsplit("|", 1)[0], doc.get("specific") or {}
         return self.numbered("doc.id", doc["id"], task) | {
             "model_response.text": output.get("text") or None,
             "model_response.input": output.get("input") or doc["query"],
             "doc.gold_index": unnested(right),
             "doc.choices": choices if choices[1:] and are_texts else None,
             "question": doc["query"],
-            "extracted_predictions": unnested(
-                (doc.get("specific") or {}).get("extracted_predictions")
-            ),
+            "extracted_predictions": unnested(specific.get("extracted_predictions")),
         }

@@ -5,11 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-from tram_eval.core.answer import BROKE_OFF
+from tram_eval.core.answer import BROKE_OFF, CUT_OFF
 from tram_eval.core.chats import prompt_text
-from tram_eval.core.robust.decide import CUT_OFF
-from tram_eval.core.robust.reader import read_robust
-from tram_eval.core.robust.text.reasoning import closes_reasoning, opens_reasoning
+from tram_eval.core.robust import closes_reasoning, opens_reasoning, read_robust
 from tram_eval.reading.files import File
 from tram_eval.reading.logs.layout import Layout, Record, unnested
 
@@ -100,5 +98,5 @@ class LmEval(Layout):
     def revised(self, record: Record) -> Record:
         record["filtered_resps"] = self.best_filter.get(record["doc_id"])
         if self.was_stripped and opens_reasoning(record.get("arguments") or ""):
-            record["arguments"] = record["arguments"][:-1]  # What is left opens nothing.
+            record["arguments"] = record["arguments"][:-1]  # This spoils the opening mark.
         return record

@@ -2,7 +2,7 @@
 
 import re
 
-from tram_eval.core.robust.text.reasoning import closes_reasoning
+from tram_eval.core.robust import closes_reasoning
 from tram_eval.reading.logs.layout import FAILED, LOGGED, Layout, LeftOut, Record, unnested
 from tram_eval.reading.logs.lm_eval import generated
 

@@ -21,9 +21,8 @@ class NemoGym(Layout):
     def flatten(self, record: Record) -> Record:
         response, options = record["response"], record.get("options")
         has_failed = not response or bool(response.get("error"))
-        flat = record | as_columns(
-            "response.output", [] if has_failed else [responses_reply(response)]
-        )
+        replies = [] if has_failed else [responses_reply(response)]
+        flat = record | as_columns("response.output", replies)
         flat[self.columns["prompt"]] = record["responses_create_params"].get("input")
         if options and isinstance(options[0], dict):  # One for each letter, which Arrow may pad.
             pairs = (pair for each in options for pair in each.items())

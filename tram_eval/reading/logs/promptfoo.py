@@ -7,7 +7,7 @@ from typing import Any
 from tram_eval.core.chats import prompt_text
 from tram_eval.core.inputs import parse_literal
 from tram_eval.core.listed_options import options_listed
-from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust import read_robust
 from tram_eval.reading.logs.layout import FAILED, LOGGED, PART, Layout, Record
 
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")

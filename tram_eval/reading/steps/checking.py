@@ -8,10 +8,11 @@ from tram_eval.core.extractors import UnreadableReference
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Problem, message_of
 from tram_eval.core.references import NAME_THE_KIND
-from tram_eval.core.robust.question import texts_of
+from tram_eval.core.robust import texts_of
 from tram_eval.core.rows import RowProblem
 from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.columns.cells import FileRows, to_rows, unrotated
+from tram_eval.reading.columns.finding import NAME_THE_BENCHMARK
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.formats.records import Place
 from tram_eval.reading.logs.layout import Record
@@ -31,7 +32,7 @@ def _asked(rows: FileRows, at: int) -> _Asked:
 
 
 def _are_one(first: _Asked, other: _Asked) -> bool:
-    """What one of them does not show is no difference."""
+    """Whether two samples can be of one question. What either lacks is no difference."""
     return all(a == b or None in (a, b) for a, b in zip(first, other, strict=True))
 
 
@@ -74,9 +75,8 @@ class SeenQuestions:
                 fresh.add((key, sample, rotation and str(rotation.name)))
                 asked = _asked(rows, at)
                 for name in {key, rotation.question if rotation else key}:
-                    if not _are_one(
-                        sampled.setdefault(name, self._sampled.get(name, asked)), asked
-                    ):
+                    first = sampled.setdefault(name, self._sampled.get(name, asked))
+                    if not _are_one(first, asked):
                         raise Conflict(
                             f"The samples of the id {show(name)} have different references, "
                             "groups or options. Give each question an id of its own."
@@ -120,9 +120,7 @@ def checked(batch: FlatBatch, steps: Sequence[Step], log: ReadLog) -> Batch:
             if isinstance(error, UnreadableReference):
                 raise DataError(placed(error.message, batch.file, place)) from None
             if NAME_THE_KIND in message_of(error).hints and not batch.columns.dataset:
-                error = Problem(
-                    message_of(error), Hint("Or name the benchmark with {}.", "dataset")
-                )
+                error = Problem(message_of(error), NAME_THE_BENCHMARK)
             log.reject(batch.file, place, error)
     return Batch(good, batch.file, places)
 
@@ -136,16 +134,17 @@ def one_response_a_row(batch: Batch) -> Batch:
     origins = [(at, number) for at, count in enumerate(counts) for number in range(count)]
     spread = rows.picked([at for at, _ in origins])
     for row, (at, number) in enumerate(origins):
-        if isinstance(finishes := rows.finishes[at], list):
+        finishes, checks = rows.finishes[at], rows.checks[at]
+        if isinstance(finishes, list):
             spread.finishes[row] = finishes[number] if number < len(finishes) else None
         if counts[at] > 1:
             spread.responses[row] = rows.responses[at][number]
             # One letter for several samples is a vote, or the first's. There is no telling.
-            is_each = isinstance(checks := rows.checks[at], list) and len(checks) == counts[at]
-            spread.checks[row] = checks[number] if is_each else rows.checks[at] and FOR_ALL
+            is_each = isinstance(checks, list) and len(checks) == counts[at]
+            spread.checks[row] = checks[number] if is_each else checks and FOR_ALL
             own = 1 if rows.samples[at] is None else rows.samples[at]
-            is_number = isinstance(own, int)
-            spread.samples[row] = (
-                (own - 1) * counts[at] + number + 1 if is_number else f"{own}.{number + 1}"
-            )
+            if isinstance(own, int):
+                spread.samples[row] = (own - 1) * counts[at] + number + 1
+            else:
+                spread.samples[row] = f"{own}.{number + 1}"
     return Batch(spread, batch.file, [batch.places[at] for at, _ in origins])

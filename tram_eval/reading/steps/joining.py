@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from tram_eval.core.inputs import show
-from tram_eval.core.robust.question import texts_of
+from tram_eval.core.robust import texts_of
 from tram_eval.core.rows import check_order
 from tram_eval.errors import ColumnError, Conflict
 from tram_eval.reading.columns.cells import FileRows, Rotation
@@ -33,7 +33,7 @@ def _asking(row: dict[str, Any]) -> str:
 
 
 def _check_question(own: dict[str, Any], theirs: dict[str, Any]) -> None:
-    """A column named as prompts may hold only an instruction, which asks and lists nothing."""
+    """Refuse an id whose two questions differ. A prompt that only instructs is not compared."""
     pair = (own, theirs)
     texts = [(row["prompts"], row["questions"]) for row in pair]
     if texts[0] == texts[1] or not all(map(any, texts)):
@@ -114,7 +114,8 @@ class References:
             raise ValueError(f"The id {show(key)} has no reference{which} in the references file.")
         number = rotated[0] if number is None else number
         self._answered[number] = True
-        self._store.seek(start := self._ends[number])
+        start = self._ends[number]
+        self._store.seek(start)
         stored = marshal.loads(self._store.read(self._ends[number + 1] - start))
         return dict(zip(_STORED, stored, strict=True))
 

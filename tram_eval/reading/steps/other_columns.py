@@ -13,7 +13,7 @@ from tram_eval.core.chats import as_response
 from tram_eval.core.inputs import as_flag, show
 from tram_eval.core.problems import Hint
 from tram_eval.core.references import as_reference, options_named
-from tram_eval.core.robust.reader import read_robust
+from tram_eval.core.robust import read_robust
 from tram_eval.errors import ColumnError, DataError
 from tram_eval.reading.columns.cells import by_dataset
 from tram_eval.reading.columns.finding import Columns, dotted
@@ -26,7 +26,7 @@ from tram_eval.settings import DATASETS, Settings
 
 _LARGEST_SAMPLE = 300
 _ALMOST_ALL, _MOST, _A_FEW = 0.9, 0.75, 0.04
-# Names only propose. These break the ties that contents leave.
+# A column's name counts only where its contents leave a tie.
 _SOUNDS_LIKE_A_MODELS = re.compile(r"(?i)pred|generat|respon|reply|output|model|extract|pars")
 _SOUNDS_LIKE_A_KEY = re.compile(r"(?i)answer|gold|label|key|target|truth|solution|correct")
 _SOUNDS_LIKE_NO_KEY = re.compile(r"(?i)incorrect|wrong|distract|level|difficult|score")
@@ -117,13 +117,16 @@ def _conflict(row: _Row, name: str, columns: Columns, kind: str | None = None) -
 
 def _as_keys(name: str, rows: list[_Row]) -> Iterator[tuple[str | None, _Letters]]:
     """Each way to read a column as right answers: by letters and texts, or as indices."""
-    cells = [row.record.get(name) for row in rows]
-    references = {row.reference for row in rows}
-    fewest = min(len(references), 2)  # A column that never changes is a setting.
-    letters = [options_named(cell, *row.question) for cell, row in zip(cells, rows, strict=True)]
+    fewest = min(len({row.reference for row in rows}), 2)  # What never changes is a setting.
+    letters = [options_named(row.record.get(name), *row.question) for row in rows]
     if sum(map(bool, letters)) >= _ALMOST_ALL * len(rows) and len(set(letters)) >= fewest:
         yield None, letters
-    texts = [str(cell).removesuffix(".0") for cell in cells]
+    yield from _as_indices(name, rows)
+
+
+def _as_indices(name: str, rows: list[_Row]) -> Iterator[tuple[str, _Letters]]:
+    texts = [str(row.record.get(name)).removesuffix(".0") for row in rows]
+    references = {row.reference for row in rows}
     if not all(re.fullmatch(r"\d\d?", text) for text in texts):
         return
     numbers, most = list(map(int, texts)), max(4, LETTERS.index(max("".join(references))) + 1)
@@ -141,12 +144,11 @@ def _as_keys(name: str, rows: list[_Row]) -> Iterator[tuple[str | None, _Letters
 
 def _could_be_responses(name: str, rows: list[_Row], columns: Columns) -> bool:
     """Whether the column chooses options as a model does, and not as the references do."""
-    cells = [row.record.get(name) for row in rows]
     is_proposed = bool(_SOUNDS_LIKE_A_MODELS.search(name)) and name != columns.check
-    is_bare = all(options_named(cell, *row.question) for cell, row in zip(cells, rows, strict=True))
+    is_bare = all(options_named(row.record.get(name), *row.question) for row in rows)
     if is_bare and not is_proposed and not options_named(rows[0].response, *rows[0].question):
         return False
-    letters = [row.read(cell) for row, cell in zip(rows, cells, strict=True)]
+    letters = [row.read(row.record.get(name)) for row in rows]
     is_varied = len(set(letters) - {None}) > 1 and 2 * sum(map(bool, letters)) >= len(rows)
     chooses = is_varied or (is_proposed and any(letters) and (is_bare or name != "model"))
     return chooses and _agreement(letters, [row.reference for row in rows]) < _ALMOST_ALL
@@ -165,9 +167,7 @@ def _check_keys(
         if not ways:
             continue
         (kind, letters), is_proposed = ways[0], _SOUNDS_LIKE_A_KEY.search(name)
-        differing = [
-            row for row, it in zip(rows, letters, strict=True) if it and it != row.reference
-        ]
+        differing = [row for at, row in enumerate(rows) if letters[at] not in (None, row.reference)]
         if not differing:
             agreeing[name] = kind
         elif columns.reference:

@@ -65,9 +65,8 @@ def estimated_gain(checked: Iterable[Checked]) -> tuple[float, Interval]:
     gain = math.fsum(row.weight * row.gain / row.chance for row in rows)
     draws = numpy.full(_DRAWS, math.fsum(row.weight * row.gain for row in rows))
     for stratum in sorted({row.stratum for row in rows if row.unread}):
-        draws += _unread_gains(
-            [row for row in rows if row.stratum == stratum and row.unread], random
-        )
+        own = [row for row in rows if row.stratum == stratum and row.unread]
+        draws += _unread_gains(own, random)
     low, high = map(float, numpy.quantile(draws, [0.025, 0.975]))
     return gain, (min(low, gain), max(high, gain))
 
@@ -118,7 +117,7 @@ def _within(figure: float, lowest: float, *reaches: _Reach) -> Interval:
 
 
 def _by_choice_of_questions(accuracy: float, headline: Score | TramScore, size: float) -> _Reach:
-    """The headline's own, unless the review has moved the score to where it varies otherwise."""
+    """The headline's own interval, unless the review moved the score far enough to change it."""
     spread, own = (each * (1 - each) for each in (accuracy, headline.accuracy))
     if math.isclose(spread, own, rel_tol=0.1):
         return _reach(headline.accuracy, headline.confidence_interval)
@@ -159,10 +158,8 @@ def with_audits(pairs: Sequence[Pair], reports: Sequence[Report]) -> list[Pair]:
     for at, pair in enumerate(pairs):
         if not ((first := audits[pair.first]) and (second := audits[pair.second])):
             continue
-        difference, plain = (
-            first.accuracy - second.accuracy,
-            Contrast.of(pair, bool(reports[0].tram)),
-        )
+        difference = first.accuracy - second.accuracy
+        plain = Contrast.of(pair, bool(reports[0].tram))
         ours, (below, above) = (_reach(it.accuracy, it.reading_interval) for it in (first, second))
         reading = _within(difference, -1, ours, (above, below))
         by_chance = _reach(plain.difference, plain.interval)

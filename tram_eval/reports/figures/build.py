@@ -1,17 +1,16 @@
-"""Build the report of one run from its counts, with the warnings that its reader needs."""
+"""Build the report of one run from its counts."""
 
-import math
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.problems import Hint, Message
-from tram_eval.core.result import doubt_warnings, unanswered_warning
 from tram_eval.core.tally import Interval, macro_average, signature, summarise
-from tram_eval.reading.read_log import CONFLICTING, PromptSetting, ReadLog
+from tram_eval.reading.read_log import CONFLICTING, ReadLog
 from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.audit import build_audit, build_check
+from tram_eval.reports.figures.cautions import warnings_for
 from tram_eval.reports.figures.circular import RotationStats
 from tram_eval.reports.figures.counts import (
     Counts,
@@ -21,100 +20,14 @@ from tram_eval.reports.figures.counts import (
     shares_of,
     split,
 )
-from tram_eval.reports.figures.results import Audit, Check, Report, Score, TaskScore, TramScore
-from tram_eval.scoring.outcomes import Outcome, Samples, marks_of
-from tram_eval.scoring.scored import CORRECTED, letters_differ
+from tram_eval.reports.figures.results import Report, Score, TaskScore, TramScore
+from tram_eval.scoring.outcomes import Samples, marks_of
+from tram_eval.scoring.scored import CORRECTED
 from tram_eval.settings import Settings
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
-# The shares of rows that earn a warning.
-_MANY_UNANSWERED = 0.1
-_MANY_CUT_OFF = 0.05
-_MANY_DISPUTED = 0.02
-_TOO_MANY_TO_READ = 300
-Hints = Sequence[Hint] | None  # None once a drawn review has settled the reading.
 
-
-def to_review(rows: int) -> list[Hint]:
-    """`rows` is how many a full review would hold."""
-    sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
-    drawn = [Hint(sample, "review_size", 200)] * (rows > _TOO_MANY_TO_READ)
-    return [Hint("To write them out, use {}.", "review"), *drawn]
-
-
-def score_warnings(
-    score: Score,
-    cut_off: int,
-    extractor: str,
-    reasons: Mapping[str, int],
-    has_options: bool,
-    hints: Hints,
-) -> Iterator[Message]:
-    if hints and score.unanswered > _MANY_UNANSWERED * score.n:
-        yield Message(unanswered_warning(score, extractor, reasons, has_options), *hints)
-    yield from (Message(each, *hints) for each in doubt_warnings(score) if hints)
-    if cut_off > _MANY_CUT_OFF * score.n:
-        yield Message(
-            f"{cut_off:,} of {score.n:,} responses were cut off. Allow the model more tokens."
-        )
-
-
-def check_warnings(check: Check | None, n: int, hints: Hints) -> Iterator[Message]:
-    if hints and check and check.differ > _MANY_DISPUTED * n:
-        yield Message(
-            f"{check.differ:,} of {n:,} responses ({check.differ / n:.1%}) get another letter than "
-            f"in {check.column!r}. Ours is the right answer on {check.ours_right:,} of them, and "
-            f"theirs on {check.theirs_right:,}.",
-            *hints,
-        )
-    if hints and check and check.only_theirs > _MANY_DISPUTED * n:
-        yield Message(
-            f"{check.only_theirs:,} of {n:,} responses are unanswered, but have a letter in "
-            f"{check.column!r}.",
-            *hints,
-        )
-
-
-def letter_warnings(letters: Mapping[str, Mapping[str, int]], questions: int) -> Iterator[Message]:
-    """Compare the commonest chosen letter with the commonest right one, on the answered rows."""
-    chosen: Counter[str] = Counter()
-    right: Counter[str] = Counter()
-    for reference, answers in letters.items():
-        answered = {letter: times for letter, times in answers.items() if letter != "none"}
-        chosen.update(answered)
-        right[reference] += sum(answered.values())
-    if not (n := chosen.total()):
-        return
-    [(favourite, times)] = chosen.most_common(1)
-    share, usual = times / n, max(right.values()) / n
-    by_chance = 3 * math.sqrt(usual * (1 - usual) / min(n, questions))
-    if share - usual >= max(0.1, usual / 2, by_chance):
-        yield Message(
-            f"The chosen letters are lopsided: {favourite} is chosen in {share:.0%} of the "
-            f"answered rows, and is right in {right[favourite] / n:.0%}. The model may favour a "
-            "position, or copy the prompt's example."
-        )
-
-
-def setting_warnings(prompt_settings: Sequence[PromptSetting]) -> Iterator[Message]:
-    if prompt_settings[1:]:
-        yield Message(
-            f"The rows mix prompts of different settings: {'; '.join(map(str, prompt_settings))}."
-        )
-
-
-def group_warnings(groups: Collection[str]) -> Iterator[Message]:
-    others = [name for name in groups if not task_of(name)]
-    if 0 < len(others) < len(groups) / 2:
-        yield Message(f"There is no TRAM table, as the group {others[0]!r} is none of its tasks.")
-    first_spelling: dict[str, str] = {}
-    for name in groups:
-        plain = unicodedata.normalize("NFKC", name).casefold().strip(" .")
-        if (twin := first_spelling.setdefault(plain, name)) != name:
-            yield Message(f"The groups {twin!r} and {name!r} look alike, but are counted apart.")
-
-
-def _score(counts: Counts, has_strict: bool, stats: RotationStats) -> Score:
+def _score(counts: Counts, has_strict: bool, rotations: RotationStats) -> Score:
     summary = summarise(counts, marks_of)
     sizes = shares_of(counts, lambda outcome: outcome.option_count)
     strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference).get(True, 0)
@@ -124,15 +37,13 @@ def _score(counts: Counts, has_strict: bool, stats: RotationStats) -> Score:
         questions=sum(counts.values()),
         chance=None if 0 in sizes else float(sum(share / size for size, share in sizes.items())),
         strict_accuracy=float(strict_right) if has_strict else None,
-        circular_accuracy=stats.accuracy(counts),
-        consistency=stats.consistency(counts),
+        circular_accuracy=rotations.accuracy(counts),
+        consistency=rotations.consistency(counts),
     )
 
 
-def _scores(
-    parts: Mapping[str, Counts], has_strict: bool, stats: RotationStats
-) -> dict[str, Score]:
-    return {name: _score(part, has_strict, stats) for name, part in parts.items()}
+def _scores(parts: Mapping[str, Counts], score_of: Callable[[Counts], Score]) -> dict[str, Score]:
+    return {name: score_of(part) for name, part in parts.items()}
 
 
 def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
@@ -153,7 +64,7 @@ def _by_task(counts: Counts) -> Mapping[str, Counts]:
     return split(counts, lambda outcome: task_of(outcome.group or ""))
 
 
-def _tram(counts: Counts, has_strict: bool, stats: RotationStats) -> TramScore:
+def _tram(counts: Counts, score_of: Callable[[Counts], Score]) -> TramScore:
     parts = _by_task(counts)
     tasks = {}
     for name in filter(parts.__contains__, TASKS):
@@ -162,9 +73,9 @@ def _tram(counts: Counts, has_strict: bool, stats: RotationStats) -> TramScore:
         has_f1 = name in F1_TASKS and None not in texts
         macro_f1, weighted_f1 = statistics.f1_scores(texts) if has_f1 else (None, None)
         tasks[name] = TaskScore(
-            **vars(_score(parts[name], has_strict, stats)),
+            **vars(score_of(parts[name])),
             family=TASKS[name].family,
-            categories=_scores(categories, has_strict, stats),
+            categories=_scores(categories, score_of),
             macro_f1=macro_f1,
             weighted_f1=weighted_f1,
         )
@@ -179,58 +90,53 @@ def _finished_accuracy(counts: Counts) -> float | None:
     return summarise(finished, marks_of).accuracy if finished else None
 
 
-def _audit(counts: Counts, score: Score, tram: TramScore | None, draw: int | None) -> Audit | None:
-    if draw is None:
-        return None
-    parts = list(_by_task(counts).values()) if tram else [counts]
-    return build_audit(parts, tram or score, draw)
-
-
-def _needs_reading(row: Outcome) -> bool:
-    return bool(row.doubt or not row.answer or letters_differ(row.answer, row.other_answer))
-
-
-def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) -> Report:
+def _letters(counts: Counts) -> dict[str, dict[str, int]]:
     letters: dict[str, dict[str, int]] = {}
     pairs = count_rows(counts, lambda outcome: (outcome.reference, outcome.answer or "none"))
     for (reference, answer), times in sorted(pairs.items()):
         letters.setdefault(reference, {})[answer] = times
-    labels = set(count_rows(counts, lambda outcome: outcome.labels))
-    multiple = count_rows(counts, lambda outcome: outcome.multiple)[True]
-    is_lettered = not (settings.labels or settings.labels_column or multiple)
-    has_strict = is_lettered and set(letters) <= set(EXTRACTORS["strict"].letters)
-    stats = RotationStats(counts)
-    score = _score(counts, has_strict, stats)
+    return letters
 
-    parts = split(counts, lambda outcome: outcome.group)
-    groups = _scores(parts, has_strict, stats)
-    macro, macro_interval = _mean(groups) if groups else (None, None)
+
+def _signature(counts: Counts, extractor: str, corrected: int, reviewers: Iterable[str]) -> str:
+    with_options = count_rows(counts, lambda row: row.option_count > 0)
+    labels = set(count_rows(counts, lambda row: row.labels))
+    multiple = count_rows(counts, lambda row: row.multiple)[True]
+    review = {"corrected": corrected, "reviewer": ",".join(reviewers).replace("|", "/")}
+    return signature(
+        extractor, with_options.total(), with_options[True], labels, multiple, **review
+    )
+
+
+def _has_strict_score(counts: Counts, settings: Settings) -> bool:
+    """Strict reads one letter from A to D, so its score says nothing of other questions."""
+    last = EXTRACTORS["strict"].letters[-1]
+    fits = count_rows(counts, lambda row: row.reference <= last and not row.multiple)
+    return not (settings.labels or settings.labels_column or fits[False])
+
+
+def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) -> Report:
+    rotations = RotationStats(counts)
+    score_of = partial(_score, has_strict=_has_strict_score(counts, settings), rotations=rotations)
+    score, parts = score_of(counts), split(counts, lambda row: row.group)
+    groups = _scores(parts, score_of)
     subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
+    macro, macro_interval = _mean(groups) if groups else (None, None)
+    tram = _tram(counts, score_of) if groups and all(map(task_of, groups)) else None
+    in_headline = list(_by_task(counts).values()) if tram else [counts]
     rules = count_rows(counts, lambda row: row.rule)
     reasons = count_rows(counts, lambda row: None if row.answer else row.rule)
-    cut_off = count_rows(counts, lambda row: row.is_cut_off)[True]
-    columns = {role: " and ".join(names) for role, names in log.columns.items()}
-    filters = " and ".join(log.filters)
-    check = build_check(counts, columns.pop("check"), filters) if "check" in columns else None
-    prompt_settings = list(log.prompt_settings)
-    passed_over = log.passed_over.total()
-    has_samples = score.questions < score.n
-    with_options = count_rows(counts, lambda outcome: outcome.option_count > 0)[True]
-    tram = _tram(counts, has_strict, stats) if groups and all(map(task_of, groups)) else None
-    audit = _audit(counts, score, tram, log.draw)
-    hints = None if audit else to_review(count_rows(counts, _needs_reading)[True])
     by_reviewer = count_rows(counts, lambda row: row.reviewed and row.reviewed.reviewer)
     reviewers = {name: by_reviewer[name] for name in sorted(filter(None, by_reviewer))}
-    reviewed = {"corrected": rules[CORRECTED], "reviewer": ",".join(reviewers).replace("|", "/")}
-    return Report(
+    columns = {role: " and ".join(names) for role, names in log.columns.items()}
+    checked, passed_over = columns.pop("check", None), log.passed_over.total()
+    report = Report(
         **vars(score),
         name=name,
-        signature=signature(
-            settings.extractor, score.n, with_options, labels, multiple, **reviewed
-        ),
+        signature=_signature(counts, settings.extractor, rules[CORRECTED], reviewers),
         extractor=settings.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
-        cut_off=cut_off,
+        cut_off=count_rows(counts, lambda row: row.is_cut_off)[True],
         skipped=passed_over - log.passed_over[CONFLICTING],
         conflicts=log.passed_over[CONFLICTING],
         skipped_share=passed_over / (passed_over + log.records),
@@ -238,33 +144,25 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
         groups=groups,
         macro_accuracy=macro,
         macro_confidence_interval=macro_interval,
-        subgroups={
-            name: _scores(part, has_strict, stats) for name, part in subgroups.items() if part
-        },
+        subgroups={name: _scores(part, score_of) for name, part in subgroups.items() if part},
         tram=tram,
-        letters=letters,
+        letters=_letters(counts),
         formats=log.formats,
         columns=columns,
-        warnings=[
-            *log.warnings,
-            *group_warnings(groups),
-            *setting_warnings(prompt_settings),
-            *score_warnings(score, cut_off, settings.extractor, reasons, with_options > 0, hints),
-            *check_warnings(check, score.n, hints),
-            *letter_warnings(letters, score.questions),
-        ],
+        warnings=[],
         show_categories=settings.categories,
         rules=dict(rules.most_common()),
         corrected=rules[CORRECTED],
         strict_answered=count_rows(counts, lambda row: bool(row.strict_answer))[True],
         finished_accuracy=_finished_accuracy(counts),
-        majority_accuracy=majority_accuracy(counts) if has_samples else None,
-        pass_at_k=pass_at_k(counts) if has_samples else None,
-        check=check,
+        majority_accuracy=majority_accuracy(counts) if score.questions < score.n else None,
+        pass_at_k=pass_at_k(counts) if score.questions < score.n else None,
+        check=build_check(counts, checked, " and ".join(log.filters)) if checked else None,
         reviewers=reviewers,
-        audit=audit,
-        rotations=stats.figures(),
+        audit=None if log.draw is None else build_audit(in_headline, tram or score, log.draw),
+        rotations=rotations.figures(),
         missing=settings.missing,
         gaps=log.gaps,
-        prompt_settings=[each._asdict() for each in prompt_settings],
+        prompt_settings=[each._asdict() for each in log.prompt_settings],
     )
+    return replace(report, warnings=list(warnings_for(report, counts, log)))

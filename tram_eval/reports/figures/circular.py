@@ -70,7 +70,7 @@ class RotationStats:
         return _mean(counts, self._same_text) if self.is_rotated and has_texts else None
 
     def _chance(self, free: int) -> float | None:
-        """Of guessing one option in all rotations but the `free` ones."""
+        """The chance of guessing one option in all rotations but the `free` ones."""
         if not all(row.option_count and not row.multiple for each in self._counts for row in each):
             return None
         return _mean(self._counts, lambda it: it[0].option_count ** (free - self._due(it)))
@@ -101,7 +101,7 @@ def rotation_warnings(questions: Mapping[Hashable, Samples], counts: Counts) -> 
         key for key, each in questions.items() if stats.is_rotated and not stats.is_whole(each)
     ]
     if lacking:
-        names = ", ".join(map(show, lacking[:_NAMED])) + ", …" * (len(lacking) > _NAMED)
+        names = ", ".join(map(show, lacking[:_NAMED])) + (", …" if lacking[_NAMED:] else "")
         yield Message(
             f"{len(lacking):,} question(s) lack a rotation, so they are neither right in all nor "
             f"consistent: {names}."

@@ -29,7 +29,7 @@ class Paired(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """All that a comparison needs of it, which does not grow with the runs."""
+    """What a comparison needs of the paired runs. It does not grow with their size."""
 
     questions: Questions
     conflicts: int
@@ -79,12 +79,9 @@ def _conflict_warnings(
     )
     if not found.questions:
         raise DataError(problem)
+    if not skips and len(conflicts) > MANY_SKIPPED * (len(conflicts) + found.questions.total()):
+        raise DataError(f"{problem} Check that the runs number and order their questions alike.")
     if not skips:
-        are_few = len(conflicts) <= MANY_SKIPPED * (len(conflicts) + found.questions.total())
-        if not are_few:
-            raise DataError(
-                f"{problem} Check that the runs number and order their questions alike."
-            )
         raise DataError(problem, Hint("To leave them out, use {}.", "skip_invalid", True))
     yield Message(problem + " They were left out.")
 
@@ -119,10 +116,8 @@ def _run_warnings(
     titled = [(run.title, report) for run, report in zip(runs, reports, strict=True)]
     for title, report in titled:
         yield from (warning.after(f"{title}: ") for warning in report.warnings)
-    if (
-        len({re.sub(r"\|(corrected|reviewer):[^|]*", "", report.signature) for report in reports})
-        > 1
-    ):
+    readings = {re.sub(r"\|(corrected|reviewer):[^|]*", "", each.signature) for each in reports}
+    if len(readings) > 1:
         signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
     asked = {run.title: tuple(run.log.prompt_settings) for run in runs}
@@ -130,7 +125,8 @@ def _run_warnings(
         told = "; ".join(f"{title} with {each}" for title, own in asked.items() for each in own)
         yield Message(f"The runs' prompts differ: {told}.")
     sizes, shared = {run.title: run.full.questions for run in runs}, reports[0].questions
-    if shared < _MOST_QUESTIONS * (most := max(sizes.values())):
+    most = max(sizes.values())
+    if shared < _MOST_QUESTIONS * most:
         least = min(sizes, key=sizes.__getitem__)
         cause = f", as {least} has only {sizes[least]:,}" if sizes[least] < most else ""
         yield Message(f"The runs are compared on {shared:,} of up to {most:,} questions{cause}.")

@@ -65,7 +65,8 @@ def _pair(first: Report, second: Report, joint: _Joint) -> Pair:
     interval = statistics.paired_interval(difference, residuals)
     p_value = statistics.mcnemar(wins, losses)
     macro: tuple[float | None, Interval | None, float | None] = None, None, None
-    if len(parts := by_group(joint, lambda case: case[0])) > 1:
+    parts = by_group(joint, lambda case: case[0])
+    if len(parts) > 1:
         macro = statistics.mean_of_differences(list(map(_gaps, parts.values())))
     elif parts:
         macro = difference, interval, p_value
@@ -112,9 +113,11 @@ def tie_marks(ranked: Sequence[str], contrasts: Sequence[Contrast]) -> list[str]
     for first, second in itertools.combinations_with_replacement(ranked, 2):
         is_tied = second in alike[first] or not (first != second or alike[first])
         if is_tied and second not in shared[first]:
-            ties.append(tie := [first, second])
+            tie = [first, second]
             for name in ranked:
-                tie += [name] * alike[name].issuperset(tie)
+                if alike[name].issuperset(tie):
+                    tie.append(name)
+            ties.append(tie)
             for name in tie:
                 shared[name].update(tie)
     letters = [chr(ord("a") + at % 26) + "'" * (at // 26) for at in range(len(ties))]

@@ -52,7 +52,7 @@ class Table:
             kept = [*range(self.names), *stretch]
             yield replace(
                 self,
-                title=self.title + " (continued)" * bool(number),
+                title=f"{self.title} (continued)" if number else self.title,
                 header=[self.header[at] for at in kept],
                 rows=[Row([row.cells[at] for at in kept], row.style) for row in self.rows],
             )

@@ -5,23 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tram_eval.reports.figures.pairs import Contrast
 from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Report, Score
-from tram_eval.reports.layout import table_columns
+from tram_eval.reports.layout import one_run, table_columns
 from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
-from tram_eval.reports.layout.one_run import (
-    GroupRow,
-    audit_table,
-    f1_table,
-    group_rows,
-    guessing,
-    has_table,
-    left_out,
-    missing_tasks,
-    papers_averages,
-    prompts_of,
-    report_blocks,
-    source,
-    survival,
-)
+from tram_eval.reports.layout.one_run import GroupRow, group_rows
 from tram_eval.reports.layout.table_columns import (
     Mean,
     Ranked,
@@ -59,7 +45,7 @@ def _sentence(contrast: Contrast, questions: int, with_interval: bool) -> Line:
     verdict = "is unlikely to be chance" if pair.is_clear else "could be chance"
     return Line(
         f"{pair.first} is {points} points ahead of {pair.second}; with {questions:,} "
-        f"question{'s' * (questions != 1)} that {verdict} ({figures})."
+        f"question{'' if questions == 1 else 's'} that {verdict} ({figures})."
     )
 
 
@@ -67,8 +53,9 @@ def _survivals(comparison: Comparison, printed: Sequence[Contrast]) -> Iterator[
     titles = {each.name: each.title for each in comparison.leaderboard}
     wanted = {frozenset(each[:2]) for each in printed}
     for pair in comparison.pairs:
-        if pair.audit and frozenset(both := (titles[pair.first], titles[pair.second])) in wanted:
-            yield survival(*both, pair.audit)
+        both = titles[pair.first], titles[pair.second]
+        if pair.audit and frozenset(both) in wanted:
+            yield one_run.survival(*both, pair.audit)
 
 
 def _cells(across: Sequence[GroupRow], text: Callable[[Score | Mean], str]) -> list[str]:
@@ -103,9 +90,8 @@ def _groups_across(runs: _Titled) -> Table:
         # The leaderboard has the other totals.
         if score and (style != "total" or (isinstance(score, Mean) and not first.tram)):
             parent = parent if style == "nested" else name
-            header.append(
-                {"nested": f"{parent}: {name}", "total": "Macro average"}.get(style, name)
-            )
+            headings = {"nested": f"{parent}: {name}", "total": "Macro average"}
+            header.append(headings.get(style, name))
             cells = _cells(across, lambda each: f"{each.accuracy * 100:.1f}")
             cells += (str(column.cell(score)).rstrip("%") for column in chosen)
             for line, cell in zip(table, cells, strict=True):
@@ -128,7 +114,7 @@ def _shared_set(comparison: Comparison) -> Iterator[Line]:
             f"Paired by the right option's text, as its letter differs: {comparison.reordered:,}."
         )
     if tram := comparison.runs[0].tram:
-        yield from missing_tasks(tram)
+        yield from one_run.missing_tasks(tram)
 
 
 def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block]:
@@ -142,37 +128,38 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
 
     lost = comparison.conflicts / (comparison.conflicts + n)
     lost += (1 - lost) * max(run.skipped_share for run in comparison.runs)
-    skipped = f", with up to {lost:.1%} of a run's records skipped" * (lost > MANY_SKIPPED)
-    skipped += left_out(comparison.runs)
+    skipped = f", with up to {lost:.1%} of a run's records skipped" if lost > MANY_SKIPPED else ""
+    skipped += one_run.left_out(comparison.runs)
     yield Line(f"{len(runs)} runs on the {n:,} questions that they share{skipped}", "headline")
     yield from () if is_board else sentences
     title = f"Scores on {n:,} questions ({figure})"
-    columns = [*shown(table_columns.RUNS, comparison), *[table_columns.RUN_UNANSWERED] * for_paper]
+    more = [table_columns.RUN_UNANSWERED] if for_paper else []
+    columns = [*shown(table_columns.RUNS, comparison), *more]
     yield table_of(title, columns, ranked)
     if is_board:
         yield Line("Runs that share a letter cannot be told apart (5% level, Holm's correction).")
     yield from _shared_set(comparison)
-    if has_table(first):
+    if one_run.has_table(first):
         yield _groups_across(runs) if is_board else _groups_down(runs)
-    yield from papers_averages(first)
-    yield from f1_table(runs)
+    yield from one_run.papers_averages(first)
+    yield from one_run.f1_table(runs)
     if not for_paper or comparison.show_all_pairs:
         title = f"Differences in the {figure}, in points"
         yield table_of(title, shown(table_columns.PAIRS, comparison), contrasts)
     yield from sentences if is_board else ()
-    yield from audit_table(runs)
+    yield from one_run.audit_table(runs)
     yield from _survivals(comparison, contrasts)
     if not for_paper:
         yield table_of("Reading", shown(table_columns.READING, comparison), ranked)
     for title, run in runs.items():
-        yield from guessing(run.check, f"In {title}, ")
+        yield from one_run.guessing(run.check, f"In {title}, ")
     for title, run in runs.items():
-        prompts = f"Prompts: {prompts_of(run)}. " * bool(run.prompt_settings)
-        yield Line(f"{title}. {prompts}{source(run)}. Signature: {run.signature}", "note")
+        prompts = f"Prompts: {one_run.prompts_of(run)}. " if run.prompt_settings else ""
+        yield Line(f"{title}. {prompts}{one_run.source(run)}. Signature: {run.signature}", "note")
 
 
 def lay_out(result: Report | Comparison, for_paper: bool = False) -> list[Block]:
     """`for_paper` keeps to the tables that a paper would print, and always gives one."""
     if isinstance(result, Report):
-        return list(report_blocks(result, for_paper))
+        return list(one_run.report_blocks(result, for_paper))
     return list(comparison_blocks(result, for_paper))

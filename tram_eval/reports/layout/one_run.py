@@ -37,7 +37,7 @@ def audit_lines(report: Report) -> Iterator[Line]:
     if not (audit := report.audit):
         return
     low, high = audit.reading_interval
-    rest = f", and reading every row would give {low * 100:.1f} to {high:.1%}" * (low < high)
+    rest = f", and reading every row would give {low * 100:.1f} to {high:.1%}" if low < high else ""
     yield Line(
         f"Read by rule, {audit.by_rule:.1%}; after checking {audit.checked:,} rows, "
         f"{audit.accuracy:.1%}{rest}.",
@@ -50,21 +50,11 @@ def audit_lines(report: Report) -> Iterator[Line]:
 
 
 def audit_table(runs: Mapping[str, Report]) -> Iterator[Table]:
-    rows = [
-        Row(
-            [
-                *(title, percent(audit.by_rule), f"{audit.checked:,}", f"{audit.changed:,}"),
-                percent(audit.accuracy),
-                *map(percent_range, (audit.reading_interval, audit.confidence_interval)),
-            ]
-        )
-        for title, run in runs.items()
-        if (audit := run.audit)
-    ]
+    audits = [(title, run.audit) for title, run in runs.items() if run.audit]
     reviewers = ", ".join(sorted({name for run in runs.values() for name in run.reviewers}))
-    if rows:
-        header = ["Run", "By rule", "Checked", "Changed", "Estimate", "All read", "95% interval"]
-        yield Table("After a drawn review" + f" (by {reviewers})" * bool(reviewers), header, rows)
+    if audits:
+        title = f"After a drawn review (by {reviewers})" if reviewers else "After a drawn review"
+        yield table_columns.table_of(title, table_columns.AUDITS, audits)
 
 
 def survival(first: str, second: str, audit: PairAudit) -> Line:
@@ -114,7 +104,7 @@ def guessing(check: Check | None, opening: str = "") -> Iterator[Line]:
     if check and check.guessed:
         yield Line(
             f"{opening}{check.column} appears to guess. It has letters for {check.guessed:,} "
-            "responses that broke off, and those are right about as often as chance."
+            "responses that stop before an answer, and those are right about as often as chance."
         )
 
 
@@ -180,7 +170,7 @@ def has_table(report: Report) -> bool:
 
 def _group_table(report: Report, for_paper: bool) -> Table:
     chosen = [each for each in shown(table_columns.BY_GROUP, report) if each.title or not for_paper]
-    chosen += [table_columns.UNANSWERED] * for_paper
+    chosen += [table_columns.UNANSWERED] if for_paper else []
     rows = [
         Row([name, *(column.cell(score) for column in chosen if score)], style)
         for name, style, score in group_rows(report)
@@ -192,20 +182,14 @@ def _group_table(report: Report, for_paper: bool) -> Table:
 
 
 def f1_table(runs: Mapping[str, Report]) -> Iterator[Table]:
-    names = ["Task", "Run"][: len(runs)]
-    rows = [
-        Row(
-            [
-                *(TASKS[name].title, title)[: len(names)],
-                *(each.cell(task) for each in table_columns.F1),
-            ]
-        )
-        for title, run in runs.items()
-        for name, task in (run.tram.tasks if run.tram else {}).items()
-        if task.macro_f1 is not None
-    ]
+    names, rows = ["Task", "Run"][: len(runs)], []
+    for title, run in runs.items():
+        for name, task in (run.tram.tasks if run.tram else {}).items():
+            if task.macro_f1 is not None:
+                figures = percent(task.macro_f1), percent(task.weighted_f1)
+                rows.append(Row([*(TASKS[name].title, title)[: len(names)], *figures]))
     if rows:
-        header = [*names, *(column.title for column in table_columns.F1)]
+        header = [*names, "Macro F1", "Weighted F1"]
         yield Table("F1 over the options' texts", header, rows, len(names))
 
 
@@ -265,7 +249,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield Line(report.name, "title")
     accuracy = _with_interval(report.accuracy, report.confidence_interval)
     share = report.skipped_share
-    skipped = f", with {share:.1%} of the records skipped" * (share > MANY_SKIPPED)
+    skipped = f", with {share:.1%} of the records skipped" if share > MANY_SKIPPED else ""
     skipped += left_out([report])
     if tram := report.tram:
         mean = _with_interval(tram.accuracy, tram.confidence_interval)
@@ -281,7 +265,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
     yield Line(
-        f"{report.n:,} response{'s' * (report.n != 1)}{shared}: "
+        f"{report.n:,} response{'' if report.n == 1 else 's'}{shared}: "
         f"{report.correct:,} right, {report.wrong:,} wrong, "
         f"{report.unanswered:,} unanswered" + (f" ({reasons})" if reasons else "")
     )

@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import fmean
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tram_eval.core.tally import Interval
 from tram_eval.reports.figures.pairs import Contrast
-from tram_eval.reports.figures.results import Comparison, Report, Score, Standing, TaskScore
+from tram_eval.reports.figures.results import (
+    Audit,
+    Check,
+    Comparison,
+    Report,
+    Score,
+    Standing,
+)
 from tram_eval.reports.layout.blocks import Bar, Best, Row, Table
 
 _Subject = TypeVar("_Subject")
@@ -28,7 +36,7 @@ class Column(Generic[_Subject, _Whole]):
 
     title: str
     cell: Callable[[_Subject], str | Bar]
-    is_shown: Callable[[_Whole], bool] = lambda _: True
+    is_shown: Callable[[_Whole], object] = lambda _: True
 
 
 def shown(
@@ -84,11 +92,7 @@ BY_GROUP: Sequence[Column[Score | Mean, Report]] = (
     Column("n", _counted(lambda score: f"{score.n:,}")),
     _CHANCE,
     Column("Strict", _counted(lambda score: percent(score.strict_accuracy)), _wants_strict),
-    Column(
-        "Circular",
-        _counted(lambda it: percent(it.circular_accuracy)),
-        lambda run: bool(run.rotations),
-    ),
+    Column("Circular", _counted(lambda it: percent(it.circular_accuracy)), attrgetter("rotations")),
     Column("Accuracy", lambda score: percent(score.accuracy)),
     Column("95% interval", lambda score: percent_range(score.confidence_interval)),
     Column("", lambda score: Bar(score.accuracy, score.confidence_interval, score.chance)),
@@ -100,10 +104,6 @@ UNANSWERED: Column[Score | Mean, Report] = Column(
 SIDE_BY_SIDE: Sequence[Column[Score | Mean, Report]] = (
     Column("n", _counted(lambda score: f"{score.questions:,}")),
     _CHANCE,
-)
-F1: Sequence[Column[TaskScore, None]] = (
-    Column("Macro F1", lambda task: percent(task.macro_f1)),
-    Column("Weighted F1", lambda task: percent(task.weighted_f1)),
 )
 
 
@@ -135,26 +135,32 @@ def _pass_at_most(run: Report) -> str:
     return f"{percent(value)} @{k}"
 
 
-def _any_run(has: Callable[[Report], object]) -> Callable[[Comparison], bool]:
-    return lambda whole: any(map(has, whole.runs))
+def _any_run(field: str) -> Callable[[Comparison], bool]:
+    return lambda whole: any(getattr(run, field) for run in whole.runs)
+
+
+def _count_if_any(title: str, field: str) -> Column[Ranked, Comparison]:
+    return Column(title, lambda row: f"{getattr(row.run, field):,}", _any_run(field))
+
+
+def _of_check(cell: Callable[[Check], str]) -> Callable[[Ranked], str]:
+    return lambda row: cell(row.run.check) if row.run.check else "–"
 
 
 def _is_partial(whole: Comparison) -> bool:
     return whole.all_questions > whole.n + whole.conflicts
 
 
-_IS_TRAM = _any_run(lambda run: run.tram)
-_HAS_SAMPLES = _any_run(lambda run: run.pass_at_k)
 RUNS: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
     Column("Accuracy", _headline),
     Column("95% interval", lambda row: percent_range(row.run.headline.confidence_interval)),
     Column("Ties", lambda row: row.standing.marks, lambda whole: len(whole.runs) > 2),
-    Column("Strict", _strict_headline, _any_run(_wants_strict)),
+    Column("Strict", _strict_headline, lambda whole: any(map(_wants_strict, whole.runs))),
     Column("Circular", _circular_headline, lambda whole: all(run.rotations for run in whole.runs)),
-    Column("Micro", lambda row: percent(row.run.accuracy), _IS_TRAM),
-    Column("Majority", lambda row: percent(row.run.majority_accuracy), _HAS_SAMPLES),
-    Column("Pass", lambda row: _pass_at_most(row.run), _HAS_SAMPLES),
+    Column("Micro", lambda row: percent(row.run.accuracy), _any_run("tram")),
+    Column("Majority", lambda row: percent(row.run.majority_accuracy), _any_run("pass_at_k")),
+    Column("Pass", lambda row: _pass_at_most(row.run), _any_run("pass_at_k")),
     Column("Full score", lambda row: percent(row.standing.full_accuracy), _is_partial),
     Column("Questions", lambda row: f"{row.standing.full_questions:,}", _is_partial),
 )
@@ -166,25 +172,13 @@ READING: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
     Column("Unanswered", lambda row: f"{row.run.unanswered:,}"),
     Column("Doubtful", lambda row: f"{row.run.doubtful:,}"),
-    Column(
-        "Range",
-        lambda row: percent_range(row.run.accuracy_range),
-        _any_run(lambda run: run.doubtful),
-    ),
-    Column(
-        "Disputed",
-        lambda row: f"{row.run.check.differ:,}" if row.run.check else "–",
-        _any_run(lambda run: run.check),
-    ),
-    Column(
-        "Harness",
-        lambda row: percent(row.run.check.their_accuracy if row.run.check else None),
-        _any_run(lambda run: run.check),
-    ),
-    Column("Cut off", lambda row: f"{row.run.cut_off:,}", _any_run(lambda run: run.cut_off)),
-    Column("Corrected", lambda row: f"{row.run.corrected:,}", _any_run(lambda run: run.corrected)),
-    Column("Skipped", lambda row: f"{row.run.skipped:,}", _any_run(lambda run: run.skipped)),
-    Column("Conflicts", lambda row: f"{row.run.conflicts:,}", _any_run(lambda run: run.conflicts)),
+    Column("Range", lambda row: percent_range(row.run.accuracy_range), _any_run("doubtful")),
+    Column("Read differently", _of_check(lambda check: f"{check.differ:,}"), _any_run("check")),
+    Column("Harness", _of_check(lambda check: percent(check.their_accuracy)), _any_run("check")),
+    _count_if_any("Cut off", "cut_off"),
+    _count_if_any("Corrected", "corrected"),
+    _count_if_any("Skipped", "skipped"),
+    _count_if_any("Conflicts", "conflicts"),
 )
 PAIRS: Sequence[Column[Contrast, Comparison]] = (
     Column("Pair", lambda pair: f"{pair.first} less {pair.second}"),
@@ -192,6 +186,15 @@ PAIRS: Sequence[Column[Contrast, Comparison]] = (
     Column("95% interval", lambda pair: points_range(pair.interval)),
     Column("p", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) == 1),
     Column("p (Holm)", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) > 1),
-    Column("Micro", lambda pair: _points(pair.micro_difference), _IS_TRAM),
+    Column("Micro", lambda pair: _points(pair.micro_difference), _any_run("tram")),
     Column("From unanswered", lambda pair: _points(pair.from_unanswered)),
+)
+AUDITS: Sequence[Column[tuple[str, Audit], None]] = (
+    Column("Run", lambda row: row[0]),
+    Column("By rule", lambda row: percent(row[1].by_rule)),
+    Column("Checked", lambda row: f"{row[1].checked:,}"),
+    Column("Changed", lambda row: f"{row[1].changed:,}"),
+    Column("Estimate", lambda row: percent(row[1].accuracy)),
+    Column("All read", lambda row: percent_range(row[1].reading_interval)),
+    Column("95% interval", lambda row: percent_range(row[1].confidence_interval)),
 )

@@ -28,7 +28,7 @@ def _fitted(table: Table, labels: Counter[str]) -> Iterator[str]:
     for part in table.parts(_FOOTNOTE, table.widths(lambda _: 0)) if is_turned else [table]:
         name = "-".join(re.findall("[a-z]+", re.split(r"[:(]| on ", table.title.lower())[0]))
         labels[name] += 1
-        label = f"tab:{name}" + f"-{labels[name]}" * (labels[name] > 1)
+        label = f"tab:{name}-{labels[name]}" if labels[name] > 1 else f"tab:{name}"
         yield from _table(part, r"\footnotesize" if is_wide else r"\small", is_turned, label)
 
 
@@ -48,7 +48,7 @@ def _table(table: Table, size: str, is_turned: bool, label: str) -> Iterator[str
             cells = [rf"\multicolumn{{{len(cells)}}}{{l}}{{\emph{{{cells[0]}}}}}"]
         elif row.style in ("total", "foot") and row.style != previous:
             yield r"\midrule"
-        yield r"\quad " * (row.style == "nested") + " & ".join(cells) + r" \\"
+        yield (r"\quad " if row.style == "nested" else "") + " & ".join(cells) + r" \\"
         previous = row.style
     yield from (r"\bottomrule", r"\end{tabular}", r"\end{table}")
 
@@ -64,5 +64,5 @@ def to_latex(blocks: Iterable[Block], warnings: Iterable[str]) -> str:
             lines += _fitted(block, labels)
     if any(max(line) > "\u017f" for line in lines if not line.startswith("%")):
         lines.insert(0, "% Some names are not in Latin letters, so it needs XeLaTeX or LuaLaTeX.")
-    packages = "booktabs" + ",graphicx" * any(r"\rotatebox" in line for line in lines)
+    packages = "booktabs,graphicx" if any(r"\rotatebox" in line for line in lines) else "booktabs"
     return "\n".join([rf"% Needs \usepackage{{{packages}}}.", *lines])

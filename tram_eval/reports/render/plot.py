@@ -41,12 +41,11 @@ class _Point(NamedTuple):
 
 def _points(result: Report | Comparison) -> list[_Point]:
     if isinstance(result, Comparison):
+        scores = ((each, run.headline) for each, run in result.ranked())
+        marks = {each.name: each.marks if result.runs[2:] else "" for each in result.leaderboard}
         return [
-            _Point(
-                *(each.title, run.headline.accuracy, run.headline.confidence_interval),
-                marks=each.marks if len(result.runs) > 2 else "",
-            )
-            for each, run in result.ranked()
+            _Point(each.title, score.accuracy, score.confidence_interval, marks=marks[each.name])
+            for each, score in scores
         ]
     if not has_table(result):
         return [_Point(result.name, result.accuracy, result.confidence_interval, result.chance)]
@@ -99,8 +98,8 @@ def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[M
     """Draw it as "svg", "pdf" or "png", and say what the figure lacks."""
     from matplotlib import style
 
-    lacks = []
-    if len(points := _points(result)) > _MOST_POINTS:
+    points, lacks = _points(result), []
+    if len(points) > _MOST_POINTS:
         lacks.append(f"The figure shows only {_MOST_POINTS} of its {len(points):,} lines.")
         points = sorted(points, key=lambda point: not point.is_total)[:_MOST_POINTS]
     with (
@@ -117,13 +116,13 @@ def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[M
 
 
 @contextmanager
-def plot_file(target: Path | None) -> Iterator[Callable[[Report | Comparison], object]]:
+def plot_file(target: Path | None) -> Iterator[Callable[[Report | Comparison], list[Message]]]:
     """It fails at once, before a long run is scored, where the figure could not be written."""
     if target is None:
-        yield lambda _: None
+        yield lambda _: []
         return
     kind = suffix_among(target, "plot", (".svg", ".pdf", ".png"))[1:]
     if not importlib.util.find_spec("matplotlib"):
         raise UsageError('A plot needs matplotlib. In the clone, run: pip install ".[plot]"')
     with atomic_path(target) as path:
-        yield lambda result: result.warnings.extend(draw(result, path, kind))
+        yield lambda result: draw(result, path, kind)

@@ -19,13 +19,10 @@ _BAR_WIDTH = 10
 _WIDEST = 120
 _RTL = safe_text.RIGHT_TO_LEFT
 _USERS_TEXT = re.compile(rf"((?<=“)[^“”]+(?=”)|{_RTL}(?:[ _-]{{0,3}}{_RTL})*)")
-_TERMINAL_STYLES = {
-    "title": "bold",
-    "headline": "bold cyan",
-    "note": "dim",
-    "total": "bold",
-    "foot": "dim",
-}
+_TERMINAL_STYLES = {"title": "bold", "headline": "bold cyan", "note": "dim"}
+_TERMINAL_STYLES |= {"total": "bold", "foot": "dim", "section": "italic"}
+_MARKDOWN = {"title": "## {}", "headline": "**{}**"}
+_MARKDOWN |= {"section": "*{}*", "total": "**{}**", "nested": "&emsp;{}"}
 STYLE = """
 .tram {font-variant-numeric: tabular-nums; overflow-wrap: anywhere}
 .tram p {margin: .3em 0}
@@ -112,8 +109,8 @@ def _print_table(table: Table, console: Console, mark: str) -> None:
         )
     for row in table.rows:
         cells = drawn_cells(table, row, safe_text.printable, lambda bar: _text_bar(bar, mark))
-        cells[0] = "  " * (row.style == "nested") + cells[0]
-        style = "italic" if row.style == "section" else _TERMINAL_STYLES.get(row.style)
+        cells[0] = f"  {cells[0]}" if row.style == "nested" else cells[0]
+        style = _TERMINAL_STYLES.get(row.style)
         marks = ["bold" if isinstance(cell, Best) else "" for cell in row.cells]
         drawn.add_row(*starmap(Text, zip_longest(cells, marks, fillvalue="")), style=style)
     console.print(Text(table.title, "bold"))
@@ -130,8 +127,7 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Line):
-            frame = {"title": "## {}", "headline": "**{}**"}.get(block.style, "{}")
-            parts.append(frame.format(safe_text.markdown(block.text)))
+            parts.append(_MARKDOWN.get(block.style, "{}").format(safe_text.markdown(block.text)))
             continue
         rules = [
             "---" if at < block.names or not name else "---:"
@@ -140,21 +136,15 @@ def to_markdown(blocks: Iterable[Block]) -> str:
         lines = [list(map(safe_text.markdown, block.header)), rules]
         for row in block.rows:
             cells = drawn_cells(block, row, safe_text.markdown, _text_bar, "**{}**")
-            frame = {"section": "*{}*", "total": "**{}**", "nested": "&emsp;{}"}.get(
-                row.style, "{}"
-            )
-            lines.append([frame.format(cells[0]), *cells[1:]])
+            lines.append([_MARKDOWN.get(row.style, "{}").format(cells[0]), *cells[1:]])
         parts += [f"### {block.title}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
     return "\n\n".join(parts)
 
 
 def escape(text: str, keep_lines: bool = False) -> str:
+    escaped = html.escape(safe_text.printable(safe_text.with_local_marks(text), keep_lines))
     # Gradio treats a component's HTML as a template, in which these have meanings.
-    return (
-        html.escape(safe_text.printable(safe_text.with_local_marks(text), keep_lines))
-        .replace("{", "&#123;")
-        .replace("@", "&#64;")
-    )
+    return escaped.replace("{", "&#123;").replace("@", "&#64;")
 
 
 def isolated(text: str) -> str:
@@ -165,7 +155,7 @@ def isolated(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """One of our own, escaped, which may quote users' text or name it."""
+    """Escape a sentence of ours, and isolate the users' text that it quotes or names."""
     parts = _USERS_TEXT.split(text)
     return "".join((isolated if at % 2 else escape)(part) for at, part in enumerate(parts))
 

@@ -60,15 +60,15 @@ _PLACEHOLDERS = "xyz"
 def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
     """The next token, its role and its end."""
     match = reply.lexicon.token.search(reply.lowered, at, at + 40)
-    return (
-        (match[0], reply.lexicon.role_of(match[0]), match.end()) if match else ("", Role.LINE, at)
-    )
+    if not match:
+        return "", Role.LINE, at
+    return match[0], reply.lexicon.role_of(match[0]), match.end()
 
 
 def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Read a token as a label. `before` is the role before it, or before its bracket."""
-    text = reply.lowered
-    if (place := reply.labelling.places.get(token := text[start:end])) is None:
+    text, token = reply.lowered, reply.lowered[start:end]
+    if (place := reply.labelling.places.get(token)) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
     is_small = token.isdecimal() or reply.cased[start].islower()
     if is_small and (place >= reply.question.count or _is_plainly_no_label(reply, token, end)):
@@ -96,15 +96,11 @@ def _is_plainly_no_label(reply: Reply, token: str, end: int) -> object:
 def _beyond(reply: Reply, start: int, end: int, closed: int, before: str) -> Mention | None:
     """A label past the last option."""
     text = reply.lowered
-    if (
-        not reply.question.has_texts
-        or text[start] in _PLACEHOLDERS
-        or not _SET_OFF.match(text, closed)
-    ):
+    may_be_one = reply.question.has_texts and text[start] not in _PLACEHOLDERS
+    if not (may_be_one and _SET_OFF.match(text, closed)):
         return None
-    return (
-        None if _is_in_an_option(reply, start, end, closed, before) else Mention("", start, closed)
-    )
+    is_a_word = _is_in_an_option(reply, start, end, closed, before)
+    return None if is_a_word else Mention("", start, closed)
 
 
 def _number_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
@@ -202,7 +198,7 @@ def _is_a_word(reply: Reply, spot: _Spot) -> bool:
 
 def _stands_as_a_label_does(reply: Reply, spot: _Spot) -> bool:
     """Whether what is round a letter is unusual for a word: "A is", "A选项", "and A then"."""
-    if spot.after and spot.after in MAY_FOLLOW + Role.ABOUT * (not spot.is_small):
+    if spot.after and spot.after in (MAY_FOLLOW if spot.is_small else MAY_FOLLOW + Role.ABOUT):
         return True
     if spot.token.isalpha() and spot.token.isascii() and _SAME_WORD.match(spot.next):
         return True
@@ -242,9 +238,8 @@ def _is_in_a_word(reply: Reply, spot: _Spot) -> bool:
 def _is_in_an_option(reply: Reply, start: int, end: int, closed: int, before: str) -> bool:
     """As in "B cells" and "both A and B". A label that ends its statement is always a label."""
     text, question = reply.lowered, reply.question
-    if not question.has_texts or (
-        before not in (Role.WORD, Role.AND) and _LINE_ENDS.match(text, closed)
-    ):
+    follows_a_word = before in (Role.WORD, Role.AND)
+    if not question.has_texts or (not follows_a_word and _LINE_ENDS.match(text, closed)):
         return False
     options = question.all_text
     if text[start : end + 2] not in options and text[start - 2 : end] not in options:
@@ -268,10 +263,8 @@ def _run_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     in_order, closed = places == sorted(places), past_markup(text, end)
     if not reply.cased[start:end].isupper() and not (question.multiple and in_order):
         return None
-    is_set_off = (
-        _SET_OFF.match(text, closed)
-        or _next_token(reply, closed)[1] in MAY_FOLLOW + Role.RIGHT + Role.WRONG
-    )
+    may_follow = MAY_FOLLOW + Role.RIGHT + Role.WRONG
+    is_set_off = _SET_OFF.match(text, closed) or _next_token(reply, closed)[1] in may_follow
     if not is_set_off or _FORMULA_AFTER.match(text, end):
         return None
     return Mention("".join(LETTERS[place] for place in places), start, closed, is_slight=True)

@@ -68,9 +68,8 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
         members = [at for at in range(*match.span()) if tokens[at][3]]
         for group in _without_a_new_clause(reply, roles, *_lists_in(reply, roles, tokens, members)):
             first, last = group[0], group[-1]
-            mentions = tuple(
-                each for at in group if (one := tokens[at][3]) for each in one.mentions
-            )
+            choices = filter(None, (tokens[at][3] for at in group))
+            mentions = tuple(each for one in choices for each in one.mentions)
             is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
             choice = Choice(mentions, is_either)
             token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
@@ -94,7 +93,7 @@ def _are_all(reply: Reply, letters: str) -> bool:
 def _lists_in(
     reply: Reply, roles: str, tokens: list[Token], members: list[int]
 ) -> tuple[list[list[int]], list[int]]:
-    """Part a run of options where a new list begins. The last one's commas come too."""
+    """Split a run of options into lists. It also gives where the last list has commas."""
     groups, has_word, has_joint = [members[:1]], False, False
     commas: list[int] = []
     for earlier, at in itertools.pairwise(members):
@@ -109,7 +108,7 @@ def _lists_in(
             has_word, has_joint, commas = False, False, []
         else:
             has_word, has_joint = has_word or is_word, has_joint or bool(joint)
-            commas += [len(groups[-1])] * has_comma
+            commas += [len(groups[-1])] if has_comma else []
         groups[-1].append(at)
     return groups, commas
 

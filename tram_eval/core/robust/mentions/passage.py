@@ -117,12 +117,13 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: list[Mention]) -> list[T
 def _add_stretch(
     reply: Reply, tokens: list[Token], at: int, last: int, texts: list[Mention]
 ) -> int:
-    """Give where its last token ends. `texts` are those still to come, from the last."""
+    """Add a stretch's tokens, and give their end. `texts` is a stack of options' texts ahead."""
     role_of, before = reply.lexicon.role_of, tokens[-1][0]
     places, characters = reply.labelling.places, reply.labelling.characters
     counts_plainly = not reply.lexicon.languages and not reply.question.labels
     for match in reply.lexicon.token.finditer(reply.lowered, at, last):
-        role = role_of(token := match[0])
+        token = match[0]
+        role = role_of(token)
         is_idle = not role or (role == before and role in _RUNS)
         is_plain = token not in places and not texts
         if (is_idle and is_plain) or (start := match.start()) < at:
@@ -133,7 +134,8 @@ def _add_stretch(
         elif is_plain:
             is_plain = len(role) == 1 and bool(token.strip(characters))
         if is_plain and before not in _TELLING:
-            tokens.append((before := role, start, at, None))  # Most tokens go no further.
+            tokens.append((role, start, at, None))  # Most tokens go no further.
+            before = role
             continue
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
@@ -155,20 +157,14 @@ def _label(
     reply: Reply, tokens: list[Token], role: str, token: str, start: int, end: int
 ) -> Mention | None:
     before, labelling = tokens[-1][0], reply.labelling
-    if before in (Role.OPTION, Role.ORDINALS) and (
-        found := ordinal_at(reply, tokens, role, start, end)
-    ):
+    may_be_a_position = before in (Role.OPTION, Role.ORDINALS)
+    if may_be_a_position and (found := ordinal_at(reply, tokens, role, start, end)):
         return found
     may_be_a_run = role in _RUNS or reply.cased[start:end].isupper()  # As the "BE" of "is BE".
-    if token not in labelling.places and not (
-        may_be_a_run and not token.strip(labelling.characters)
-    ):
+    if token not in labelling.places and (not may_be_a_run or token.strip(labelling.characters)):
         return None
-    if (
-        role == Role.NUMBER
-        and before in _BEFORE_A_NUMBER
-        and (found := numbered_at(reply, tokens, start, end))
-    ):
+    may_be_numbered = role == Role.NUMBER and before in _BEFORE_A_NUMBER
+    if may_be_numbered and (found := numbered_at(reply, tokens, start, end)):
         return found
     return label_at(reply, start, end, tokens[-2][0] if before == Role.OPEN else before)
 
@@ -185,13 +181,10 @@ def _add_word(text: str, tokens: list[Token], role: str, start: int, end: int) -
     if before == Role.LINE and (role in _BULLETS or _NUMBERING.match(text, start)):
         return end + (role == Role.NUMBER)
     if role == Role.STOP and before == Role.LABEL:
-        role = (
-            Role.COMMA
-            if text[start] == ";"
-            else Role.COLON
-            if _heads_an_item(text, tokens, end)
-            else role
-        )
+        if text[start] == ";":
+            role = Role.COMMA
+        elif _heads_an_item(text, tokens, end):
+            role = Role.COLON
     if role[1:]:  # A key in JSON has several roles, and starts at its quote.
         start = end - len(text[start:end].lstrip("{, \r\n\t"))
         tokens += [(each, start, end, None) for each in role]
@@ -205,7 +198,5 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
     role, _, label_end, choice = tokens[-1]
     if role != Role.LABEL or not choice or choice.mentions[0].has_text or label_end != end - 1:
         return False
-    starts_line = tokens[-2][0] == Role.LINE or (
-        tokens[-2][0] == Role.OPTION and tokens[-3][0] == Role.LINE
-    )
-    return starts_line and not _NOTHING_MORE.match(text, end)
+    before = tokens[-3][0] if tokens[-2][0] == Role.OPTION else tokens[-2][0]
+    return before == Role.LINE and not _NOTHING_MORE.match(text, end)

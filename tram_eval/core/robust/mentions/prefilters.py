@@ -56,10 +56,10 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
     words = _FIRST_WORDS.match(reply.cased)
-    if words and lexicon.role_of(word := words[1].lower()) == Role.WORD:
-        return reply.question.multiple or word in labelling.places
+    if words and lexicon.role_of(words[1].lower()) == Role.WORD:
+        return reply.question.multiple or words[1].lower() in labelling.places
     for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        role = lexicon.role_of(token := match[0])
+        token, role = match[0], lexicon.role_of(match[0])
         may_be_one = token in labelling.places or not token.strip(labelling.characters)
         if may_be_one and (mention := label_at(reply, *match.span(), before)):
             is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".

@@ -25,9 +25,7 @@ _MONTH_FIRST, _DAY_FIRST = "m", "d"
 
 @functools.cache
 def months() -> dict[str, int]:
-    return {
-        name: place + 1 for each in LANGUAGES for name, place in each.in_order("months").items()
-    }
+    return {name: at + 1 for each in LANGUAGES for name, at in each.in_order("months").items()}
 
 
 @functools.cache
@@ -65,8 +63,8 @@ def may_be_a_time(option: str) -> bool:
 def order_of(options: Iterable[str]) -> str:
     """The orders of day and month that all of the options' dates allow."""
     pairs = [(int(a), int(b)) for text in options for a, _, b, _ in _NUMERIC_DATE.findall(text)]
-    month_first = _MONTH_FIRST * all(first <= 12 for first, _ in pairs)
-    return month_first + _DAY_FIRST * all(second <= 12 for _, second in pairs)
+    month_at = {_MONTH_FIRST: 0, _DAY_FIRST: 1}
+    return "".join(order for order, at in month_at.items() if all(it[at] <= 12 for it in pairs))
 
 
 def _date(orders: dict[str, tuple[int, int]], year: str | None) -> list[Value]:
@@ -80,7 +78,7 @@ def _date(orders: dict[str, tuple[int, int]], year: str | None) -> list[Value]:
 def _clock(hour: int, rest: str, half: str | None, is_padded: bool) -> Value:
     if half and hour <= 12:
         is_early = (half[0] == "a" and half != "at night") or "morning" in half
-        return f"@{hour % 12 + 12 * (not is_early)}:{rest}"
+        return f"@{hour % 12 + (0 if is_early else 12)}:{rest}"
     if hour > 12 or hour == 0 or is_padded:
         return f"@{hour}:{rest}"
     return frozenset((f"@{hour}:{rest}", f"@{(hour + 12) % 24}:{rest}"))
@@ -98,9 +96,8 @@ def _values(match: re.Match[str], orders: str) -> list[Value]:
     if match["noon"]:
         return ["@0:00" if match["noon"] == "midnight" else "@12:00"]
     if hour := match["hour"]:
-        rest = (match["minute"] or "00") + f":{match['second']}" * (
-            match["second"] not in (None, "00")
-        )
+        second = "" if match["second"] in (None, "00") else f":{match['second']}"
+        rest = (match["minute"] or "00") + second
         return [_clock(int(hour), rest, match["half"], hour[0] == "0")]
     if match["one"]:
         one, two = int(match["one"]), int(match["two"])

@@ -27,7 +27,7 @@ from tram_eval.core.robust.words.roles import Role
 # A number, a word that is long enough to carry meaning, or two characters of an unspaced script.
 _TERM = re.compile(rf"(\d+(?:[.,]\d+)*)|([{LATIN}{SPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
 _STEM = 6
-_FEW_TERMS = 3  # That set the option apart. With so few, each of them matters.
+_FEW_TERMS = 3  # Where no more words than this set an option apart, all must be there.
 _LEAST_SHARE = 0.6
 _LEAST_LEAD = 0.3
 _DENIALS = (Role.NOT, Role.NOT_AFTER, Role.WRONG, Role.NONE)
@@ -97,16 +97,13 @@ def _terms(text: str) -> set[str]:
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
         text = unicodedata.normalize("NFC", text)
-    return {
-        number or word.removesuffix("s")[:_STEM] or pair
-        for number, word, pair in _TERM.findall(text)
-    }
+    found = _TERM.findall(text)
+    return {number or word.removesuffix("s")[:_STEM] or pair for number, word, pair in found}
 
 
 def _denies(reply: Reply, text: str) -> bool:
-    return any(
-        reply.lexicon.role_of(token) in _DENIALS for token in reply.lexicon.token.findall(text)
-    )
+    roles = map(reply.lexicon.role_of, reply.lexicon.token.findall(text))
+    return any(role in _DENIALS for role in roles)
 
 
 def nearly_in(reply: Reply, span: Span, is_bold: bool) -> Iterator[Mention]:
@@ -155,9 +152,8 @@ def _respelled(word: str) -> str:
         return "°" if "circ" in word else f"^{power}"
     if word[-1].isdecimal():
         number = re.sub(r"[,{}\\]", "", word)
-        return (number.rstrip("0").rstrip(".") if number.count(".") == 1 else number).lstrip(
-            "0"
-        ) or "0"
+        number = number.rstrip("0").rstrip(".") if number.count(".") == 1 else number
+        return number.lstrip("0") or "0"
     if word[0] == "\\" and _SILENT_MACRO.match(word):
         return ""
     word = word.replace(".", "")  # Initials are the same with or without their stops.
@@ -280,10 +276,7 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
     spelling = _Spelling(orders, _has_letter_a(reply.question.given))
-    keys = [
-        _key(option, spelling) if is_likely else ()
-        for option, is_likely in zip(options, likely, strict=True)
-    ]
+    keys = [_key(option, spelling) if likely[at] else () for at, option in enumerate(options)]
     found: dict[Span, list[int]] = {}
     numbers = _bare_numbers(keys, options)
     for span in spans:
@@ -318,12 +311,8 @@ def _is_part_of_more(reply: Reply, start: int, end: int, place: int, is_value: b
         tuples = _TUPLE.finditer(text, near, end + 24)
         return is_value and any(each.start() < start < each.end() for each in tuples)
     items = (_NEXT_ITEM_OF.match(text, end), _ITEM_BEFORE.search(text, near, start))
-    known = {
-        word
-        for each in question.options
-        if _IS_A_LIST.search(each)
-        for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)
-    }
+    lists = filter(_IS_A_LIST.search, question.options)
+    known = {word for each in lists for word in re.findall(r"(?:^|[,;→>] ?| and )\W?(\w+)", each)}
     return any(item[1].isdecimal() or item[1] in known for item in items if item)
 
 
@@ -331,28 +320,21 @@ def _whole(
     reply: Reply, found: dict[Span, list[int]], keys: Sequence[tuple[Value, ...]]
 ) -> Iterator[Mention]:
     """Leave out what is part of a longer value or option. Of twins, take one that is exact."""
-    text, question, done = reply.lowered, reply.question, 0
+    text, done = reply.lowered, 0
     for (start, end), places in sorted(found.items(), key=lambda item: (item[0][0], -item[0][1])):
         is_value = any(map(_is_value, keys[places[0]]))
         if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
-        done, near = end, slice(max(0, start - 4), end + 3)
-        exactness = {
-            place: (
-                len(question.options[place]) * (question.options[place] in text[near]),
-                question.given[place] in reply.cased[near],
-            )
-            for place in places
-        }
+        done = end
+        exactness = {place: _exactness(reply, place, start, end) for place in places}
         best = [place for place in exactness if exactness[place] == max(exactness.values())]
         letters = "".join(LETTERS[place] for place in best)
-        is_exact = bool(exactness[best[0]][0])
-        yield Mention(
-            letters,
-            start,
-            past_markup(text, end),
-            is_marked=is_exact,
-            is_slight=is_value,
-            is_text=True,
-            is_uncertain=len(best) > 1,
-        )
+        mention = Mention(letters, start, past_markup(text, end), is_slight=is_value, is_text=True)
+        yield mention._replace(is_marked=bool(exactness[best[0]][0]), is_uncertain=len(best) > 1)
+
+
+def _exactness(reply: Reply, place: int, start: int, end: int) -> tuple[int, bool]:
+    """The option's length if it stands there letter for letter, and whether its case fits too."""
+    option, near = reply.question.options[place], slice(max(0, start - 4), end + 3)
+    is_cased_alike = reply.question.given[place] in reply.cased[near]
+    return len(option) if option in reply.lowered[near] else 0, is_cased_alike

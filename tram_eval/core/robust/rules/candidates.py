@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tram_eval.core.robust.mentions.mention import Choice
+from tram_eval.core.robust.mentions.mention import Choice, Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import TracedCandidate
 from tram_eval.core.robust.words.roles import Role, grammar
@@ -26,6 +26,11 @@ class Candidate(NamedTuple):
     @property
     def end(self) -> int:
         return self.passage.end(self.last)
+
+    @property
+    def mention(self) -> Mention:
+        """Where it names its first option."""
+        return self.choice.mentions[0]
 
     @property
     def starts_a_line(self) -> bool:
@@ -64,7 +69,8 @@ def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
         if veto(found):
             stopped_by = veto.__name__
             break
-    if trace := (reply := found.passage.reply).trace:
+    reply = found.passage.reply
+    if trace := reply.trace:
         span = reply.placed(found.start, found.end)
         parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
         letters = found.choice.letters
@@ -102,7 +108,8 @@ def with_listed(found: Candidate) -> Candidate:
     if passage.roles.find(Role.LABEL, at + 1) < 0:
         return found
     while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
-        later = passage.choice(following := step.end() - 1)
+        following = step.end() - 1
+        later = passage.choice(following)
         if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
             break
         is_either = choice.is_either or later.is_either or Role.OR in step[1]
@@ -119,7 +126,7 @@ def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str
 
 def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
     """The next line's label, if it is written alike and neither line ends on "wrong"."""
-    passage, has_text = found.passage, found.choice.mentions[0].has_text
+    passage, has_text = found.passage, found.mention.has_text
     multiple = passage.reply.question.multiple
     is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
     if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):

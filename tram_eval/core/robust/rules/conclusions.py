@@ -49,7 +49,7 @@ def undecided(found: Candidate) -> object:
 
 
 def denied(found: Candidate) -> object:
-    """But "so (C) is not a prime" answers a question that asks which is not."""
+    """As in "it is not Monday". A conclusion is exempt, as the question may ask what is not."""
     passage, (first, _) = found.passage, _sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
@@ -60,7 +60,7 @@ def denied(found: Candidate) -> object:
 
 def in_passing(found: Candidate) -> object:
     """An option's text follows a word such as "after", or is too short to tell."""
-    mention = found.choice.mentions[0]
+    mention = found.mention
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
     is_lost = is_short and not (size > 1 and found.after(_SET_APART))
@@ -69,7 +69,7 @@ def in_passing(found: Candidate) -> object:
 
 def in_a_calculation(found: Candidate) -> bool:
     """A value counts where it is the sentence's point, or its last number."""
-    passage, mention, (first, last) = found.passage, found.choice.mentions[0], _sentence_of(found)
+    passage, mention, (first, last) = found.passage, found.mention, _sentence_of(found)
     size = mention.end - mention.start
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
@@ -84,7 +84,7 @@ def in_a_calculation(found: Candidate) -> bool:
 
 def _is_symbol(found: Candidate) -> bool:
     """In "the energy (E)", the letter stands for the word before it."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     text = passage.reply.lowered
     word = text[max(0, mention.start - 30) : mention.start].rstrip("( ").rpartition(" ")[2]
     is_initial = len(word) > 3 and word[0] == text[mention.start] and not mention.has_text
@@ -95,30 +95,31 @@ _OF_THE_SENTENCE = (undecided, hypothetical, listed)
 _OF_ONE_MENTION = (negated, rejected, of_a_wrong_answer, denied, in_passing, in_a_calculation)
 
 
-def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
-    """The one option that a sentence puts forward, by label or else by text."""
-    named = [
-        one_token(passage, each.start()) for each in _NAMES.finditer(passage.roles, first, last)
-    ]
-    texts = [each for each in named if each.choice.mentions[0].is_text]
+def _named_in(passage: Passage, first: int, last: int) -> list[Candidate]:
+    """A sentence's marked labels, or else its options' texts, or else its bare letters."""
+    places = _NAMES.finditer(passage.roles, first, last)
+    named = [one_token(passage, match.start()) for match in places]
+    texts = [each for each in named if each.mention.is_text]
     labels = [each for each in named if each not in texts and not _is_symbol(each)]
-    bare = [
-        each
-        for each in labels
-        if not each.choice.mentions[0].is_slight and len(each.choice.letters) == 1
-    ]
-    named = [each for each in labels if each.choice.mentions[0].is_plain] or texts
-    named = named or bare * passage.reply.question.are_lettered
+    marked = [each for each in labels if each.mention.is_plain]
+    if marked or texts or not passage.reply.question.are_lettered:
+        return marked or texts
+    return [each for each in labels if not each.mention.is_slight and len(each.choice.letters) == 1]
+
+
+def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
+    """The one option that a sentence puts forward."""
+    named = _named_in(passage, first, last)
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
     kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
     if len({each.choice.letters for each in kept}) > 1:
-        kept = [each for each in kept if passage.before(_LINKED, each.at)]
+        kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
 
 
 def _has_no_rival(found: Candidate) -> bool:
-    passage, reply, mention = found.passage, found.passage.reply, found.choice.mentions[0]
+    passage, reply, mention = found.passage, found.passage.reply, found.mention
     if mention.is_slight:  # Later working may supersede a value.
         return not _DIGIT.search(reply.lowered, found.end)
     if found.before(_LINKED):
@@ -132,11 +133,6 @@ def _has_no_rival(found: Candidate) -> bool:
     return all(
         letter in mention.letters for letter, text in options if text and text in reply.lowered
     )
-
-
-def _is_preferred(found: Candidate, end: int) -> object:
-    """As in "Box B fits more closely. Box A is too small"."""
-    return found.at == 1 and _COMPARES.search(found.passage.reply.lowered, found.end, end)
 
 
 def _opening_text(passage: Passage) -> Candidate | None:
@@ -171,10 +167,7 @@ def _conclusion(passage: Passage) -> Candidate | None:
     if len(sentences) == 1:
         return closing or opening
     concludes = _SUMS_UP.search(roles, *sentences[-1])
-    is_summed_up = (
-        closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at)
-    )
-    if is_summed_up:
+    if closing and concludes and (concludes[0] != Role.SO or concludes.start() < closing.at):
         return closing
     if opening or (not closing and _UNDECIDED.search(roles, *sentences[-1])):
         return opening
@@ -183,18 +176,21 @@ def _conclusion(passage: Passage) -> Candidate | None:
         return None
     if _SUMS_UP.search(roles, *sentences[-2]) and (found := _put_forward(passage, *sentences[-2])):
         return found
-    if "**" in passage.reply.lowered[: passage.end(sentences[0][1] - 1)]:
+    return _only_one_put_forward(passage, sentences, closing)
+
+
+def _only_one_put_forward(
+    passage: Passage, sentences: list[tuple[int, int]], closing: Candidate | None
+) -> Candidate | None:
+    """Where nothing is marked as the conclusion, the reply must speak for one option alone."""
+    end_of_first = passage.end(sentences[0][1] - 1)
+    if "**" in passage.reply.lowered[:end_of_first]:
         return None  # What the first sentence sets in bold weighs more than a passing mention.
     first = _put_forward(passage, *sentences[0])
-    if first and _is_preferred(first, passage.end(sentences[0][1] - 1)):
-        return first
-    # Nothing is marked as the conclusion, so the reply must speak for one option alone.
-    firm = [each for each in (closing, first) if each and _has_no_rival(each)]
-    if not firm and roles.count(Role.TEXT) == 1:
+    if first and first.at == 1 and _COMPARES.search(passage.reply.lowered, first.end, end_of_first):
+        return first  # As in "Box B fits more closely. Box A is too small".
+    alone = [each for each in (closing, first) if each and _has_no_rival(each)]
+    if not alone and passage.roles.count(Role.TEXT) == 1:
         inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
-        firm = [
-            each
-            for each in inner
-            if each and each.choice.mentions[0].is_text and _has_no_rival(each)
-        ]
-    return firm[0] if len({each.choice.letters for each in firm}) == 1 else None
+        alone = [each for each in inner if each and each.mention.is_text and _has_no_rival(each)]
+    return alone[0] if len({each.choice.letters for each in alone}) == 1 else None

@@ -88,7 +88,7 @@ def are_for_parts(statements: Sequence[Candidate]) -> bool:
         return False
     return any(
         "" != a.choice.letters != b.choice.letters != ""
-        and not a.choice.mentions[0].is_slight
+        and not a.mention.is_slight
         and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
         and _PART.search(passage.reply.cased, a.end, b.start)
         for a, b in itertools.pairwise(statements)
@@ -96,7 +96,7 @@ def are_for_parts(statements: Sequence[Candidate]) -> bool:
 
 
 def _statements(reply: Reply, cues: list[int]) -> list[Span]:
-    """The sentences at these cues, with what may go on from them: a list, or the "coli" of "E."."""
+    """The sentences at these cues. A list that follows is taken in, as is the rest of "E. coli"."""
     text, more = reply.lowered, []
     spans = sentences_at(text, cues)
     for start, end in spans:
@@ -141,7 +141,8 @@ def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | Non
     """The sentences with a cue, if an option's text is in them."""
     if not reply.question.has_texts or not (places := triggers.places(reply, after)):
         return None
-    texts = texts_in(reply, spans := _statements(reply, places))
+    spans = _statements(reply, places)
+    texts = texts_in(reply, spans)
     return Passage(reply, spans, texts) if texts else None
 
 
@@ -166,8 +167,9 @@ def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
         last = last_sentence_start(text)
         named = [text.find(option) for option in reply.question.options if option[:1].isalpha()]
         named = [at for at in named if at >= 0]
-        places = [0, sentence_start(text, max(0, last - 3)), last, *named * (len(named) == 1)]
-    spans = sentences_at(text, places := sorted(next_words(text, at) for at in places))
+        places = [0, sentence_start(text, max(0, last - 3)), last, *([] if named[1:] else named)]
+    places = sorted(next_words(text, at) for at in places)
+    spans = sentences_at(text, places)
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
     if spans and reply.question.are_lettered:
         return Passage(reply, spans, texts)
@@ -185,9 +187,11 @@ def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     if not reply.question.has_texts:
         return None
     text = reply.lowered
-    end = sentence_end(text, first := next_words(text, 0))
+    first = next_words(text, 0)
+    end = sentence_end(text, first)
     if text[end - 1] in ":\n" and end < _HEADING:
-        end = sentence_end(text, first := next_words(text, end))
+        first = next_words(text, end)
+        end = sentence_end(text, first)
     matches = _BOLD.finditer(text, max(0, first - 2), end + 200)
     bold = [match.span(1) for match in matches if match.start() < end]
     found: list[Mention] = []

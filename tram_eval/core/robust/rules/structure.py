@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, with_listed
-from tram_eval.core.robust.rules.vetoes import called_wrong, discussed, rejected
+from tram_eval.core.robust.rules.vetoes import called_wrong, discussed, rejected, slight
 from tram_eval.core.robust.text.sentences import sentence_end
 from tram_eval.core.robust.words.roles import Role, grammar
 
@@ -55,9 +55,8 @@ def opens_a_walk(found: Candidate) -> object:
         if walks or passage.after(_NOT_NEXT, at):
             return True
     later = is_first and _LINE_LABEL.search(passage.roles, found.last + 1)
-    return (
-        later and passage.reply.question.multiple and passage.choice(later.start(1)).letters != "A"
-    )
+    multiple = passage.reply.question.multiple
+    return later and multiple and passage.choice(later.start(1)).letters != "A"
 
 
 def one_key_of_several(found: Candidate) -> object:
@@ -81,14 +80,12 @@ def not_set_off(found: Candidate) -> bool:
 
 def opens_a_step(found: Candidate) -> bool:
     """As in "(a) The first leg takes", "I. If V has" and "1. Add the hours"."""
-    reply, mention = found.passage.reply, found.choice.mentions[0]
+    reply, mention = found.passage.reply, found.mention
     if mention.has_text or reply.cased[mention.start] not in "aiI1" or found.after(_ENDS_LINE):
         return False
     option = reply.question.option(LETTERS.index(mention.letters[0]))
-    if (
-        len(option) > _OWN_WORDS
-        and option[:_OWN_WORDS] in reply.lowered[: mention.end + 3 + _OWN_WORDS]
-    ):
+    opening = reply.lowered[: mention.end + 3 + _OWN_WORDS]
+    if len(option) > _OWN_WORDS and option[:_OWN_WORDS] in opening:
         return False
     is_long = sentence_end(reply.lowered, mention.end + 2) - mention.end > _SHORT_TEXT
     # Steps come in twos, so a finished reply with no second is not one of steps.
@@ -102,19 +99,16 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
     text = passage.reply.lowered
     if len({passage.choice(at).letters for at in items}) > 2:
         items = [at for at in items if text.endswith(("**", "**("), 0, passage.start(at))]
-    if len({passage.choice(at).letters for at in items}) == 1:
-        at = items[-1]
-        mention = passage.mention(at)
-        is_plain = passage.after(_ENDS_LINE, at) and (mention.is_marked or not mention.is_slight)
-        is_headed = (
-            not passage.reply.question.has_texts
-            and not mention.is_slight
-            and mention.letters not in "AI"
-        )
-        if passage.choice(at).mentions[1:] and mention.has_text:  # The options, all on one line.
-            return
-        if mention.has_text or is_plain or (is_headed and passage.roles[at + 1] == Role.COLON):
-            yield one_token(passage, at)
+    if len({passage.choice(at).letters for at in items}) != 1:
+        return
+    found = one_token(passage, items[-1])
+    mention, has_texts = found.mention, passage.reply.question.has_texts
+    if found.choice.mentions[1:] and mention.has_text:  # The options, all on one line.
+        return
+    is_plain = found.after(_ENDS_LINE) and not slight(found)
+    is_headed = not (has_texts or mention.is_slight or mention.letters in "AI")
+    if mention.has_text or is_plain or (is_headed and passage.roles[found.at + 1] == Role.COLON):
+        yield found
 
 
 _last_label = matching("(label) [noun counter is close stop]{0,4} line $")
@@ -125,21 +119,14 @@ def in_other_language(passage: Passage) -> Iterator[Candidate]:
     reply = passage.reply
     if not _ANY_WORD.search(passage.roles):
         return
-    labels = [
-        at
-        for at in passage.labels()
-        if not passage.mention(at).is_slight or passage.mention(at).is_marked
-    ]
+    labels = [at for at in passage.labels() if not slight(one_token(passage, at))]
     if closing := list(_last_label(passage)):
         yield from closing
-    elif labels and len({passage.choice(at).letters for at in labels}) == 1:
+    elif len({passage.choice(at).letters for at in labels}) == 1:
         at = labels[-1]
         if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
             return
         is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
-        if (
-            is_last
-            or passage.mention(at).is_marked
-            or passage.roles[at + 1] in Role.STOP + Role.LINE
-        ):
+        ends_a_sentence = passage.roles[at + 1] in Role.STOP + Role.LINE
+        if is_last or ends_a_sentence or passage.mention(at).is_marked:
             yield one_token(passage, at)

@@ -9,14 +9,8 @@ from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.text.characters import UNSPACED
 from tram_eval.core.robust.words.detection import cues_for
 from tram_eval.core.robust.words.lexicon import lexicon_of
-from tram_eval.core.robust.words.roles import Role, roles_named
+from tram_eval.core.robust.words.roles import CUE_ROLES, Role, roles_named
 
-# The roles that can be looked for, from the commonest.
-_BY_FREQUENCY = roles_named(
-    "is about this and not passing or so because but if maybe all one thing other option final"
-    " ordinals counter explanation question think undecided wrong right not_after revise none"
-    " refuse recap choose choose_after answer box field"
-)
 _ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
 _INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
 _OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
@@ -54,22 +48,22 @@ def _can_match_without(pattern: str, absent: str) -> bool:
 
 
 def _outermost(pattern: str) -> Iterator[str]:
-    """Its outermost parts, in order."""
     depth, start = 0, 0
     for match in _A_TERM.finditer(pattern):
         depth += (match[0][0] == "(") - (match[0][0] == ")")
         if not depth:
-            yield pattern[start : (start := match.end())]
+            yield pattern[start : match.end()]
+            start = match.end()
 
 
 def trigger_of(pattern: re.Pattern[str]) -> Trigger:
     """The rarest roles of which each match has one. With no word, only a label is left to find."""
-    cues = _BY_FREQUENCY
+    cues = CUE_ROLES
     if _can_match_without(pattern.pattern, cues):
         return Trigger(Role.LABEL)
-    for role in _BY_FREQUENCY:
-        if not _can_match_without(pattern.pattern, fewer := cues.replace(role, "")):
-            cues = fewer
+    for role in CUE_ROLES:
+        if not _can_match_without(pattern.pattern, cues.replace(role, "")):
+            cues = cues.replace(role, "")
     terms = list(_outermost(pattern.pattern))
     short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
     return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
@@ -81,13 +75,11 @@ class Triggers:
     def __init__(self, triggers: Iterable[Trigger]) -> None:
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
-        self._enough = "".join(
-            {role: 0 for role, each in pairs if re.fullmatch(each or role, role)}
-        )
+        alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
+        self._enough = "".join(dict.fromkeys(alone))  # These need no words round them.
         self._others = "".join(role for role in self.roles if role not in self._enough)
-        self._wording = re.compile(
-            "|".join(sorted({each for role, each in pairs if role in self._others}))
-        )
+        wordings = {wording for role, wording in pairs if role in self._others}
+        self._wording = re.compile("|".join(sorted(wordings)))
         self._cues = cues_for(lexicon_of(()), self.roles)
         self._key = f"{self.roles} {self._wording.pattern}"
 
@@ -102,10 +94,8 @@ class Triggers:
         return found[bisect.bisect_left(found, after) :] if after else found
 
     def _is_worded(self, reply: Reply, at: int) -> bool:
-        lexicon, around = (
-            reply.lexicon,
-            _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4,
-        )
+        lexicon = reply.lexicon
+        around = _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4
         words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
         roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
         return bool(self._wording.search(roles))

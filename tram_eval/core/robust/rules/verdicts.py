@@ -39,7 +39,7 @@ def _said(passage: Passage) -> Iterator[Verdict]:
     for match in _SAID.finditer(passage.roles):
         at, last = match.start(), match.end() - 1
         found = Candidate(passage, at, at, last, passage.choice(at))
-        mention, has_aside, is_right = found.choice.mentions[0], bool(match[2]), not match[3]
+        mention, has_aside, is_right = found.mention, bool(match[2]), not match[3]
         # The less a label is set off, the plainer the verdict must be.
         is_plain = bool(passage.after(_AFTER_VERDICT, last))
         if not (is_plain and mention.is_marked if has_aside else is_plain or mention.is_plain):
@@ -54,15 +54,13 @@ def _said(passage: Passage) -> Iterator[Verdict]:
 
 def _in_items(passage: Passage) -> Iterator[Verdict]:
     roles = passage.roles
+    last = len(roles) if passage.reply.is_finished else len(roles) - 2  # A cut word is no verdict.
     items = list(_ITEM.finditer(roles))
     for item, following in zip(items, [*items[1:], None], strict=False):
         at = item.end() - 1
         found = one_token(passage, at)
-        end = min(
-            following.start() if following else len(roles) - (not passage.reply.is_finished) * 2,
-            at + 200,
-        )
-        if found.choice.letters == "I" and not found.choice.mentions[0].is_marked:  # A numeral.
+        end = min(following.start() if following else last, at + 200)
+        if found.choice.letters == "I" and not found.mention.is_marked:  # A numeral.
             continue
         if item[2]:
             yield Verdict(found._replace(first=item.start()), item[2] == Role.RIGHT)
@@ -82,32 +80,22 @@ def judged_right(passage: Passage, since: int = 0) -> Iterator[Candidate]:
     if Role.RIGHT not in passage.roles:
         return
     verdicts = [each for each in _verdicts(passage) if each.found.start >= since]
-    latest = {
-        mention.letters: (mention, each)
-        for each in verdicts
-        for mention in each.found.choice.mentions
-    }
-    right = [(mention, verdict.found) for mention, verdict in latest.values() if verdict.is_right]
+    latest = {it.letters: (it, each) for each in verdicts for it in each.found.choice.mentions}
+    right = {mention: verdict.found for mention, verdict in latest.values() if verdict.is_right}
     if not right:
         return
-    last = max((found for _, found in right), key=lambda found: found.at)
-    if passage.reply.question.multiple:
-        earlier = "".join(
-            each.found.choice.letters
-            for each in verdicts
-            if each.found.at < last.at and each.is_right
-        )
-        repeats = len(last.choice.letters) > 1 and not set(earlier).isdisjoint(last.choice.letters)
-        sums_up = repeats or Role.FINAL in passage.roles[max(0, last.at - 2) : last.last]
-    else:
-        sums_up = bool(
-            passage.before(_CONCLUDES, last.at) and passage.after(_LAST_SENTENCE, last.last)
-        )
-    if sums_up:
-        yield last
-    else:
-        is_either = any(found.choice.is_either for _, found in right)
-        yield last._replace(choice=Choice(tuple(mention for mention, _ in right), is_either))
+    last = max(right.values(), key=lambda found: found.at)
+    is_either = any(found.choice.is_either for found in right.values())
+    yield last if _sums_up(last, verdicts) else last._replace(choice=Choice((*right,), is_either))
+
+
+def _sums_up(last: Candidate, verdicts: list[Verdict]) -> object:
+    passage, letters = last.passage, last.choice.letters
+    if not passage.reply.question.multiple:
+        return last.before(_CONCLUDES) and passage.after(_LAST_SENTENCE, last.last)
+    earlier = (found for found, is_right in verdicts if is_right and found.at < last.at)
+    repeats = letters[1:] and any(set(letters) & set(each.choice.letters) for each in earlier)
+    return repeats or Role.FINAL in passage.roles[max(0, last.at - 2) : last.last]
 
 
 _all_right = matching(
@@ -122,6 +110,5 @@ def all_of_them(passage: Passage) -> Iterator[Candidate]:
     question = passage.reply.question
     for found in _all_right(passage) if question.multiple and question.has_texts else ():
         letters = "".join(each for each in question.letters if each not in found.choice.letters)
-        yield found._replace(
-            at=found.first, choice=Choice((Mention(letters, found.start, found.end),))
-        )
+        mention = Mention(letters, found.start, found.end)
+        yield found._replace(at=found.first, choice=Choice((mention,)))

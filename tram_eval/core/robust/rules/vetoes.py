@@ -61,12 +61,8 @@ _ALONE = grammar("stop? line")
 
 def negated(found: Candidate) -> object:
     """As in "I don't think the answer is A" and "答えはAではない"."""
-    passage = found.passage
-    return (
-        passage.before(_NOT_BEFORE, found.first)
-        or found.before(_NOT_BEFORE)
-        or found.after(_NOT_AFTER)
-    )
+    is_cue_denied = found.passage.before(_NOT_BEFORE, found.first)
+    return is_cue_denied or found.before(_NOT_BEFORE) or found.after(_NOT_AFTER)
 
 
 def of_a_wrong_answer(found: Candidate) -> object:
@@ -76,7 +72,7 @@ def of_a_wrong_answer(found: Candidate) -> object:
 
 def called_wrong(found: Candidate) -> object:
     """As in "A is incorrect". Of an option's own text, that may be what is asked."""
-    return not found.choice.mentions[0].has_text and found.after(_CALLED_WRONG)
+    return not found.mention.has_text and found.after(_CALLED_WRONG)
 
 
 def rejected(found: Candidate) -> object:
@@ -129,19 +125,19 @@ def runs_on(found: Candidate) -> object:
 
 def unmarked(found: Candidate) -> bool:
     """A letter that is not set off as a label is as often a variable or a name."""
-    return not found.choice.mentions[0].is_marked
+    return not found.mention.is_marked
 
 
 def slight(found: Candidate) -> bool:
     """A bare small letter or number is as often a variable or a value."""
-    mention = found.choice.mentions[0]
-    return mention.is_slight and not mention.is_marked
+    return found.mention.is_slight and not found.mention.is_marked
 
 
 def listed(found: Candidate) -> bool:
     """The label heads a list of the options or a walk through them, or it ends such a list."""
-    passage, mention = found.passage, found.choice.mentions[0]
-    if (inline := passage.choice(found.at)).mentions[1:] or mention.letters[1:]:
+    passage, mention = found.passage, found.mention
+    inline = passage.choice(found.at)
+    if inline.mentions[1:] or mention.letters[1:]:
         is_whole = inline.letters == passage.reply.question.letters
         return is_whole and found.first == found.at and mention.has_text
     if mention.is_text or not found.before(_STARTS_ITEM):
@@ -152,16 +148,17 @@ def listed(found: Candidate) -> bool:
 
 
 def _follows_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    passage, at, mention = found.passage, found.at, found.mention
     earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    if not earlier or (previous := passage.mention(earlier.start(1))).letters >= mention.letters:
+    previous = passage.mention(earlier.start(1)) if earlier else None
+    if not previous or previous.letters >= mention.letters:
         return False
     is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
     return is_next or (previous.has_text and mention.has_text and found.first == at)
 
 
 def _leads_to_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.choice.mentions[0]
+    passage, at, mention = found.passage, found.at, found.mention
     question = passage.reply.question
     if not (item := passage.after(_NEXT_ITEM, at)):
         return False
@@ -170,11 +167,8 @@ def _leads_to_an_item(found: Candidate) -> bool:
         return found.first == at and found.choice.letters == question.letters
     following, is_alone = item.start(1), passage.after(_ALONE, at)
     is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    if (
-        is_alone
-        and not passage.after(_ALONE, following)
-        and (is_explained or mention.letters != "A")
-    ):
+    stands_apart = is_alone and not passage.after(_ALONE, following)
+    if stands_apart and (is_explained or mention.letters != "A"):
         return False  # A choice, and then a walk through the options.
     later = passage.choice(following).letters
     is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
@@ -185,7 +179,7 @@ def _leads_to_an_item(found: Candidate) -> bool:
 
 def opens_a_part(found: Candidate) -> object:
     """As in "the answers are (a) 4 hours and (b) 6 hours"."""
-    mention, text = found.choice.mentions[0], found.passage.reply.cased
+    mention, text = found.mention, found.passage.reply.cased
     if not (mention.is_slight and mention.is_marked and mention.letters == "A"):
         return False
     return not found.after(_LIST_GOES_ON) and "b)" in text[mention.end : mention.end + 200]
@@ -193,7 +187,7 @@ def opens_a_part(found: Candidate) -> object:
 
 def minor(found: Candidate) -> bool:
     """Even in brackets, a small letter or a number is as often a part, a step or a state."""
-    return found.choice.mentions[0].is_slight
+    return found.mention.is_slight
 
 
 def subject_of_a_verb(found: Candidate) -> object:
@@ -208,14 +202,14 @@ def left_open(found: Candidate) -> object:
 
 def in_an_equation(found: Candidate) -> object:
     """As in "x = B" and "x = [B]"."""
-    text, mention = found.passage.reply.lowered, found.choice.mentions[0]
+    text, mention = found.passage.reply.lowered, found.mention
     signs = _EQUALS if mention.is_marked else _ANY_SIGN
     return not mention.has_text and signs.search(text, found.start, mention.start)
 
 
 def starts_a_walk(found: Candidate) -> object:
     """As in "consider each option: (A) ...", where the first label has more said of it."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     if mention.letters != "A" or Role.COLON not in passage.roles[found.first : found.at]:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
@@ -243,7 +237,7 @@ def where_several_count(found: Candidate) -> bool:
 
 def names_a_party(found: Candidate) -> bool:
     """As in "B公司向A公司": the word after it follows another letter too."""
-    passage, mention = found.passage, found.choice.mentions[0]
+    passage, mention = found.passage, found.mention
     if mention.is_marked or passage.roles[found.at + 1] != Role.WORD:
         return False
     text = passage.reply.lowered

@@ -57,5 +57,7 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def place_before_composing(text: str, at: int) -> int:
-    return bisect.bisect(range(len(text) + 1), at, key=lambda end: len(composed(text[:end]))) - 1
+def span_before_composing(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    places = range(len(text) + 1)
+    start, end = (bisect.bisect(places, at, key=lambda to: len(composed(text[:to]))) for at in span)
+    return start - 1, end - 1

@@ -62,9 +62,8 @@ def _end_of_point(text: str, at: int) -> int:
 
 def with_its_lead(text: str, start: int) -> int:
     """What starts a sentence may finish one that ended in a colon."""
-    if ":" in (lead := text[start - 9 : start]) and (lead := lead.rstrip(" *\r\n")).endswith(":"):
-        return sentence_start(text, start - 10 + len(lead))
-    return start
+    lead = text[start - 9 : start].rstrip(" *\r\n")
+    return sentence_start(text, start - 10 + len(lead)) if lead.endswith(":") else start
 
 
 def point_at(text: str, at: int) -> Span:
@@ -81,7 +80,8 @@ def sentences_at(text: str, places: list[int]) -> list[Span]:
             start, end = point_at(text, at)
             if start <= done + _SHORT_GAP:
                 start = spans.pop()[0] if spans else 0
-            spans.append((start, done := end))
+            spans.append((start, end))
+            done = end
             read = min(done - 8, at + _REACH // 2)  # A long sentence may not have been taken whole.
     return spans
 

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from tram_eval.core.robust.text.characters import (
     LATIN,
@@ -51,9 +51,8 @@ _MARKUP = (
 
 
 def _unaccented(word: str) -> str:
-    return re.sub(
-        "[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]", "", unicodedata.normalize("NFD", word)
-    )
+    decomposed = unicodedata.normalize("NFD", word)
+    return re.sub("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]", "", decomposed)
 
 
 def spellings(entry: str) -> set[str]:
@@ -67,9 +66,8 @@ def any_of(entries: Iterable[str]) -> str:
     """A pattern for whole entries, longest first, and grouped by first letter for speed."""
     by_letter: dict[tuple[str, str], list[str]] = {}
     for entry in sorted(set(entries), key=lambda each: (-len(each), each)):
-        ending = (
-            _ANY_ENDING if entry[-1] == "*" else _WORD_ENDS * bool(_PLAIN_WORD.fullmatch(entry[-1]))
-        )
+        ending = _WORD_ENDS if _PLAIN_WORD.fullmatch(entry[-1]) else ""
+        ending = _ANY_ENDING if entry[-1] == "*" else ending
         by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
@@ -87,19 +85,6 @@ def vocabulary(language: Language) -> dict[str, str]:
         for word in (entry.split(",") if kind in ("ordinals", "cardinals") else [entry])
         for spelling in spellings(word)
     }
-
-
-class _Remembered(dict[str, str]):
-    """A cache that is as quick as a dict, since it is asked for every token."""
-
-    def __init__(self, work_out: Callable[[str], str]) -> None:
-        self.work_out = work_out
-
-    def __missing__(self, token: str) -> str:
-        if len(self) > _TOKENS_KEPT:
-            self.clear()
-        role = self[token] = self.work_out(token)
-        return role
 
 
 class Lexicon:
@@ -130,7 +115,7 @@ class Lexicon:
             rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
             rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
-        self.role_of = _Remembered(self._role_of).__getitem__
+        self.role_of = functools.lru_cache(_TOKENS_KEPT)(self._role_of)
 
     def words(self, *roles: str) -> str:
         """A pattern for any word of these roles."""
@@ -159,10 +144,8 @@ class Lexicon:
         if token[0] in "<[" and token[1:]:
             if _STYLE_TAG.match(token):
                 return Role.FILLER
-            opens_box = token[1] != "/" and (
-                _NAMES_A_BOX.search(token) or self._names_answer(token)
-            )
-            return Role.BOX if opens_box else Role.LINE
+            is_a_box = _NAMES_A_BOX.search(token) or self._names_answer(token)
+            return Role.BOX if is_a_box and token[1] != "/" else Role.LINE
         if token[0] == "-" and token[1:]:
             return Role.COLON
         return Role.LINE if token[0] == "\n" else Role.STOP if token == "." else Role.FILLER
@@ -170,11 +153,9 @@ class Lexicon:
     def _names_answer(self, key: str) -> bool:
         name = re.sub(r"[\W_]+", " ", key)
         roles = set(map(self.role_of, self.token.findall(name)))
-        is_named = (
-            bool(roles & {Role.ANSWER, Role.OPTION}) or "answer" in name or "solution" in name
-        )
+        is_named = roles & {Role.ANSWER, Role.OPTION} or "answer" in name or "solution" in name
         is_another = roles & {Role.OTHER, Role.WRONG, Role.NOT} or _NOT_AN_ANSWER.search(name)
-        return is_named and not is_another
+        return bool(is_named and not is_another)
 
 
 lexicon_of = functools.lru_cache(maxsize=32)(Lexicon)

@@ -3,67 +3,72 @@
 So a rule is one pattern over roles, and holds in every language that has a table.
 """
 
+import itertools
 import re
+
+# No letter from "À" on has a meaning in a pattern.
+_new_code = map(chr, itertools.count(ord("À"))).__next__
 
 
 class Role:
-    LABEL = "L"  # One or more options, named by label.
-    TEXT = "T"  # The same, named by their texts.
-    BEYOND = "Z"  # A label past the last option.
-    BOX = "B"  # \boxed, or an answer's tag.
-    FIELD = "F"  # An answer's key in JSON.
-    NUMBER = "9"
-    WORD = "w"
-    COLON = "="
-    COMMA = "c"
-    OPEN = "o"
-    CLOSE = "z"
-    STOP = "S"
-    ASKS = "Q"
-    LINE = "N"
+    """Each role is one character. Roles that a table can fill are listed from the commonest."""
 
-    # The rest are filled by each language's table.
-    ANSWER = "a"
-    OPTION = "O"
-    THING = (
-        "t"  # A noun that a letter may follow, but that a number after it does not make an option.
-    )
-    ONE = "1"  # As in "the second one".
-    COUNTER = "2"  # It makes a position of the number before it.
-    ORDINALS = "3"
+    LABEL = _new_code()  # One or more options, named by label.
+    TEXT = _new_code()  # The same, named by their texts.
+    BEYOND = _new_code()  # A label past the last option.
+    NUMBER = _new_code()
+    WORD = _new_code()
+    COLON = _new_code()
+    COMMA = _new_code()
+    OPEN = _new_code()
+    CLOSE = _new_code()
+    STOP = _new_code()
+    ASKS = _new_code()
+    LINE = _new_code()
     CARDINALS = NUMBER  # After the word for an option, one is a position.
-    RIGHT = "r"
-    FINAL = "f"
-    WRONG = "x"
-    IS = "i"
-    NOT = "n"
-    NOT_AFTER = "m"  # It follows what it denies.
-    AND = "&"
-    OR = "v"
-    BUT = "b"
-    BECAUSE = "y"
-    SO = "s"
-    CHOOSE = "C"
-    CHOOSE_AFTER = "D"  # It follows what is chosen.
-    THINK = "k"
-    IF = "I"
-    MAYBE = "M"
-    REVISE = "R"
-    NONE = "0"
-    REFUSE = "X"
-    UNDECIDED = "U"
-    ALL = "A"
-    OTHER = "h"
-    THIS = "H"
-    ABOUT = "u"
-    PASSING = "p"  # What follows it is mentioned in passing.
-    EXPLANATION = "E"
-    RECAP = "K"
-    QUESTION = "q"
     FILLER = ""  # It is left out, like markup.
+
+    IS = _new_code()
+    ABOUT = _new_code()
+    THIS = _new_code()
+    AND = _new_code()
+    NOT = _new_code()
+    PASSING = _new_code()  # What follows it is mentioned in passing.
+    OR = _new_code()
+    SO = _new_code()
+    BECAUSE = _new_code()
+    BUT = _new_code()
+    IF = _new_code()
+    MAYBE = _new_code()
+    ALL = _new_code()
+    ONE = _new_code()  # As in "the second one".
+    THING = _new_code()  # As in "statement B". Unlike "option 2", "statement 2" names no option.
+    OTHER = _new_code()
+    OPTION = _new_code()
+    FINAL = _new_code()
+    ORDINALS = _new_code()
+    COUNTER = _new_code()  # It makes a position of the number before it.
+    EXPLANATION = _new_code()
+    QUESTION = _new_code()
+    THINK = _new_code()
+    UNDECIDED = _new_code()
+    WRONG = _new_code()
+    RIGHT = _new_code()
+    NOT_AFTER = _new_code()  # It follows what it denies.
+    REVISE = _new_code()
+    NONE = _new_code()
+    REFUSE = _new_code()
+    RECAP = _new_code()
+    CHOOSE = _new_code()
+    CHOOSE_AFTER = _new_code()  # It follows what is chosen.
+    ANSWER = _new_code()
+    BOX = _new_code()  # \boxed, or an answer's tag.
+    FIELD = _new_code()  # An answer's key in JSON.
 
 
 _NAMED = {name.lower(): role for name, role in vars(Role).items() if name.isupper()}
+_NOT_CUES = "label text beyond number cardinals word colon comma open close stop asks line"
+CUE_ROLES = "".join(role for name, role in _NAMED.items() if name not in _NOT_CUES.split())
 _PROSE = "word number this about passing question thing one option ordinals all open close and"
 _GROUPS = {
     "choice": "label text",
@@ -97,6 +102,7 @@ def grammar(pattern: str) -> re.Pattern[str]:
     def spelled(match: re.Match[str]) -> str:
         if not match[0].startswith("["):
             return _NAMED[match[0]]
-        return f"[{'^' * match[0].startswith('[^')}{roles_named(match[0].strip('[^]'))}]"
+        opening = "[^" if match[0].startswith("[^") else "["
+        return f"{opening}{roles_named(match[0].strip('[^]'))}]"
 
     return re.compile(re.sub(r"\[[^\]]+\]|[a-z_]{2,}", spelled, pattern).replace(" ", ""))

@@ -1,0 +1,106 @@
+"""The warnings that a report's figures call for."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from tram_eval.core.problems import Message
+from tram_eval.core.result import doubt_warnings, unanswered_warning
+from tram_eval.errors import Hint, Sequence
+from tram_eval.reading.read_log import ReadLog
+from tram_eval.reports.figures.counts import Counts, count_rows
+from tram_eval.reports.figures.results import Check, Report
+from tram_eval.scoring.outcomes import Outcome
+from tram_eval.scoring.scored import letters_differ
+from tram_eval.tram.tasks import task_of
+
+# The shares of rows that earn a warning.
+_MANY_UNANSWERED = 0.1
+_MANY_CUT_OFF = 0.05
+_MANY_DIFFERING = 0.02
+_TOO_MANY_TO_READ = 300
+Hints = Sequence[Hint] | None  # None once a drawn review has settled the reading.
+
+
+def _review_hints(rows: int) -> list[Hint]:
+    """`rows` is how many a full review would hold."""
+    sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
+    drawn = [Hint(sample, "review_size", 200)] if rows > _TOO_MANY_TO_READ else []
+    return [Hint("To write them out, use {}.", "review"), *drawn]
+
+
+def _about_score(report: Report, has_options: bool, hints: Hints) -> Iterator[Message]:
+    if hints and report.unanswered > _MANY_UNANSWERED * report.n:
+        reasons = report.unanswered_reasons
+        yield Message(unanswered_warning(report, report.extractor, reasons, has_options), *hints)
+    yield from (Message(each, *hints) for each in doubt_warnings(report) if hints)
+    if report.cut_off > _MANY_CUT_OFF * report.n:
+        yield Message(
+            f"{report.cut_off:,} of {report.n:,} responses were cut off. "
+            "Allow the model more tokens."
+        )
+
+
+def _about_check(check: Check | None, n: int, hints: Hints) -> Iterator[Message]:
+    if hints and check and check.differ > _MANY_DIFFERING * n:
+        yield Message(
+            f"{check.differ:,} of {n:,} responses ({check.differ / n:.1%}) get another letter than "
+            f"in {check.column!r}. Ours is the right answer on {check.ours_right:,} of them, and "
+            f"theirs on {check.theirs_right:,}.",
+            *hints,
+        )
+    if hints and check and check.only_theirs > _MANY_DIFFERING * n:
+        yield Message(
+            f"{check.only_theirs:,} of {n:,} responses are unanswered, but have a letter in "
+            f"{check.column!r}.",
+            *hints,
+        )
+
+
+def _about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> Iterator[Message]:
+    """Compare the commonest chosen letter with the commonest right one, on the answered rows."""
+    chosen: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    for reference, answers in letters.items():
+        answered = {letter: times for letter, times in answers.items() if letter != "none"}
+        chosen.update(answered)
+        right[reference] += sum(answered.values())
+    if not (n := chosen.total()):
+        return
+    [(favourite, times)] = chosen.most_common(1)
+    share, usual = times / n, max(right.values()) / n
+    by_chance = 3 * math.sqrt(usual * (1 - usual) / min(n, questions))
+    if share - usual >= max(0.1, usual / 2, by_chance):
+        yield Message(
+            f"The chosen letters are lopsided: {favourite} is chosen in {share:.0%} of the "
+            f"answered rows, and is right in {right[favourite] / n:.0%}. The model may favour a "
+            "position, or copy the prompt's example."
+        )
+
+
+def _about_groups(groups: Collection[str]) -> Iterator[Message]:
+    others = [name for name in groups if not task_of(name)]
+    if 0 < len(others) < len(groups) / 2:
+        yield Message(f"There is no TRAM table, as the group {others[0]!r} is none of its tasks.")
+    first_spelling: dict[str, str] = {}
+    for name in groups:
+        plain = unicodedata.normalize("NFKC", name).casefold().strip(" .")
+        if (twin := first_spelling.setdefault(plain, name)) != name:
+            yield Message(f"The groups {twin!r} and {name!r} look alike, but are counted apart.")
+
+
+def _needs_review(row: Outcome) -> bool:
+    return bool(row.doubt or not row.answer or letters_differ(row.answer, row.other_answer))
+
+
+def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Message]:
+    hints = None if report.audit else _review_hints(count_rows(counts, _needs_review)[True])
+    yield from log.warnings
+    yield from _about_groups(report.groups)
+    if len(log.prompt_settings) > 1:
+        settings = "; ".join(map(str, log.prompt_settings))
+        yield Message(f"The rows mix prompts of different settings: {settings}.")
+    yield from _about_score(report, any(count_rows(counts, lambda row: row.option_count)), hints)
+    yield from _about_check(report.check, report.n, hints)
+    yield from _about_letters(report.letters, report.questions)
