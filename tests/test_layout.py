@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+from collections import Counter
 
 import pytest
 from helpers import run_python
@@ -32,6 +33,12 @@ def test_no_imports_run_in_a_circle(imports):
     assert "tram_accuracy" not in order
     results = imports["tram_eval.reports.figures.results"]
     assert all(name.startswith("tram_eval.core") for name in results if "tram_eval" in name)
+
+
+def test_no_two_modules_share_a_name(modules):
+    names = Counter(path.stem for path in modules.values() if path.stem != "__init__")
+    # A tool's log reader and its adapter both have the tool's name.
+    assert {name for name in names if names[name] > 1} == {"inspect_ai", "lm_eval"}
 
 
 def test_no_module_is_over_400_lines(modules):

@@ -73,3 +73,7 @@ def test_the_hub_recipe_scores_the_test_split(root):
         recipe, scope := {"datasets": hub, "tram_eval": tram_eval, "your_model": "I pick {}".format}
     )
     assert scope["report"].tram.accuracy == 0.75
+
+
+def test_the_manual_keeps_to_its_budget(root):
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages(root)) <= 7500

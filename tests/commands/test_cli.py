@@ -6,17 +6,22 @@ import pickle
 import re
 import subprocess
 import sys
+from dataclasses import dataclass
+from typing import Annotated
 from unittest.mock import ANY
 
 import pytest
 import typer
 from helpers import cli, read_lines, write_run
 from markdown_it import MarkdownIt
+from typer.testing import CliRunner
 
 from tram_accuracy import __version__
 from tram_eval import compare, score
 from tram_eval.cli import app
+from tram_eval.commands.score import as_option
 from tram_eval.page.display import for_visitors
+from tram_eval.settings import Help, with_flags
 
 HOSTILE = "=1+1 [red]<b>*x*</b> | $y$_z_ \\input{a} & 5% \x1b[31m\u202e\nhttp://a.b"
 
@@ -218,3 +223,16 @@ def test_a_flag_is_a_keyword_that_an_editor_shows():
     assert {name.replace("_", "-") for name in keywords} == {"runs", *flags}
     assert keywords["extractor"].default == "robust"
     assert "all_pairs" not in inspect.signature(score).parameters
+
+
+def test_a_flag_has_its_settings_type():
+    @dataclass(kw_only=True)
+    class More:
+        share: Annotated[float | None, Help("A share.", "X")] = None
+
+    def command(**flags):
+        print(flags)
+
+    with_flags(command, map(as_option, inspect.signature(More).parameters.values()))
+    (own := typer.Typer()).command()(command)
+    assert CliRunner().invoke(own, ["--share", "0.5"]).stdout == "{'share': 0.5}\n"

@@ -7,6 +7,7 @@ from helpers import says
 
 from tram_accuracy import TRAMAccuracy
 from tram_eval import reward, score
+from tram_eval.core.inputs import as_options
 
 DAYS = ["Monday", "Tuesday"]
 ASKED = "Which day?\nA. Monday\nB. Tuesday"
@@ -129,3 +130,9 @@ def test_bad_prompts(metric):
         metric.compute(**row, prompts=[7])
     with pytest.raises(ValueError, match="1 predictions, 2 prompts"):
         metric.compute(**row, prompts=[ASKED] * 2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_printed_options_with_latex_give_no_warning():
+    printed = r"['\sqrt{2}', '\\pi', 'it\'s']"
+    assert as_options(printed) == (r"\sqrt{2}", r"\pi", "it's")

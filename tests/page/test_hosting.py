@@ -17,7 +17,7 @@ from benchmarks.browser import press
 
 @pytest.fixture
 def proxied(root, tmp_path):
-    env = {"GRADIO_ROOT_PATH": "/tram", "TRAM_KEPT_MINUTES": "0.2", "TMPDIR": str(tmp_path)}
+    env = {"GRADIO_ROOT_PATH": "/tram", "TRAM_KEPT_MINUTES": "0.15", "TMPDIR": str(tmp_path)}
     command = [sys.executable, "-u", "app.py"]
     with subprocess.Popen(
         command, cwd=root, env=os.environ | env, stdout=subprocess.PIPE

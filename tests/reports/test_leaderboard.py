@@ -6,12 +6,12 @@ import random
 import re
 import shutil
 import subprocess
-from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 from helpers import cli, write_run
 
+from benchmarks.macro_coverage import DESIGNS, coverage
 from tram_eval import compare, score
 from tram_eval.errors import DataError
 from tram_eval.reports.figures import statistics
@@ -147,27 +147,15 @@ def test_trams_headline_is_what_is_ranked_and_tested(tmp_path):
     assert "Strict" in repr(result)
 
 
-@pytest.mark.parametrize(
-    "groups",  # For each: its size, and the chances of a win and of a loss.
-    [
-        [(8, 0.2, 0.2)] * 8,
-        [(8, 0.25, 0.1)] * 8,
-        [(200, 0.15, 0.1)] * 4,
-        [(20, 0.5, 0.05), (300, 0.05, 0.5)],
-        [(4, 0.3, 0.1), *[(100, 0.1, 0.1)] * 3],
-        [(50, 0.02, 0)] * 10,
-    ],
-)
-def test_the_macro_intervals_coverage(groups):
-    draw, truth = random.Random(0), sum(win - loss for _, win, loss in groups) / len(groups)
-    covered = rejected = 0
-    for _ in range(1000):
-        gaps = [Counter(draw.choices([1, -1, 0], [w, s, 1 - w - s], k=n)) for n, w, s in groups]
-        _, (low, high), p_value = statistics.mean_of_differences(gaps)
-        assert (p_value < 0.05) == (low > 0 or high < 0)
-        covered, rejected = covered + (low <= truth <= high), rejected + (p_value < 0.05)
-    assert 930 <= covered <= (970 if groups[0][0] == 200 else 999)
-    assert truth or rejected <= 70
+def test_the_macro_intervals_coverage():
+    assert 0.93 <= coverage(DESIGNS["Four large groups"], 500) <= 0.97
+    assert coverage(DESIGNS["Eight small groups"], 500) >= 0.93
+
+
+@pytest.mark.parametrize("wins", range(4, 14))
+def test_the_macro_interval_and_its_p_value_agree(wins):
+    _, (low, _), p_value = statistics.mean_of_differences([{1: wins, -1: 4, 0: 20}] * 2)
+    assert (p_value < 0.05) == (low > 0)
 
 
 def test_no_p_value_is_zero(tmp_path):

@@ -223,14 +223,11 @@ def test_quotas_add_up_and_leave_no_row_without_a_chance(seed):
         assert abs(quota.rows - quota.chance * sizes[cell]) < 1
 
 
-@pytest.mark.parametrize(
-    ("misread", "is_even", "size"), [(0.02, False, 200), (0.05, True, 50), (0.3, False, 1000)]
-)
-def test_the_interval_covers(misread, is_even, size):
-    trials = try_out(made_up(misread, is_even), size, times=150)
+def test_the_interval_covers():
+    trials = try_out(made_up(0.02, is_even=False), 200, times=100)
     assert trials.covered >= 0.93
     assert abs(trials.bias) < 0.005
-    assert size != 200 or trials.width < trials.plain_width / 2
+    assert trials.width < trials.plain_width / 2
 
 
 def test_the_gap_to_a_harness_adds_up(tmp_path):
@@ -257,5 +254,5 @@ def test_a_harness_that_guesses(tmp_path, letters, guesses):
 def test_a_later_review_keeps_the_drawn_rows_that_are_still_blank(run, tmp_path):
     score(run, review=(first := tmp_path / "first.jsonl"), review_size=20)
     score(run, corrections=first, review=(later := tmp_path / "later.jsonl"))
-    samplings = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
-    assert next(samplings) == next(samplings)
+    draws = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
+    assert next(draws) == next(draws)

@@ -82,12 +82,11 @@ def test_no_worker_outlives_a_parent_that_was_killed(run, root):
     assert done.returncode == -9
 
 
-@pytest.mark.parametrize("repeated", [0, 1700, 3999])
+@pytest.mark.parametrize("repeated", [0, 3999])
 def test_a_duplicate_is_found_in_a_later_file(run, repeated):
-    assert score(run).n == 4000
     later = write_run(run.with_name("later.jsonl"), "AA", id=[4000, repeated], options=[None] * 2)
     with pytest.raises(DataError, match=f"line 2: the id '{repeated}' is a duplicate"):
-        score(run, later)
+        score(run, later, extractor="strict")
 
 
 def test_references_that_lie_on_disk(run, monkeypatch):

@@ -40,7 +40,7 @@ def _print(result: Report | Comparison, style: str) -> None:
         warn(warning)
 
 
-def _as_option(keyword: inspect.Parameter) -> inspect.Parameter:
+def as_option(keyword: inspect.Parameter) -> inspect.Parameter:
     declared, about = get_args(keyword.annotation)
     first_type, *_ = get_args(declared) or [declared]
     name = "--" + keyword.name.replace("_", "-")
@@ -64,5 +64,5 @@ def compare(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
     _print(comparison, style)
 
 
-with_flags(score, map(_as_option, inspect.signature(Flags).parameters.values()))
-with_flags(compare, map(_as_option, inspect.signature(CompareFlags).parameters.values()))
+with_flags(score, map(as_option, inspect.signature(Flags).parameters.values()))
+with_flags(compare, map(as_option, inspect.signature(CompareFlags).parameters.values()))

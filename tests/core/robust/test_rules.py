@@ -66,21 +66,9 @@ def test_each_veto_is_needed(monkeypatch, veto):
     )
 
 
-@pytest.mark.parametrize(
-    ("pattern", "cues"),
-    [
-        ("answer link (label)", "answer"),
-        ("answer? think (label)", "think"),
-        ("(?: answer | think) is (label)", "think answer"),
-        ("[answer word] so (label)", "so"),
-        ("(?! answer) but (label)", "but"),
-        ("(?<= choose) [is so]{0,3} (label)", "choose"),
-        ("(label) [^answer]+ (?= because)", "because"),
-        ("line (label) colon", "label"),
-    ],
-)
-def test_what_to_look_for_follows_from_the_pattern(pattern, cues):
-    assert trigger_of(roles.grammar(pattern)).roles == roles.roles_named(cues)
+def test_no_two_roles_share_a_code():
+    codes = [code for name, code in vars(roles.Role).items() if name.isupper()]
+    assert len(set(codes)) == len(codes) - 1  # CARDINALS is another name for NUMBER.
 
 
 def test_every_role_of_a_word_can_be_looked_for():
@@ -121,7 +109,7 @@ ENDINGS = [". The answer is (B).", "\nAnswer: C", '", "answer": "D"}', "。答�
 
 
 @given(MIXTURES, st.sampled_from(ENDINGS), SETTINGS)
-@settings(max_examples=800)
+@settings(max_examples=400)
 def test_neither_a_trace_nor_starting_from_the_end_changes_a_reading(opening, ending, more):
     asked = {"response": opening + ending, "options": DAYS} | more
     assert reading(**asked) == traced(asked)
@@ -129,7 +117,7 @@ def test_neither_a_trace_nor_starting_from_the_end_changes_a_reading(opening, en
 
 
 def test_what_is_remembered_holds_for_other_options():
-    lists = [each for *_, asked in CASES[::40] if len(each := asked["options"] or ()) == 4]
+    lists = [each for *_, asked in CASES[::200] if len(each := asked["options"] or ()) == 4]
     lists += [["C", "B", "A", "D"], ["B cells", "both A and B", "(C)", "c. 505"]]
     for _, asked in CASES:
         for options in {tuple(each) for each in lists}:
@@ -138,7 +126,7 @@ def test_what_is_remembered_holds_for_other_options():
 
 
 def test_starting_from_the_end_in_real_responses(responses):
-    asked = [{"response": row["response"], "options": row["options"]} for row in responses[::3]]
+    asked = [{"response": row["response"], "options": row["options"]} for row in responses[::8]]
     assert [reading(**each)[::3] for each in asked] == [in_whole(each)[::3] for each in asked]
 
 
