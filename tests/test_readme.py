@@ -48,6 +48,13 @@ def test_links_lead_somewhere(root):
             assert (page.parent / target).is_file(), f"{page.name}: {target}"
 
 
+def test_links_lead_to_a_heading(root):
+    for page in pages(root):
+        for name, anchor in re.findall(r"\]\(([\w./]*)#([^)]+)", page.read_text(encoding="utf-8")):
+            text = (page.parent / (name or page.name)).read_text(encoding="utf-8").lower()
+            assert f"# {anchor.replace('-', ' ')}\n" in text, f"{page.name}: {anchor}"
+
+
 def test_the_front_matter_suits_a_space(root):
     front = yaml.safe_load((root / "README.md").read_text(encoding="utf-8").split("---\n")[1])
     assert (root / front["app_file"]).is_file()

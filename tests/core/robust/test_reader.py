@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 import robust_cases as cases
@@ -45,11 +46,10 @@ def test_no_language_has_cues_without_their_vetoes(language):
     assert {letter for letter, _ in cases.BY_LANGUAGE[language.name]} >= {"B", "C", "AC", "-"}
 
 
-def test_the_languages():
-    assert " ".join(sorted(language.name[:3] for language in LANGUAGES)) == (
-        "Ara Ben Chi Dut Eng Fre Ger Gre Heb Hin Ind Ita Jap Kor Per Pol Por Rus Spa Swa Tha Tur "
-        "Ukr Vie Yor"
-    )
+def test_the_manual_lists_every_language(root):
+    manual = (root / "docs/extractors.md").read_text(encoding="utf-8")
+    listed = re.search(r"Tried on real responses(.*?)\n\n", manual, re.S)[1]
+    assert set(re.findall(r"[A-Z]\w+", listed)) - {"Tried"} == {each.name for each in LANGUAGES}
 
 
 @pytest.mark.parametrize(
