@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "e6173bdd0584a81158579cc6da76f997af79694428bbd2babe88e294715c6280"
+_SOURCE_DIGEST = "b48af14ceefc41772c1bc0ff51eee54c13e44deb560701481cf47a1bf127076a"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1676,6 +1676,19 @@ def vocabulary(language: Language) -> dict[str, str]:
     }
 
 
+class _Remembered(dict[str, str]):
+    """A cache that is as quick as a dict, since it is asked for every token."""
+
+    def __init__(self, work_out: Callable[[str], str]) -> None:
+        self.work_out = work_out
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > _TOKENS_KEPT:
+            self.clear()
+        role = self[token] = self.work_out(token)
+        return role
+
+
 class Lexicon:
     """The words of English, and of the languages that a reply shows. A later language wins."""
 
@@ -1704,7 +1717,7 @@ class Lexicon:
             rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
             rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
-        self.role_of = functools.lru_cache(_TOKENS_KEPT)(self._role_of)
+        self.role_of = _Remembered(self._role_of).__getitem__
 
     def words(self, *roles: str) -> str:
         """A pattern for any word of these roles."""

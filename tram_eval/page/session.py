@@ -4,6 +4,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline.jobs import score_sources
+from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
@@ -41,13 +42,17 @@ class Results:
         self.tokens = [token_of(source.paths[0]) for source in sources]
         self.runs = [RowStore(folder / f"{at}.rows") for at in range(len(sources))]
         by_name = dict(zip(self.names, self.runs, strict=True))
-        self.scores, self._totals, self._uploaded = score_sources(
-            sources, lambda scored: by_name[scored.run].add(scored)
-        )
+        job = score_sources(sources, lambda scored: by_name[scored.run].add(scored))
+        _, self._totals, self._uploaded = job
         self.corrections = self._uploaded
         self._edits: set[_Edit] = set()
         self._draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
         self.lock = threading.Lock()
+
+    @cached_property
+    def scores(self) -> Scores:
+        """They are built only when asked for, so that a review's keys stay quick."""
+        return self._totals.scores(self.corrections)
 
     def draw_of(self, run: int) -> ReviewSample | None:
         return progress_of(self.names[run], self._totals.counts[run], self.corrections).draw
@@ -79,7 +84,7 @@ class Results:
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
         self._count_again(names, is_redrawn, corrections)
         self.corrections, self._edits, self._draws = corrections, edits, draws
-        self.scores = self._totals.scores(corrections)
+        vars(self).pop("scores", None)
 
     def _count_again(self, names: set[str], is_redrawn: bool, corrections: Corrections) -> None:
         """Only the questions of the named rows are counted, so a large run is no slower."""

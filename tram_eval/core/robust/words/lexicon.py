@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tram_eval.core.robust.text.characters import (
     LATIN,
@@ -87,6 +87,19 @@ def vocabulary(language: Language) -> dict[str, str]:
     }
 
 
+class _Remembered(dict[str, str]):
+    """A cache that is as quick as a dict, since it is asked for every token."""
+
+    def __init__(self, work_out: Callable[[str], str]) -> None:
+        self.work_out = work_out
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > _TOKENS_KEPT:
+            self.clear()
+        role = self[token] = self.work_out(token)
+        return role
+
+
 class Lexicon:
     """The words of English, and of the languages that a reply shows. A later language wins."""
 
@@ -115,7 +128,7 @@ class Lexicon:
             rf"(?![ *_`$#}}])(?:{_NUMBER_SIGN}|{any_of(phrases)}|[{LATIN}][{LATIN}\d]*(?:'t\b)?"
             rf"|{_MARKUP}|[{SPACED}]+|{unknown}[^\s{{])"
         )
-        self.role_of = functools.lru_cache(_TOKENS_KEPT)(self._role_of)
+        self.role_of = _Remembered(self._role_of).__getitem__
 
     def words(self, *roles: str) -> str:
         """A pattern for any word of these roles."""
