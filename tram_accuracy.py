@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "b48af14ceefc41772c1bc0ff51eee54c13e44deb560701481cf47a1bf127076a"
+_SOURCE_DIGEST = "60e60db0b454774e7a5d119a354c60f858b25bc31a3e8f34c29e153dcf04c06b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -97,6 +97,7 @@ NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
 CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
+HEDGE, TAKEN_BACK, UNCLOSED = "a hedge", "taken back", "unclosed reasoning"
 
 
 def no_answer(response: str) -> Answer:
@@ -305,6 +306,10 @@ class Question:
         """The place of an option that is spelled like a label. Such a reading is never cached."""
         return self._given.index(label) if label in self._given else None
 
+    def is_label(self, text: str) -> bool:
+        places = labelling_for(self.labels, self.count, False).places
+        return places.get(text.lower().strip("()."), self.count) < self.count
+
     @property
     def given(self) -> tuple[str, ...]:
         """The options' texts. A reading that never asks for them can be cached for any options."""
@@ -344,10 +349,6 @@ class Question:
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
         return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
-
-    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
-        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
-        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
 
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:
@@ -648,7 +649,7 @@ not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_
 not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
 not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
 not: no_way i_doubt not_mean doesn't_mean cannot_possibly can't_possibly
-not: cannot_conclude can't_conclude
+not: cannot_conclude can't_conclude discard dismiss
 not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
@@ -663,6 +664,7 @@ think: think believe say i_mean i_guess i'd_guess
 if: if unless suppose supposing assuming otherwise at_first initially for_example
 if: for_instance e.g e.g. such_as end_with might_think may_think some_people
 if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about_to
+if: almost_/chose/picked/said/answered/selected/went_with nearly_/chose/picked/said/answered
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
@@ -671,7 +673,7 @@ maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
-revise: or_rather
+revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding never_mind
 revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
 none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
 none: not_in_the not_provided not_given not_available
@@ -1793,7 +1795,9 @@ _ALSO_ENGLISH = (
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
 _LETTERS = frozenset(string.ascii_lowercase)
 _IN_A_WORD = _LETTERS | {"\\"}
-_MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG))}
+KEY_END = re.compile(r""":(?:(?<=["'].)|(?<=["'] .))""")  # A colon after a quote.
+# Each has a quick look that comes first.
+_MARKUP_OF = {Role.FIELD: (KEY_END, re.compile(KEY)), Role.BOX: (re.compile("<"), re.compile(TAG))}
 
 
 def split(lowered: str) -> list[bytes]:
@@ -1909,7 +1913,7 @@ class Cues:
                 each.start() for each in matches if (self.role_of(each[0]) or "?") in self.roles
             ]
         for role, sign, pattern in self.markup:
-            if sign in lowered:
+            if sign.search(lowered):
                 matches = pattern.finditer(lowered, after)
                 found += (each.start() for each in matches if role in self.role_of(each[0]))
         return found
@@ -1921,7 +1925,6 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 # --- tram_eval/core/robust/reply.py ---------------------------------------------------------------
 # The text that is read: its language, how it ends, and any record of the reading.
 
-_KEY_END = re.compile(r"""["'] ?:""")
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
@@ -1980,7 +1983,7 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        has_markup = "<" in cased or (":" in cased and _KEY_END.search(cased))
+        has_markup = "<" in cased or KEY_END.search(cased)
         # In plain English prose, every cue is a word, so `words` shows whether one can be there.
         self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
@@ -2094,7 +2097,7 @@ _LISTS = grammar(
     "| text (?: [comma and or about]{0,3} text)+"
 )
 _FILLER_WORD = re.compile(r"\s[a-z]{2}")
-_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_CHOSEN_BEFORE = grammar("[link choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
 _SAYS_MORE = grammar("noun? is? [word undecided not wrong]")
@@ -2192,10 +2195,12 @@ _FORMULA_BEFORE = re.compile(
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
-_ABBREVIATION_BEFORE = re.compile(r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|\d ?[abd]\. )\Z")  # As in B.C.
+_ABBREVIATION_BEFORE = re.compile(  # As in "B.C." and "Fig. B".
+    r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|(?:\d ?[abd]|\b(?:fig|eq|sec|app|ch|tab|vol|vit|[dm]r))\. )\Z"
+)
 _FORMULA_AFTER = re.compile(
-    r"[°%²³♯♭]|(?<!#.)#(?!#)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
-    r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
+    r"[°%²³♯♭]|(?<!#.)#(?!#|[a-z]\b)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]"
+    r"|\.[a-z]\.|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
 _LINE_ENDS = re.compile(r"[^\w\n]*(?:\n|\Z)")
@@ -2513,6 +2518,7 @@ class Passage:
 
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
+_REFUSALS = {Role.REFUSE, Role.NONE}
 _BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
@@ -2560,7 +2566,8 @@ def _add_stretch(
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
             named = texts.pop()
-            if not (mention and mention.letters) and named.start >= tokens[-1][2]:
+            is_whole = named.end >= at or role not in _REFUSALS  # The "no" of "no idea" is not.
+            if is_whole and not (mention and mention.letters) and named.start >= tokens[-1][2]:
                 mention = named
         if mention:
             _add_mention(tokens, mention)
@@ -2620,199 +2627,6 @@ def _heads_an_item(text: str, tokens: list[Token], end: int) -> bool:
         return False
     before = tokens[-3][0] if tokens[-2][0] == Role.OPTION else tokens[-2][0]
     return before == Role.LINE and not _NOTHING_MORE.match(text, end)
-
-
-# --- tram_eval/core/robust/mentions/prefilters.py -------------------------------------------------
-# Tell at a glance where no option can be named, so that such text need not be cut into tokens.
-
-_NAMING = roles_named("option ordinals none refuse")
-_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
-_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
-_NEAR = 60
-
-
-@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
-def _possible_label(
-    lexicon: Lexicon, labels: Labels, count: int, other_than: str
-) -> re.Pattern[str]:
-    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
-    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
-    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
-    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
-    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
-    return re.compile(
-        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{follows})[a-z]{{2}})"
-        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
-        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):](?: \w|\Z){own})"
-    )
-
-
-@functools.lru_cache(maxsize=64)
-def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
-    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
-    return re.compile(
-        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
-        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
-    )
-
-
-def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
-    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
-    question, lexicon = reply.question, reply.lexicon
-    label = _possible_label(lexicon, question.labels, question.count, other_than)
-    stretch = reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
-    if question.multiple or label.search(stretch):
-        return True  # Where several may be chosen, any word may be letters run together.
-    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
-    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
-
-
-def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
-    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
-    words = _FIRST_WORDS.match(reply.cased)
-    if words and lexicon.role_of(words[1].lower()) == Role.WORD:
-        return reply.question.multiple or words[1].lower() in labelling.places
-    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
-        token, role = match[0], lexicon.role_of(match[0])
-        may_be_one = token in labelling.places or not token.strip(labelling.characters)
-        if may_be_one and (mention := label_at(reply, *match.span(), before)):
-            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
-            return mention.letters != other_than and not is_a_part
-        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
-            is_position = role == Role.ORDINALS or before == Role.OPTION
-            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
-        before = role if role and role != Role.OPEN else before
-    return False
-
-
-# --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
-# What a rule finds, and the finder that most rules use.
-
-class Candidate(NamedTuple):
-    """A possible commitment. `first`, `at` and `last` are tokens; `at` names the options."""
-
-    passage: Passage
-    first: int
-    at: int
-    last: int
-    choice: Choice  # With no mention, it is a refusal.
-
-    @property
-    def start(self) -> int:
-        return self.passage.start(self.first)
-
-    @property
-    def end(self) -> int:
-        return self.passage.end(self.last)
-
-    @property
-    def mention(self) -> Mention:
-        """Where it names its first option."""
-        return self.choice.mentions[0]
-
-    @property
-    def starts_a_line(self) -> bool:
-        return self.passage.roles[self.first - 1] == Role.LINE
-
-    def before(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """What stands before its choice."""
-        return self.passage.before(pattern, self.at)
-
-    def after(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self.passage.roles, self.at + 1)
-
-
-Finder = Callable[[Passage], Iterable[Candidate]]
-Veto = Callable[[Candidate], object]
-NO_OPTION = Choice(())
-
-# Words of the option that are not quite its text may lie between the labels of a list.
-_NEXT_IN_SENTENCE = grammar("[prose colon comma is]{0,24}? ([comma and or]{1,2}) noun? (label)")
-_NEXT_DOTTED = grammar("[stop colon] prose{1,24}? ([comma and or]{1,2}) (label) (?= stop [^line])")
-_NEXT_IN_ROW = grammar("word () (label)")
-_NEXT_IN_LINES = grammar("[^line label]{0,80} (line) (?:right | noun)? (label)")
-_STARTS_LINE = grammar("line (?:right | noun)? $")
-_IS_DISCUSSED = grammar("noun? (?: is? [not wrong not_after] | is [word undecided maybe] | maybe)")
-_ENDS_WRONG = grammar("[^line label]{0,60} [wrong not_after] [is stop close]{0,3} line")
-
-
-def one_token(passage: Passage, at: int) -> Candidate:
-    return Candidate(passage, at, at, at, passage.choice(at))
-
-
-def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
-    """Whether no veto stops it. Every candidate passes here, and so into the trace."""
-    stopped_by = None
-    for veto in vetoes:
-        if veto(found):
-            stopped_by = veto.__name__
-            break
-    reply = found.passage.reply
-    if trace := reply.trace:
-        span = reply.placed(found.start, found.end)
-        parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
-        letters = found.choice.letters
-        trace.candidates.append(
-            TracedCandidate(*span, trace.tier, rule, letters, parts, stopped_by)
-        )
-    return not stopped_by
-
-
-def matching(pattern: str) -> Finder:
-    """Find a pattern over roles, whose last group that matches is the choice.
-
-    A choice that follows its cue takes in the options that are listed after it.
-    """
-    compiled = grammar(pattern)
-
-    def find(passage: Passage) -> list[Candidate]:
-        if not compiled.search(passage.roles):  # Most rules find nothing in most replies.
-            return []
-        return [_candidate(passage, match) for match in compiled.finditer(passage.roles)]
-
-    return find
-
-
-def _candidate(passage: Passage, match: re.Match[str]) -> Candidate:
-    at = match.start(match.lastindex or 0)
-    first = min(at, match.start() + (match[0][0] in Role.LINE + Role.STOP + Role.ASKS))
-    found = Candidate(passage, first, at, match.end() - 1, passage.tokens[at][3] or NO_OPTION)
-    return with_listed(found) if first < at and passage.roles[at] == Role.LABEL else found
-
-
-def with_listed(found: Candidate) -> Candidate:
-    """Take in the options that are listed after it, in its sentence or on the next lines."""
-    passage, at, choice = found.passage, found.at, found.choice
-    if passage.roles.find(Role.LABEL, at + 1) < 0:
-        return found
-    while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
-        following = step.end() - 1
-        later = passage.choice(following)
-        if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
-            break
-        is_either = choice.is_either or later.is_either or Role.OR in step[1]
-        at, choice = following, Choice(choice.mentions + later.mentions, is_either)
-    return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
-
-
-def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str] | None:
-    step = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
-    if step and choice.mentions[-1].is_marked:
-        return step if passage.mention(step.end() - 1).is_marked else None
-    return passage.after(_NEXT_DOTTED, at) if passage.reply.question.multiple else None
-
-
-def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
-    """The next line's label, if it is written alike and neither line ends on "wrong"."""
-    passage, has_text = found.passage, found.mention.has_text
-    multiple = passage.reply.question.multiple
-    is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
-    if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
-        return None
-    if found.after(_ENDS_WRONG) or passage.after(_ENDS_WRONG, step.end() - 1):
-        return None
-    is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
-    return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
 
 
 # --- tram_eval/core/robust/mentions/times.py ------------------------------------------------------
@@ -2997,6 +2811,7 @@ _TUPLE = re.compile(r"[(\[{]-?\d+(?:,(?!\d{3}) ?-?\d+)+[)\]}]")
 _NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
 _ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
 _A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
+_UNSAID_UNIT = re.compile(r" (?:percent|dollars)\b")  # As signs, these are no pieces.
 _NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
 
 
@@ -3232,7 +3047,7 @@ def _whole(
         is_value = any(map(_is_value, keys[places[0]]))
         if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
-        done = end
+        done = end = unit.end() if (unit := _UNSAID_UNIT.match(text, end)) else end
         exactness = {place: _exactness(reply, place, start, end) for place in places}
         best = [place for place in exactness if exactness[place] == max(exactness.values())]
         letters = "".join(LETTERS[place] for place in best)
@@ -3247,279 +3062,199 @@ def _exactness(reply: Reply, place: int, start: int, end: int) -> tuple[int, boo
     return len(option) if option in reply.lowered[near] else 0, is_cased_alike
 
 
-# --- tram_eval/core/robust/rules/triggers.py ------------------------------------------------------
-# Work out from a pattern which words to look for, so that no rule can be passed over.
+# --- tram_eval/core/robust/mentions/prefilters.py -------------------------------------------------
+# Tell at a glance where no option can be named, so that such text need not be cut into tokens.
 
-_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
-_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
-_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
-
-
-_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
-_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
-_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
-_AROUND = 32  # Characters on each side of a cue.
+_NAMING = roles_named("option ordinals none refuse")
+_BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
+_FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_NEAR = 60
 
 
-class Trigger(NamedTuple):
-    """A match has one of these roles, as part of this short wording if there is one."""
-
-    roles: str = ""
-    wording: str = ""
-
-
-def _can_match_without(pattern: str, absent: str) -> bool:
-    """Reduce each part of the pattern to y, where it could match, or else to n."""
-
-    def role(match: re.Match[str]) -> str:
-        if match[0][0] == "{":
-            return match[0]
-        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
-
-    def group(match: re.Match[str]) -> str:
-        ways = _OPTIONAL.sub("y", match[2]).split("|")
-        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
-
-    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
-    while len(reduced) > 1:
-        reduced = _INNERMOST.sub(group, reduced)
-    return reduced == "y"
-
-
-def _outermost(pattern: str) -> Iterator[str]:
-    depth, start = 0, 0
-    for match in _A_TERM.finditer(pattern):
-        depth += (match[0][0] == "(") - (match[0][0] == ")")
-        if not depth:
-            yield pattern[start : match.end()]
-            start = match.end()
-
-
-def trigger_of(pattern: re.Pattern[str]) -> Trigger:
-    """The rarest roles of which each match has one. With no word, only a label is left to find."""
-    cues = CUE_ROLES
-    if _can_match_without(pattern.pattern, cues):
-        return Trigger(Role.LABEL)
-    for role in CUE_ROLES:
-        if not _can_match_without(pattern.pattern, cues.replace(role, "")):
-            cues = cues.replace(role, "")
-    terms = list(_outermost(pattern.pattern))
-    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
-    return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
-
-
-class Triggers:
-    """Finds the places where any of some rules could fire."""
-
-    def __init__(self, triggers: Iterable[Trigger]) -> None:
-        pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
-        self.roles = "".join(dict(pairs))
-        alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
-        self._enough = "".join(dict.fromkeys(alone))  # These need no words round them.
-        self._others = "".join(role for role in self.roles if role not in self._enough)
-        wordings = {wording for role, wording in pairs if role in self._others}
-        self._wording = re.compile("|".join(sorted(wordings)))
-        self._cues = cues_for(lexicon_of(()), self.roles)
-        self._key = f"{self.roles} {self._wording.pattern}"
-
-    def places(self, reply: Reply, after: int = 0) -> list[int]:
-        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
-            return []
-        if (found := reply.passages.get(self._key)) is None:
-            found = reply.passages[self._key] = reply.places(self._enough)
-            if self._others and (others := reply.places(self._others)):
-                found += (at for at in others if self._is_worded(reply, at))
-                found.sort()
-        return found[bisect.bisect_left(found, after) :] if after else found
-
-    def _is_worded(self, reply: Reply, at: int) -> bool:
-        lexicon = reply.lexicon
-        around = _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4
-        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
-        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
-        return bool(self._wording.search(roles))
-
-
-# --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
-# The stretches of a reply on which a tier's rules are tried and those that recap others.
-
-_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
-_STARTS_HEADING = grammar("line word $")
-_PART = re.compile(
-    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
-)
-# A question that shows no second thoughts, with or without its options.
-_NEW_QUESTION = grammar(
-    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
-)
-_KEY_LINES = 3
-# A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
-_OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
-_WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
-_DOTTED = re.compile(r"\W\w\. +\w")
-_LIST = 600  # How far after its cue a list may reach.
-_AFTERTHOUGHT = 120
-_BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
-_HEADING = 40
-
-
-class Recap(NamedTuple):
-    first: int  # Which statement begins it.
-    is_announced: bool
-
-
-def _is_bare(found: Candidate) -> bool:
-    """A line that is a statement and no more."""
-    passage = found.passage
-    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
-    return found.first < found.at and bool(passage.before(starts_line, found.first))
-
-
-def recap_in(statements: Sequence[Candidate]) -> Recap | None:
-    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
-
-    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
-    """
-    roles = statements[0].passage.roles
-    heading = roles.find(Role.RECAP, statements[0].last)
-    if heading < 0 and len(statements) < 2:
-        return None
-    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
-    if heading >= 0:
-        first = sum(each.at < heading for each in statements)
-        if first_bare <= first + 1:
-            return Recap(first, is_announced=True)
-    words = roles.find(Role.WORD)
-    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
-    changes = itertools.groupby(statements[at].choice.letters for at in key)
-    if len(list(changes)) >= _KEY_LINES:
-        return Recap(max(key[0], 1), is_announced=False)
-    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
-        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
-            return Recap(at, is_announced=False)
-    return None
-
-
-def are_for_parts(statements: Sequence[Candidate]) -> bool:
-    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
-    passage, last = statements[0].passage, statements[-1]
-    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
-    if is_final or any(each.is_slight for each in last.choice.mentions):
-        return False
-    return any(
-        "" != a.choice.letters != b.choice.letters != ""
-        and not a.mention.is_slight
-        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
-        and _PART.search(passage.reply.cased, a.end, b.start)
-        for a, b in itertools.pairwise(statements)
+@functools.lru_cache(maxsize=2048)  # Enough for a run that mixes all the languages.
+def _possible_label(
+    lexicon: Lexicon, labels: Labels, count: int, other_than: str
+) -> re.Pattern[str]:
+    """For text that keeps its case. It starts before the label, where `re` finds it soonest."""
+    inside = "".join(each for each in LETTERS[:count] if labels or [each] != list(other_than))
+    capital = f"[{inside}]" if other_than and inside and not labels else "[A-Z]"
+    follows = lexicon.words(*MAY_FOLLOW, Role.ABOUT)
+    own = "".join(f"|(?i:{re.escape(label)})" for label in labels or ())
+    return re.compile(
+        rf"[^A-Za-z\d\\^~](?:(?<![a-z]')(?<!\d )(?![aI] (?!{follows})[a-z]{{2}})"
+        rf"(?:{capital}|[{inside.lower()}{FOREIGN_LABELS}]|[A-{LETTERS[count - 1]}]{{2,}})"
+        rf"(?![A-Za-z^]|_[a-z\d{{]| ?[=+])|\d\d?[번番]|(?<=[:s] )\d\d?[.):](?: \w|\Z){own})"
     )
 
 
-def _statements(reply: Reply, cues: list[int]) -> list[Span]:
-    """The sentences at these cues. A list that follows is taken in, as is the rest of "E. coli"."""
-    text, more = reply.lowered, []
-    spans = sentences_at(text, cues)
-    for start, end in spans:
-        if reply.question.multiple or "\n" in text[start : end - 1]:
-            more += reply.labelling.set_off(reply.cased, end, end + _LIST)
-        if _DOTTED.match(text, end - 3):
-            more.append(end + 1)
-    return sentences_at(text, sorted(cues + more)) if more else spans
+@functools.lru_cache(maxsize=64)
+def _position_or_refusal(lexicon: Lexicon) -> re.Pattern[str]:
+    place, option = any_of(lexicon.places), lexicon.words(Role.OPTION)
+    return re.compile(
+        rf"{place}(?=.{{0,20}}{lexicon.words(Role.OPTION, Role.ONE)})"
+        rf"|{option}\W*(?:\w{{1,6}}\W+)?(?:\d|{place})|{lexicon.words(Role.NONE, Role.REFUSE)}"
+    )
 
 
-def at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The sentences with a cue that could name an option, and those that part them."""
-    if reply.question.multiple:  # There, a statement is weighed with the verdicts.
-        return discussion(reply, triggers) if triggers.places(reply) else None
-    if (cues := tuple(triggers.places(reply))) and cues not in reply.passages:
-        naming = [at for at in cues if may_name(reply, *point_at(reply.lowered, at))]
-        parting = reply.places(Role.RECAP + Role.REVISE, naming[0]) if naming else []
-        spans = _statements(reply, sorted(naming + parting))
-        reply.passages[cues] = Passage(reply, spans) if spans else None
-    return reply.passages.get(cues)
+def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
+    """Whether a stretch could name an option or refuse to. If not, it need not be read."""
+    question, lexicon = reply.question, reply.lexicon
+    label = _possible_label(lexicon, question.labels, question.count, other_than)
+    stretch = reply.cased[start - 1 : end] if start else " " + reply.cased[:end]
+    if question.multiple or label.search(stretch):
+        return True  # Where several may be chosen, any word may be letters run together.
+    has_words = lexicon.languages or not cues_for(lexicon, _NAMING).rarest.isdisjoint(reply.words)
+    return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
 
 
-def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | None:
-    """The sentences with a cue or a label that is set off."""
-    if (roles := _OF_OPTIONS + triggers.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
-        labels = reply.places(Role.LABEL)
-        spans = sentences_at(reply.lowered, sorted(reply.places(roles) + labels))
-        is_telling = labels or any(may_name(reply, *each) for each in spans)
-        reply.passages[roles] = Passage(reply, spans) if is_telling else None
-    return reply.passages[roles]
+def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
+    lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
+    words = _FIRST_WORDS.match(reply.cased)
+    if words and lexicon.role_of(words[1].lower()) == Role.WORD:
+        return reply.question.multiple or words[1].lower() in labelling.places
+    for match in lexicon.token.finditer(reply.lowered, 0, _NEAR):
+        token, role = match[0], lexicon.role_of(match[0])
+        may_be_one = token in labelling.places or not token.strip(labelling.characters)
+        if may_be_one and (mention := label_at(reply, *match.span(), before)):
+            is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
+            return mention.letters != other_than and not is_a_part
+        if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
+            is_position = role == Role.ORDINALS or before == Role.OPTION
+            return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
+        before = role if role and role != Role.OPEN else before
+    return False
 
 
-def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, triggers)
+# --- tram_eval/core/robust/rules/candidates.py ----------------------------------------------------
+# What a rule finds, and the finder that most rules use.
+
+class Candidate(NamedTuple):
+    """A possible commitment. `first`, `at` and `last` are tokens; `at` names the options."""
+
+    passage: Passage
+    first: int
+    at: int
+    last: int
+    choice: Choice  # With no mention, it is a refusal.
+
+    @property
+    def start(self) -> int:
+        return self.passage.start(self.first)
+
+    @property
+    def end(self) -> int:
+        return self.passage.end(self.last)
+
+    @property
+    def mention(self) -> Mention:
+        """Where it names its first option."""
+        return self.choice.mentions[0]
+
+    @property
+    def starts_a_line(self) -> bool:
+        return self.passage.roles[self.first - 1] == Role.LINE
+
+    def before(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """What stands before its choice."""
+        return self.passage.before(pattern, self.at)
+
+    def after(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.passage.roles, self.at + 1)
 
 
-def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    return discussion(reply, triggers) if may_open_with_a_label(reply) else None
+Finder = Callable[[Passage], Iterable[Candidate]]
+Veto = Callable[[Candidate], object]
+NO_OPTION = Choice(())
+
+# Words of the option that are not quite its text may lie between the labels of a list.
+_NEXT_IN_SENTENCE = grammar("[prose colon comma is]{0,24}? ([comma and or]{1,2}) noun? (label)")
+_NEXT_DOTTED = grammar("[stop colon] prose{1,24}? ([comma and or]{1,2}) (label) (?= stop [^line])")
+_NEXT_IN_ROW = grammar("word () (label)")
+_NEXT_IN_LINES = grammar("[^line label]{0,80} (line) (?:right | noun)? (label)")
+_STARTS_LINE = grammar("line (?:right | noun)? $")
+_IS_DISCUSSED = grammar("noun? (?: is? [not wrong not_after] | is [word undecided maybe] | maybe)")
+_ENDS_WRONG = grammar("[^line label]{0,60} [wrong not_after] [is stop close]{0,3} line")
 
 
-def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The sentences with a cue, if an option's text is in them."""
-    if not reply.question.has_texts or not (places := triggers.places(reply, after)):
+def one_token(passage: Passage, at: int) -> Candidate:
+    return Candidate(passage, at, at, at, passage.choice(at))
+
+
+def stands(found: Candidate, rule: str, vetoes: Iterable[Veto]) -> bool:
+    """Whether no veto stops it. Every candidate passes here, and so into the trace."""
+    stopped_by = None
+    for veto in vetoes:
+        if veto(found):
+            stopped_by = veto.__name__
+            break
+    reply = found.passage.reply
+    if trace := reply.trace:
+        span = reply.placed(found.start, found.end)
+        parts = tuple(reply.placed(each.start, each.end) for each in found.choice.mentions)
+        letters = found.choice.letters
+        trace.candidates.append(
+            TracedCandidate(*span, trace.tier, rule, letters, parts, stopped_by)
+        )
+    return not stopped_by
+
+
+def matching(pattern: str) -> Finder:
+    """Find a pattern over roles, whose last group that matches is the choice.
+
+    A choice that follows its cue takes in the options that are listed after it.
+    """
+    compiled = grammar(pattern)
+
+    def find(passage: Passage) -> list[Candidate]:
+        if not (
+            first := compiled.search(passage.roles)
+        ):  # Most rules find nothing in most replies.
+            return []
+        return [_candidate(passage, it) for it in compiled.finditer(passage.roles, first.start())]
+
+    return find
+
+
+def _candidate(passage: Passage, match: re.Match[str]) -> Candidate:
+    at = match.start(match.lastindex or 0)
+    first = min(at, match.start() + (match[0][0] in Role.LINE + Role.STOP + Role.ASKS))
+    found = Candidate(passage, first, at, match.end() - 1, passage.tokens[at][3] or NO_OPTION)
+    return with_listed(found) if first < at and passage.roles[at] == Role.LABEL else found
+
+
+def with_listed(found: Candidate) -> Candidate:
+    """Take in the options that are listed after it, in its sentence or on the next lines."""
+    passage, at, choice = found.passage, found.at, found.choice
+    if passage.roles.find(Role.LABEL, at + 1) < 0:
+        return found
+    while step := _next_in_sentence(passage, at, choice) or _next_in_lines(found, at):
+        following = step.end() - 1
+        later = passage.choice(following)
+        if later.letters <= choice.letters[-1] or passage.after(_IS_DISCUSSED, following):
+            break
+        is_either = choice.is_either or later.is_either or Role.OR in step[1]
+        at, choice = following, Choice(choice.mentions + later.mentions, is_either)
+    return found._replace(last=max(at, found.last), choice=choice) if at != found.at else found
+
+
+def _next_in_sentence(passage: Passage, at: int, choice: Choice) -> re.Match[str] | None:
+    step = passage.after(_NEXT_IN_SENTENCE, at) or passage.after(_NEXT_IN_ROW, at)
+    if step and choice.mentions[-1].is_marked:
+        return step if passage.mention(step.end() - 1).is_marked else None
+    return passage.after(_NEXT_DOTTED, at) if passage.reply.question.multiple else None
+
+
+def _next_in_lines(found: Candidate, at: int) -> re.Match[str] | None:
+    """The next line's label, if it is written alike and neither line ends on "wrong"."""
+    passage, has_text = found.passage, found.mention.has_text
+    multiple = passage.reply.question.multiple
+    is_an_item = found.before(_STARTS_LINE) or (multiple and has_text)
+    if not is_an_item or not (step := passage.after(_NEXT_IN_LINES, at)):
         return None
-    spans = _statements(reply, places)
-    texts = texts_in(reply, spans)
-    return Passage(reply, spans, texts) if texts else None
-
-
-def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The sentences with a cue that follow a place closely, or that end the reply."""
-    end = len(reply.lowered)
-    places = [
-        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
-    ]
-    spans = sentences_at(reply.lowered, places)
-    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
-    is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
-    return Passage(reply, spans, texts) if is_telling else None
-
-
-def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The first sentence and the last two, if an option's text or a label is in them."""
-    text = reply.lowered
-    if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
-        places = [0] if may_open_with_a_text(reply) else []
-    else:
-        last = last_sentence_start(text)
-        named = [text.find(option) for option in reply.question.options if option[:1].isalpha()]
-        named = [at for at in named if at >= 0]
-        places = [0, sentence_start(text, max(0, last - 3)), last, *([] if named[1:] else named)]
-    places = sorted(next_words(text, at) for at in places)
-    spans = sentences_at(text, places)
-    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
-    if spans and reply.question.are_lettered:
-        return Passage(reply, spans, texts)
-    labels = discussion(reply, triggers) if reply.is_finished else None
-    for mention in map(labels.mention, labels.labels()) if labels else ():
-        if mention.is_plain and any(first <= mention.start < last for first, last in spans):
-            # The other labels show whether one at an end is part of a list.
-            places += reply.places(_OF_OPTIONS + Role.LABEL)
-            return Passage(reply, sentences_at(text, sorted(places)), texts)
-    return Passage(reply, spans, texts) if texts else None
-
-
-def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The first sentence, if its bold words, or it alone, are nearly an option's text."""
-    if not reply.question.has_texts:
+    if found.after(_ENDS_WRONG) or passage.after(_ENDS_WRONG, step.end() - 1):
         return None
-    text = reply.lowered
-    first = next_words(text, 0)
-    end = sentence_end(text, first)
-    if text[end - 1] in ":\n" and end < _HEADING:
-        first = next_words(text, end)
-        end = sentence_end(text, first)
-    matches = _BOLD.finditer(text, max(0, first - 2), end + 200)
-    bold = [match.span(1) for match in matches if match.start() < end]
-    found: list[Mention] = []
-    for span in bold:
-        found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
-    if not bold and end >= len(text):
-        found += nearly_in(reply, (first, end), is_bold=False)
-    return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
+    is_announced = multiple and found.first < found.at and passage.roles[found.at - 1] == Role.LINE
+    return step if is_announced or passage.mention(step.end() - 1).has_text == has_text else None
 
 
 # --- tram_eval/core/robust/rules/vetoes.py --------------------------------------------------------
@@ -3558,6 +3293,7 @@ _CLAUSE_END = grammar(
     "[noun counter is close]{0,3}"
     "[edge comma colon open because but not and this about box explanation if choose_after]"
 )
+_UNIT = grammar("word edge")
 _NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
 _EARLIER_ITEM = grammar(
     "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
@@ -3575,6 +3311,15 @@ _AS_AN_EXAMPLE = re.compile(
     r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
     r""",?[\s*"'`{:]*(?:the )?(?:final |correct )?\Z"""
 )
+_IN_BRACKETS = grammar("[^edge] open answer noun? $")
+_AS_A_NAME = grammar(
+    "(?: [word this about explanation] answer colon | (?<! [right final]) answer) noun? $"
+)
+_HAS_A_VERB = grammar("(?: comma [word text]? comma?)? [noun all]? [is not word maybe]")
+_RANKING = grammar(
+    "(?: label [colon comma open]{0,2} number [close comma edge]{0,4}){2,} | (?: label line){3,}"
+)
+_REST_OF_A_NAME = re.compile(r"-\d| [a-z]{2}")
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
@@ -3640,7 +3385,8 @@ def runs_on(found: Candidate) -> object:
     mention = found.choice.mentions[-1]
     if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
         return False
-    return not found.after(_CLAUSE_END)
+    is_boxed_value = mention.is_slight and found.passage.roles[found.first] == Role.BOX
+    return not found.after(_CLAUSE_END) and not (is_boxed_value and found.after(_UNIT))
 
 
 def unmarked(found: Candidate) -> bool:
@@ -3768,10 +3514,34 @@ def names_a_party(found: Candidate) -> bool:
     )
 
 
+def only_names(found: Candidate) -> object:
+    """As in "(answer C)" and "why this answer: A is early". Any real commitment goes before it."""
+    is_an_aside = found.before(_IN_BRACKETS)
+    return is_an_aside or (found.before(_AS_A_NAME) and found.after(_HAS_A_VERB))
+
+
+def in_a_ranking(found: Candidate) -> object:
+    """As in "A: 10%, B: 70%", or labels out of their order on one line after another."""
+    passage = found.passage
+    for match in () if passage.reply.question.multiple else _RANKING.finditer(passage.roles):
+        if match.start() <= found.at < match.end():
+            order = [it.letters for *_, it in passage.tokens[slice(*match.span())] if it]
+            return Role.NUMBER in match[0] or sorted(order) == sorted(set(order)) != order
+    return False
+
+
+def may_be_a_name(found: Candidate) -> object:
+    """As in "B-52" and "C major"."""
+    mention, text = found.choice.mentions[-1], found.passage.reply.cased
+    is_bare = not (mention.is_marked or mention.is_text)
+    is_joined = is_bare and _REST_OF_A_NAME.match(text, mention.end)
+    return is_joined and (is_joined[0][0] == "-" or found.after(_UNIT))
+
+
 # --- tram_eval/core/robust/rules/conclusions.py ---------------------------------------------------
 # With no statement to go by: the one option that the opening or the conclusion puts forward.
 
-CONCLUDING = "concluding text"
+CONCLUDING, ENDING = "concluding text", "last word"
 # A sentence runs on past a colon at the end of a line.
 _SENTENCE = grammar("(?: [^edge] | (?<= link) line)+ asks?")
 _EARLIER = grammar(".* (?: [stop asks] | (?<! link) line)")
@@ -3787,13 +3557,20 @@ _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
 _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
+_ENDS_A_CLAUSE = grammar(
+    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all])"
+)
+_ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
+_with_any_cue = matching("(?: [answer field box] link*)? (choice)")
+_SET_ASIDE = grammar("[because wrong other not] [^edge comma but colon]* colon? $")
 _NAMES = grammar("choice")
 _COMPARES = re.compile(r"\b(?:more|most|better|best|closer|closest|same|\w+er than)\b")
+_FAVOURS = re.compile(r"\b(?:also|as well|equally|too[.,!]|too$|better|more sense)")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
 
-def _sentence_of(found: Candidate) -> tuple[int, int]:
+def sentence_of(found: Candidate) -> tuple[int, int]:
     roles = found.passage.roles
     earlier = _EARLIER.match(roles, max(0, found.at - _LONGEST), found.at)
     rest = _SENTENCE.match(roles, found.at, found.at + _LONGEST)
@@ -3802,12 +3579,12 @@ def _sentence_of(found: Candidate) -> tuple[int, int]:
 
 def undecided(found: Candidate) -> object:
     """As in "I cannot tell whether it is Monday"."""
-    return _UNDECIDED.search(found.passage.roles, *_sentence_of(found))
+    return _UNDECIDED.search(found.passage.roles, *sentence_of(found))
 
 
 def denied(found: Candidate) -> object:
     """As in "it is not Monday". A conclusion is exempt, as the question may ask what is not."""
-    passage, (first, _) = found.passage, _sentence_of(found)
+    passage, (first, _) = found.passage, sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
     is_linked = found.before(_LINKED)
@@ -3826,7 +3603,7 @@ def in_passing(found: Candidate) -> object:
 
 def in_a_calculation(found: Candidate) -> bool:
     """A value counts where it is the sentence's point, or its last number."""
-    passage, mention, (first, last) = found.passage, found.mention, _sentence_of(found)
+    passage, mention, (first, last) = found.passage, found.mention, sentence_of(found)
     size = mention.end - mention.start
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
@@ -3873,6 +3650,25 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
+
+
+def _is_incidental(found: Candidate) -> object:
+    """As in "a trap is C", and the "(2)" of a citation."""
+    is_a_number = minor(found) and not found.after(_ENDS_A_SENTENCE)
+    is_a_symbol = not found.mention.is_text and _is_symbol(found)
+    return is_a_number or is_a_symbol or found.before(_SET_ASIDE)
+
+
+def last_named(passage: Passage) -> Iterator[Candidate]:
+    """The option on which a reply ends: the last that it names, and does not dismiss."""
+    named = reversed(list(_with_any_cue(passage)))
+    vetoes = (_is_incidental, *_OF_ONE_MENTION, hypothetical, listed)
+    if found := next((each for each in named if stands(each, ENDING, vetoes)), None):
+        text = passage.reply.lowered
+        is_alone = len(_NAMES.findall(passage.roles, *sentence_of(found))) == 1
+        is_the_point = (is_alone or found.before(_LINKED)) and found.after(_ENDS_A_CLAUSE)
+        if is_the_point or _FAVOURS.search(text, found.end, sentence_end(text, found.end)):
+            yield found
 
 
 def _has_no_rival(found: Candidate) -> bool:
@@ -3953,6 +3749,285 @@ def _only_one_put_forward(
     return alone[0] if len({each.choice.letters for each in alone}) == 1 else None
 
 
+# --- tram_eval/core/robust/rules/triggers.py ------------------------------------------------------
+# Work out from a pattern which words to look for, so that no rule can be passed over.
+
+_ONE_ROLE = re.compile(r"\[\^?[^\]]+\]|\{[\d,]+\}|[^()|?*+!:<]")
+_INNERMOST = re.compile(r"\((\?<?!|\?:)?([^()]*)\)")
+_OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
+
+
+_A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
+_IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_AROUND = 32  # Characters on each side of a cue.
+
+
+class Trigger(NamedTuple):
+    """A match has one of these roles, as part of this short wording if there is one."""
+
+    roles: str = ""
+    wording: str = ""
+
+
+def _can_match_without(pattern: str, absent: str) -> bool:
+    """Reduce each part of the pattern to y, where it could match, or else to n."""
+
+    def role(match: re.Match[str]) -> str:
+        if match[0][0] == "{":
+            return match[0]
+        return "n" if set(match[0].strip("[]")) <= set(absent) else "y"
+
+    def group(match: re.Match[str]) -> str:
+        ways = _OPTIONAL.sub("y", match[2]).split("|")
+        return "y" if "!" in (match[1] or "") or any("n" not in way for way in ways) else "n"
+
+    reduced = _ONE_ROLE.sub(role, re.sub(r"\(\?<?=", "(?:", f"({pattern})"))
+    while len(reduced) > 1:
+        reduced = _INNERMOST.sub(group, reduced)
+    return reduced == "y"
+
+
+def _outermost(pattern: str) -> Iterator[str]:
+    depth, start = 0, 0
+    for match in _A_TERM.finditer(pattern):
+        depth += (match[0][0] == "(") - (match[0][0] == ")")
+        if not depth:
+            yield pattern[start : match.end()]
+            start = match.end()
+
+
+def trigger_of(pattern: re.Pattern[str]) -> Trigger:
+    """The rarest roles of which each match has one. With no word, only a label is left to find."""
+    cues = CUE_ROLES
+    if _can_match_without(pattern.pattern, cues):
+        return Trigger(Role.LABEL)
+    for role in CUE_ROLES:
+        if not _can_match_without(pattern.pattern, cues.replace(role, "")):
+            cues = cues.replace(role, "")
+    terms = list(_outermost(pattern.pattern))
+    short = (each for each in terms if "|" not in terms and not _IS_WIDE.search(each))
+    return Trigger(cues, next((each for each in short if not _can_match_without(each, cues)), ""))
+
+
+class Triggers:
+    """Finds the places where any of some rules could fire."""
+
+    def __init__(self, triggers: Iterable[Trigger]) -> None:
+        pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
+        self.roles = "".join(dict(pairs))
+        alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
+        self._enough = "".join(dict.fromkeys(alone))  # These need no words round them.
+        self._others = "".join(role for role in self.roles if role not in self._enough)
+        wordings = {wording for role, wording in pairs if role in self._others}
+        self._wording = re.compile("|".join(sorted(wordings)))
+        self._cues = cues_for(lexicon_of(()), self.roles)
+        self._key = f"{self.roles} {self._wording.pattern}"
+
+    def places(self, reply: Reply, after: int = 0) -> list[int]:
+        if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
+            return []
+        if (found := reply.passages.get(self._key)) is None:
+            found = reply.passages[self._key] = reply.places(self._enough)
+            if self._others and (others := reply.places(self._others)):
+                found += (at for at in others if self._is_worded(reply, at))
+                found.sort()
+        return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _is_worded(self, reply: Reply, at: int) -> bool:
+        lexicon = reply.lexicon
+        around = _AROUND if reply.lowered[at] < UNSPACED[0] else _AROUND // 4
+        words = lexicon.token.findall(reply.lowered, max(0, at - around), at + around + 6)
+        roles = _PLAIN_WORDS.sub(Role.WORD, "".join(map(lexicon.role_of, words)))
+        return bool(self._wording.search(roles))
+
+
+# --- tram_eval/core/robust/rules/scopes.py --------------------------------------------------------
+# The stretches of a reply on which a tier's rules are tried and those that recap others.
+
+_STARTS_STATEMENT = grammar("line (?: [label beyond] [colon stop])? final? $")
+_STARTS_HEADING = grammar("line word $")
+_PART = re.compile(
+    r"\s\(?(?:[b-f]|ii|iii|iv)\)\s|\b[Pp]art \(?(?:[b-fB-F2-6]|ii|II)\b|\b[Ss]econd\b"
+)
+# A question that shows no second thoughts, with or without its options.
+_NEW_QUESTION = grammar(
+    "stop? line [^edge revise but so right wrong label]+ asks line (?: label [^line]* line)* word?"
+)
+_KEY_LINES = 3
+# A sentence with one of these speaks of options, and shows what their labels elsewhere mean.
+_OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
+_WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
+_DOTTED = re.compile(r"\W\w\. +\w")
+LIST_REACH = 600  # How far after its cue a list may reach.
+_AFTERTHOUGHT, _ENDING = 120, 60  # Characters.
+_BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
+_HEADING = 40
+
+
+class Recap(NamedTuple):
+    first: int  # Which statement begins it.
+    is_announced: bool
+
+
+def _is_bare(found: Candidate) -> bool:
+    """A line that is a statement and no more."""
+    passage = found.passage
+    starts_line = _STARTS_HEADING if passage.roles[found.first] == Role.COLON else _STARTS_STATEMENT
+    return found.first < found.at and bool(passage.before(starts_line, found.first))
+
+
+def recap_in(statements: Sequence[Candidate]) -> Recap | None:
+    """Find where bare statements follow the reply's own: "Now all the answers:", or an answer key.
+
+    A key that opens the reply is the prompt's examples, answered first, and its last line counts.
+    """
+    roles = statements[0].passage.roles
+    heading = roles.find(Role.RECAP, statements[0].last)
+    if heading < 0 and len(statements) < 2:
+        return None
+    first_bare = len(statements) - len(list(itertools.takewhile(_is_bare, reversed(statements))))
+    if heading >= 0:
+        first = sum(each.at < heading for each in statements)
+        if first_bare <= first + 1:
+            return Recap(first, is_announced=True)
+    words = roles.find(Role.WORD)
+    key = [at for at in range(first_bare, len(statements)) if 0 <= words < statements[at].first]
+    changes = itertools.groupby(statements[at].choice.letters for at in key)
+    if len(list(changes)) >= _KEY_LINES:
+        return Recap(max(key[0], 1), is_announced=False)
+    for at, (a, b) in enumerate(itertools.pairwise(statements), 1):
+        if _is_bare(a) and _is_bare(b) and _NEW_QUESTION.fullmatch(roles, a.last + 1, b.first):
+            return Recap(at, is_announced=False)
+    return None
+
+
+def are_for_parts(statements: Sequence[Candidate]) -> bool:
+    """As in "(a) ... The answer is B. (b) ... The answer is D."."""
+    passage, last = statements[0].passage, statements[-1]
+    is_final = Role.FINAL in passage.roles[last.first - 1 : last.at]
+    if is_final or any(each.is_slight for each in last.choice.mentions):
+        return False
+    return any(
+        "" != a.choice.letters != b.choice.letters != ""
+        and not a.mention.is_slight
+        and not {Role.REVISE, Role.BUT} & set(passage.roles[a.last : b.first])
+        and _PART.search(passage.reply.cased, a.end, b.start)
+        for a, b in itertools.pairwise(statements)
+    )
+
+
+def _statements(reply: Reply, cues: list[int]) -> list[Span]:
+    """The sentences at these cues. A list that follows is taken in, as is the rest of "E. coli"."""
+    text, more = reply.lowered, []
+    spans = sentences_at(text, cues)
+    for start, end in spans:
+        if reply.question.multiple or "\n" in text[start : end - 1]:
+            more += reply.labelling.set_off(reply.cased, end, end + LIST_REACH)
+        if _DOTTED.match(text, end - 3):
+            more.append(end + 1)
+    return sentences_at(text, sorted(cues + more)) if more else spans
+
+
+def at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """The sentences with a cue that could name an option, and those that part them."""
+    if reply.question.multiple:  # There, a statement is weighed with the verdicts.
+        return discussion(reply, triggers) if triggers.places(reply) else None
+    if (cues := tuple(triggers.places(reply))) and cues not in reply.passages:
+        naming = [at for at in cues if may_name(reply, *point_at(reply.lowered, at))]
+        parting = reply.places(Role.RECAP + Role.REVISE, naming[0]) if naming else []
+        spans = _statements(reply, sorted(naming + parting))
+        reply.passages[cues] = Passage(reply, spans) if spans else None
+    return reply.passages.get(cues)
+
+
+def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | None:
+    """The sentences with a cue or a label that is set off."""
+    if (roles := _OF_OPTIONS + triggers.roles.translate(_WITHOUT_THOSE)) not in reply.passages:
+        labels = reply.places(Role.LABEL)
+        spans = sentences_at(reply.lowered, sorted(reply.places(roles) + labels))
+        is_telling = labels or any(may_name(reply, *each) for each in spans)
+        reply.passages[roles] = Passage(reply, spans) if is_telling else None
+    return reply.passages[roles]
+
+
+def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return None if reply.is_english else discussion(reply, triggers)
+
+
+def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    return discussion(reply, triggers) if may_open_with_a_label(reply) else None
+
+
+def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """The sentences with a cue, if an option's text is in them."""
+    if not reply.question.has_texts or not (places := triggers.places(reply, after)):
+        return None
+    spans = _statements(reply, places)
+    texts = texts_in(reply, spans)
+    return Passage(reply, spans, texts) if texts else None
+
+
+def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """The sentences that end the reply, and those with a cue that follow a place closely."""
+    end = len(reply.lowered)
+    places = [
+        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
+    ]
+    has_cues = bool(places)
+    if end - after < _AFTERTHOUGHT or not breaks_off(reply):  # A long run-on has no conclusion.
+        places += [max(after, end - _ENDING), end - 1]
+    spans = sentences_at(reply.lowered, sorted(places))
+    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    is_telling = has_cues or (texts and texts[-1].start >= after)
+    is_telling = is_telling or any(may_name(reply, max(start, after), to) for start, to in spans)
+    return Passage(reply, spans, texts) if is_telling else None
+
+
+def ends(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """The first sentence and the last two, if an option's text or a label is in them."""
+    text = reply.lowered
+    if not reply.is_finished:  # It came to no conclusion, so only its opening words can count.
+        places = [0] if may_open_with_a_text(reply) else []
+    else:
+        last = last_sentence_start(text)
+        named = [text.find(option) for option in reply.question.options if option[:1].isalpha()]
+        named = [at for at in named if at >= 0]
+        places = [0, sentence_start(text, max(0, last - 3)), last, *([] if named[1:] else named)]
+    places = sorted(next_words(text, at) for at in places)
+    spans = sentences_at(text, places)
+    texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
+    if spans and reply.question.are_lettered:
+        return Passage(reply, spans, texts)
+    labels = discussion(reply, triggers) if reply.is_finished else None
+    for mention in map(labels.mention, labels.labels()) if labels else ():
+        if mention.is_plain and any(first <= mention.start < last for first, last in spans):
+            # The other labels show whether one at an end is part of a list.
+            places += reply.places(_OF_OPTIONS + Role.LABEL)
+            return Passage(reply, sentences_at(text, sorted(places)), texts)
+    return Passage(reply, spans, texts) if texts else None
+
+
+def lead(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """The first sentence, if its bold words, or it alone, are nearly an option's text."""
+    if not reply.question.has_texts:
+        return None
+    text = reply.lowered
+    first = next_words(text, 0)
+    end = sentence_end(text, first)
+    if text[end - 1] in ":\n" and end < _HEADING:
+        first = next_words(text, end)
+        end = sentence_end(text, first)
+    matches = _BOLD.finditer(text, max(0, first - 2), end + 200)
+    bold = [match.span(1) for match in matches if match.start() < end]
+    found: list[Mention] = []
+    for span in bold:
+        found += texts_in(reply, [span]) or nearly_in(reply, span, is_bold=True)
+    if not bold and end >= len(text):
+        found += nearly_in(reply, (first, end), is_bold=False)
+    return Passage(reply, [(0, max(end, found[-1].end))], found) if found else None
+
+
 # --- tram_eval/core/robust/rules/structure.py -----------------------------------------------------
 # Finders that go by where a label stands, and so need no word of the reply's language.
 
@@ -4006,7 +4081,7 @@ def opens_a_walk(found: Candidate) -> object:
 
 
 def one_key_of_several(found: Candidate) -> object:
-    """As in {"A": 0.1, "B": 0.7}."""
+    """As in {"A": "Monday", "B": "Tuesday"}."""
     reply = found.passage.reply
     return not reply.question.multiple and _KEYED_BY_LABELS.match(reply.lowered)
 
@@ -4324,7 +4399,14 @@ STATED = Tier(
     rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", [hypothetical]),
 )
 
-_NO_OPENING = (marks_the_reply, one_key_of_several, opens_a_walk, not_set_off, opens_a_step)
+_NO_OPENING = (
+    marks_the_reply,
+    one_key_of_several,
+    in_a_ranking,
+    opens_a_walk,
+    not_set_off,
+    opens_a_step,
+)
 _FIRST = Rule("opening letter", opening, (*_NO_OPENING, listed, negated))
 OPENING = Tier("a label that opens the reply", first_words, _FIRST)
 
@@ -4377,7 +4459,9 @@ IMPLIED = Tier(
         "(?= [line stop colon word open comma])",
         [listed, in_an_equation, names_a_thing],
     ),
-    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", [listed, in_mid_line]),
+    rule(
+        "closing letter", f"edge noun? (label) {_AT_THE_END}", [listed, in_mid_line, in_a_ranking]
+    ),
     # The false statement is B.
     rule(
         "is the wrong one",
@@ -4396,12 +4480,16 @@ LEAD = Tier("first words that are nearly an option's text", lead, _LEADING)
 _ONLY = Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight))
 BARE = Tier("the last or only label, in a reply that is not English", outside_english, _ONLY)
 
-# These decide nothing. They find another option that is allowed after a commitment.
-JOINED_BY_OR = "or"
+# These choose nothing. They find what puts an earlier commitment in doubt.
+JOINED_BY_OR, DISOWNING = "or", "disowning"
 _ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
+_DISOWNS = (
+    "[revise refuse] (?= [^edge]* edge* $) | all? other (?= word? noun? is right)"
+    "| [this label] (?= answer? is? (?: wrong (?! about) | not is? right))"
+)
 _AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
-ALLOWED = Tier(
-    "an option that is allowed as well",
+AFTERWARDS = Tier(
+    "what follows its choice",
     afterthoughts,
     # The answer is A. Or B.
     rule(
@@ -4413,10 +4501,17 @@ ALLOWED = Tier(
     rule(
         "hedge",
         f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
-        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
-        f"{_AND_NO_MORE}",
+        f"| (choice) noun? is? maybe is? [right answer this]{{0,2}} {_AND_NO_MORE}",
         [negated, rejected, slight],
     ),
+    # The answer is A. I meant B.
+    Rule(ENDING, last_named),
+    # The answer is A. B is right too.
+    rule(
+        "hedge", f"(choice) noun? is [right answer]{{1,2}} {_AND_NO_MORE}", [hypothetical, negated]
+    ),
+    # The answer is A. That is wrong.
+    rule(DISOWNING, f"(?<= [edge comma colon but]) ({_DISOWNS})", []),
 )
 
 
@@ -4450,7 +4545,10 @@ STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LI
 _FROM_WORDS = "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
+_UNKNOWN_HEADING = grammar("(?<! field) edge word colon line? $")
+_TAKES_BACK = grammar("revise | this is (?: wrong | not right)")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -4471,6 +4569,9 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
+    if tier is STATED and any(only_names(each.found) for each in found):
+        meant = [each for each in found if not only_names(each.found)]
+        found = meant or OPENING.commitments(reply) or found
     last = _with_verdicts(reply, found[-1])
     competing = competing + found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
@@ -4488,14 +4589,17 @@ def _without_recap(found: list[Commitment], first: int) -> list[Commitment]:
 def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_recap: bool) -> Answer:
     if not last.letters:
         return _refusal(reply, last.found)
-    allowed = [] if has_recap else _also_allowed(reply, last)
-    if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
+    undoing = [] if has_recap else _undoing(reply, last)
+    if undoing and _replaces(reply, last, undoing[-1]):
+        reply.note("It ends on another option, and that has the last word.")
+        last, competing, undoing = undoing[-1], [last], []
+    if _is_hedged(reply, last, competing, undoing) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, competing, allowed, has_recap)
+    doubt = _doubt(reply, last, competing, undoing, has_recap)
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
@@ -4591,19 +4695,41 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
     return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
 
 
-def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
+    """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = ALLOWED.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
-    return [each for each in found if each.found.start >= end and set(each.letters) - chosen]
+    found = AFTERWARDS.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    later = [each for each in found if each.found.start >= end]
+    if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
+        later = [each for each in later if each.rule != ENDING]
+    others = [each for each in later if each.rule != DISOWNING and set(each.letters) - chosen]
+    return others or [it for it in later if it.rule == DISOWNING and _is_about(it.found, last)]
+
+
+def _replaces(reply: Reply, last: Commitment, later: Commitment) -> bool:
+    """The option that ends a reply replaces its choice if it follows "wait", or "that is wrong"."""
+    passage, is_one = later.found.passage, len(later.letters) == 1 and not reply.question.multiple
+    signs = _TAKES_BACK.finditer(passage.roles, 0, later.found.at)
+    is_taken_back = any(passage.start(sign.start()) >= last.found.end for sign in signs)
+    return later.rule == ENDING and is_one and is_taken_back and _ends_the_reply(later.found)
+
+
+def _is_about(found: Candidate, last: Commitment) -> bool:
+    """Whether no other option was named since the choice, and the choice is not named again."""
+    passage = found.passage
+    named = [
+        (at, token[3]) for at, token in enumerate(passage.tokens) if token[1] >= last.found.end
+    ]
+    return all((it.letters == last.letters) == (at <= found.at) for at, it in named if it)
 
 
 def _is_hedged(
-    reply: Reply, last: Commitment, competing: list[Commitment], allowed: list[Commitment]
+    reply: Reply, last: Commitment, competing: list[Commitment], undoing: list[Commitment]
 ) -> object:
     """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
     found = last.found
-    if allowed and allowed[0].rule == JOINED_BY_OR:
-        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
+    if undoing and undoing[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, undoing[0].found.start)
     return _conflicts(reply, last, competing) and found.passage.before(_AFTER_OR, found.first)
 
 
@@ -4617,23 +4743,26 @@ def _doubt(
     reply: Reply,
     last: Commitment,
     competing: list[Commitment],
-    allowed: list[Commitment],
+    undoing: list[Commitment],
     has_recap: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
     # An option's exact text, as the stated answer or the whole reply, is not inferred.
     is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
+    # An unknown heading may name any field, as "Difficulty" does.
+    is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
-        "a hedge": allowed,
+        HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
-        "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
-        "ambiguous label": any(each.is_uncertain for each in mentions),
+        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, BARE) or is_any_field),
+        "ambiguous label": any(each.is_uncertain for each in mentions) or may_be_a_name(found),
         LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
+        TAKEN_BACK: undoing,
     }
     return next(filter(reasons.get, reasons), None)
 
@@ -4665,13 +4794,17 @@ def _is_one_hint_of_several(last: Commitment) -> bool:
 
 
 def _disagrees(reply: Reply, mention: Mention) -> object:
-    """Another option's text follows the label, or is spelled like it."""
+    """Another option's text is spelled like the label, or follows it and starts no sentence."""
     question, (letters, start, end, *_) = reply.question, mention
     if mention.has_text or mention.is_text:
         return False
     if (place := question.place_of_text(reply.cased[start:end].rstrip("*)]}$"))) is not None:
         return question.letters[place] != letters
-    return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
+    others = (at for at, letter in enumerate(question.letters) if letter not in letters)
+    ends = (question.end_of_text(at, reply.lowered, end, exactly=True) for at in others)
+    return _HAS_WORDS.search(reply.cased, end) and any(
+        at and not _OPENS_A_SENTENCE.match(reply.lowered, at) for at in ends
+    )
 
 
 # --- tram_eval/core/robust/other_questions.py -----------------------------------------------------
@@ -4684,7 +4817,7 @@ _SHORT_ITEMS = re.compile(
 )
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
-_LIST_REACH = 1500
+_OPTIONS_REACH = 1500
 _MOST_QUESTIONS = 1000  # Later ones are not looked for, which keeps the time linear.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
@@ -4711,13 +4844,12 @@ class Part(NamedTuple):
 
 
 @functools.cache
-def _heading() -> re.Pattern[str]:
+def _heading(in_mid_line: bool) -> re.Pattern[str]:
     entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
     words = any_of(form for entry in entries for form in spellings(entry))
-    return re.compile(
-        rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
-        r"|\.(?P<mid_line> )q(?:uestion)?: "
-    )
+    line = rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+    # A pattern with one first character is found several times as fast.
+    return re.compile(rf"{line}|\. q(?:uestion)?: " if in_mid_line else line)
 
 
 @functools.lru_cache(maxsize=64)
@@ -4729,8 +4861,8 @@ def _first_item(labels: Labels) -> re.Pattern[str]:
 def question_starts(text: str, lowered: str, question: Question) -> Iterator[_QuestionStart]:
     done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
-    for match in _heading().finditer("\n" + lowered):
-        if not match["mid_line"] or text[match.start() + 1] == "Q":
+    for match in _heading(". Q" in text).finditer("\n" + lowered):
+        if match[0][0] == "\n" or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
             done = match.start()
             yield _QuestionStart(done, has_heading=True)
@@ -4746,7 +4878,7 @@ def _lists_of_options(
         is_a_part = text[item.end() - 2].islower()
         if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
             continue
-        if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+        if len(list(_listed(lowered, at, at + _OPTIONS_REACH, question))) > 1:
             yield _QuestionStart(at, False, bool(is_asked))
 
 
@@ -4768,7 +4900,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
     """The place and the end of the first two labels of a list."""
     places, wanted = labelling_for(question.labels, question.count, False).places, 0
-    for match in _LISTED.finditer(lowered, start, min(end, start + _LIST_REACH)):
+    for match in _LISTED.finditer(lowered, start, min(end, start + _OPTIONS_REACH)):
         if places.get(match[1]) == wanted:
             yield wanted, match.end(1)
             if (wanted := wanted + 1) == 2:
@@ -4840,7 +4972,7 @@ class Family(NamedTuple):
 _THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
 FAMILIES = {
     "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Prompts that ask for it": Family("<(?i:reason(?:ing)?)>", "</(?i:reason(?:ing)?)>", False),
     "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
     "Kimi-VL": Family("◁think▷", "◁/think▷"),
     "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
@@ -4852,6 +4984,8 @@ FAMILIES = {
         r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
     ),
     "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
+    "Inkling": Family(r"<\|content_thinking\|>", r"<\|content_text\|>"),
+    "Muse": Family(r"to=self<\|message\|>", r"to=user<\|message\|>"),
     "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
     "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
     "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
@@ -4860,6 +4994,7 @@ _OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
 _UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
 _TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
 _ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_ONLY_MARKS = re.compile(r"(?:\s*[<\[◁][^<>\[\]▷]{1,30}[>\]▷]){0,40}[\s`]*\Z")
 _OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
 
 
@@ -4876,11 +5011,12 @@ def may_have_plain_marks(text: str) -> bool:
 
 def reasoning_in(text: str) -> list[Block]:
     """A mark may close what the prompt opened. Only the last block can be left open."""
-    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    blocks, done, opened = list[Block](), 0, _OPENING_MARK.match(text)
     for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
         if _OPENING_MARK.match(mark[0]):
             opened = opened or mark
-        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
+        # Plain words close only what was opened. So does a stray mark after the reply.
+        elif opened or not (" " in mark[0] or (blocks and _ONLY_MARKS.match(text, mark.end()))):
             start, inner = opened.span() if opened else (done, done)
             blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
             done, opened = mark.end(), None
@@ -4944,8 +5080,9 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _blanked(text, repeats_in(text), "a loop", trace)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
-        blocks = reasoning_in(text)
-        text = _blanked(text, (each.whole for each in blocks), "reasoning", trace)
+        found = reasoning_in(text)
+        blocks = [it for it in found if not it.is_closed or text[slice(*it.inside)].strip()]
+        text = _blanked(text, (each.whole for each in found), "reasoning", trace)
         text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
@@ -5011,9 +5148,11 @@ def reply_span(text: str, start: int, end: int, question: Question, trace: Trace
 # --- tram_eval/core/robust/reader.py --------------------------------------------------------------
 # The robust extractor: set aside what is not the reply, and decide what the reply chose.
 
+_THINK_TAG = "<think>"
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
+_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, BARE)
 _TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
@@ -5038,7 +5177,8 @@ def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
 def _could_matter(earlier: Reply, chosen: str) -> bool:
     """Only a statement, or a label that opens the reply, is weighed against the last statement."""
     for at in _TRIGGERS.places(earlier):
-        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
+        start, end = point_at(earlier.lowered, at)
+        if may_name(earlier, start, end) and may_name(earlier, start, end + LIST_REACH, chosen):
             return True
     return may_open_with_a_label(earlier, chosen)
 
@@ -5073,12 +5213,14 @@ def read_robust(
         span = read.span and span_before_composing(response, read.span)
         return Answer(read.letter, read.rule, span, read.doubt)
     text, question = plain_text(response), Question(options, labels, multiple)
+    if whole := _as_an_options_text(response, question):
+        return whole
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
     if not reply:  # Its last sentence settled it.
         return answer or NONE_FOUND
     if reasoning and not reasoning.is_closed:
-        return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
+        return _in_open_reasoning(text, reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
         answer = _end_of_reasoning(text, reasoning, reply)
     if answer in (None, NONE_FOUND) and breaks_off(reply):
@@ -5088,16 +5230,42 @@ def read_robust(
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
+def _as_an_options_text(response: str, question: Question) -> Answer | None:
+    """A response that is exactly one option's text is that option, unless it is a label."""
+    text = response.strip()
+    place = question.place_of_text(text) if text else None
+    if place is None or question.given.count(text) > 1 or question.is_label(text):
+        return None
+    start = response.index(text)
+    return Answer(question.letters[place], "option text", (start, start + len(text)))
+
+
+def _in_open_reasoning(
+    text: str, reply: Reply, answer: Answer | None, block: Block
+) -> Answer | None:
     """An answer before the reasoning counts. If a plain reply may open so, a finished one does."""
     if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
-        return answer or UNFINISHED
+        inside = unwrapped(text[block.inside[0] :].rjust(len(text)))[0]
+        return answer or _final_answer(_reply(inside, 0, len(inside), reply.question, reply.trace))
     end = answer.span[1] - reply.offset if answer and answer.span else 0
     if end < len(reply.cased) - 3 and breaks_off(reply):
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
         return answer.doubted(_ONLY_IN_REASONING)
     return answer
+
+
+def _final_answer(reasoning: Reply) -> Answer:
+    """The model may have finished, and left out only the closing mark."""
+    reasoning.note("Its reasoning is never closed, so only an answer that ends it can count.")
+    answer, text = decide(reasoning, _FINAL_TIERS), reasoning.lowered
+    if not (answer and answer.span) or answer.doubt in (CUT_OFF, HEDGE, TAKEN_BACK):
+        return UNFINISHED
+    end = answer.span[1] - reasoning.offset
+    goes_on = end <= last_sentence_start(text) or thinks_on(reasoning, end)
+    is_quoted = text[end - 1] == '"' and answer.rule != "answer field"
+    is_broken = breaks_off(reasoning) if text[end:] else ends_in_a_loop(text)
+    return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 
 def _own_answer(
@@ -5146,10 +5314,13 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     return Answer(answer.letter, "end of reasoning", answer.span, doubt)
 
 
-def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
-    """Reasoning that the prompt opened is no answer until the response closes it."""
-    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
-    return UNFINISHED if is_open and response.strip() else answer
+def read_after_prompt(prompt: str | None, response: str, *question: Any) -> Answer:
+    """A prompt may open the reasoning. If the response never closes it, that is as its own."""
+    if not (prompt and opens_reasoning(prompt) and response.strip()) or closes_reasoning(response):
+        return read_robust(response, *question)
+    read = read_robust(_THINK_TAG + response, *question)
+    span = read.span and (read.span[0] - len(_THINK_TAG), read.span[1] - len(_THINK_TAG))
+    return Answer(read.letter, read.rule, span, read.doubt)
 
 
 def has_run_on(
@@ -5168,6 +5339,48 @@ def has_run_on(
         if is_after and (owner == Whose.OTHER or (has_heading and owner == Whose.UNKNOWN)):
             return True
     return len(visible) < len(text)  # Only a user's next turn makes the visible text shorter.
+
+
+# --- tram_eval/core/robust/certainty.py -----------------------------------------------------------
+# Whether anything after a choice could undo it. A reward asks this, and doubts all else.
+
+_SECOND_THOUGHTS = roles_named("revise undecided refuse")
+_WAVERS = grammar("[maybe if asks]")
+
+
+def _is_plainly_rejected(found: Candidate) -> bool:
+    """Two denials cancel out, as in "I would not say that C is wrong"."""
+    roles, (first, last) = found.passage.roles, sentence_of(found)
+    is_denied = Role.NOT in roles[first : found.at]
+    is_rejected = not is_denied if rejected(found) else negated(found)
+    return bool(is_rejected and not _WAVERS.search(roles, first, last))
+
+
+def is_last_word(
+    answer: Answer, response: str, options: Options, labels: Labels, multiple: bool
+) -> bool:
+    """The text comes to an end, opens nothing new, and names another option only to reject it."""
+    start, end = (len(composed(response[:at])) for at in answer.span or (0, 0))
+    text, question = plain_text(composed(response)), Question(options, labels, multiple)
+    visible, reasoning = unwrapped(text)
+    if (reasoning and reasoning.whole[1] > end) or has_run_on(
+        answer, text, options, labels, multiple
+    ):
+        return False
+    whole = Reply(visible.rstrip(), question)
+    if not re.search(r"[\w?]", visible[end:]):
+        return True
+    reply = Reply(visible[: reply_span(visible, end, len(visible), question, None)[1]], question)
+    if "?" in reply.cased[end:] or reply.places(_SECOND_THOUGHTS, end) or breaks_off(reply):
+        return False
+    size = len(whole.cased)
+    passage = Passage(whole, [(start, size)], texts_in(whole, [(end, size)]) if options else [])
+    later = (at for at, token in enumerate(passage.tokens) if token[3] and token[2] > end)
+    named = (one_token(passage, at) for at in later)
+    return all(
+        set(it.choice.letters or "?") <= set(answer.letter or "") or _is_plainly_rejected(it)
+        for it in named
+    )
 
 
 # --- tram_eval/core/robust/__init__.py ------------------------------------------------------------
@@ -6222,11 +6435,10 @@ class Rows:
         return echoes
 
     def answers(self, extractor: str) -> Iterator[Answer]:
-        read = EXTRACTORS[extractor].read
-        answers = map(read, self.responses, self.options, self.labels, self.multiple)
+        columns = (self.responses, self.options, self.labels, self.multiple)
         if extractor == "robust" and any(self.prompts):
-            return map(after_prompt, answers, self.prompts, self.responses)
-        return answers
+            return map(read_after_prompt, self.prompts, *columns)
+        return map(EXTRACTORS[extractor].read, *columns)
 
     def use_prompts(self, extractor: str) -> None:
         self.take_labels(extractor)

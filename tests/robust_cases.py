@@ -124,11 +124,11 @@ BY_LETTER = {
         ("<think>Two days on, so the answer is C.</think>Hope that helps!", "C"),
         ("<think>The answer is C. But wait, is it?</think>", None),
         ("<think>The answer is C.</think>The answer is A or B.", None),
-        ("<think>a</think><think>The answer is C.", None),
+        ("<think>a</think><think>The answer is C. But", None),
         ("[THINK]The answer is A.[/THINK]D", "D"),
         ("<THINKING>The answer is A.</THINKING>\nD", "D"),
         ("analysisThe answer is A, or is it.assistantfinalB", "B"),
-        ("<|channel|>analysis<|message|>The answer is A.", None),
+        ("<|channel|>analysis<|message|>The answer is A. But", None),
     ],
     "self-correction": [
         ("The answer is A. Wait, no, it's C.", "C"),
@@ -432,6 +432,7 @@ KINDS = [
     for wanted, response, *options in (line.split("¦") for line in _lines("kinds.txt")[2:])
 ]
 RECENT = list(map(json.loads, _lines("faults_recent.jsonl")))
+FIRM = list(map(json.loads, _lines("faults_firm.jsonl")))
 
 
 def _case(letter, response, options, labels=None, multiple=False):
@@ -449,6 +450,9 @@ def _cases():
         yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
     for row in RECENT:
         if row["doubt"] != "allowed":
+            yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
+    for row in FIRM:
+        if row["doubt"] in (None, "with the letter"):
             yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
     for wanted, response, options in KINDS:
         yield _case(wanted[0] if wanted[0].isupper() else "-", response, options)

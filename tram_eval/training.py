@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+from tram_eval.core.answer import Answer
 from tram_eval.core.chats import as_response, prompt_text
 from tram_eval.core.inputs import as_list, show
 from tram_eval.core.problems import message_of
+from tram_eval.core.robust import is_last_word
 from tram_eval.core.rows import Rows
 from tram_eval.errors import DataError, UsageError
 from tram_eval.settings import Settings
@@ -49,12 +51,13 @@ class _Reward:
             opening = f"In the column {' or '.join(map(repr, names))}: "
             raise DataError(message_of(error).after(opening)) from None
         rows.use_prompts(settings.extractor)
-        return [
-            0.0 if answer.letter != reference else self.doubtful if answer.doubt else 1.0
-            for answer, reference in zip(
-                rows.answers(settings.extractor), rows.references, strict=True
-            )
-        ]
+        asked = zip(rows.responses, rows.options, rows.labels, rows.multiple, strict=True)
+        return list(map(self._pay, rows.answers(settings.extractor), rows.references, asked))
+
+    def _pay(self, answer: Answer, reference: str, asked: tuple[Any, ...]) -> float:
+        if answer.letter != reference:
+            return 0.0
+        return 1.0 if not answer.doubt and is_last_word(answer, *asked) else self.doubtful
 
 
 def reward(
@@ -69,7 +72,7 @@ def reward(
 ) -> Callable[..., list[float]]:
     """A function of the completions and the dataset's columns, as TRL's `GRPOTrainer` calls one.
 
-    It pays 1 for the right letter, `doubtful` for a right letter in doubt, and otherwise nothing.
+    A right letter earns 1 if nothing after it could undo it, and else `doubtful`.
     """
     if not isinstance(doubtful, Real) or not math.isfinite(doubtful):
         raise UsageError(

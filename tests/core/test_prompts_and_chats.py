@@ -106,8 +106,8 @@ def test_an_options_text_goes_before_a_letter_inside_it(metric):
         (SHOWN := f"{says('A')[0]}\n{ASKED}", f"{SHOWN} B", "B"),
         ("Which day?\n1. Monday\n2. Tuesday", "2", "B"),
         ("Which day?\n0. Monday\n1. Tuesday", "Answer: 1", "B"),
-        (f"{ASKED}\n<think>\n", "The answer is B.", None),
-        ([said(ASKED, "user"), said("<think>")], "The answer is B.", None),
+        (f"{ASKED}\n<think>\n", "The answer is B. Or is it?", None),
+        ([said(ASKED, "user"), said("<think>")], "The answer is B. Or is it?", None),
         (f"{ASKED}\n<think>\n", "A?</think>B", "B"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import runpy
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, reward, rows, score
 
-DAYS = ["Monday", "Tuesday"]
+DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
 REVISED = "Answer: A\nWait, it's B."
 
 
@@ -63,6 +64,36 @@ def test_each_kind_of_warning_comes_once(caplog):
     assert ["doubtful" in each for each in caplog.messages] == [False, True]
 
 
+PAID = [
+    "The answer is B, because one night passes",
+    "The answer is B. A is too early, and C and D are wrong.",
+    "The answer is B, not Wednesday.",
+    "The answer is (B) Tuesday. One night passes. Let me know if you need more.",
+    "<think>A? Or C? No.</think>The answer is B.<|im_end|>",
+    "A is early and C is late, so the answer is B",
+    "Réfléchissons. La re\u0301ponse est B, pas C.",
+    '{"answer": "B", "reason": "One night passes."}',
+    "B",
+]
+COULD_UNDO = [
+    ", though C could be it too.",
+    ".<think>no wait it is C",
+    ".<think>It is C.</think>",
+    ". Next we add the",
+    ". Wednesday deserves a thought. One night passes.",
+    ". People like C a lot. That is all.",
+    ". The third option has its friends. That is all.",
+    ". I would not say that C is wrong. That is all.",
+    ". C might be wrong. That is all.",
+    ". C is not wrong. That is all.",
+    ". Or is it?",
+    ". Let me count again.",
+    ".\nQuestion: Which month follows May?\nJune.",
+    ". Let me know if you prefer Wednesday.",
+    ". It is so. " + "It is late. " * 20,
+]
+
+
 @pytest.mark.parametrize(
     ("completion", "paid", "with_doubtful"),
     [
@@ -71,7 +102,10 @@ def test_each_kind_of_warning_comes_once(caplog):
         ("The answer is A.", 0, 0),
         ("B, or maybe A.", 0, 0),
         ("The answer is B, but it could be A.", 0, 0.25),
-        ("<think>The answer is B.", 0, 0),
+        ("<think>The answer is B.", 0, 0.25),
+        ("<think>The answer is B. But is it", 0, 0),
+        *((each, 1, 1) for each in PAID),
+        *((f"The answer is B{each}", 0, 0.25) for each in COULD_UNDO),
         (REVISED, 0, 0.25),
     ],
 )
@@ -154,3 +188,23 @@ def test_the_manuals_compute_metrics(root):
         predictions=np.array([[66, 46], [65, -100]]), label_ids=np.array([[66, -100]] * 2)
     )
     assert scope["compute_metrics"](output) == {"accuracy": 0.5}
+
+
+def test_strict_pays_only_a_finished_choice():
+    said = ["The final answer is (B).", "The final answer is (B). The final answer is (C)."]
+    assert reward(extractor="strict")(said, answer=["B", "B"]) == [1, 0]
+
+
+def test_verl_imports_its_reward_by_path(root):
+    compute_score = runpy.run_path(str(root / "tram_eval/verl.py"))["compute_score"]
+
+    def paid(response, extra_info=None, truth="B", **more):
+        given = {"solution_str": response, "ground_truth": truth, "extra_info": extra_info}
+        return compute_score(data_source="tram", reward_router_address="x", **given, **more)
+
+    assert (paid("It is B."), paid("It is A."), paid("Tuesday", {"index": 3})) == (1, 0, 0)
+    assert paid("Tuesday", {"options": np.array(DAYS)}) == 1
+    chat = np.array([{"role": "user", "content": "When?\nA. Monday\nB. Tuesday"}])
+    assert paid("Tuesday", {"prompt": chat}) == 1
+    assert paid("The answer is B.", {"prompt": "When?<think>"}, doubtful=0.5) == 0.5
+    assert paid("B", truth=1, reference_as="index0") == 1

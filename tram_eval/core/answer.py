@@ -43,6 +43,7 @@ NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
 CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
+HEDGE, TAKEN_BACK, UNCLOSED = "a hedge", "taken back", "unclosed reasoning"
 
 
 def no_answer(response: str) -> Answer:

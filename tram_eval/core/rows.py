@@ -22,7 +22,7 @@ from tram_eval.core.inputs import (
 from tram_eval.core.listed_options import Listed, options_listed
 from tram_eval.core.problems import Conflict, Hint, Problem, message_of
 from tram_eval.core.references import as_bare_letter, as_reference, check_kind
-from tram_eval.core.robust import after_prompt, texts_of
+from tram_eval.core.robust import read_after_prompt, texts_of
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
 _AnyRows = TypeVar("_AnyRows", bound="Rows")
@@ -206,11 +206,10 @@ class Rows:
         return echoes
 
     def answers(self, extractor: str) -> Iterator[Answer]:
-        read = EXTRACTORS[extractor].read
-        answers = map(read, self.responses, self.options, self.labels, self.multiple)
+        columns = (self.responses, self.options, self.labels, self.multiple)
         if extractor == "robust" and any(self.prompts):
-            return map(after_prompt, answers, self.prompts, self.responses)
-        return answers
+            return map(read_after_prompt, self.prompts, *columns)
+        return map(EXTRACTORS[extractor].read, *columns)
 
     def use_prompts(self, extractor: str) -> None:
         self.take_labels(extractor)

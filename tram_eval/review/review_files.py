@@ -32,7 +32,7 @@ RULES = (
     "A is the first option, whatever labels the response uses. An option's text counts as well.\n"
     "If the response changes its mind, its last choice counts. A letter goes before a text.\n"
     "Ignore its answers to other questions, and options that it only discusses.\n"
-    "Give - if it chooses none: it refuses, stops before choosing, never closes its reasoning, "
+    "Give - if it chooses none: it refuses, stops before choosing, is cut off in its reasoning, "
     'says "A or B", or gives a value that is no option.\n'
     "Give several letters only where several may be chosen."
 )

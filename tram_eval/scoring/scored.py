@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import repeat, starmap
 from typing import Any, NamedTuple
 
-from tram_eval.core.answer import CUT_OFF, UNFINISHED, Answer, Labels, Options
+from tram_eval.core.answer import CUT_OFF, UNCLOSED, UNFINISHED, Answer, Labels, Options
 from tram_eval.core.robust import has_run_on
 from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.steps.checking import Batch
@@ -84,6 +84,8 @@ class Scored:
     def _ended(self, at: int, answer: Answer) -> Answer:
         if (ending := self.endings[at]) != CUT_OFF:
             return Answer(None, ending, None) if ending and not answer.letter else answer
+        if answer.doubt == UNCLOSED:
+            return UNFINISHED
         if answer.doubt or has_run_on(answer, self.batch.rows.responses[at], *self.question(at)):
             return answer
         return answer.doubted(CUT_OFF)

@@ -8,11 +8,13 @@ import pytest
 from helpers import cli, counts, write_run
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import CASES, DAYS, KINDS, RECENT
+from robust_cases import CASES, DAYS, FIRM, KINDS, RECENT, TEXTS
 
 import tram_eval
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.robust.text.reasoning import FAMILIES
+from tram_eval.tram import published_files
+from tram_eval.tram.tasks import TASKS
 
 
 def read(response, options=DAYS, **more):
@@ -33,7 +35,56 @@ def test_recent_faults_that_need_a_doubt(row):
     assert answer.doubt == ("a hedge" if row["doubt"] == "needed" else "cut off")
 
 
+@pytest.mark.parametrize("row", FIRM, ids=lambda row: row["response"][-30:])
+def test_a_letter_with_no_doubt_is_the_right_one(row):
+    answer = read(row["response"], row["options"], multiple=row["multiple"])
+    read_as, label = (answer.letter, bool(answer.doubt)), row["label"]
+    if row["doubt"] == "safe":
+        assert answer.doubt or answer.letter in (label, None)
+    else:
+        assert read_as == (label, bool(row["doubt"]))
+
+
+def test_each_option_of_tram_reads_as_itself(shared):
+    tasks = published_files.load(published_files.data_files(shared / "tram"), TASKS, print)
+    for options in {each.options for task in tasks.values() for each in task.tests + task.shots}:
+        texts = [each.strip() for each in options]
+        for letter, text in zip("ABCD", texts, strict=False):
+            assert texts.count(text) > 1 or read(text, options).letter == letter, options
+
+
+@given(st.lists(st.sampled_from(TEXTS), min_size=2, max_size=5, unique_by=str.strip), st.data())
+def test_any_text_that_is_an_option_reads_as_that_option(texts, data):
+    options = [each.strip() + "!" for each in texts]
+    at = data.draw(st.integers(0, len(options) - 1))
+    assert read(options[at], options).letter == "ABCDE"[at]
+
+
+@pytest.mark.parametrize(
+    "earlier", ["Answer: B. Tuesday, D. Thursday", "The answers are:\n- B. Tuesday\n- D. Thursday"]
+)
+def test_the_last_sentence_is_weighed_against_an_earlier_list(earlier):
+    assert read(f"{earlier}. The answer is (B).").doubt == "conflicting statements"
+
+
+def test_unclosed_reasoning_counts_unless_it_was_cut_off(tmp_path):
+    text = "One night passes.\n\nanswer: A"
+    columns = {
+        "prompt": ["Day?", "Day?<think>"] * 2,
+        "finish_reason": ["stop"] * 2 + ["length"] * 2,
+    }
+    run = write_run(tmp_path / "run.jsonl", ["<think>" + text, text] * 2, **columns)
+    rows = tram_eval.rows(run).fillna("")
+    assert list(rows["evidence"]) == ["answer: A"] * 2 + [""] * 2
+    assert list(rows["doubt"]) == ["unclosed reasoning"] * 2 + [""] * 2
+    assert list(rows["rule"])[2:] == ["unfinished reasoning"] * 2
+    assert list(rows["cut_off"]) == [False, False, True, True]
+
+
 MARKS = [
+    ("<reason>", "</reason>"),
+    ("<|content_thinking|>", "<|end_message|><|message_model|><|content_text|>"),
+    (" to=self<|message|>", "<|eom|><|start|>assistant to=user<|message|>"),
     ("<think>", "</think>"),
     ("<seed:think>", "</seed:think>"),
     ("<longcat_think>", "</longcat_think>"),
@@ -55,7 +106,7 @@ MARKS = [
 
 def test_each_family_has_an_example():
     for name, family in FAMILIES.items():
-        assert any(re.match(family.opens, a) and re.search(family.closes, b) for a, b in MARKS), (
+        assert any(re.search(family.opens, a) and re.search(family.closes, b) for a, b in MARKS), (
             name
         )
 
@@ -86,7 +137,8 @@ def test_a_prompt_that_leaves_no_reasoning_open(tmp_path, prompt):
 
 
 def test_reasoning_that_a_server_removed_is_named(tmp_path):
-    report = tram_eval.score(write_run(tmp_path / "run.jsonl", ["A"], prompt=["Day?<think>"]))
+    run = write_run(tmp_path / "run.jsonl", ["A. It takes a day."], prompt=["Day?<think>"])
+    report = tram_eval.score(run)
     assert "take its opening mark off the prompts" in report.warnings[0]
 
 

@@ -57,7 +57,7 @@ def test_the_manual_lists_every_language(root):
     [
         (None, "empty"),
         (" \n", "empty"),
-        ("<think>The answer is B", "unfinished reasoning"),
+        ("<think>The answer is B, but", "unfinished reasoning"),
         ("The answer is B or C.", "several options"),
         ("Who knows?", "none found"),
         ("<ANSWER>3</ANSWER>", "a number"),
@@ -77,7 +77,7 @@ def test_reasons_for_no_answer(response, reason):
         ("B. Tuesday", None),
         ("Tuesday", None),
         ("The answer is Tuesday.", None),
-        ("Vastaus: B\nPerustelu: A on liian aikaisin.", None),
+        ("Vastaus: B\nPerustelu: A on liian aikaisin.", "no cue"),
         ("The answer is (B).\nNow, combining all the answers:\nThe answer is (A).", None),
         ("The answer is A. The final answer is B.", "conflicting statements"),
         ("C. Wednesday\n\nThe answer is B.", "conflicting statements"),

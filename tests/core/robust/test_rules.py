@@ -17,7 +17,7 @@ from tram_eval.core.robust.rules.triggers import Triggers, trigger_of
 from tram_eval.core.robust.words import roles
 from tram_eval.core.robust.words.languages import LANGUAGES
 
-TIERS = (*decide.TIERS, table.ALLOWED)
+TIERS = (*decide.TIERS, table.AFTERWARDS)
 RULES = [
     rule for tier in TIERS if tier not in (table.STATED_TEXT, table.GUESSED) for rule in tier.rules
 ]

@@ -3,21 +3,31 @@
 import re
 from collections.abc import Sequence
 
-from tram_eval.core.answer import CUT_OFF, LABEL_AND_TEXT_DISAGREE, NONE_FOUND, SEVERAL, Answer
+from tram_eval.core.answer import (
+    CUT_OFF,
+    HEDGE,
+    LABEL_AND_TEXT_DISAGREE,
+    NONE_FOUND,
+    SEVERAL,
+    TAKEN_BACK,
+    Answer,
+)
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.reply import Reply, breaks_off, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
+from tram_eval.core.robust.rules.conclusions import ENDING
 from tram_eval.core.robust.rules.scopes import (
     are_for_parts,
     discussion,
     recap_in,
 )
 from tram_eval.core.robust.rules.table import (
-    ALLOWED,
+    AFTERWARDS,
     BARE,
     CONCLUDED,
+    DISOWNING,
     FIELD,
     GUESSED,
     IMPLIED,
@@ -31,6 +41,7 @@ from tram_eval.core.robust.rules.table import (
     Tier,
 )
 from tram_eval.core.robust.rules.verdicts import judged_right
+from tram_eval.core.robust.rules.vetoes import may_be_a_name, only_names
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 
@@ -40,7 +51,10 @@ STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LI
 _FROM_WORDS = "inferred from words"
 
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
+_UNKNOWN_HEADING = grammar("(?<! field) edge word colon line? $")
+_TAKES_BACK = grammar("revise | this is (?: wrong | not right)")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
@@ -61,6 +75,9 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if tier is STATED and are_for_parts([each.found for each in found]):
         reply.note("Its statements answer different parts of a question.")
         return SEVERAL
+    if tier is STATED and any(only_names(each.found) for each in found):
+        meant = [each for each in found if not only_names(each.found)]
+        found = meant or OPENING.commitments(reply) or found
     last = _with_verdicts(reply, found[-1])
     competing = competing + found[:-1] + _outranked(reply, last)
     if not recap and (revised := _revised(reply, last)) and revised.letters != last.letters:
@@ -78,14 +95,17 @@ def _without_recap(found: list[Commitment], first: int) -> list[Commitment]:
 def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_recap: bool) -> Answer:
     if not last.letters:
         return _refusal(reply, last.found)
-    allowed = [] if has_recap else _also_allowed(reply, last)
-    if _is_hedged(reply, last, competing, allowed) or _is_several(reply, last):
+    undoing = [] if has_recap else _undoing(reply, last)
+    if undoing and _replaces(reply, last, undoing[-1]):
+        reply.note("It ends on another option, and that has the last word.")
+        last, competing, undoing = undoing[-1], [last], []
+    if _is_hedged(reply, last, competing, undoing) or _is_several(reply, last):
         reply.note("It names several options, and does not choose among them.")
         return SEVERAL
     if not all(mention.letters for mention in last.found.choice.mentions):
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
-    doubt = _doubt(reply, last, competing, allowed, has_recap)
+    doubt = _doubt(reply, last, competing, undoing, has_recap)
     return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
 
 
@@ -181,19 +201,41 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
     return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
 
 
-def _also_allowed(reply: Reply, last: Commitment) -> list[Commitment]:
+def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
+    """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = ALLOWED.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
-    return [each for each in found if each.found.start >= end and set(each.letters) - chosen]
+    found = AFTERWARDS.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    later = [each for each in found if each.found.start >= end]
+    if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
+        later = [each for each in later if each.rule != ENDING]
+    others = [each for each in later if each.rule != DISOWNING and set(each.letters) - chosen]
+    return others or [it for it in later if it.rule == DISOWNING and _is_about(it.found, last)]
+
+
+def _replaces(reply: Reply, last: Commitment, later: Commitment) -> bool:
+    """The option that ends a reply replaces its choice if it follows "wait", or "that is wrong"."""
+    passage, is_one = later.found.passage, len(later.letters) == 1 and not reply.question.multiple
+    signs = _TAKES_BACK.finditer(passage.roles, 0, later.found.at)
+    is_taken_back = any(passage.start(sign.start()) >= last.found.end for sign in signs)
+    return later.rule == ENDING and is_one and is_taken_back and _ends_the_reply(later.found)
+
+
+def _is_about(found: Candidate, last: Commitment) -> bool:
+    """Whether no other option was named since the choice, and the choice is not named again."""
+    passage = found.passage
+    named = [
+        (at, token[3]) for at, token in enumerate(passage.tokens) if token[1] >= last.found.end
+    ]
+    return all((it.letters == last.letters) == (at <= found.at) for at, it in named if it)
 
 
 def _is_hedged(
-    reply: Reply, last: Commitment, competing: list[Commitment], allowed: list[Commitment]
+    reply: Reply, last: Commitment, competing: list[Commitment], undoing: list[Commitment]
 ) -> object:
     """As in "A. Or B." and "the answer is A, or the answer is B". In brackets, it is an aside."""
     found = last.found
-    if allowed and allowed[0].rule == JOINED_BY_OR:
-        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, allowed[0].found.start)
+    if undoing and undoing[0].rule == JOINED_BY_OR:
+        return not _WORDS_OR_BRACKET.search(reply.cased, found.end, undoing[0].found.start)
     return _conflicts(reply, last, competing) and found.passage.before(_AFTER_OR, found.first)
 
 
@@ -207,23 +249,26 @@ def _doubt(
     reply: Reply,
     last: Commitment,
     competing: list[Commitment],
-    allowed: list[Commitment],
+    undoing: list[Commitment],
     has_recap: bool,
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
     # An option's exact text, as the stated answer or the whole reply, is not inferred.
     is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
+    # An unknown heading may name any field, as "Difficulty" does.
+    is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
-        "a hedge": allowed,
+        HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
         _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
-        "no cue": tier in (CONCLUDED, LEAD, BARE) and not mentions[0].is_text,
-        "ambiguous label": any(each.is_uncertain for each in mentions),
+        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, BARE) or is_any_field),
+        "ambiguous label": any(each.is_uncertain for each in mentions) or may_be_a_name(found),
         LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
+        TAKEN_BACK: undoing,
     }
     return next(filter(reasons.get, reasons), None)
 
@@ -255,10 +300,14 @@ def _is_one_hint_of_several(last: Commitment) -> bool:
 
 
 def _disagrees(reply: Reply, mention: Mention) -> object:
-    """Another option's text follows the label, or is spelled like it."""
+    """Another option's text is spelled like the label, or follows it and starts no sentence."""
     question, (letters, start, end, *_) = reply.question, mention
     if mention.has_text or mention.is_text:
         return False
     if (place := question.place_of_text(reply.cased[start:end].rstrip("*)]}$"))) is not None:
         return question.letters[place] != letters
-    return _HAS_WORDS.search(reply.cased, end) and question.has_text_at(reply.lowered, end, letters)
+    others = (at for at, letter in enumerate(question.letters) if letter not in letters)
+    ends = (question.end_of_text(at, reply.lowered, end, exactly=True) for at in others)
+    return _HAS_WORDS.search(reply.cased, end) and any(
+        at and not _OPENS_A_SENTENCE.match(reply.lowered, at) for at in ends
+    )

@@ -22,7 +22,7 @@ _SHORT_ITEMS = re.compile(
 )
 _BEFORE_A_WALK = set(roles_named("answer option revise explanation undecided"))
 _IN_A_WALK = set(roles_named("answer option right wrong because"))
-_LIST_REACH = 1500
+_OPTIONS_REACH = 1500
 _MOST_QUESTIONS = 1000  # Later ones are not looked for, which keeps the time linear.
 PREAMBLE = 80  # After no more than this, a question is being restated.
 
@@ -49,13 +49,12 @@ class Part(NamedTuple):
 
 
 @functools.cache
-def _heading() -> re.Pattern[str]:
+def _heading(in_mid_line: bool) -> re.Pattern[str]:
     entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
     words = any_of(form for entry in entries for form in spellings(entry))
-    return re.compile(
-        rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
-        r"|\.(?P<mid_line> )q(?:uestion)?: "
-    )
+    line = rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
+    # A pattern with one first character is found several times as fast.
+    return re.compile(rf"{line}|\. q(?:uestion)?: " if in_mid_line else line)
 
 
 @functools.lru_cache(maxsize=64)
@@ -67,8 +66,8 @@ def _first_item(labels: Labels) -> re.Pattern[str]:
 def question_starts(text: str, lowered: str, question: Question) -> Iterator[_QuestionStart]:
     done = 0
     # The line end in front lets a heading open the text, and moves each place past its own.
-    for match in _heading().finditer("\n" + lowered):
-        if not match["mid_line"] or text[match.start() + 1] == "Q":
+    for match in _heading(". Q" in text).finditer("\n" + lowered):
+        if match[0][0] == "\n" or text[match.start() + 1] == "Q":
             yield from _lists_of_options(text, lowered, done, match.start(), question)
             done = match.start()
             yield _QuestionStart(done, has_heading=True)
@@ -84,7 +83,7 @@ def _lists_of_options(
         is_a_part = text[item.end() - 2].islower()
         if not is_asked and (is_a_part or not _is_set_like_a_question(lowered, at, question)):
             continue
-        if len(list(_listed(lowered, at, at + _LIST_REACH, question))) > 1:
+        if len(list(_listed(lowered, at, at + _OPTIONS_REACH, question))) > 1:
             yield _QuestionStart(at, False, bool(is_asked))
 
 
@@ -106,7 +105,7 @@ def _is_set_like_a_question(lowered: str, at: int, question: Question) -> bool:
 def _listed(lowered: str, start: int, end: int, question: Question) -> Iterator[tuple[int, int]]:
     """The place and the end of the first two labels of a list."""
     places, wanted = labelling_for(question.labels, question.count, False).places, 0
-    for match in _LISTED.finditer(lowered, start, min(end, start + _LIST_REACH)):
+    for match in _LISTED.finditer(lowered, start, min(end, start + _OPTIONS_REACH)):
         if places.get(match[1]) == wanted:
             yield wanted, match.end(1)
             if (wanted := wanted + 1) == 2:

@@ -146,6 +146,10 @@ class Question:
         """The place of an option that is spelled like a label. Such a reading is never cached."""
         return self._given.index(label) if label in self._given else None
 
+    def is_label(self, text: str) -> bool:
+        places = labelling_for(self.labels, self.count, False).places
+        return places.get(text.lower().strip("()."), self.count) < self.count
+
     @property
     def given(self) -> tuple[str, ...]:
         """The options' texts. A reading that never asks for them can be cached for any options."""
@@ -185,10 +189,6 @@ class Question:
         rest = lowered[start : start + len(option)]
         is_cut_off = _CUT_TEXT <= len(rest) < len(option) and option.startswith(rest)
         return len(lowered) if is_cut_off else _end_of_words(option, lowered, start)
-
-    def has_text_at(self, lowered: str, at: int, other_than: str) -> bool:
-        others = (place for place, letter in enumerate(self.letters) if letter not in other_than)
-        return any(self.end_of_text(place, lowered, at, exactly=True) for place in others)
 
 
 def _end_of_words(option: str, lowered: str, start: int) -> int | None:

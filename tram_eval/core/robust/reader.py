@@ -3,12 +3,16 @@
 import functools
 import re
 import unicodedata
+from typing import Any
 
 from tram_eval.core.answer import (
     BROKE_OFF,
     CUT_OFF,
+    HEDGE,
     NONE_FOUND,
     NUMBER,
+    TAKEN_BACK,
+    UNCLOSED,
     UNFINISHED,
     Answer,
     Labels,
@@ -20,17 +24,27 @@ from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_
 from tram_eval.core.robust.other_questions import PREAMBLE, Whose, parts_of, question_starts, whose
 from tram_eval.core.robust.question import Form, Question
 from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
-from tram_eval.core.robust.rules.table import FIELD, STATED
+from tram_eval.core.robust.rules.scopes import LIST_REACH
+from tram_eval.core.robust.rules.table import BARE, FIELD, IMPLIED, STATED, STATED_TEXT
 from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.characters import composed, plain_text, span_before_composing
 from tram_eval.core.robust.text.reasoning import Block, closes_reasoning, opens_reasoning
-from tram_eval.core.robust.text.sentences import Span, point_at, sentence_start, with_its_lead
+from tram_eval.core.robust.text.sentences import (
+    Span,
+    ends_in_a_loop,
+    last_sentence_start,
+    point_at,
+    sentence_start,
+    with_its_lead,
+)
 from tram_eval.core.robust.words.roles import Role
 from tram_eval.core.robust.wrappings import greeting_end, reply_span, unwrapped
 
+_THINK_TAG = "<think>"
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
+_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, BARE)
 _TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
@@ -55,7 +69,8 @@ def _ending(sentence: str, form: Form) -> tuple[str, str, Span] | None:
 def _could_matter(earlier: Reply, chosen: str) -> bool:
     """Only a statement, or a label that opens the reply, is weighed against the last statement."""
     for at in _TRIGGERS.places(earlier):
-        if may_name(earlier, *point_at(earlier.lowered, at), chosen):
+        start, end = point_at(earlier.lowered, at)
+        if may_name(earlier, start, end) and may_name(earlier, start, end + LIST_REACH, chosen):
             return True
     return may_open_with_a_label(earlier, chosen)
 
@@ -90,12 +105,14 @@ def read_robust(
         span = read.span and span_before_composing(response, read.span)
         return Answer(read.letter, read.rule, span, read.doubt)
     text, question = plain_text(response), Question(options, labels, multiple)
+    if whole := _as_an_options_text(response, question):
+        return whole
     visible, reasoning = unwrapped(text, trace)
     answer, reply = _own_answer(visible, question, trace)
     if not reply:  # Its last sentence settled it.
         return answer or NONE_FOUND
     if reasoning and not reasoning.is_closed:
-        return _in_open_reasoning(reply, answer, reasoning) or no_answer(response)
+        return _in_open_reasoning(text, reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
         answer = _end_of_reasoning(text, reasoning, reply)
     if answer in (None, NONE_FOUND) and breaks_off(reply):
@@ -105,16 +122,42 @@ def read_robust(
     return NUMBER if not labels and _states_a_number(visible, question) else no_answer(response)
 
 
-def _in_open_reasoning(reply: Reply, answer: Answer | None, block: Block) -> Answer | None:
+def _as_an_options_text(response: str, question: Question) -> Answer | None:
+    """A response that is exactly one option's text is that option, unless it is a label."""
+    text = response.strip()
+    place = question.place_of_text(text) if text else None
+    if place is None or question.given.count(text) > 1 or question.is_label(text):
+        return None
+    start = response.index(text)
+    return Answer(question.letters[place], "option text", (start, start + len(text)))
+
+
+def _in_open_reasoning(
+    text: str, reply: Reply, answer: Answer | None, block: Block
+) -> Answer | None:
     """An answer before the reasoning counts. If a plain reply may open so, a finished one does."""
     if block.is_sure or (answer and answer.span and answer.span[1] <= block.whole[0]):
-        return answer or UNFINISHED
+        inside = unwrapped(text[block.inside[0] :].rjust(len(text)))[0]
+        return answer or _final_answer(_reply(inside, 0, len(inside), reply.question, reply.trace))
     end = answer.span[1] - reply.offset if answer and answer.span else 0
     if end < len(reply.cased) - 3 and breaks_off(reply):
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
         return answer.doubted(_ONLY_IN_REASONING)
     return answer
+
+
+def _final_answer(reasoning: Reply) -> Answer:
+    """The model may have finished, and left out only the closing mark."""
+    reasoning.note("Its reasoning is never closed, so only an answer that ends it can count.")
+    answer, text = decide(reasoning, _FINAL_TIERS), reasoning.lowered
+    if not (answer and answer.span) or answer.doubt in (CUT_OFF, HEDGE, TAKEN_BACK):
+        return UNFINISHED
+    end = answer.span[1] - reasoning.offset
+    goes_on = end <= last_sentence_start(text) or thinks_on(reasoning, end)
+    is_quoted = text[end - 1] == '"' and answer.rule != "answer field"
+    is_broken = breaks_off(reasoning) if text[end:] else ends_in_a_loop(text)
+    return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 
 def _own_answer(
@@ -163,10 +206,13 @@ def _end_of_reasoning(text: str, block: Block, reply: Reply) -> Answer | None:
     return Answer(answer.letter, "end of reasoning", answer.span, doubt)
 
 
-def after_prompt(answer: Answer, prompt: str | None, response: str) -> Answer:
-    """Reasoning that the prompt opened is no answer until the response closes it."""
-    is_open = prompt and opens_reasoning(prompt) and not closes_reasoning(response)
-    return UNFINISHED if is_open and response.strip() else answer
+def read_after_prompt(prompt: str | None, response: str, *question: Any) -> Answer:
+    """A prompt may open the reasoning. If the response never closes it, that is as its own."""
+    if not (prompt and opens_reasoning(prompt) and response.strip()) or closes_reasoning(response):
+        return read_robust(response, *question)
+    read = read_robust(_THINK_TAG + response, *question)
+    span = read.span and (read.span[0] - len(_THINK_TAG), read.span[1] - len(_THINK_TAG))
+    return Answer(read.letter, read.rule, span, read.doubt)
 
 
 def has_run_on(

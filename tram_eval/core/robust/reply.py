@@ -12,10 +12,9 @@ from tram_eval.core.robust.text.sentences import (
     is_finished,
     last_sentence_start,
 )
-from tram_eval.core.robust.words.detection import cue_words, cues_for, lexicon_for
+from tram_eval.core.robust.words.detection import KEY_END, cue_words, cues_for, lexicon_for
 from tram_eval.core.robust.words.roles import Role, roles_named
 
-_KEY_END = re.compile(r"""["'] ?:""")
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
@@ -74,7 +73,7 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        has_markup = "<" in cased or (":" in cased and _KEY_END.search(cased))
+        has_markup = "<" in cased or KEY_END.search(cased)
         # In plain English prose, every cue is a word, so `words` shows whether one can be there.
         self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.

@@ -53,8 +53,9 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _blanked(text, repeats_in(text), "a loop", trace)
     may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
     if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
-        blocks = reasoning_in(text)
-        text = _blanked(text, (each.whole for each in blocks), "reasoning", trace)
+        found = reasoning_in(text)
+        blocks = [it for it in found if not it.is_closed or text[slice(*it.inside)].strip()]
+        text = _blanked(text, (each.whole for each in found), "reasoning", trace)
         text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)

@@ -35,10 +35,12 @@ _FORMULA_BEFORE = re.compile(
     rf"|(?!{LAYOUT}|\\boxed|\\fbox)\\[a-z]+\{{|[\w)] ?[+×] ?)\Z"
 )
 _JOINED_BEFORE = re.compile(r"[a-z\d}$][-/.(\[']\Z")
-_ABBREVIATION_BEFORE = re.compile(r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|\d ?[abd]\. )\Z")  # As in B.C.
+_ABBREVIATION_BEFORE = re.compile(  # As in "B.C." and "Fig. B".
+    r"(?:(?<![\w'])(?:[a-z]|ph)\.-?|(?:\d ?[abd]|\b(?:fig|eq|sec|app|ch|tab|vol|vit|[dm]r))\. )\Z"
+)
 _FORMULA_AFTER = re.compile(
-    r"[°%²³♯♭]|(?<!#.)#(?!#)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]|\.[a-z]\."
-    r"|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
+    r"[°%²³♯♭]|(?<!#.)#(?!#|[a-z]\b)|['\]][$ ]{0,2}=|_[a-z\d{]|'(?![dt][ıiuü]r|[yn]?[ıiuü])[a-z]"
+    r"|\.[a-z]\.|[-/][a-z]{2}| - [a-z] ?=|\((?:\w|\d+)[),;|]"
     r"|[$}]{0,2} ?(?:<\s|[+×≈]|= ?\S|\\(?:c[ua]p|times|cdot|[lg]eq?|sub|in\b|approx|to|rightarrow))"
 )
 _LINE_ENDS = re.compile(r"[^\w\n]*(?:\n|\Z)")

@@ -56,7 +56,7 @@ _LISTS = grammar(
     "| text (?: [comma and or about]{0,3} text)+"
 )
 _FILLER_WORD = re.compile(r"\s[a-z]{2}")
-_CHOSEN_BEFORE = grammar("[link answer choose box field] noun? $")
+_CHOSEN_BEFORE = grammar("[link choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
 _SAYS_MORE = grammar("noun? is? [word undecided not wrong]")

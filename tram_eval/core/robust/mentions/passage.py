@@ -93,6 +93,7 @@ class Passage:
 
 _BULLETS = set(roles_named("colon comma stop line"))
 _RUNS = {Role.WORD, Role.NUMBER}  # Of these, several in a row are one token.
+_REFUSALS = {Role.REFUSE, Role.NONE}
 _BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
@@ -140,7 +141,8 @@ def _add_stretch(
         mention = _label(reply, tokens, role, token, start, at)
         while texts and texts[-1].start < at:
             named = texts.pop()
-            if not (mention and mention.letters) and named.start >= tokens[-1][2]:
+            is_whole = named.end >= at or role not in _REFUSALS  # The "no" of "no idea" is not.
+            if is_whole and not (mention and mention.letters) and named.start >= tokens[-1][2]:
                 mention = named
         if mention:
             _add_mention(tokens, mention)

@@ -90,6 +90,7 @@ _TUPLE = re.compile(r"[(\[{]-?\d+(?:,(?!\d{3}) ?-?\d+)+[)\]}]")
 _NEXT_ITEM_OF = re.compile(r"[)\]]? ?(?:(?:[,;]|→|->) ?(?:and )?|and )[(\[]?-?(\w+)")
 _ITEM_BEFORE = re.compile(r"(\w+)[)\]]? ?(?:[,;]|→|->) ?[(\[]?\Z")
 _A_AS_A_LETTER = re.compile(r"(?<![^\W\d])[aA]\b(?! (?!is |and |or )\w|'|\.m)|\w A\b")
+_UNSAID_UNIT = re.compile(r" (?:percent|dollars)\b")  # As signs, these are no pieces.
 _NO_UNIT_FOLLOWS = re.compile(r"\s*(?:[^\w\s%°]|\Z|\n|because|since|which)")
 
 
@@ -325,7 +326,7 @@ def _whole(
         is_value = any(map(_is_value, keys[places[0]]))
         if end <= done or _is_part_of_more(reply, start, end, places[0], is_value):
             continue
-        done = end
+        done = end = unit.end() if (unit := _UNSAID_UNIT.match(text, end)) else end
         exactness = {place: _exactness(reply, place, start, end) for place in places}
         best = [place for place in exactness if exactness[place] == max(exactness.values())]
         letters = "".join(LETTERS[place] for place in best)

@@ -88,9 +88,11 @@ def matching(pattern: str) -> Finder:
     compiled = grammar(pattern)
 
     def find(passage: Passage) -> list[Candidate]:
-        if not compiled.search(passage.roles):  # Most rules find nothing in most replies.
+        if not (
+            first := compiled.search(passage.roles)
+        ):  # Most rules find nothing in most replies.
             return []
-        return [_candidate(passage, match) for match in compiled.finditer(passage.roles)]
+        return [_candidate(passage, it) for it in compiled.finditer(passage.roles, first.start())]
 
     return find
 

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import Candidate, one_token, stands
+from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, stands
 from tram_eval.core.robust.rules.vetoes import (
     hypothetical,
     listed,
+    minor,
     negated,
     of_a_wrong_answer,
     rejected,
 )
+from tram_eval.core.robust.text.sentences import sentence_end
 from tram_eval.core.robust.words.roles import Role, grammar
 
-CONCLUDING = "concluding text"
+CONCLUDING, ENDING = "concluding text", "last word"
 # A sentence runs on past a colon at the end of a line.
 _SENTENCE = grammar("(?: [^edge] | (?<= link) line)+ asks?")
 _EARLIER = grammar(".* (?: [stop asks] | (?<! link) line)")
@@ -30,13 +32,20 @@ _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
 _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
+_ENDS_A_CLAUSE = grammar(
+    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all])"
+)
+_ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
+_with_any_cue = matching("(?: [answer field box] link*)? (choice)")
+_SET_ASIDE = grammar("[because wrong other not] [^edge comma but colon]* colon? $")
 _NAMES = grammar("choice")
 _COMPARES = re.compile(r"\b(?:more|most|better|best|closer|closest|same|\w+er than)\b")
+_FAVOURS = re.compile(r"\b(?:also|as well|equally|too[.,!]|too$|better|more sense)")
 _DIGIT = re.compile(r"\d")
 _SUMS = re.compile(r"[=\\^_<>]")
 
 
-def _sentence_of(found: Candidate) -> tuple[int, int]:
+def sentence_of(found: Candidate) -> tuple[int, int]:
     roles = found.passage.roles
     earlier = _EARLIER.match(roles, max(0, found.at - _LONGEST), found.at)
     rest = _SENTENCE.match(roles, found.at, found.at + _LONGEST)
@@ -45,12 +54,12 @@ def _sentence_of(found: Candidate) -> tuple[int, int]:
 
 def undecided(found: Candidate) -> object:
     """As in "I cannot tell whether it is Monday"."""
-    return _UNDECIDED.search(found.passage.roles, *_sentence_of(found))
+    return _UNDECIDED.search(found.passage.roles, *sentence_of(found))
 
 
 def denied(found: Candidate) -> object:
     """As in "it is not Monday". A conclusion is exempt, as the question may ask what is not."""
-    passage, (first, _) = found.passage, _sentence_of(found)
+    passage, (first, _) = found.passage, sentence_of(found)
     if _SUMS_UP.search(passage.roles, first, found.at):
         return False
     is_linked = found.before(_LINKED)
@@ -69,7 +78,7 @@ def in_passing(found: Candidate) -> object:
 
 def in_a_calculation(found: Candidate) -> bool:
     """A value counts where it is the sentence's point, or its last number."""
-    passage, mention, (first, last) = found.passage, found.mention, _sentence_of(found)
+    passage, mention, (first, last) = found.passage, found.mention, sentence_of(found)
     size = mention.end - mention.start
     if not (mention.is_text and mention.is_slight) or size > 24:
         return False
@@ -116,6 +125,25 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
+
+
+def _is_incidental(found: Candidate) -> object:
+    """As in "a trap is C", and the "(2)" of a citation."""
+    is_a_number = minor(found) and not found.after(_ENDS_A_SENTENCE)
+    is_a_symbol = not found.mention.is_text and _is_symbol(found)
+    return is_a_number or is_a_symbol or found.before(_SET_ASIDE)
+
+
+def last_named(passage: Passage) -> Iterator[Candidate]:
+    """The option on which a reply ends: the last that it names, and does not dismiss."""
+    named = reversed(list(_with_any_cue(passage)))
+    vetoes = (_is_incidental, *_OF_ONE_MENTION, hypothetical, listed)
+    if found := next((each for each in named if stands(each, ENDING, vetoes)), None):
+        text = passage.reply.lowered
+        is_alone = len(_NAMES.findall(passage.roles, *sentence_of(found))) == 1
+        is_the_point = (is_alone or found.before(_LINKED)) and found.after(_ENDS_A_CLAUSE)
+        if is_the_point or _FAVOURS.search(text, found.end, sentence_end(text, found.end)):
+            yield found
 
 
 def _has_no_rival(found: Candidate) -> bool:

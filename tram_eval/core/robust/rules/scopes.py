@@ -9,7 +9,7 @@ from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.mentions.values import may_open_with_a_text, nearly_in, texts_in
-from tram_eval.core.robust.reply import Reply
+from tram_eval.core.robust.reply import Reply, breaks_off
 from tram_eval.core.robust.rules.candidates import Candidate
 from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.sentences import (
@@ -37,8 +37,8 @@ _KEY_LINES = 3
 _OF_OPTIONS = roles_named("answer box option counter choose choose_after right wrong revise")
 _WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
 _DOTTED = re.compile(r"\W\w\. +\w")
-_LIST = 600  # How far after its cue a list may reach.
-_AFTERTHOUGHT = 120
+LIST_REACH = 600  # How far after its cue a list may reach.
+_AFTERTHOUGHT, _ENDING = 120, 60  # Characters.
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
@@ -101,7 +101,7 @@ def _statements(reply: Reply, cues: list[int]) -> list[Span]:
     spans = sentences_at(text, cues)
     for start, end in spans:
         if reply.question.multiple or "\n" in text[start : end - 1]:
-            more += reply.labelling.set_off(reply.cased, end, end + _LIST)
+            more += reply.labelling.set_off(reply.cased, end, end + LIST_REACH)
         if _DOTTED.match(text, end - 3):
             more.append(end + 1)
     return sentences_at(text, sorted(cues + more)) if more else spans
@@ -147,14 +147,18 @@ def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | Non
 
 
 def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    """The sentences with a cue that follow a place closely, or that end the reply."""
+    """The sentences that end the reply, and those with a cue that follow a place closely."""
     end = len(reply.lowered)
     places = [
         at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
     ]
-    spans = sentences_at(reply.lowered, places)
+    has_cues = bool(places)
+    if end - after < _AFTERTHOUGHT or not breaks_off(reply):  # A long run-on has no conclusion.
+        places += [max(after, end - _ENDING), end - 1]
+    spans = sentences_at(reply.lowered, sorted(places))
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
-    is_telling = texts or any(may_name(reply, max(start, after), end) for start, end in spans)
+    is_telling = has_cues or (texts and texts[-1].start >= after)
+    is_telling = is_telling or any(may_name(reply, max(start, after), to) for start, to in spans)
     return Passage(reply, spans, texts) if is_telling else None
 
 

@@ -60,7 +60,7 @@ def opens_a_walk(found: Candidate) -> object:
 
 
 def one_key_of_several(found: Candidate) -> object:
-    """As in {"A": 0.1, "B": 0.7}."""
+    """As in {"A": "Monday", "B": "Tuesday"}."""
     reply = found.passage.reply
     return not reply.question.multiple and _KEYED_BY_LABELS.match(reply.lowered)
 

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, Finder, Veto, matching, stands
-from tram_eval.core.robust.rules.conclusions import CONCLUDING, concluded, only_text, undecided
+from tram_eval.core.robust.rules.conclusions import (
+    CONCLUDING,
+    ENDING,
+    concluded,
+    last_named,
+    only_text,
+    undecided,
+)
 from tram_eval.core.robust.rules.scopes import (
     afterthoughts,
     at_cues,
@@ -37,6 +44,7 @@ from tram_eval.core.robust.rules.vetoes import (
     called_wrong,
     discussed,
     hypothetical,
+    in_a_ranking,
     in_an_equation,
     in_mid_line,
     left_open,
@@ -190,7 +198,14 @@ STATED = Tier(
     rule("refusal", f"(?: answer link {_LEAD} | answer | box) {_DECLINES}", [hypothetical]),
 )
 
-_NO_OPENING = (marks_the_reply, one_key_of_several, opens_a_walk, not_set_off, opens_a_step)
+_NO_OPENING = (
+    marks_the_reply,
+    one_key_of_several,
+    in_a_ranking,
+    opens_a_walk,
+    not_set_off,
+    opens_a_step,
+)
 _FIRST = Rule("opening letter", opening, (*_NO_OPENING, listed, negated))
 OPENING = Tier("a label that opens the reply", first_words, _FIRST)
 
@@ -243,7 +258,9 @@ IMPLIED = Tier(
         "(?= [line stop colon word open comma])",
         [listed, in_an_equation, names_a_thing],
     ),
-    rule("closing letter", f"edge noun? (label) {_AT_THE_END}", [listed, in_mid_line]),
+    rule(
+        "closing letter", f"edge noun? (label) {_AT_THE_END}", [listed, in_mid_line, in_a_ranking]
+    ),
     # The false statement is B.
     rule(
         "is the wrong one",
@@ -262,12 +279,16 @@ LEAD = Tier("first words that are nearly an option's text", lead, _LEADING)
 _ONLY = Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight))
 BARE = Tier("the last or only label, in a reply that is not English", outside_english, _ONLY)
 
-# These decide nothing. They find another option that is allowed after a commitment.
-JOINED_BY_OR = "or"
+# These choose nothing. They find what puts an earlier commitment in doubt.
+JOINED_BY_OR, DISOWNING = "or", "disowning"
 _ALSO = "[maybe this is noun answer right final think comma colon but]{0,6}"
+_DISOWNS = (
+    "[revise refuse] (?= [^edge]* edge* $) | all? other (?= word? noun? is right)"
+    "| [this label] (?= answer? is? (?: wrong (?! about) | not is? right))"
+)
 _AND_NO_MORE = "(?= [is word]? close? (?: [edge close or and because] | comma (?! but [^edge])))"
-ALLOWED = Tier(
-    "an option that is allowed as well",
+AFTERWARDS = Tier(
+    "what follows its choice",
     afterthoughts,
     # The answer is A. Or B.
     rule(
@@ -279,10 +300,17 @@ ALLOWED = Tier(
     rule(
         "hedge",
         f"maybe {_ALSO} (choice) (?: {_AND_NO_MORE} | (?= if))"
-        f"| (choice) noun? (?: is? maybe is? [right answer]{{0,2}} | (?<= but .) is right)"
-        f"{_AND_NO_MORE}",
+        f"| (choice) noun? is? maybe is? [right answer this]{{0,2}} {_AND_NO_MORE}",
         [negated, rejected, slight],
     ),
+    # The answer is A. I meant B.
+    Rule(ENDING, last_named),
+    # The answer is A. B is right too.
+    rule(
+        "hedge", f"(choice) noun? is [right answer]{{1,2}} {_AND_NO_MORE}", [hypothetical, negated]
+    ),
+    # The answer is A. That is wrong.
+    rule(DISOWNING, f"(?<= [edge comma colon but]) ({_DISOWNS})", []),
 )
 
 

@@ -38,6 +38,7 @@ _CLAUSE_END = grammar(
     "[noun counter is close]{0,3}"
     "[edge comma colon open because but not and this about box explanation if choose_after]"
 )
+_UNIT = grammar("word edge")
 _NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
 _EARLIER_ITEM = grammar(
     "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
@@ -55,6 +56,15 @@ _AS_AN_EXAMPLE = re.compile(
     r"|\bexample\b[\w ]{0,20}:|\be\.g\.|such as|, like|of the form)"
     r""",?[\s*"'`{:]*(?:the )?(?:final |correct )?\Z"""
 )
+_IN_BRACKETS = grammar("[^edge] open answer noun? $")
+_AS_A_NAME = grammar(
+    "(?: [word this about explanation] answer colon | (?<! [right final]) answer) noun? $"
+)
+_HAS_A_VERB = grammar("(?: comma [word text]? comma?)? [noun all]? [is not word maybe]")
+_RANKING = grammar(
+    "(?: label [colon comma open]{0,2} number [close comma edge]{0,4}){2,} | (?: label line){3,}"
+)
+_REST_OF_A_NAME = re.compile(r"-\d| [a-z]{2}")
 _OTHERS_WEIGHED = 50
 _ALONE = grammar("stop? line")
 
@@ -120,7 +130,8 @@ def runs_on(found: Candidate) -> object:
     mention = found.choice.mentions[-1]
     if mention.has_text or (mention.is_marked and not mention.is_slight and not mention.is_text):
         return False
-    return not found.after(_CLAUSE_END)
+    is_boxed_value = mention.is_slight and found.passage.roles[found.first] == Role.BOX
+    return not found.after(_CLAUSE_END) and not (is_boxed_value and found.after(_UNIT))
 
 
 def unmarked(found: Candidate) -> bool:
@@ -246,3 +257,27 @@ def names_a_party(found: Candidate) -> bool:
     return not noun.isascii() and any(
         each.letters != mention.letters and text.startswith(noun, each.end) for each in others
     )
+
+
+def only_names(found: Candidate) -> object:
+    """As in "(answer C)" and "why this answer: A is early". Any real commitment goes before it."""
+    is_an_aside = found.before(_IN_BRACKETS)
+    return is_an_aside or (found.before(_AS_A_NAME) and found.after(_HAS_A_VERB))
+
+
+def in_a_ranking(found: Candidate) -> object:
+    """As in "A: 10%, B: 70%", or labels out of their order on one line after another."""
+    passage = found.passage
+    for match in () if passage.reply.question.multiple else _RANKING.finditer(passage.roles):
+        if match.start() <= found.at < match.end():
+            order = [it.letters for *_, it in passage.tokens[slice(*match.span())] if it]
+            return Role.NUMBER in match[0] or sorted(order) == sorted(set(order)) != order
+    return False
+
+
+def may_be_a_name(found: Candidate) -> object:
+    """As in "B-52" and "C major"."""
+    mention, text = found.choice.mentions[-1], found.passage.reply.cased
+    is_bare = not (mention.is_marked or mention.is_text)
+    is_joined = is_bare and _REST_OF_A_NAME.match(text, mention.end)
+    return is_joined and (is_joined[0][0] == "-" or found.after(_UNIT))

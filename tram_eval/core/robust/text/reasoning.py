@@ -18,7 +18,7 @@ class Family(NamedTuple):
 _THINK = r"(?i:(?:\w{1,9}[:_])?(?:think|thinking|thought))"
 FAMILIES = {
     "DeepSeek, Qwen, LongCat and most others": Family(f"<{_THINK}>", f"</{_THINK}>"),
-    "Prompts that ask for it": Family("<(?i:reasoning)>", "</(?i:reasoning)>", is_sure=False),
+    "Prompts that ask for it": Family("<(?i:reason(?:ing)?)>", "</(?i:reason(?:ing)?)>", False),
     "Magistral": Family(r"\[(?i:think)\]", r"\[/(?i:think)\]"),
     "Kimi-VL": Family("◁think▷", "◁/think▷"),
     "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
@@ -30,6 +30,8 @@ FAMILIES = {
         r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?", r"<\|channel\|>final"
     ),
     "gpt-oss, its special tokens skipped": Family(r"^\s*analysis(?![\sa-z:,.])", "assistantfinal"),
+    "Inkling": Family(r"<\|content_thinking\|>", r"<\|content_text\|>"),
+    "Muse": Family(r"to=self<\|message\|>", r"to=user<\|message\|>"),
     "Gemma 4": Family(r"<\|channel\|?>thought", r"<channel\|>"),
     "Gemma 4, its first token skipped": Family(r"^\s*thought\r?\n", r"<channel\|>", is_sure=False),
     "Granite": Family(r"^\s*Here is my thought process:", "Here is my response:", is_sure=False),
@@ -38,6 +40,7 @@ _OPENING_MARK = re.compile("|".join(each.opens for each in FAMILIES.values()))
 _UNSURE = re.compile("|".join(each.opens for each in FAMILIES.values() if not each.is_sure))
 _TAGS = "|".join(each.opens for each in FAMILIES.values() if each.opens[0] != "^")
 _ANY_MARK = re.compile("|".join([_TAGS, *(each.closes for each in FAMILIES.values())]))
+_ONLY_MARKS = re.compile(r"(?:\s*[<\[◁][^<>\[\]▷]{1,30}[>\]▷]){0,40}[\s`]*\Z")
 _OPENS_AT_THE_END = re.compile(rf"(?:{_TAGS})\s*\Z")
 
 
@@ -54,11 +57,12 @@ def may_have_plain_marks(text: str) -> bool:
 
 def reasoning_in(text: str) -> list[Block]:
     """A mark may close what the prompt opened. Only the last block can be left open."""
-    blocks, done, opened = [], 0, _OPENING_MARK.match(text)
+    blocks, done, opened = list[Block](), 0, _OPENING_MARK.match(text)
     for mark in _ANY_MARK.finditer(text, opened.end() if opened else 0):
         if _OPENING_MARK.match(mark[0]):
             opened = opened or mark
-        elif opened or " " not in mark[0]:  # Plain words close only what was opened.
+        # Plain words close only what was opened. So does a stray mark after the reply.
+        elif opened or not (" " in mark[0] or (blocks and _ONLY_MARKS.match(text, mark.end()))):
             start, inner = opened.span() if opened else (done, done)
             blocks.append(Block((start, mark.end()), (inner, mark.start()), True))
             done, opened = mark.end(), None

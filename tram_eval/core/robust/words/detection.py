@@ -44,7 +44,9 @@ _ALSO_ENGLISH = (
 _NOT_ENGLISH = "ist est jibu soru opsi donc jadi jest dus niet"
 _LETTERS = frozenset(string.ascii_lowercase)
 _IN_A_WORD = _LETTERS | {"\\"}
-_MARKUP_OF = {Role.FIELD: (":", re.compile(KEY)), Role.BOX: ("<", re.compile(TAG))}
+KEY_END = re.compile(r""":(?:(?<=["'].)|(?<=["'] .))""")  # A colon after a quote.
+# Each has a quick look that comes first.
+_MARKUP_OF = {Role.FIELD: (KEY_END, re.compile(KEY)), Role.BOX: (re.compile("<"), re.compile(TAG))}
 
 
 def split(lowered: str) -> list[bytes]:
@@ -160,7 +162,7 @@ class Cues:
                 each.start() for each in matches if (self.role_of(each[0]) or "?") in self.roles
             ]
         for role, sign, pattern in self.markup:
-            if sign in lowered:
+            if sign.search(lowered):
                 matches = pattern.finditer(lowered, after)
                 found += (each.start() for each in matches if role in self.role_of(each[0]))
         return found

@@ -25,7 +25,7 @@ not: shouldn't won't didn't rather_than instead_of unlike except rule_out rules_
 not: eliminat/e/es/ing exclud/e/es/ing hardly scarcely by_no_means in_no_way far_from nowhere_near
 not: anything_but in_no_case_is in_neither_case_is under_no_circumstances_is
 not: no_way i_doubt not_mean doesn't_mean cannot_possibly can't_possibly
-not: cannot_conclude can't_conclude
+not: cannot_conclude can't_conclude discard dismiss
 not_after: in_no_case in_neither_case under_no_circumstance//s
 and: and as_well_as plus
 or: or or_else or_even alternatively
@@ -40,6 +40,7 @@ think: think believe say i_mean i_guess i'd_guess
 if: if unless suppose supposing assuming otherwise at_first initially for_example
 if: for_instance e.g e.g. such_as end_with might_think may_think some_people
 if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about_to
+if: almost_/chose/picked/said/answered/selected/went_with nearly_/chose/picked/said/answered
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
@@ -48,7 +49,7 @@ maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
-revise: or_rather
+revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding never_mind
 revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
 none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
 none: not_in_the not_provided not_given not_available
