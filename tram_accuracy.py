@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "60e60db0b454774e7a5d119a354c60f858b25bc31a3e8f34c29e153dcf04c06b"
+_SOURCE_DIGEST = "08e16a60c25e70959d9005e73b906aa5b99ba478535284ecf571aedadabbd52b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -667,13 +667,15 @@ if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about
 if: almost_/chose/picked/said/answered/selected/went_with nearly_/chose/picked/said/answered
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
+maybe: cannot_exclude can't_exclude
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
 maybe: you_/said/say/think/claim/claimed user_/says/said/thinks/claims i_thought first_thought
 maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
-revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding never_mind
+revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding
+revise: never_mind nope
 revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
 none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
 none: not_in_the not_provided not_given not_available
@@ -681,6 +683,7 @@ refuse: i_don't_know i_do_not_know cannot_be_determined can't_be_determined cann
 refuse: can't_determine cannot_tell can't_tell cannot_say can't_say cannot_answer can't_answer
 refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
 refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
+refuse: have_no_idea
 undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
 undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
@@ -1983,7 +1986,7 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        has_markup = "<" in cased or KEY_END.search(cased)
+        has_markup = "<" in cased or (":" in cased and KEY_END.search(cased))
         # In plain English prose, every cue is a word, so `words` shows whether one can be there.
         self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.
@@ -2795,7 +2798,7 @@ _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
-    r"| (?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
+    r"|(?:[ \\,]{0,2}\\[a-z]+\{ ?| )(?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
     r"|:\d|\}?[{^²³](?!\{?\\circ)"
     r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"
@@ -3313,9 +3316,9 @@ _AS_AN_EXAMPLE = re.compile(
 )
 _IN_BRACKETS = grammar("[^edge] open answer noun? $")
 _AS_A_NAME = grammar(
-    "(?: [word this about explanation] answer colon | (?<! [right final]) answer) noun? $"
+    "(?: [word this about explanation] final? answer colon | (?<! [right final]) answer) noun? $"
 )
-_HAS_A_VERB = grammar("(?: comma [word text]? comma?)? [noun all]? [is not word maybe]")
+_HAS_A_VERB = grammar("(?: comma [word choice]? comma?)? [noun all]? [is not word maybe]")
 _RANKING = grammar(
     "(?: label [colon comma open]{0,2} number [close comma edge]{0,4}){2,} | (?: label line){3,}"
 )
@@ -3558,7 +3561,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _ENDS_A_CLAUSE = grammar(
-    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all])"
+    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all label])"
 )
 _ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
 _with_any_cue = matching("(?: [answer field box] link*)? (choice)")
@@ -4547,7 +4550,7 @@ _FROM_WORDS = "inferred from words"
 _HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
 _OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
-_UNKNOWN_HEADING = grammar("(?<! field) edge word colon line? $")
+_UNKNOWN_HEADING = grammar("(?<! field) edge [word question]{1,3} colon line? $")
 _TAKES_BACK = grammar("revise | this is (?: wrong | not right)")
 _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
@@ -5050,7 +5053,7 @@ _SPECIAL = re.compile(
     r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
-_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Za-z]{3})")
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
@@ -5078,8 +5081,10 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _ESCAPED_LINE.sub(" \n", text)
     if len(text) > _SHORT:
         text = _blanked(text, repeats_in(text), "a loop", trace)
-    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+    has_tags = (
+        ("<" in text and _TAG_START.search(text)) or "◁" in text or "`" in text or "~" in text
+    )
+    if has_tags or ("[" in text and _BRACKET_START.search(text)) or may_have_plain_marks(text):
         found = reasoning_in(text)
         blocks = [it for it in found if not it.is_closed or text[slice(*it.inside)].strip()]
         text = _blanked(text, (each.whole for each in found), "reasoning", trace)

@@ -73,7 +73,7 @@ class Reply:
         self.words = cue_words(lowered)
         self.lexicon = lexicon = lexicon_for(lowered, self.words)
         self.labelling = labelling_for(question.labels, question.count, lexicon.is_greek)
-        has_markup = "<" in cased or KEY_END.search(cased)
+        has_markup = "<" in cased or (":" in cased and KEY_END.search(cased))
         # In plain English prose, every cue is a word, so `words` shows whether one can be there.
         self.is_prose = not lexicon.languages and cased.isascii() and not has_markup
         self.passages: dict[object, Any] = {}  # Tiers share what has been cut into tokens.

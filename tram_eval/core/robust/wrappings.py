@@ -23,7 +23,7 @@ _SPECIAL = re.compile(
     r"|/?(?:s|pad|unk|[be]os|eo[aet]|(?:start|end)_of_turn|(?:extra_id_|unused)\d+)>)"
     r"|\[(?:/?INST|PAD|SEP|CLS|[BE]OS)\]|```(?:[\w+-]{1,20}(?=[ \r]*\n))?|~~~"
 )
-_MARK = re.compile(r"<[/|A-Za-z]|\[(?:/|[A-Za-z]{3})|```|~~~|◁")
+_TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Za-z]{3})")
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
@@ -51,8 +51,10 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _ESCAPED_LINE.sub(" \n", text)
     if len(text) > _SHORT:
         text = _blanked(text, repeats_in(text), "a loop", trace)
-    may_have_tags = "<" in text or "[" in text or "`" in text or "~" in text or "◁" in text
-    if (may_have_tags and _MARK.search(text)) or may_have_plain_marks(text):
+    has_tags = (
+        ("<" in text and _TAG_START.search(text)) or "◁" in text or "`" in text or "~" in text
+    )
+    if has_tags or ("[" in text and _BRACKET_START.search(text)) or may_have_plain_marks(text):
         found = reasoning_in(text)
         blocks = [it for it in found if not it.is_closed or text[slice(*it.inside)].strip()]
         text = _blanked(text, (each.whole for each in found), "reasoning", trace)

@@ -74,7 +74,7 @@ _VALUE_GOES_ON = re.compile(
     r"(?:(?<=[a-z]),? and | to |\}? ?(?:[-–+×x*/^=]|\\times|\\cdot) ?| "
     r"|(?<=[a-z]), (?=\d+ ?[hms]))[($\\{]{0,3}\d"
     r"|\}? ?(?:[-+×*/]|\\times|\\cdot) ?(?:\\(?!text|math)[a-z]|[b-z]\b|[√π])"
-    r"| (?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
+    r"|(?:[ \\,]{0,2}\\[a-z]+\{ ?| )(?:hundred|thousand|[mb]illion|and a half|b\.?c(?:\.?e)?\b)"
     r"|:\d|\}?[{^²³](?!\{?\\circ)"
     r"|\.\\(?:overline|bar|dot)| ?[¼-¾⅐-⅞]|(?<=\d{3}0)'?s\b"
     r"|\}? ?(?:[√π]|\\(?:sqrt|pi|[dt]?frac|ln|log)\b)"

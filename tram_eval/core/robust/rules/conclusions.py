@@ -33,7 +33,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _ENDS_A_CLAUSE = grammar(
-    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all])"
+    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all label])"
 )
 _ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
 _with_any_cue = matching("(?: [answer field box] link*)? (choice)")

@@ -58,9 +58,9 @@ _AS_AN_EXAMPLE = re.compile(
 )
 _IN_BRACKETS = grammar("[^edge] open answer noun? $")
 _AS_A_NAME = grammar(
-    "(?: [word this about explanation] answer colon | (?<! [right final]) answer) noun? $"
+    "(?: [word this about explanation] final? answer colon | (?<! [right final]) answer) noun? $"
 )
-_HAS_A_VERB = grammar("(?: comma [word text]? comma?)? [noun all]? [is not word maybe]")
+_HAS_A_VERB = grammar("(?: comma [word choice]? comma?)? [noun all]? [is not word maybe]")
 _RANKING = grammar(
     "(?: label [colon comma open]{0,2} number [close comma edge]{0,4}){2,} | (?: label line){3,}"
 )

@@ -43,13 +43,15 @@ if: tempted might_expect may_expect had_/it/there were_it was_going_to was_about
 if: almost_/chose/picked/said/answered/selected/went_with nearly_/chose/picked/said/answered
 maybe: maybe perhaps possibly could might may either could_argue might_argue arguably
 maybe: also_possible a_possibility can_also cannot_rule_out can't_rule_out
+maybe: cannot_exclude can't_exclude
 maybe: equally_/likely/possible/plausible just_as_/likely/plausible
 maybe: you_/said/say/think/claim/claimed user_/says/said/thinks/claims i_thought first_thought
 maybe: people_/think/say/believe/assume often_/think/assume originally_said
 revise: wait actually no, in_fact my_mistake my_apologies i_apologi/ze/se sorry oops correction
 revise: hang_on hold_on on_second_thought//s on_reflection upon_reflection upon_review on_closer
 revise: upon_closer upon_further scratch_that i_was_wrong i_made_a_mistake i_made_an_error
-revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding never_mind
+revise: or_rather take_that_back take_it_back ignore_that disregard_that just_kidding
+revise: never_mind nope
 revise: let_me_reconsider let_me_correct reconsidering on_reconsideration upon_reconsideration
 none: none neither_of no_correct no_valid no_option no_answer not_among not_listed not_one_of
 none: not_in_the not_provided not_given not_available
@@ -57,6 +59,7 @@ refuse: i_don't_know i_do_not_know cannot_be_determined can't_be_determined cann
 refuse: can't_determine cannot_tell can't_tell cannot_say can't_say cannot_answer can't_answer
 refuse: cannot_be_answered unable_to impossible_to not_enough_information insufficient no_idea
 refuse: cannot_choose cannot_select cannot_provide can't_help cannot_help not_possible_to
+refuse: have_no_idea
 undecided: whether depends unclear not_sure not_clear difficult_to hard_to let's let_me let_us
 undecided: hmm hm double-check double_check i_should we_should need_to
 undecided: we_need i_need we_want
