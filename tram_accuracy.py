@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "08e16a60c25e70959d9005e73b906aa5b99ba478535284ecf571aedadabbd52b"
+_SOURCE_DIGEST = "9cba2f619fd4be806f4d900f4cdaf2f83d281c8c8bff6d64fe79fb68c739be5b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -3561,7 +3561,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _ENDS_A_CLAUSE = grammar(
-    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all label])"
+    "noun? close? (?: this is | is? right)? (?: [edge because open]| comma [^word about all label])"
 )
 _ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
 _with_any_cue = matching("(?: [answer field box] link*)? (choice)")
@@ -3666,7 +3666,7 @@ def last_named(passage: Passage) -> Iterator[Candidate]:
     """The option on which a reply ends: the last that it names, and does not dismiss."""
     named = reversed(list(_with_any_cue(passage)))
     vetoes = (_is_incidental, *_OF_ONE_MENTION, hypothetical, listed)
-    if found := next((each for each in named if stands(each, ENDING, vetoes)), None):
+    if found := next((each for each in named if not any(it(each) for it in vetoes)), None):
         text = passage.reply.lowered
         is_alone = len(_NAMES.findall(passage.roles, *sentence_of(found))) == 1
         is_the_point = (is_alone or found.before(_LINKED)) and found.after(_ENDS_A_CLAUSE)
@@ -5412,7 +5412,7 @@ ANY_SERIES = (*_USUAL_SERIES, _ROMAN, [each.upper() for each in _ROMAN])
 # As "(a)", "A." or "Option A:", but not the 1 of "1:30" or the a of "a.m.". A circle needs no mark.
 _LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（])?
     (?P<label>[①-⓿❶-➓㉠-㉻]|\w{1,4})\**
-    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | [.:．：](?!\d) | [ ][-–—][ ]
+    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | (?<=\d)[.:．：](?!\d) | [ ][-–—][ ]
     | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
 _OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
 _ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)
@@ -6711,11 +6711,11 @@ def unanswered_warning(
     return Message(cause, *hints)
 
 
-def doubt_warnings(summary: Summary) -> Iterator[Message]:
+def doubt_warnings(summary: Summary, figure: str = "accuracy") -> Iterator[Message]:
     low, high = summary.accuracy_range
     if summary.doubtful > _WIDE_RANGE * summary.n:
         yield Message(
-            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
+            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the {figure} could "
             f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
         )
 

@@ -1,6 +1,8 @@
 """How often a drawn review's interval holds the score that reading every row would give."""
 
 import argparse
+import functools
+import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -86,6 +88,27 @@ def try_out(rows: Sequence[Row], size: int, times: int) -> Trials:
     return Trials(covered, width, high - low, bias)
 
 
+def exact(rows: int, size: int, gains: int, losses: int) -> float:
+    """The coverage in one stratum, summed over all that a draw could find."""
+    covered = 0.0
+    for gained in range(min(gains, size) + 1):
+        for lost in range(min(losses, size - gained) + 1):
+            rest = math.comb(rows - gains - losses, size - gained - lost)
+            chance = (
+                math.comb(gains, gained) * math.comb(losses, lost) * rest / math.comb(rows, size)
+            )
+            if chance > 1e-6:
+                low, high = _interval(rows, size, gained, lost)
+                covered += chance * (low - 1e-9 <= (gains - losses) / rows <= high + 1e-9)
+    return covered
+
+
+@functools.cache
+def _interval(rows: int, size: int, gained: int, lost: int) -> tuple[float, float]:
+    found = [1] * gained + [-1] * lost + [0] * (size - gained - lost)
+    return estimated_gain(Checked(0, size / rows, 1 / rows, each, True) for each in found)[1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -93,9 +116,14 @@ def main() -> None:
     )
     parser.add_argument("--times", type=int, default=500)
     given = parser.parse_args()
+    for size in (50, 200, 1000):
+        one_way = min(exact(4000, size, misread, 0) for misread in range(1201))
+        print(f"Exactly, {size} of 4,000 rows, 0 to 30% misread one way: {one_way:.1%} or more")
+    both = min(exact(4000, 200, each, each // part) for each in range(0, 200, 4) for part in (1, 3))
+    print(f"Exactly, 200 rows, up to 10% misread both ways: {both:.1%} or more")
     runs = {
         f"{share:.1%} misread, {'evenly' if is_even else 'most in doubt'}": made_up(share, is_even)
-        for share in (0, 0.005, 0.02, 0.05, 0.1, 0.3)
+        for share in (0, 0.005, 0.011, 0.02, 0.05, 0.1, 0.3)
         for is_even in (False, True)[: 1 + bool(share)]
     }
     runs["5% misread, tasks of 60 to 30,000"] = made_up(0.05, False, (60, 500, 3000, 30_000))

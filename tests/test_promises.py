@@ -96,7 +96,7 @@ def test_row_files_keep_their_columns_and_can_be_scored(stored, name, read):
 
 @since_reviews
 def test_requests_to_anthropic_are_written_as_they_were(stored):
-    flags = ("--paper", "--cot", "--temperature", 0, "--anthropic-batch", "m")
+    flags = ("--paper", "--cot", "--temperature", 0, "--max-tokens", 1024, "--anthropic-batch", "m")
     assert cli("prompts", "tram", *flags).stdout == (stored / "anthropic.jsonl").read_text()
 
 
@@ -117,3 +117,12 @@ def test_a_stored_review_of_several_runs_still_applies(stored):
         "first.jsonl", "second.jsonl", references="prompts.jsonl", corrections="both.csv"
     )
     assert_holds(both.to_dict(), json.loads((stored / "both.json").read_bytes()))
+
+
+def test_a_drawn_review_from_0_3_0_still_gives_its_estimate(monkeypatch):
+    monkeypatch.chdir(RELEASED / "0.3.0")
+    old = json.loads(Path("audited.json").read_bytes())["audit"]
+    for name in ("drawn.csv", "drawn.jsonl"):
+        new = score("first.jsonl", references="prompts.jsonl", corrections=name).audit
+        assert (new.checked, new.changed) == (old["checked"], old["changed"])
+        assert new.accuracy == pytest.approx(old["accuracy"])

@@ -116,6 +116,10 @@ def _each_run(runs: Iterable[Any]) -> Iterator[tuple[str | None, Any]]:
             yield from ((None, run) for run in each)
 
 
+def _is_given(value: object) -> bool:
+    return is_table(value) or bool(value)
+
+
 def _is_run(value: object) -> bool:
     return isinstance(value, str | os.PathLike) or is_table(value)
 
@@ -138,9 +142,11 @@ def _as_files(
     with ExitStack() as folders:
         numbered = enumerate(_each_run(runs), 1)
         given = [(name, located(run, f"table {number}")) for number, (name, run) in numbered]
-        for name in ("references", "corrections"):
-            value = flags.get(name)
-            flags[name] = located(value, name) if is_table(value) or value else None
+        references, reviews = flags.get("references"), flags.get("corrections")
+        flags["references"] = located(references, "references") if _is_given(references) else None
+        if is_table(reviews) or not isinstance(reviews, list | tuple):
+            reviews = [reviews]
+        flags["corrections"] = [located(it, "corrections") for it in reviews if _is_given(it)]
         for name in ("rows", "review", "plot"):
             flags[name] = _path(flags[name]) if flags.get(name) else None
         yield given, Settings(**flags)

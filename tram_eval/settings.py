@@ -64,6 +64,7 @@ def _column(of: str) -> Help:
 
 # The command line takes the first type of a union. Python also takes a string or a table here.
 _File = Path | Any | None
+_Files = list[Path] | Any | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +85,7 @@ class Flags:
     multiple: Annotated[bool, Help("Allow several options.")] = False
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
-    corrections: Annotated[_File, Help("Apply a review that was filled in.", "FILE")] = None
+    corrections: Annotated[_Files, Help("A filled review, or two copies of one.", "FILE")] = None
     missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
@@ -116,6 +117,7 @@ class Settings(CompareFlags):
     option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
     keeps_records: bool = False
+    may_draw_later: bool = False  # The page draws a review after it has scored.
     indexes: Mapping[str, Any] = field(default_factory=dict)  # Each DataFrame's, by its name.
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
     by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
@@ -139,6 +141,9 @@ class Settings(CompareFlags):
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
         check_kind(self.reference_as)
+        reviews = [each.resolve() for each in self.corrections or ()]
+        if len(reviews) > 2 or len(set(reviews)) < len(reviews):
+            raise UsageError("Give one file of corrections, or one from each of two reviewers.")
         if self.missing not in (None, "wrong", "skip"):
             raise UsageError(f"The setting missing is wrong or skip, not {self.missing!r}.")
         if (size := self.review_size) is not None:

@@ -141,3 +141,19 @@ def test_every_part_of_an_answer_and_cascades_evidence_are_marked(page):
     expect(result.locator(".others")).to_contain_text("cascade reads A, by the rule “parentheses”")
     expect(result.locator(".others blockquote")).to_contain_text("(A) is correct. (B)")
     expect(result.locator(".others mark")).to_have_text("A")
+
+
+def test_the_options_as_they_were_understood_come_before_the_letter(page):
+    tab(page, "Explain a response")
+    for typed, response, options, letter in (
+        (
+            "Option A: Tuesday\nOption B: Thursday",
+            "It is Thursday.",
+            ["A Tuesday", "B Thursday"],
+            "B",
+        ),
+        ("0. red\n1. tan", "It is red.", ["A (shown as 0) red", "B (shown as 1) tan"], "A"),
+        ("A. 7:15 A.M. B. 9:30 P.M.", "It is 21:30.", ["A 7:15 A.M.", "B 9:30 P.M."], "B"),
+    ):
+        result = explained(page, response, typed)
+        expect(result.locator(".option, .letter")).to_have_text([*options, letter])

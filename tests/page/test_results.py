@@ -7,6 +7,7 @@ from helpers import write_lines
 
 from tram_eval import compare, score
 from tram_eval.page.explorer import written
+from tram_eval.page.row_store import keys_of
 from tram_eval.page.session import View, score_uploads
 from tram_eval.pipeline.sources import Source
 from tram_eval.reports.layout.leaderboard import lay_out
@@ -50,28 +51,31 @@ def records(shape, chance):
 def test_the_page_and_the_command_line_agree(tmp_path, shape, runs, extractor):
     chance = random.Random(0)
     paths = [write_lines(tmp_path / f"{n}.jsonl", records(shape, chance)) for n in range(runs)]
-    results = score_uploads([Source([path], Settings(extractor=extractor)) for path in paths])
-    view, work = View(results, 0, []), {token: {"edits": {}} for token in results.tokens}
+    results = score_uploads(
+        [Source([path], Settings(extractor=extractor, may_draw_later=True)) for path in paths]
+    )
+    view, work = View(results, 0, []), {"edits": {}}
     seen = [view.whole.to_dict()]
     for size in (0, 5, 5, 8, 0):
         run = chance.randrange(runs)
-        work[results.tokens[0]]["size"] = size
+        work["draws"] = {results.tokens[0]: {"size": size}} if size else {}
         results.take_up(work)
         drawn = view.store.drawn(results.draw_of(0))
         for at, numbers in ((run, chance.sample(range(70), 12)), (0, drawn)):
             for row in view._replace(run=at).rows(numbers):
                 edit = {
                     "id": row.names[0],
-                    "correction": chance.choice(["A", "B", "-", *[""] * (at > 0)]),
+                    "digest": str(row.digest(0)),
+                    "correction": chance.choice(["A", "B", "-", *[""] * (at > 0 and not size)]),
                 }
-                work[results.tokens[at]]["edits"][str(row.digest(0))] = edit
+                work["edits"][keys_of(row)[0]] = edit
         results.take_up(work)
         job = compare if runs > 1 else score
         anew = job(*paths, extractor=extractor, corrections=written("review.csv", view))
         assert lay_out(view.whole) == lay_out(anew)
         assert view.whole.to_dict() == anew.to_dict() not in seen
         assert len(view.store.passing(["corrected"])) == view.report.corrected
-        assert bool(view.report.audit) == bool(size)
+        assert bool((view.whole.runs[0] if runs > 1 else view.whole).audit) == bool(size)
         seen.append(anew.to_dict())
     results.take_up({})
     assert view.whole.to_dict() == seen[0]

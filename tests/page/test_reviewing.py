@@ -1,8 +1,15 @@
 """Correcting rows and working through reviews, in a browser."""
 
 import json
+import os
+import re
+import socket
+import subprocess
+import sys
 import threading
+from contextlib import contextmanager
 
+import pandas as pd
 import pytest
 from browsing import download, field, headline, pick_row, score_upload, tab, type_over
 from helpers import read_lines, write_lines, write_run
@@ -122,9 +129,7 @@ def test_a_review_of_several_runs_serves_a_folder_and_each_run(files, tmp_path):
     expect(files.get_by_role("button", name=RESTORE)).to_be_visible()
     upload(files, "corrections", only_first)
     score_upload(files, second)
-    expect(files.locator("#report")).to_contain_text(
-        "1 correction(s) fit no row, and were taken to be for other runs: 'model_x'."
-    )
+    expect(files.locator("#status")).to_contain_text("No correction fits a given run")
 
 
 def test_discarding_is_for_one_file_and_has_a_way_back(files, tmp_path):
@@ -188,12 +193,8 @@ def test_a_key_never_falls_on_a_row_that_was_not_seen(files, tmp_path, busy):
     files.keyboard.type("ab")
     busy.set()
     expect(files.locator(".walk [role=status]")).to_have_text("Row 2 of 2: 1 left")
-    assert (
-        json.loads(files.evaluate("sessionStorage['tram-work']"))
-        .popitem()[1]["edits"]
-        .popitem()[1]["correction"]
-        == "A"
-    )
+    edits = json.loads(files.evaluate("sessionStorage['tram-review']"))["edits"]
+    assert [each["correction"] for each in edits.values()] == ["A"]
 
 
 def test_correcting_a_set(files, tmp_path):
@@ -242,3 +243,141 @@ def test_a_drawn_review_is_blind_and_ends_with_the_estimate(files, tmp_path, is_
     assert files.locator(".walk .headline").inner_text() in repr(report)
     press(files, "See the report")
     assert json.loads(download(files, "this report")) == report.to_dict()
+
+
+def draw(page, size):
+    type_over(field(page, "Rows to draw"), str(size))
+    press(page, "Draw a blind review")
+
+
+@contextmanager
+def own_server(root, port):
+    env = os.environ | {"GRADIO_SERVER_PORT": str(port)}
+    command = [sys.executable, "-u", "app.py"]
+    with subprocess.Popen(command, cwd=root, env=env, stdout=subprocess.PIPE) as server:
+        try:
+            yield re.search(r"http://[\d.:]+", server.stdout.readline().decode())[0]
+        finally:
+            server.terminate()
+
+
+def test_a_review_outlives_the_server_the_files_names_and_their_order(visit, root, tmp_path):
+    texts = [f"Take {n}. " + ("Answer: B", "Hm.")[n % 2] for n in range(20)]
+    halves = [range(10), range(10, 20)]
+    parts, renamed = (
+        [
+            write_run(tmp_path / f"{name}.jsonl", texts[it[0] : it[-1] + 1], id=it)
+            for name, it in pairs
+        ]
+        for pairs in (zip("ab", halves, strict=True), zip("zy", halves, strict=True))
+    )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with own_server(root, port) as address:
+        page = tab(visit(address), "Score a file")
+        page.get_by_role("checkbox", name="parts of one run").check()
+        score_upload(page, *parts)
+        draw(page, 4)
+        expect(page.locator(".walk .response")).to_be_visible()
+        for done in (1, 2):
+            key(page, "a", f"Row {done + 1} of 4: {4 - done} left")
+    with own_server(root, port):
+        page.reload()
+        expect(page.get_by_role("tab", name="Score a file")).to_have_attribute(
+            "aria-selected", "true"
+        )
+        score_upload(page, *renamed[::-1])
+        press(page, "Review the drawn rows (2 of 4 left)")
+        expect(page.locator(".walk .response")).to_be_visible()
+        key(page, "a", re.compile("of 4: 1 left"))
+        key(page, "a", "Done: 0 left")
+        report = score(*parts, corrections=saved_review(page, tmp_path / "review.csv"))
+        assert page.locator(".walk .headline").inner_text() in repr(report)
+
+
+def test_work_outlives_a_change_of_columns(files, tmp_path):
+    texts = ["Hm.", "red", "tan", "A", "B", "Well."]
+    score_upload(files, write_run(tmp_path / "run.jsonl", texts, offered=[["red", "tan"]] * 6))
+    correct(files, "Hm.", "A", "33.3%")
+    draw(files, 3)
+    press(files, "See the report")
+    before = pd.read_csv(saved_review(files, tmp_path / "before.csv"))["draw"]
+    field(files, "Options").last.select_option(label="offered")
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("50.0%")
+    after = pd.read_csv(saved_review(files, tmp_path / "after.csv"))["draw"]
+    assert set(after.dropna()) == set(before.dropna())
+    correct(files, "Hm.", "B", "33.3%")
+    correct(files, "Hm.", "A", "50.0%")
+    correct(files, "Hm.", "Undo", "33.3%")
+
+
+@pytest.mark.parametrize(
+    ("choice", "accuracy"),
+    [("Use the uploaded review", "50.0%"), ("Keep my earlier work", "100.0%")],
+)
+def test_earlier_work_does_not_override_an_upload_unasked(files, tmp_path, choice, accuracy):
+    run = write_run(tmp_path / "run.jsonl", ["Hm.", "A"])
+    score(run, review=(review := tmp_path / "review.jsonl"))
+    write_lines(review, [row | {"correction": "B"} for row in read_lines(review)])
+    score_upload(files, run)
+    correct(files, "Hm.", "A", "100.0%")
+    upload(files, "corrections", review)
+    press(files, "Score")
+    expect(files.locator("#review")).to_contain_text("Id 0: A here, and B in the file.")
+    expect(files.locator("#report .headline")).to_have_count(0)
+    press(files, choice)
+    expect(headline(files)).to_contain_text(f": {accuracy}")
+
+
+def test_a_finished_draw_is_replaced_only_when_asked(files, tmp_path):
+    score_upload(files, write_run(tmp_path / "run.jsonl", [f"Hm, {n}." for n in range(9)]))
+    draw(files, 1)
+    expect(files.locator(".walk .response")).to_be_visible()
+    key(files, "a", "Done: 0 left")
+    press(files, "See the report")
+    files.once("dialog", lambda dialog: dialog.dismiss())
+    draw(files, 5)
+    expect(files.locator("#review")).to_contain_text("(0 of 1 left)")
+    files.once("dialog", lambda dialog: dialog.accept())
+    draw(files, 5)
+    expect(files.locator(".walk [role=status]")).to_contain_text("of 5")
+
+
+def test_a_warning_leads_to_its_rows_after_a_draw(files, tmp_path):
+    score_upload(files, write_run(tmp_path / "run.jsonl", [f"Hm, {n}." for n in range(9)]))
+    draw(files, 2)
+    press(files, "See the report")
+    expect(files.locator("#report")).to_contain_text("To review them, use “Check the reading”.")
+    expect(files.locator("#review")).to_contain_text(
+        re.compile(r"Check the reading.*unanswered rows \(9 of 9 left\)")
+    )
+
+
+def test_the_letters_stay_in_their_places(files, tmp_path):
+    texts, options = ["Hm.\n" * 80, "Well.", "So."], [list("vwxyz"), list("xy"), list("xyz")]
+    score_upload(files, write_run(tmp_path / "run.jsonl", texts, options=options))
+    press(files, "Review the doubtful and unanswered rows (3 of 3 left)")
+    expect(files.locator(".walk .response")).to_be_focused()
+    places = []
+    for name, then in (("a", "2 of 3: 2"), ("a", "3 of 3: 1"), ("ArrowLeft", "2 of 3: 1")):
+        key(files, name, f"Row {then} left")
+        files.wait_for_timeout(100)
+        places.append([files.locator(f".walk [data-key='{it}']").bounding_box() for it in "B-"])
+    assert places[0] == places[1] == places[2]
+
+
+def test_two_reviewers_on_the_page(files, tmp_path):
+    run = write_run(tmp_path / "run.jsonl", [f"Hm, {n}." for n in range(20)])
+    score(run, review=(drawn := tmp_path / "drawn.jsonl"), review_size=4)
+    copies = [
+        write_lines(
+            tmp_path / f"{said}.jsonl",
+            [row | {"correction": it} for row, it in zip(read_lines(drawn), said, strict=True)],
+        )
+        for said in ("AABB", "AABA")
+    ]
+    upload(files, "corrections", *copies)
+    score_upload(files, run)
+    expect(files.locator("#report")).to_contain_text("agree on 75.0%")
+    assert json.loads(download(files, "this report")) == score(run, corrections=copies).to_dict()

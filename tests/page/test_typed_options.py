@@ -17,6 +17,8 @@ from tram_eval.page.explain_tab import _typed_options, explain
         ("① x ② y", ("x", "y"), ("①", "②")),
         ("1.5 hours, 2.5 hours", ("1.5 hours", "2.5 hours"), None),
         ("1,200; 2,400", ("1,200", "2,400"), None),
+        ("A. 7:15 A.M. B. 9:30 P.M.", ("7:15 A.M.", "9:30 P.M."), None),
+        ("A. 400 B.C. B. 30 A.D.", ("400 B.C.", "30 A.D."), None),
         ("a.m.,p.m.", ("a.m.", "p.m."), None),
         ('["x, y", 2]', ("x, y", "2"), None),
         ("['1. x', '2. y']", ("x", "y"), ("1", "2")),

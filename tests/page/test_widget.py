@@ -36,7 +36,7 @@ def test_one_click_and_real_keys(page):
     type_over(field(page, "Reference 5"), "c")
     press(page, "Compute")
     expect(result.locator("tr").last).to_have_text("5CCrightC")
-    expect(result).to_contain_text("75.0%")
+    expect(result).to_contain_text("100.0%")
     page.get_by_role("radio", name="robust").check()
     expect(result.locator(".stale")).to_be_visible()
     press(page, "Remove row 1")
@@ -57,6 +57,7 @@ def test_pasting(page):
     expect(page.locator(".said")).to_contain_text("Nothing was pasted")
     press(page, "Clear all rows")
     paste_over(field(page, "Paste rows here"), "response\treference\nB\tB")
+    press(page, "Row 1 is a header: remove it")
     assert typed(page) == [("B", "B")]
 
 
@@ -79,7 +80,7 @@ def test_a_phone(browser, visit, served):
     field(page, "Reference 4").tap()
     page.keyboard.type("D")
     page.get_by_role("button", name="Compute").tap()
-    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 25.0%")
+    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 0.0%")
     expect(page.locator("#widget-result .headline")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
@@ -96,11 +97,34 @@ def paste_column(page, label, *cells):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_two_columns_with_their_headers(page, order):
-    columns = [("Response 1", "predictions", "One", "Two"), ("Reference 1", "references", "D", "C")]
+    columns = [("Response 1", "response", "One", "Two"), ("Reference 1", "ground_truth", "D", "C")]
     for column in columns[::order]:
         paste_column(page, *column)
-        expect(field(page, column[0])).to_be_focused()
+    if order < 0:
+        press(page, "Split response 1 into 3 rows")
+    assert typed(page) == [("response", "ground_truth"), ("One", "D"), ("Two", "C")]
+    press(page, "Row 1 is a header: remove it")
     assert typed(page) == [("One", "D"), ("Two", "C")]
+
+
+@pytest.mark.parametrize("label", ["Response 2", "Reference 2"])
+def test_the_example_never_mixes_with_a_visitors_rows(page, label):
+    type_over(field(page, label), "A")
+    assert [row for at, row in enumerate(typed(page)) if at != 1] == [("", "")] * 2
+
+
+def test_references_are_not_pasted_beside_the_examples_responses(page):
+    paste_column(page, "Reference 1", "D", "C")
+    assert typed(page) == [("", "D"), ("", "C")]
+
+
+def test_on_a_phone_a_bad_rows_reason_is_beside_its_field(visit, served):
+    page = visit(served.local_url, viewport=PHONE)
+    paste_column(page, "Response 1", *["One\tA"] * 12, "Two\t7", *["One\tA"] * 12)
+    press(page, "Compute")
+    expect(page.locator(".typed .error")).to_contain_text("Row 13")
+    for each in (page.locator(".typed .error"), field(page, "Reference 13")):
+        expect(each).to_be_in_viewport(ratio=0.9)
 
 
 def test_pasted_rows_take_the_examples_place(page):
@@ -162,7 +186,7 @@ def test_a_mistake_is_marked_and_in_view(page):
         expect(wrong := field(page, "Reference 250")).to_be_focused()
         expect(wrong).to_have_attribute("aria-invalid", "true")
         expect(wrong).to_be_in_viewport()
-    expect(page.locator(".said")).to_contain_text(
+    expect(page.locator(".typed .error")).to_contain_text(
         "Row 250: The reference 'K' is beyond J. For more"
     )
     type_over(wrong, "A")
@@ -178,7 +202,7 @@ def test_rows_and_choices_outlive_a_reload(page):
     expect(field(page, "Response 2")).to_have_value("Mine")
     expect(page.get_by_role("radio", name="robust")).to_be_checked()
     press(page, "Compute")
-    expect(page.locator("#widget-result .code")).to_have_text('{"accuracy": [1, 0, 1]}')
+    expect(page.locator("#widget-result .code")).to_have_text('{"accuracy": [0]}')
 
 
 def test_a_chosen_radio_button_shows_the_focus(page):

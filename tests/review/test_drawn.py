@@ -2,12 +2,14 @@
 
 import random
 from collections import Counter
+from functools import partial
 
 import pandas as pd
 import pytest
 from helpers import cli, read_lines, write_lines, write_run
+from statsmodels.stats.inter_rater import cohens_kappa
 
-from benchmarks.coverage import made_up, try_out
+from benchmarks.coverage import exact, made_up, try_out
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
 from tram_eval.review import sampling
@@ -95,7 +97,7 @@ def test_an_interval_where_nothing_was_misread(tmp_path):
     run = saved(tmp_path / "a.jsonl", responses(500, 500))
     audit = score(run, corrections=drawn(run, 100)).audit
     assert (audit.changed, audit.accuracy) == (0, 0.5)
-    assert audit.reading_interval == pytest.approx((0.48, 0.52), abs=0.005)
+    assert audit.reading_interval == pytest.approx((0.471, 0.529), abs=0.003)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_it_survives_a_spreadsheet_and_another_reader(run, tmp_path, name):
 def test_no_estimate_with_rows_missing(run):
     rows = drawn(run, 50)
     report = score(run, corrections=[rows[0] | {"correction": ""}, *rows[3:], rows[-1]])
-    assert (report.audit, report.corrected) == (None, 47)
+    assert (report.audit, report.corrected) == (None, 9)
     assert report.warnings[0].startswith("3 of the 50 drawn rows are missing")
     write_lines(run, [*read_lines(run), {"id": "new", "response": "B", "reference": "B"}])
     assert (
@@ -256,3 +258,73 @@ def test_a_later_review_keeps_the_drawn_rows_that_are_still_blank(run, tmp_path)
     score(run, corrections=first, review=(later := tmp_path / "later.jsonl"))
     draws = ({row.get("draw") for row in read_lines(path)} - {None} for path in (first, later))
     assert next(draws) == next(draws)
+
+
+@pytest.mark.parametrize("misread", [0, 20, 44, 52, 60, 66, 100, 400, 1200])
+def test_the_interval_covers_rare_misreadings_that_go_one_way(misread):
+    assert exact(4000, 200, misread, 0) >= 0.94
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_draw_is_from_the_rows_that_are_compared(tmp_path, seed):
+    texts = ["The day after the first."] * 5 + ["The answer is (B)."] * 595
+    runs = [saved(tmp_path / "long.jsonl", texts), saved(tmp_path / "short.jsonl", texts[:20])]
+    rows = drawn(runs, 50, seed=seed)
+    assert {int(row["id"]) for row in rows} == set(range(20))
+    for report in compare(runs, corrections=rows).runs:
+        assert (report.audit.checked, report.audit.reading_interval) == (20, (1, 1))
+
+
+def test_a_draw_from_a_whole_run_says_nothing_of_a_small_part(run, tmp_path):
+    short = write_lines(tmp_path / "short.jsonl", read_lines(run)[:20])
+    result = compare(run, short, corrections=drawn(run, 50))
+    assert [report.audit for report in result.runs] == [None, None]
+    assert any("drawn from other rows" in each for each in result.warnings)
+
+
+def test_a_changed_response_ends_the_estimate(run):
+    rows, records = drawn(run, 50), read_lines(run)
+    assert score(write_lines(run, records[::-1]), corrections=rows).audit
+    undrawn = next(it for it in records if str(it["id"]) not in {row["id"] for row in rows})
+    undrawn["response"] += " Yes."
+    report = score(write_lines(run, records), corrections=rows)
+    assert report.audit is None
+    assert "a response has changed since the draw" in report.warnings[0]
+
+
+def test_only_rows_that_changed_count_as_corrected(run):
+    report = score(run, corrections=drawn(run, 60))
+    assert 0 < report.corrected == report.audit.changed < 60
+    assert f"|corrected:{report.corrected}|" in report.signature
+
+
+@pytest.mark.parametrize("name", ["settle.jsonl", "settle.xlsx"])
+def test_two_reviewers(run, tmp_path, name):
+    first = drawn(run, 60)
+    slips = [row["id"] for row in first if row["correction"] == "B"][:3]
+    second = [row | {"correction": "C"} if row["id"] in slips else row for row in first]
+    alone = [score(run, corrections=each).audit for each in (first, second)]
+    files = [write_lines(tmp_path / f"{at}.jsonl", it) for at, it in enumerate((first, second))]
+    both = [each for path in files for each in ("--corrections", path)]
+    said = cli("score", run, *both, "--review", tmp_path / name)
+    assert "agree on 95.0% of the rows" in said.stdout
+    assert "differ on 3 row(s)" in said.stderr
+
+    audit = score(run, corrections=[first, second]).audit
+    table = pd.crosstab(*([row["correction"] for row in each] for each in (first, second)))
+    assert audit.reviewer_kappa == pytest.approx(cohens_kappa(table.to_numpy()).kappa)
+    assert audit.accuracy == pytest.approx((alone[0].accuracy + alone[1].accuracy) / 2)
+    spanned = alone[1].reading_interval[0], alone[0].reading_interval[1]
+    assert audit.reading_interval == pytest.approx(spanned)
+    assert (alone[0].reviewer_agreement, alone[0].reviewer_kappa) == (None, None)
+
+    read = pd.read_excel if name.endswith("xlsx") else partial(pd.read_json, lines=True)
+    rows = read(tmp_path / name).fillna("").astype({"id": str})
+    assert set(rows["id"][:3]) == set(rows["id"][rows["correction"] == ""]) == set(slips)
+    assert score(run, corrections=rows.replace({"correction": {"": "B"}})).audit == alone[0]
+
+
+def test_one_file_is_not_two_reviewers(run):
+    path = write_lines(run.with_name("filled.jsonl"), drawn(run, 10))
+    with pytest.raises(UsageError, match="one from each of two reviewers"):
+        score(run, corrections=[path, path])

@@ -1,11 +1,13 @@
 """`review`, against a server on loopback."""
 
+import io
 import json
 import re
 import signal
 import subprocess
 import sys
 import threading
+import zipfile
 from collections import Counter
 from contextlib import contextmanager
 
@@ -15,6 +17,7 @@ import pytest
 from helpers import cli, on_loopback, read_lines, reply_with, write_lines, write_run
 
 from tram_eval import score
+from tram_eval.review import filling
 from tram_eval.review.model_reviewer import ReviewPrompt
 
 KEY = "sk-not-a-real-key"
@@ -37,12 +40,18 @@ def review_of(run, name="review.jsonl"):
     return path
 
 
+def completed(content, reason="stop", **more):
+    message = {"role": "assistant", "content": content}
+    return {"choices": [{"message": message, "finish_reason": reason}], **more}
+
+
 @contextmanager
 def model(answer):
-    """`answer(row number, request)` gives a reply, a status or raw bytes."""
+    """`answer(row number, request)` gives a reply, a completion, a status or raw bytes."""
 
     def handle(handler):
         request = json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))
+        request["headers"] = str(handler.headers)
         reply = answer(int(re.search(r"Row (\d+)", str(request["messages"]))[1]), request)
         if isinstance(reply, int):
             body = json.dumps({"error": {"message": f"No, {KEY}: temperature"}}).encode()
@@ -52,7 +61,7 @@ def model(answer):
             handler.end_headers()
             handler.wfile.write(body)
         else:
-            completion = {"choices": [{"message": {"role": "assistant", "content": reply}}]}
+            completion = reply if isinstance(reply, dict) else completed(reply)
             reply_with(
                 handler, reply if isinstance(reply, bytes) else json.dumps(completion).encode()
             )
@@ -89,7 +98,10 @@ def test_rate_limits_errors_and_nonsense(run):
 
     with model(answer) as flags:
         said = cli("review", path, *flags, exit_code=1).stderr
-        assert ("4 replies were neither" in said, "3 request(s) failed" in said) == (True, True)
+        assert (
+            "4 row(s) stay blank, as the reply was neither" in said,
+            "3 request(s) failed" in said,
+        ) == (True, True)
         assert corrections(path).keys() == set(range(30)) - odd.keys()
         odd.clear(), tries.clear()
         cli("review", path, *flags)
@@ -99,7 +111,7 @@ def test_rate_limits_errors_and_nonsense(run):
 def test_a_wrong_key_or_a_dead_server_stops_it(run):
     path = review_of(run)
     with model(lambda *_: 401) as flags:
-        said = cli("review", path, *flags, exit_code=1).stderr
+        said = cli("review", path, *flags, "--api-key-env", "OPENAI_API_KEY", exit_code=1).stderr
     assert ("were not sent" in said, KEY in said) == (True, False)
     flags[-1] = flags[-1].replace("//", "//me:secret@")
     said = cli("review", path, *flags, exit_code=1).stderr
@@ -139,7 +151,7 @@ def test_all_else_in_a_table_is_kept(run):
     with model(lambda *_: "B") as flags:
         cli("review", path, *flags), cli("review", other, *flags)
     assert openpyxl.load_workbook(path)["Notes"]["A1"].value == "mine"
-    after = pd.read_csv(other, sep=";")
+    after = pd.read_csv(other, sep=";", encoding="cp1252")
     assert (list(after["response"]), set(after["note"] + after["reviewer"])) == (
         list(table["response"]),
         {"ntiny"},
@@ -187,3 +199,94 @@ def test_the_question_to_the_model():
     assert "box" not in asked.prompt
     replies = ["<think>A</think> (b)", "A, C", "I", "–", "Bad", "I am not sure", "J"]
     assert list(map(asked.correction, replies)) == ["B", "A,C", "IX", "-", None, None, None]
+
+
+def test_only_a_finished_reply_is_a_correction(run):
+    replies = {
+        0: completed("A", "length"),
+        1: completed("<think>It could be A</think>\nB"),
+        2: completed("[THINK]A[/THINK]B"),
+        3: completed([{"type": "thinking", "thinking": "A"}, {"type": "text", "text": "B"}]),
+        4: completed("<think>A"),
+    }
+    with model(lambda number, _: replies.get(number, "?")) as flags:
+        said = cli("review", path := review_of(run), *flags).stderr
+    assert corrections(path) == {1: "B", 2: "B", 3: "B"}
+    assert "1 row(s) stay blank, as the reply was cut off" in said
+
+
+def test_it_is_an_error_if_no_row_is_filled(run):
+    with model(lambda *_: completed("A", "length")) as flags:
+        said = cli("review", review_of(run), *flags, exit_code=1).stderr
+    assert "No row could be filled in, mostly as the reply was cut off" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens", "reason"),
+    [
+        ("r.csv", 20_000, "holds only a part of the response"),
+        ("r.jsonl", 3000, "cut the prompt short"),
+        ("r.jsonl", 16_384, "cut the prompt short"),
+        ("r.jsonl", 20_000, None),
+    ],
+)
+def test_the_model_sees_the_whole_response(tmp_path, name, tokens, reason):
+    run = write_run(tmp_path / "run.jsonl", ["Row 0. " + "We go on. " * 5000])
+    with model(lambda *_: completed("B", usage={"prompt_tokens": tokens})) as flags:
+        said = cli("review", review_of(run, name), *flags, exit_code=int(bool(reason))).stderr
+    assert (reason or "Filled: 1 of 1") in said
+
+
+@pytest.mark.parametrize("name", ["r.jsonl", "r.xlsx"])
+def test_the_model_is_told_what_we_knew(tmp_path, name):
+    columns = {"prompt": ["So?<think>", "So?"], "finish_reason": ["length", "stop"]}
+    run, told = write_run(tmp_path / "run.jsonl", ["Row 0", "Row 1"], **columns), {}
+    with model(lambda number, request: told.update({number: str(request)}) or "-") as flags:
+        cli("review", review_of(run, name), *flags)
+    facts = "The prompt opened the reasoning. The response was cut off."
+    assert (facts in told[0], "<context" in told[1]) == (True, False)
+
+
+@pytest.mark.parametrize("way", ["another server", "the user's own", "a named key"])
+def test_a_key_goes_only_where_it_is_meant(run, monkeypatch, way):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-mine")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-mine")
+    monkeypatch.setenv("OTHER_KEY", "other-key")
+    sent = []
+    with model(lambda _, request: sent.append(request["headers"]) or "B") as flags:
+        if way == "the user's own":
+            monkeypatch.setenv("OPENAI_BASE_URL", flags[-1] + "/")
+        more = ["--api-key-env", "OTHER_KEY"] if way == "a named key" else []
+        cli("review", review_of(run), *flags, *more)
+    secrets = {each for each in (KEY, "org-mine", "project-mine", "other-key") if each in sent[0]}
+    expected = {"the user's own": {KEY, "org-mine", "project-mine"}, "a named key": {"other-key"}}
+    assert secrets == expected.get(way, set())
+
+
+def test_a_formulas_value_and_a_comment_outlive_a_save(run):
+    book = openpyxl.load_workbook(path := review_of(run, "review.xlsx"))
+    book.active["Z2"], book.active["A2"].comment = "=6*7", openpyxl.comments.Comment("é\n好", "me")
+    book.active["Z1"] = "mine"
+    book.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():  # A spreadsheet stores the value beside the formula.
+            new.writestr(name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>42</v>", old.read(name)))
+    with model(lambda *_: "B") as flags:
+        cli("review", path, *flags)
+    sheet = openpyxl.load_workbook(path, data_only=True).active
+    assert (sheet["Z2"].value, sheet["A2"].comment.text) == (42, "é\n好")
+    assert score(run, corrections=path).accuracy == 1
+
+
+def test_a_save_that_comes_in_the_middle_of_ours_is_kept(run, monkeypatch):
+    first, *rest = read_lines(path := review_of(run))
+    real = filling._in_lines
+
+    def while_a_person_saves(*given):
+        monkeypatch.setattr(filling, "_in_lines", real)
+        write_lines(path, [first | {"correction": "A"}, *rest])
+        return real(*given)
+
+    monkeypatch.setattr(filling, "_in_lines", while_a_person_saves)
+    filling.fill_in(path, {row["digest"]: "B" for row in (first, *rest)}, "tiny")
+    assert [row["correction"] for row in read_lines(path)] == ["A"] + ["B"] * 29

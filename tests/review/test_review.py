@@ -177,10 +177,10 @@ def test_a_table_as_a_spreadsheet_saves_it(run, tmp_path):
         rows = list(csv.DictReader(file))
     assert (rows[1]["response"][:4], rows[1]["options"][:14]) == ("'=No", "(A) Monday\n(B)")
     with path.open("w", newline="", encoding="cp1252") as file:
-        table = csv.DictWriter(file, rows[0], delimiter=";")
+        table = csv.DictWriter(file, [*rows[0], "note"], delimiter=";")
         table.writeheader()
         for row, respelled in zip(rows[::-1], ["04-Mar", "-3", "7"], strict=True):
-            table.writerow(row | {"id": respelled, "correction": "b", "response": "é"})
+            table.writerow(row | {"id": respelled, "correction": "b", "note": "é"})
     assert counts(score(run, corrections=path)) == (4, 0, 0)
     assert score(run, corrections=pd.read_csv(path, sep=";", encoding="cp1252")).correct == 4
 
@@ -362,7 +362,7 @@ def test_a_correction_by_number_outlives_the_finding_of_ids(tmp_path):
 
 
 def test_corrections_saved_during_a_run_are_kept(run):
-    path = reviewed(run, "")
+    score(run, review=(path := run.with_name("fresh.jsonl")))
     filled = path.read_text().replace('"correction": ""', '"correction": "B"')
     saves = Settings(review=path, on_progress=lambda _: path.write_text(filled))
     with pytest.raises(UsageError, match="holds corrections"):
@@ -387,3 +387,64 @@ def test_a_run_is_known_by_its_files_name_and_by_its_title(tmp_path):
     for given, prefix in ((folder, "model_"), (runs, "")):
         made = [row | {"run": prefix + name, "correction": it} for name, it in ("xA", "yB")]
         assert [each.correct for each in compare(given, corrections=made).runs] == [1, 0]
+
+
+@pytest.mark.parametrize("change", ["sheet", "comment", "colour"])
+def test_a_workbook_that_was_saved_again_is_not_replaced(run, tmp_path, change):
+    for _ in range(2):  # As we wrote it, it is replaced.
+        score(run, review=(path := tmp_path / "r.xlsx"))
+    book = openpyxl.load_workbook(path)
+    if change == "sheet":
+        book.create_sheet("Notes")["A1"] = "mine"
+    elif change == "comment":
+        book.active["B2"].comment = openpyxl.comments.Comment("Unsure", "me")
+    else:
+        book.active["B2"].font = openpyxl.styles.Font(color="FF0000")
+    book.save(path)
+    before = path.read_bytes()
+    with pytest.raises(UsageError, match="has been changed"):
+        score(run, review=path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["r.csv", "r.jsonl"])
+def test_a_mark_of_punctuation_is_a_change(run, tmp_path, name):
+    for _ in range(2):
+        score(run, review=(path := tmp_path / name))
+    path.write_bytes(path.read_bytes().replace(b"Monday", b"Monday?!", 1))
+    with pytest.raises(UsageError, match="has been changed"):
+        score(run, review=path)
+
+
+@pytest.mark.parametrize("said", ["Hm, {}.", "嗯，{}天", "{}0"])
+def test_sorting_only_some_columns_is_an_error(tmp_path, said):
+    texts = [
+        said.format(each)
+        for each in ("123" if said == "{}0" else "一二三" if said[0] == "嗯" else "xyz")
+    ]
+    run = write_run(tmp_path / "run.jsonl", texts, "ABC", id=["1_q", "2_q", "3_q"])
+    score(run, review=(path := tmp_path / "r.csv"))
+    table = pd.read_csv(path, dtype=str).assign(correction=list("ABC"))
+    assert score(run, corrections=table).accuracy == 1
+    left = ["id", "response", "correction"]
+    table[left] = table[left].to_numpy()[::-1]
+    with pytest.raises(DataError, match="Sort whole rows only"):
+        score(run, corrections=table)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "ascii", "utf-16"])
+def test_a_response_that_a_spreadsheet_changed_still_fits(tmp_path, encoding):
+    texts = ["Señor, ¿qué día?", "答案 hm", "007", "1/2", "true", "=Hm\x1b", "Hm. " * 9000 + "End."]
+    run = write_run(tmp_path / "run.jsonl", texts)
+    score(run, review=(path := tmp_path / "r.csv"))
+    table = pd.read_csv(path, dtype=str).assign(correction="A")
+    table["response"] = table["response"].replace({"007": "7", "1/2": "02-Jan", "true": "TRUE"})
+    path.write_bytes(table.to_csv(index=False).encode(encoding, "replace"))
+    assert score(run, corrections=path).accuracy == 1
+
+
+def test_corrections_that_are_all_for_other_runs_are_an_error(tmp_path):
+    first, second = (write_run(tmp_path / f"{name}.jsonl", [f"Hm, {name}."]) for name in "xy")
+    compare(first, second, review=(path := tmp_path / "r.jsonl"))
+    with pytest.raises(DataError, match=r"No correction fits a given run\. They are for 'x'"):
+        score(second, corrections=[read_lines(path)[0] | {"correction": "A"}])

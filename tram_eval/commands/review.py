@@ -16,9 +16,12 @@ def review(
         str | None,
         typer.Option(metavar="URL", help="An OpenAI-compatible server. Default: OpenAI."),
     ] = None,
+    api_key_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The variable that holds that server's key.")
+    ] = None,
 ) -> None:
     """Have a model fill in the blank corrections of a review."""
-    from tram_eval.review.model_reviewer import FAILED, FILLED, UNCLEAR, ModelReviewer, open_rows
+    from tram_eval.review.model_reviewer import FAILED, FILLED, ModelReviewer, open_rows
 
     with clear_errors():
         if not model.strip():
@@ -26,7 +29,7 @@ def review(
         if not (rows := open_rows(file)):
             say("Done: ", f"{file} has no blank correction.")
             return
-        reviewer = ModelReviewer(file, model, base_url)
+        reviewer = ModelReviewer(file, model, base_url, api_key_env)
         say("Sending: ", f"{len(rows):,} row(s) to {model} at {reviewer.address}")
         try:
             with progress(f"of {len(rows):,} rows", len(rows)) as on_progress:
@@ -36,8 +39,8 @@ def review(
             raise
         counts = reviewer.counts
         say("Filled: ", f"{counts[FILLED]:,} of {len(rows):,} in {file}")
-        if counts[UNCLEAR]:
-            warn(f"{counts[UNCLEAR]:,} replies were neither a letter nor -. Their rows stay blank.")
+        for reason in sorted(counts.keys() - {FILLED, FAILED}):
+            warn(f"{counts[reason]:,} row(s) stay blank, as {reason}.")
         if counts[FAILED]:
             unsent = len(rows) - counts.total()
             rest = f", and {unsent:,} were not sent" if unsent else ""
@@ -45,3 +48,5 @@ def review(
                 f"{counts[FAILED]:,} request(s) failed{rest}. The same command goes on with the "
                 f"blank rows. The last cause: {reviewer.last_failure}"
             )
+        if not counts[FILLED]:
+            raise DataError(f"No row could be filled in, mostly as {counts.most_common(1)[0][0]}.")

@@ -23,7 +23,7 @@ ANY_SERIES = (*_USUAL_SERIES, _ROMAN, [each.upper() for each in _ROMAN])
 # As "(a)", "A." or "Option A:", but not the 1 of "1:30" or the a of "a.m.". A circle needs no mark.
 _LABEL_MARK = r"""\**(?P<word>(?i:option|choice)[ ]|选项)?(?P<bracket>[(\[（])?
     (?P<label>[①-⓿❶-➓㉠-㉻]|\w{1,4})\**
-    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | [.:．：](?!\d) | [ ][-–—][ ]
+    (?P<end> [)\]）、][.:]? | (?<!\d)[.:．：](?![^\W\d]\.) | (?<=\d)[.:．：](?!\d) | [ ][-–—][ ]
     | (?<=[①-⓿❶-➓㉠-㉻]) )(?:\*\*(?=\s))?"""
 _OPENING_A_LINE = re.compile(rf"\n[ \t]*(?:[-*•][ \t])?{_LABEL_MARK}", re.VERBOSE)
 _ANYWHERE = re.compile(rf"(?:[\s,;|，；：:？]|(?=（)){_LABEL_MARK}", re.VERBOSE)

@@ -60,11 +60,11 @@ def unanswered_warning(
     return Message(cause, *hints)
 
 
-def doubt_warnings(summary: Summary) -> Iterator[Message]:
+def doubt_warnings(summary: Summary, figure: str = "accuracy") -> Iterator[Message]:
     low, high = summary.accuracy_range
     if summary.doubtful > _WIDE_RANGE * summary.n:
         yield Message(
-            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the accuracy could "
+            f"{summary.doubtful:,} of {summary.n:,} responses are doubtful, so the {figure} could "
             f"lie anywhere from {low:.1%} to {high:.1%}. Check them before you publish the score."
         )
 

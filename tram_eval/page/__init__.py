@@ -14,7 +14,7 @@ from tram_eval.reports.render.text import STYLE
 
 QUEUE_SIZE = 100
 _RELOADED = """<div class="tram"><p id="reloaded" class="question" role="status">The page was
-reloaded. What you typed is kept, but files must be uploaded again.</p></div>"""
+reloaded. Your settings and corrections are kept, but files must be uploaded again.</p></div>"""
 
 
 def _static(name: str) -> str:

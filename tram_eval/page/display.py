@@ -35,7 +35,7 @@ CONTROLS = {
     "skip_invalid": "Skip invalid records",
     "categories": "Show categories",
     "all_pairs": "Show all pairs",
-    "review": "Download the review",
+    "review": "Check the reading",
     "sheet": "Sheet",
     "response_column": "Response",
     "reference_column": "Reference",

@@ -105,7 +105,7 @@ def _hints(asked: Asked, answer: Answer) -> Iterator[str]:
             yield f"It names {beyond}, but there are only {len(asked.options)} options."
 
 
-def _options(asked: Asked, chosen: str) -> str:
+def options_block(asked: Asked, chosen: str) -> str:
     if not asked.options:
         return '<p class="note">There are no options, so an answer in words cannot be read.</p>'
     texts, labels = without_own_labels(asked.options, asked.labels)
@@ -143,13 +143,14 @@ def _steps(explanation: Explanation) -> str:
 
 
 def context_of(
-    asked: Asked, question: str | None, response: str, chosen: str = "", more: str = ""
+    asked: Asked, question: str | None, response: str, chosen: str | None = "", more: str = ""
 ) -> str:
-    """The response as it was drawn, beside its question."""
+    """The response as it was drawn, beside its question. A `chosen` of None leaves options out."""
     asking = f'<p class="caption">Question</p><div class="asked">{marked(question or "")}</div>'
+    options = "" if chosen is None else options_block(asked, chosen)
     return framed(
         f'<div class="context"><div><p class="caption">Response</p>{response}</div>'
-        f"<div>{asking if question else ''}{_options(asked, chosen)}{more}</div></div>"
+        f"<div>{asking if question else ''}{options}{more}</div></div>"
     )
 
 
@@ -158,7 +159,11 @@ def boxed(response: str) -> str:
 
 
 def evidence_of(
-    asked: Asked, extractor: str, answer: Answer, question: str | None = None
+    asked: Asked,
+    extractor: str,
+    answer: Answer,
+    question: str | None = None,
+    with_options: bool = True,
 ) -> tuple[str, str]:
     """The letter with its quotation, and the whole response with all that bears on it."""
     text, spans, asides, steps = asked.response, [answer.span] if answer.span else [], [], ""
@@ -178,4 +183,5 @@ def evidence_of(
         )
     )
     whole, others = boxed(marked(text, spans, asides)) + steps, _others(asked, extractor)
-    return verdict, context_of(asked, question, whole, answer.letter or "", others)
+    chosen = (answer.letter or "") if with_options else None
+    return verdict, context_of(asked, question, whole, chosen, others)

@@ -11,8 +11,8 @@ from tram_eval.core.extractors import check_labels
 from tram_eval.core.inputs import as_labels, parse_literal
 from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
 from tram_eval.core.problems import message_of
-from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message, shortened
-from tram_eval.page.evidence import Asked, evidence_of
+from tram_eval.page.display import CONTROLS, TEXT_LIMIT, framed, message, shortened
+from tram_eval.page.evidence import Asked, evidence_of, options_block
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
@@ -85,7 +85,9 @@ def explain(
         notices.append("The options are still the example's. Clear or replace them.")
     asked = Asked(response, options, own_labels or given, multiple)
     said = (message(each, "question") for each in notices)
-    return "".join((*said, *evidence_of(asked, "robust", asked.read("robust"))))
+    answer = asked.read("robust")
+    understood = framed(options_block(asked, answer.letter or ""))
+    return "".join((*said, understood, *evidence_of(asked, "robust", answer, with_options=False)))
 
 
 def _example(name: str) -> tuple[str, str, str, bool]:

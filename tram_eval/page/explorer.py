@@ -3,9 +3,10 @@
 import base64
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,16 @@ from tram_eval.page.row_store import FILTERS
 from tram_eval.page.row_views import rows_and_details
 from tram_eval.page.session import Expired, Session, View
 from tram_eval.page.stamps import QUIET
-from tram_eval.page.walk import walk, ways_to_review
-from tram_eval.reading.logs.layout import Record
+from tram_eval.page.walk import question_of_conflicts, walk, ways_to_review
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
 from tram_eval.reports.render import plot
 from tram_eval.reports.render.latex import to_latex
-from tram_eval.reports.render.text import to_html
+from tram_eval.reports.render.text import escape, to_html
 from tram_eval.reports.row_files import describe_rows, row_file
-from tram_eval.review.review_files import review_file, review_rows, shuffled
+from tram_eval.review.review_files import review_file, review_rows, reviewed_rows, shuffled
 from tram_eval.writing.safe_text import printable, with_local_marks
 
 _UNKEPT = "This browser cannot keep your work over a reload. Download the review before you go."
@@ -63,12 +63,11 @@ def _rows(view: View, path: Path) -> None:
 def _review(view: View, path: Path) -> None:
     """Where there is a draw, it is blind, and holds only the drawn rows and the corrections."""
     runs, corrections = view.results.runs, view.results.corrections
-    rows: Iterable[Record]
-    rows = (row for run in runs for batch in run.batches(corrections) for row in review_rows(batch))
-    if is_blind := any(map(view.results.draw_of, range(len(runs)))):
-        rows = shuffled(row for row in rows if row.get("draw") or row["correction"])
+    is_blind = any(map(view.results.draw_of, range(len(runs))))
+    batches = (batch for run in runs for batch in run.batches(corrections))
+    rows = chain.from_iterable(map(reviewed_rows if is_blind else review_rows, batches))
     with review_file(path, corrections, len(runs) > 1, is_blind) as write:
-        for row in rows:
+        for row in shuffled(rows) if is_blind else rows:
             write(row)
 
 
@@ -116,6 +115,8 @@ def _viewing(session: Session, run: int | None, filters: Any, state: Any) -> Ite
 
 def _download(name: str, *asked: Any) -> str:
     with _viewing(*asked) as view:
+        if any(view.results.conflicts(view.work)):
+            raise gr.Error("First choose which corrections to use.", print_exception=False)
         return str(written(name, view))
 
 
@@ -175,9 +176,22 @@ class Explorer:
 
     def show(self, session: Session, run: int, filters: list[str], state: Any) -> Updates:
         with _viewing(session, run, filters, state) as view:
-            about = f'data-turn="{int(view.turn)}" data-tokens="{" ".join(view.results.tokens)}"'
-            review = f"<div {about}>{walk(view) if view.walk else ways_to_review(view)}</div>"
-            if view.walk:
+            results, asking = view.results, question_of_conflicts(view)
+            kept = view.work.get("draws", {})
+            # The browser keeps a draw's rows, so that no later change of columns can redraw them.
+            new = {
+                token: rows for token, rows in results.drawn.items() if "rows" not in kept[token]
+            }
+            state = {
+                "turn": view.turn,
+                "upload": results.upload,
+                "asks": bool(asking),
+                "drawn": new,
+            }
+            state["token"] = results.tokens[view.run]
+            inside = asking or (walk(view) if view.walk else ways_to_review(view))
+            review = f'<div data-state="{escape(json.dumps(state))}">{inside}</div>'
+            if view.walk or asking:
                 return {self.review: review, self.comparison: "", self.report: "", self.rows: ""}
             comparison = view.results.scores.comparison
             return {

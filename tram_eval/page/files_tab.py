@@ -72,20 +72,23 @@ def _paths(uploads: list[str] | None) -> list[Path]:
 def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     if not (paths := _paths(form.runs)):
         raise UsageError("Upload a run first, or load an example.")
-    refuse_expired(*paths, _path(form.references), _path(form.corrections))
+    refuse_expired(*paths, _path(form.references), *_paths(form.corrections))
     flags = ("extractor", "multiple", "skip_invalid", "categories", "all_pairs")
     settings = _settings(
         paths,
         form.references,
         form.dataset,
-        corrections=_path(form.corrections),
+        corrections=_paths(form.corrections),
+        may_draw_later=True,
         reference_as=form.reference_as or None,
         labels=form.labels,
         missing=form.missing or None,
         on_progress=progress,
         **{name: getattr(form, name) for name in flags},
     )
-    runs = [paths] if form.is_one_run else [[path] for path in paths]
+    # Rows with no id are known by their number, so the order of the uploads must not matter.
+    parts = sorted(paths, key=lambda path: path.name)
+    runs = [parts] if form.is_one_run else [[path] for path in paths]
     return [Source(each, with_picks(settings, each, picks)) for each in runs]
 
 
@@ -126,7 +129,7 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
     with gr.Row(equal_height=True):
         runs = _upload_box("Runs", "runs", file_count="multiple", scale=2)
         references = _upload_box(CONTROLS["references"], "references")
-        corrections = _upload_box(CONTROLS["corrections"], "corrections")
+        corrections = _upload_box(CONTROLS["corrections"], "corrections", file_count="multiple")
     is_one_run = gr.Checkbox(label="The files are parts of one run", container=False)
     pickers = gr.HTML(elem_id="previews", js_on_load="tram.pickColumns(element, trigger, watch)")
     with gr.Row():

@@ -3,7 +3,9 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from tram_eval.page.display import CONTROLS, framed, message, shortened
 from tram_eval.reading.column_names import SETTING_OF
 from tram_eval.reading.columns.preview import Preview, preview
 from tram_eval.reports.render.text import escape, isolated
-from tram_eval.settings import Settings
+from tram_eval.settings import MB, Settings
 
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
 Picks = Mapping[str, Mapping[str, str]]
@@ -24,9 +26,14 @@ _MAIN = ("sheet", "response", "reference", "options", *_FURTHER, "id", "group")
 _SHOWN_COLUMNS = 60
 
 
+@lru_cache(maxsize=1024)
 def token_of(path: Path) -> str:
-    """An upload's path comes from its content, so picks stay with a file and not with its name."""
-    return hashlib.sha256(bytes(path)).hexdigest()[:16]
+    """Picks stay with a file's content, whatever its name or its place on the server."""
+    digest = hashlib.sha256()
+    with suppress(OSError), path.open("rb") as file:  # An expired upload is reported elsewhere.
+        while block := file.read(MB):
+            digest.update(block)
+    return digest.hexdigest()[:16]
 
 
 def _roles(settings: Settings, is_references: bool) -> set[str]:

@@ -4,7 +4,7 @@ import pickle
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,11 @@ from typing import Any
 import numpy
 
 from tram_eval.page.evidence import Asked
+from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.row_files import verdict
 from tram_eval.review.corrections import Corrections
-from tram_eval.scoring.digest import ReviewSample
-from tram_eval.scoring.scored import Scored
+from tram_eval.scoring.digest import ReviewSample, hashed, row_key
+from tram_eval.scoring.scored import CORRECTED, Scored
 
 FILTERS = (
     "wrong",
@@ -25,11 +26,17 @@ FILTERS = (
     "corrected",
     "extractors disagree",
 )
-_BITS = {name: 1 << at for at, name in enumerate((*FILTERS, "flagged"))}
+_BITS = {name: 1 << at for at, name in enumerate((*FILTERS, "flagged", "reviewed"))}
 
 
 def asked_in(scored: Scored, at: int = 0) -> Asked:
     return Asked(scored.batch.rows.responses[at], *scored.question(at))
+
+
+def keys_of(row: Scored) -> list[str]:
+    """A row's key among a visitor's edits, and the one that it had before its id was picked."""
+    digest, by_number = row.digest(0), row_key(f"#{row.earlier + 1}", None)
+    return [f"{key}-{digest.response}" for key in (digest.row, by_number)]
 
 
 def _extractors_disagree(scored: Scored, at: int) -> bool:
@@ -47,7 +54,8 @@ def _flags(scored: Scored, at: int) -> int:
         verdict(scored.letters[at], scored.batch.rows.references[at]): True,
         "doubtful": scored.answers[at].doubt,
         "read differently": scored.differs_from_check(at),
-        "corrected": at in scored.corrected,
+        "corrected": scored.answers[at].rule == CORRECTED,
+        "reviewed": at in scored.corrected,
         "extractors disagree": _extractors_disagree(scored, at),
         "flagged": scored.needs_review(at),
     }
@@ -63,6 +71,12 @@ class RowStore:
         self._offsets: list[int] = []
         self._flags, self._names, self._questions = bytearray(), array("q"), array("q")
         self._draws: dict[int, set[ReviewSample]] = {}  # Of every row that has ever been drawn.
+        self._responses = 0  # The sum of their digests.
+
+    @property
+    def token(self) -> str:
+        """It depends on the responses alone, not on a file's name or on the other columns."""
+        return hashed(str(self._responses), 8)
 
     def __len__(self) -> int:
         return len(self._flags)
@@ -74,6 +88,7 @@ class RowStore:
             pickle.dump(scored.part(0, None), file)
         self._names.extend(map(hash, scored.names))
         self._questions.extend(map(hash, scored.questions()))
+        self._responses += sum(int(hashed(each, 8), 16) for each in scored.batch.rows.responses)
         self.note(scored)
 
     def note(self, scored: Scored) -> None:
@@ -117,6 +132,12 @@ class RowStore:
         numbers += self._draws if with_drawn else ()
         found[[at for at in numbers if 0 <= at < len(self)]] = True
         return list(numpy.asarray(self._questions)[found])
+
+    def edit_keys(self, edits: Mapping[str, Record]) -> list[str]:
+        """Those of a visitor's edits that are for rows of this run."""
+        questions = self.questions_named([edit["id"] for edit in edits.values()], False)
+        rows = self.rows(self.rows_of(questions), Corrections([], set(), {}))
+        return [key for row in rows for key in keys_of(row) if key in edits]
 
     def rows_of(self, questions: Sequence[int]) -> Any:
         return numpy.flatnonzero(numpy.isin(self._questions, questions))

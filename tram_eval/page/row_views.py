@@ -7,12 +7,12 @@ from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust import count_of
 from tram_eval.page.display import framed, message, shortened
 from tram_eval.page.evidence import evidence_of
-from tram_eval.page.row_store import asked_in
+from tram_eval.page.row_store import asked_in, keys_of
 from tram_eval.page.session import View
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.reports.row_files import describe_rows
 from tram_eval.review.corrections import NO_ANSWER
-from tram_eval.scoring.scored import Scored
+from tram_eval.scoring.scored import CORRECTED, Scored
 
 _PAGE_SIZE = 15
 _ENDING = 95
@@ -29,7 +29,7 @@ def _listed(row: Scored) -> str:
     marks = {
         "doubtful": fields["doubt"],
         "read differently": row.differs_from_check(0),
-        "corrected": row.corrected,
+        "corrected": fields["rule"] == CORRECTED,
     }
     said = ", ".join([fields["verdict"], *filter(marks.get, marks)])
     ending = isolated(shortened(fields["response"], _ENDING, keep_end=True))
@@ -56,7 +56,8 @@ def _row_list(view: View) -> str:
     )
 
 
-def corrector(row: Scored, token: str, question: str) -> str:
+def corrector(row: Scored, question: str) -> str:
+    """What every row has comes first, so that no button moves from one row to the next."""
     now = (row.corrected[0] or NO_ANSWER) if row.corrected else ""
 
     def button(label: str, key: str, action: str) -> str:
@@ -65,15 +66,21 @@ def corrector(row: Scored, token: str, question: str) -> str:
 
     options, labels, multiple = row.question(0)
     choices = [
-        button(each, each, "data-toggle" if multiple else f'data-correction="{each}"')
-        for each in LETTERS[: count_of(options, labels)]
+        f"<button data-correction {'' if now else 'disabled'}>Undo</button>",
+        button("No answer", NO_ANSWER, f'data-correction="{NO_ANSWER}"'),
     ]
+    for each in LETTERS[: count_of(options, labels)]:
+        choices.append(
+            button(each, each, "data-toggle" if multiple else f'data-correction="{each}"')
+        )
     if multiple:
         choices.append('<button data-correction data-toggled data-key="ENTER">Apply</button>')
-    choices.append(button("No answer", NO_ANSWER, f'data-correction="{NO_ANSWER}"'))
-    if now:
-        choices.append("<button data-correction>Undo</button>")
-    about = {"token": token, "digest": str(row.digest(0)), "id": row.names[0], "row": row.earlier}
+    about = {
+        "keys": keys_of(row),
+        "digest": str(row.digest(0)),
+        "id": row.names[0],
+        "row": row.earlier,
+    }
     return framed(
         f'<p class="buttons corrector" data-about="{escape(json.dumps(about))}">'
         f"<span>{question}</span>{''.join(choices)}</p>"
@@ -92,11 +99,12 @@ def _details(view: View, row: Scored) -> str:
         asked_in(row), row.extractor, row.uncorrected[0], fields["question"]
     )
     now = f"The run's score is now {view.report.headline.accuracy:.1%}."
-    corrected = f"Corrected to {fields['answer'] or 'no answer'}. {now}"
+    verb = "Corrected to" if fields["rule"] == CORRECTED else "Confirmed as"
+    corrected = f"{verb} {fields['answer'] or 'no answer'}. {now}"
     return (
-        framed(f'<p class="title">{title}</p><p class="note">{note}</p>')
+        corrector(row, "Misread? It chose:")
+        + framed(f'<p class="title">{title}</p><p class="note">{note}</p>')
         + verdict
-        + corrector(row, view.results.tokens[view.run], "Misread? It chose:")
         + (message(corrected, "question") if row.corrected else "")
         + context
     )

@@ -10,27 +10,26 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Problem
 from tram_eval.page import storage
-from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
 from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.results import Comparison, Report
-from tram_eval.review.corrections import Corrections, progress_of
+from tram_eval.review.corrections import Corrections
 from tram_eval.review.sampling import Sampler
-from tram_eval.scoring.digest import ReviewSample
+from tram_eval.scoring.digest import Digest, ReviewSample
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored
 
 MOST_DRAWN = 5000
-# What was done on the page, which the browser keeps. By a file's token, it holds `edits` (by a
-# row's digest), the `size` of a draw, and what was `discarded`.
-Work = Mapping[str, Mapping[str, Any]]
+# What was done on the page, which the browser keeps. `edits` are by row and response. `draws` are
+# by a run's token, and hold a `size` and, once drawn, their `rows`. `seen` is the digest of the
+# uploaded corrections that the visitor has accepted beside this work.
+Work = Mapping[str, Any]
 Progress = Callable[[int], object]
 
 
 class _Edit(NamedTuple):
-    run: str
     digest: str
     id: str
     correction: str
@@ -39,14 +38,15 @@ class _Edit(NamedTuple):
 class Results:
     def __init__(self, sources: Sequence[Source], folder: Path) -> None:
         self.folder, self.names, self.titles = folder, names_of(sources), titles_of(sources)
-        self.tokens = [token_of(source.paths[0]) for source in sources]
         self.runs = [RowStore(folder / f"{at}.rows") for at in range(len(sources))]
         by_name = dict(zip(self.names, self.runs, strict=True))
         job = score_sources(sources, lambda scored: by_name[scored.run].add(scored))
         _, self._totals, self._uploaded = job
-        self.corrections = self._uploaded
+        self.corrections, self.upload = self._uploaded, self._uploaded.digest()
+        self.tokens = [run.token for run in self.runs]
         self._edits: set[_Edit] = set()
-        self._draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
+        self.drawn: dict[str, list[Record]] = {}  # By token.
+        self._new_draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
         self.lock = threading.Lock()
 
     @cached_property
@@ -55,35 +55,48 @@ class Results:
         return self._totals.scores(self.corrections)
 
     def draw_of(self, run: int) -> ReviewSample | None:
-        return progress_of(self.names[run], self._totals.counts[run], self.corrections).draw
+        return self._totals.progress(run, self.corrections).draw
 
-    def _drawn(self, run: int, size: int) -> list[Record]:
-        sampler = Sampler(min(size, MOST_DRAWN), seed=0)
-        for batch in self.runs[run].batches(Corrections([], set(), {})):
-            sampler.add(batch)
-        return [
-            {key: row[key] for key in ("run", "digest", "id", "draw")} for row in sampler.rows()
-        ]
+    def _draw(self, run: int, size: int) -> list[Record]:
+        if (run, size) not in self._new_draws:
+            sampler = Sampler(min(size, MOST_DRAWN), 0, self._totals.left_out)
+            for batch in self.runs[run].batches(Corrections([], set(), {})):
+                sampler.add(batch)
+            rows = [{key: row[key] for key in ("digest", "id", "draw")} for row in sampler.rows()]
+            self._new_draws = {(run, size): rows}
+        return self._new_draws[run, size]
+
+    def conflicts(self, work: Work) -> tuple[dict[str, tuple[Record, Any]], list[str]]:
+        """The edits and the draws that would override a review which was uploaded after them."""
+        if work.get("seen") == self.upload:
+            return {}, []
+        edits = {}
+        for key, edit in work.get("edits", {}).items():
+            digest = Digest.parse(edit["digest"])
+            if digest and (other := self._uploaded.overridden_by(digest, edit["correction"])):
+                edits[key] = edit, other.value
+        own = {draw for draw in self.corrections.draws if draw not in self._uploaded.draws}
+        return edits, list(self.drawn) if own and self._uploaded.draws else []
 
     def take_up(self, work: Work) -> None:
         """Each request brings all of the work, so none can be lost or come out of turn."""
-        done = [work.get(token, {}) for token in self.tokens]
-        edits = {
-            _Edit(name, digest, edit["id"], edit["correction"])
-            for name, own in zip(self.names, done, strict=True)
-            for digest, edit in own.get("edits", {}).items()
+        edits = {_Edit(**edit) for edit in work.get("edits", {}).values()}
+        wanted = work.get("draws", {})
+        draws = {
+            token: wanted[token].get("rows") or self._draw(run, int(wanted[token]["size"]))
+            for run, token in enumerate(self.tokens)
+            if token in wanted
         }
-        sizes = [(run, int(own["size"])) for run, own in enumerate(done) if own.get("size", 0) > 0]
-        draws = {key: self._draws.get(key) or self._drawn(*key) for key in sizes}
-        is_redrawn = draws.keys() != self._draws.keys()
+        is_redrawn = draws != self.drawn
         if edits == self._edits and not is_redrawn:
             return
-        drawn = [row for rows in draws.values() for row in rows]
+        runs = zip(self.names, self.tokens, strict=True)
+        drawn = [row | {"run": name} for name, token in runs for row in draws.get(token, ())]
         names = {each.id for each in edits ^ self._edits}
         names |= {row["id"] for row in drawn if is_redrawn}
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
         self._count_again(names, is_redrawn, corrections)
-        self.corrections, self._edits, self._draws = corrections, edits, draws
+        self.corrections, self._edits, self.drawn = corrections, edits, draws
         vars(self).pop("scores", None)
 
     def _count_again(self, names: set[str], is_redrawn: bool, corrections: Corrections) -> None:

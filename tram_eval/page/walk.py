@@ -1,5 +1,6 @@
 """Work through a review, one row at a time. Nothing shows the reference, or a score on the way."""
 
+import json
 from typing import Any
 
 import numpy
@@ -12,9 +13,11 @@ from tram_eval.page.session import MOST_DRAWN, View
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.layout.one_run import audit_lines
 from tram_eval.reports.render.text import escape, to_html
-from tram_eval.review.review_files import RULES
+from tram_eval.review.review_files import RULES, context_of_row
 
 _USUAL_SIZE = 200
+_CONFLICTS_SHOWN = 20
+_REPLACING = "Replace the drawn review? Your corrections stay, but its estimate goes."
 _KEYS = "Keys: a letter; - for no answer; ← back; → skip; Esc to stop."
 
 
@@ -24,7 +27,13 @@ def _rows_in(view: View, walk: str) -> tuple[Any, Any]:
         rows = view.store.drawn(view.results.draw_of(view.run))
     else:
         rows = view.store.passing(["flagged"])
-    return rows, numpy.setdiff1d(rows, view.store.passing(["corrected"]), assume_unique=True)
+    return rows, numpy.setdiff1d(rows, view.store.passing(["reviewed"]), assume_unique=True)
+
+
+def _action(label: str, name: str, keys: list[str], tokens: list[str], more: str = "") -> str:
+    """A button for one of the actions in `static/explorer.js`, on these edits and runs."""
+    about = escape(json.dumps({"keys": keys, "tokens": tokens}))
+    return f'<button data-do="{name}" data-on="{about}" {more}>{label}</button>'
 
 
 def ways_to_review(view: View) -> str:
@@ -34,19 +43,39 @@ def ways_to_review(view: View) -> str:
         label = f"Review the {kind} rows ({len(left):,} of {len(rows):,} left)"
         if len(rows):
             buttons.append(link(label, walk=walk, row=None, onward=True))
-    own = view.work.get(token, {})
-    if own.get("edits") or own.get("size"):
-        buttons.append('<button data-do="discard">Discard what was done here on this run</button>')
-    if own.get("discarded"):
-        buttons.append('<button data-do="restore">Bring back what was discarded</button>')
+    keys = view.store.edit_keys(view.work.get("edits", {}))
+    if keys or token in view.results.drawn:
+        buttons.append(_action("Discard what was done here on this run", "discard", keys, [token]))
+    if token in view.work.get("discarded", {}):
+        buttons.append(_action("Bring back what was discarded", "restore", [], [token]))
+    drawn, left = _rows_in(view, "drawn")
+    asking = f'data-ask="{_REPLACING}"' if len(left) < len(drawn) else ""
     return framed(
         '<p class="caption">Check the reading</p>'
-        f'<div data-token="{token}"><p class="buttons"><label>Rows to draw '
+        '<p class="buttons"><label>Rows to draw '
         f'<input type="number" required min="1" max="{MOST_DRAWN}" value="{_USUAL_SIZE}"></label>'
-        '<button data-do="draw">Draw a blind review</button>'
-        '<span class="note">It ends with an estimate of what reading every row would give.</span>'
-        f'</p><p class="buttons">{"".join(buttons)}</p></div>'
+        + _action("Draw a blind review", "draw", [], [token], asking)
+        + '<span class="note">It ends with an estimate of what reading every row would give.</span>'
+        f'</p><p class="buttons">{"".join(buttons)}</p>'
     )
+
+
+def question_of_conflicts(view: View) -> str:
+    """Empty, unless work from this tab would override a review that was uploaded after it."""
+    edits, tokens = view.results.conflicts(view.work)
+    lines = [
+        Line(f"Id {edit['id']}: {edit['correction'] or 'undone'} here, and {theirs} in the file.")
+        for edit, theirs in list(edits.values())[:_CONFLICTS_SHOWN]
+    ]
+    if tokens:
+        lines.append(Line("A review was drawn here, and the file holds another draw."))
+    if not lines:
+        return ""
+    asking = f"The uploaded review differs from your earlier work here, in {len(edits):,} row(s)."
+    file = _action("Use the uploaded review", "discard", list(edits), tokens)
+    own = _action("Keep my earlier work", "accept", [], [])
+    buttons = framed(f'<p class="buttons">{file}{own}</p>')
+    return to_html([Line(asking, "question"), *lines]) + buttons
 
 
 def _step(label: str, key: str, rows: Any) -> str:
@@ -70,8 +99,9 @@ def _card(view: View, number: int) -> str:
         verdict, context = evidence_of(asked, row.extractor, row.uncorrected[0], question)
     rules = "".join(f"<li>{escape(line)}</li>" for line in RULES.splitlines())
     return (
-        corrector(row, view.results.tokens[view.run], "It chose:")
+        corrector(row, "It chose:")
         + message(f"{_KEYS} Enter applies several letters." if asked.multiple else _KEYS, "note")
+        + message(context_of_row(row, 0), "note")
         + verdict
         + context
         + framed(f'<div class="steps"><p class="caption">How to read</p><ul>{rules}</ul></div>')
@@ -87,7 +117,7 @@ def walk(view: View) -> str:
     at = len(rows) if number is None else int(numpy.searchsorted(rows, number))
     place = "Done" if number is None else f"Row {at + 1:,} of {len(rows):,}"
     bar = framed(
-        f'<p class="buttons"><b role="status">{place}: {len(left):,} left</b>'
+        f'<p><b role="status">{place}: {len(left):,} left</b></p><p class="buttons">'
         + _step("Back", "ARROWLEFT", rows[:at][::-1])
         + ("" if number is None else link("Skip", 'data-key="ARROWRIGHT"', row=number, onward=True))
         + link("See the report", 'data-key="ESCAPE"', walk="", row=None, onward=False)

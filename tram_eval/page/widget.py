@@ -52,7 +52,8 @@ _ROWS = """<div class="typed-head"><span></span><span>Response</span><span>Refer
 <textarea class="paste" rows="2" dir="auto" aria-label="Paste rows here"
 placeholder="Paste rows from a spreadsheet here"></textarea>
 <p class="buttons news"><span class="said" role="status"></span>
-<button type="button" class="split" hidden></button></p>"""
+<button type="button" class="split" hidden></button>
+<button type="button" class="header" hidden></button></p>"""
 
 
 class TypedRow(NamedTuple):

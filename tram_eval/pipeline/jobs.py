@@ -1,7 +1,7 @@
 """Files to rows to answers to a report: the one path of the commands, Python and the page."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,8 @@ from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import rotation_warnings
 from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
 from tram_eval.reports.figures.results import Comparison, Report
-from tram_eval.review.corrections import Corrections, progress_of
+from tram_eval.review.corrections import Corrections
+from tram_eval.review.progress import Progress, progress_of
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.scoring.scored import Scored, score_batches
 from tram_eval.settings import Settings
@@ -42,6 +43,7 @@ class Totals(NamedTuple):
     sources: Sequence[Source]
     logs: Sequence[ReadLog]
     counts: Sequence[Counter[Samples]]
+    sizes: Sequence[Mapping[str, int]]  # For each run, the rows that a draw could be from.
     pairing: Pairing | None
     warnings: Sequence[Message]  # Of the whole job.
 
@@ -54,25 +56,31 @@ class Totals(NamedTuple):
             pairing = pairing._replace(questions=questions)
         return self._replace(counts=counts, pairing=pairing)
 
+    @property
+    def left_out(self) -> Set[Hashable]:
+        return self.pairing.left_out if self.pairing else set()
+
+    def progress(self, run: int, corrections: Corrections) -> Progress:
+        name = names_of(self.sources)[run]
+        return progress_of(name, self.sizes[run], self.counts[run], corrections)
+
     def scores(self, corrections: Corrections) -> Scores:
         runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
         for at, (name, log) in enumerate(zip(names, self.logs, strict=True)):
-            progress = progress_of(name, self.counts[at], corrections)
+            progress = self.progress(at, corrections)
             warnings = [*log.warnings, *progress.warnings]
-            log = replace(log, draw=progress.finished, warnings=warnings)
+            log = replace(log, draw=progress.is_finished and progress.draw, warnings=warnings)
             report = build_report(name, self.counts[at], log, self.sources[at].settings)
             runs.append(Run(name, titles[at], log, report))
         comparison = self.pairing and build_comparison(runs, self.pairing, self.sources[0].settings)
         return Scores([run.full for run in runs], comparison).warned(self.warnings)
 
 
-def _count(
-    sources: Sequence[Source], corrections: Corrections, *watchers: Watcher
-) -> tuple[Totals, Container[Hashable]]:
-    """Read and count every run. It also gives the ids of the questions that are compared."""
+def _count(sources: Sequence[Source], corrections: Corrections, *watchers: Watcher) -> Totals:
     is_comparison, logs, counts, runs = len(sources) > 1, [], [], []
+    may_have_draw = bool(corrections.draws or sources[0].settings.may_draw_later)
     for (paths, settings, _), name in zip(sources, names_of(sources), strict=True):
-        outcomes, log = Outcomes(is_comparison), ReadLog(settings)
+        outcomes, log = Outcomes(is_comparison, may_have_draw), ReadLog(settings)
         batches = score_batches(read_run(paths, settings, log), settings.extractor, name)
         for scored in map(corrections.apply, batches):
             for watch in (outcomes.add, *watchers):
@@ -85,8 +93,9 @@ def _count(
         runs.append(outcomes)
     warnings = list(map(Message, corrections.close()))
     by_title = dict(zip(titles_of(sources), runs, strict=True))
-    pairing, compared = pair_up(by_title, settings.skip_invalid) if is_comparison else (None, set())
-    return Totals(sources, logs, counts, pairing, warnings), compared
+    pairing = pair_up(by_title, settings.skip_invalid) if is_comparison else None
+    sizes = [run.sizes(pairing.left_out if pairing else set()) for run in runs]
+    return Totals(sources, logs, counts, sizes, pairing, warnings)
 
 
 def score_sources(
@@ -97,9 +106,9 @@ def score_sources(
     corrections = Corrections.read(sources[0].settings, spellings_of(sources))
     with ExitStack() as files:
         outputs = Outputs(files, sources[0].settings, corrections, is_comparison=len(sources) > 1)
-        totals, compared = _count(sources, corrections, outputs.add, *watchers)
+        totals = _count(sources, corrections, outputs.add, *watchers)
         scores = totals.scores(corrections)
-        return scores.warned(outputs.finish(scores.whole, compared)), totals, corrections
+        return scores.warned(outputs.finish(scores.whole, totals.left_out)), totals, corrections
 
 
 def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> Report:

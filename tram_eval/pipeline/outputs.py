@@ -1,6 +1,6 @@
 """A job's files: each is written whole or not at all, and none over an input or someone's work."""
 
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from contextlib import ExitStack
 
 from tram_eval.core.problems import Message
@@ -13,12 +13,18 @@ from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
 from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, describe_rows, row_file
 from tram_eval.review.corrections import Corrections
-from tram_eval.review.review_files import REVIEW_COLUMNS, review_file, review_rows, shuffled
+from tram_eval.review.review_files import (
+    REVIEW_COLUMNS,
+    review_file,
+    review_rows,
+    reviewed_rows,
+    shuffled,
+)
 from tram_eval.review.sampling import Sampler
 from tram_eval.review.stored import refuse_overwriting
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings
-from tram_eval.writing.output_files import Write, refuse_inputs
+from tram_eval.writing.output_files import refuse_inputs
 
 
 def _protect_reviews(settings: Settings) -> None:
@@ -30,7 +36,7 @@ def _protect_reviews(settings: Settings) -> None:
 def guard_files(sources: Sequence[Source]) -> None:
     settings = sources[0].settings
     inputs = [path for source in sources for path in (*source.paths, source.settings.references)]
-    paths = list(filter(None, [*inputs, settings.corrections]))
+    paths = list(filter(None, [*inputs, *(settings.corrections or ())]))
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
     targets = list(filter(None, (settings.rows, settings.review, settings.plot)))
@@ -42,48 +48,55 @@ def guard_files(sources: Sequence[Source]) -> None:
     _protect_reviews(settings)
 
 
-def _write_all(write: Write | None, records: Iterable[Record]) -> None:
-    if write:
-        for record in records:
-            write(record)
-
-
 class Outputs:
     """The files take their places when `files` closes with no error."""
 
     def __init__(
         self, files: ExitStack, settings: Settings, corrections: Corrections, is_comparison: bool
     ) -> None:
-        self._settings, self._samplers = settings, dict[str, Sampler]()
+        self._settings, self._is_comparison = settings, is_comparison
         self._write_row = self._write_review = self._held = None
+        self._blind: list[Record] | None = None  # A blind review is shuffled, so its rows wait.
+        self._samplers: dict[str, Sampler] = {}
         if settings.rows:
             more = [LEFT_OUT] if is_comparison else []
             self._write_row = files.enter_context(row_file(settings.rows, *more))
-        if settings.rows and is_comparison:  # Rows wait until it is known which are compared.
-            self._held = files.enter_context(Spool())
+        if is_comparison and (settings.rows or settings.review_size):
+            self._held = files.enter_context(Spool())  # It is not yet known what is compared.
         if settings.review:
-            is_blind = bool(settings.review_size)
+            is_blind = bool(settings.review_size) or len(settings.corrections or ()) > 1
             review = review_file(settings.review, corrections, is_comparison, is_blind)
-            self._write_review = files.enter_context(review)
+            self._write_review, self._blind = files.enter_context(review), [] if is_blind else None
         self._draw = files.enter_context(plot_file(settings.plot))
 
     def add(self, scored: Scored) -> None:
         if self._held:
-            self._held.add(list(zip(describe_rows(scored), scored.questions(), strict=True)))
-        elif self._write_row:
-            _write_all(self._write_row, describe_rows(scored))
-        if size := self._settings.review_size:
-            self._samplers.setdefault(scored.run, Sampler(size, self._settings.seed)).add(scored)
+            self._held.add(scored)
         else:
-            _write_all(self._write_review, review_rows(scored))
+            self._write(scored, set())
 
-    def finish(self, result: Report | Comparison, compared: Container[Hashable]) -> list[Message]:
+    def _write(self, scored: Scored, left_out: Container[Hashable]) -> None:
+        if self._write_row:
+            for row, question in zip(describe_rows(scored), scored.questions(), strict=True):
+                more = {LEFT_OUT: question in left_out} if self._is_comparison else {}
+                self._write_row(row | more)
+        if size := self._settings.review_size:
+            sampler = Sampler(size, self._settings.seed, left_out)
+            self._samplers.setdefault(scored.run, sampler).add(scored)
+        elif self._blind is not None:
+            self._blind += reviewed_rows(scored)
+        elif self._write_review:
+            for row in review_rows(scored):
+                self._write_review(row)
+
+    def finish(self, result: Report | Comparison, left_out: Container[Hashable]) -> list[Message]:
         """It gives the warnings about the figure."""
-        for held in self._held or ():
-            _write_all(self._write_row, (row | {LEFT_OUT: it not in compared} for row, it in held))
-        if self._samplers:
+        for scored in self._held or ():
+            self._write(scored, left_out)
+        if self._write_review and self._blind is not None:
             drawn = (row for each in self._samplers.values() for row in each.rows())
-            _write_all(self._write_review, shuffled(drawn))
+            for row in shuffled([*self._blind, *drawn]):
+                self._write_review(row)
         warnings = self._draw(result)
         _protect_reviews(self._settings)  # Someone may have saved a review meanwhile.
         return warnings

@@ -96,7 +96,8 @@ def _runs_in_file(source: Source) -> list[Source]:
 
 
 def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
-    others = {each.resolve() for each in (settings.references, settings.corrections) if each}
+    beside = [settings.references, *(settings.corrections or ())]
+    others = {each.resolve() for each in beside if each}
     sources = [Source([it], settings) for it in list_runs(folder) if it.resolve() not in others]
     titles = titles_of(sources) if sources[1:] else [None]
     return [each._replace(name=title) for each, title in zip(sources, titles, strict=False)]

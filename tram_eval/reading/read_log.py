@@ -52,7 +52,7 @@ class ReadLog:
     no_response: int = 0
     gaps: list[str] = field(default_factory=list)  # Why the run may lack further questions.
     filters: dict[str, None] = field(default_factory=dict)  # The harness's, in its checked column.
-    draw: int | None = None  # The key of the drawn review that is filled in for this run.
+    draw: Any = None  # The drawn review that is filled in for this run.
     warnings: list[Message] = field(default_factory=list)
 
     def warn(self, message: str) -> None:

@@ -1,4 +1,4 @@
-"""Read a file of corrections, find the rows that they are for, and tell how far a draw has got."""
+"""Read files of corrections, and find the rows that they are for."""
 
 import math
 import re
@@ -6,19 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.inputs import is_blank, show
-from tram_eval.core.problems import Message
 from tram_eval.core.references import as_reference
 from tram_eval.core.robust import count_of
 from tram_eval.errors import DataError, Faults
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import list_files
 from tram_eval.review.stored import stored_rows
-from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo, row_key
-from tram_eval.scoring.outcomes import Samples
+from tram_eval.scoring.digest import Digest, SamplingInfo, hashed, row_key
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.settings import Settings
 from tram_eval.writing.safe_text import printable
@@ -31,6 +30,8 @@ _KEPT_AS_TYPED = re.compile(
     r"[a-z#][ -~]*",
     re.IGNORECASE,
 )
+_LIKE_A_VALUE = re.compile(r"(?i)true|false|(?=.*\d)[ -@]{0,20}(?:[a-z]{1,9}[ -@]{0,20})?")
+_GARBLED = re.compile("[Â-ï][^\0-~]|\ufffd")  # As UTF-8 looks in another encoding.
 _EDIT = "Edit"
 _Response = tuple[str, str]  # The digests of a row and of its response.
 
@@ -80,6 +81,8 @@ class Correction(NamedTuple):
     reviewer: str
     sampling: SamplingInfo | None
     place: str
+    copy: int = 0  # Which of two reviewers' files it is in.
+    response: str | None = None  # As its file shows it.
     is_picked: bool = False  # On the page, where a letter is never a label.
 
 
@@ -88,7 +91,7 @@ def run_name(name: str) -> str:
     return printable(name).strip().lstrip("'")
 
 
-def _correction(record: Record, place: str) -> Correction:
+def _correction(record: Record, place: str, copy: int = 0) -> Correction:
     name, run, reviewer, drawn = (
         "" if is_blank(record.get(key)) else str(record[key]).strip()
         for key in ("id", "run", "reviewer", "draw")
@@ -101,44 +104,46 @@ def _correction(record: Record, place: str) -> Correction:
     if not (sampling := SamplingInfo.parse(drawn, digest)) and drawn:
         raise ValueError("the cell 'draw' is damaged, or is another row's. Sort whole rows only.")
     value = None if is_blank(record.get("correction")) else record["correction"]
-    return Correction(digest, value, name, run_name(run), reviewer, sampling, place)
+    shown = None if record.get("response") is None else str(record["response"])
+    return Correction(digest, value, name, run_name(run), reviewer, sampling, place, copy, shown)
 
 
-def _in_file(settings: Settings, faults: dict[str, str]) -> Iterator[Correction]:
-    if not (path := settings.corrections):
-        return
+def _in_file(
+    path: Path, copy: int, settings: Settings, faults: dict[str, str]
+) -> Iterator[Correction]:
     if list_files([path]) != [path]:
         raise DataError(f"{path} is a folder. Give one file of corrections.")
     has_column: set[bool] = set()
-    for record, place in stored_rows(path, settings.shown(path), settings.limits):
+    name = settings.shown(path) + (" (the second)" if copy and settings.hide_folders else "")
+    for record, place in stored_rows(path, name, settings.limits):
         has_column.add("correction" in record)
         if not (is_blank(record.get("correction")) and is_blank(record.get("draw"))):
             try:
-                yield _correction(record, place)
+                yield _correction(record, place, copy)
             except ValueError as error:
                 faults[place] = str(error)
     if has_column == {False}:
         raise DataError(f"{settings.shown(path)} has no column 'correction'.")
 
 
+def _plain(value: Any) -> str:
+    return NO_ANSWER if value in _DASHES else re.sub(r"\W", "", str(value or "")).upper()
+
+
 def _contested(corrections: Iterable[Correction]) -> set[_Response]:
+    """The responses that one file corrects in different ways, for different runs."""
     filled = (each for each in corrections if each.value is not None)
-    said = {(each.digest[:2], str(each.value).strip().lower()) for each in filled}
-    return {key for key, times in Counter(key for key, _ in said).items() if times > 1}
+    said = {(each.digest[:2], each.copy, _plain(each.value)) for each in filled}
+    return {key for (key, _), times in Counter(each[:2] for each in said).items() if times > 1}
 
 
 def _edited(stored: list[Correction], records: Iterable[Record]) -> list[Correction]:
-    """An edit replaces what the file says of its response. A blank one only withdraws that."""
-    contested = _contested(stored)
-
-    def subject(each: Correction) -> tuple[_Response, bool | str]:
-        return each.digest[:2], each.digest[:2] in contested and each.run
-
+    """An edit replaces what the files say of its response. A blank one only withdraws that."""
     made = [_correction(each, f"{_EDIT} {at}") for at, each in enumerate(records, 1)]
-    values = {subject(each): each.value for each in made}
+    values = {each.digest[:2]: each.value for each in made}
     return [each._replace(is_picked=True) for each in made] + [
-        each._replace(value=values[subject(each)], reviewer="", is_picked=True)
-        if subject(each) in values
+        each._replace(value=values[each.digest[:2]], reviewer="", is_picked=True)
+        if each.digest[:2] in values
         else each
         for each in stored
     ]
@@ -155,6 +160,19 @@ def _may_be(written: str, name: str) -> bool:
     except ValueError:
         return False
     return math.isclose(number, float(name), rel_tol=0.01 if len(name) > 11 else 0)
+
+
+def _may_show(written: str, response: str) -> bool:
+    """Whether a cell is this response, after whatever a table and a spreadsheet did to it."""
+    if written and _LIKE_A_VALUE.fullmatch(response):
+        return _may_be(written.strip(), response.strip())
+    # Another encoding spoils all but ASCII, so the rest is compared only where it must be.
+    is_recoded = written.count("?") > response.count("?") or _GARBLED.search(written)
+    is_latin = 2 * len(response.encode("ascii", "ignore")) > len(response)
+    unkept = r"[^a-z0-9]+" if is_recoded or is_latin else r"[\W_]+"
+    cell, text = (re.sub(unkept, "", printable(it, True).lower()) for it in (written, response))
+    start, *end = re.split(r"\d+charactersareleftouthere", cell)
+    return text.startswith(start[:-9]) and text.endswith(end[-1]) if end else cell == text
 
 
 class Corrections:
@@ -176,7 +194,11 @@ class Corrections:
         """`spellings` gives each run's name by all that a file may call it."""
         names = {run_name(key): run_name(it) for key, it in spellings.items()}
         faults: dict[str, str] = {}
-        given = [it._replace(run=names.get(it.run, it.run)) for it in _in_file(settings, faults)]
+        given = [
+            each._replace(run=names.get(each.run, each.run))
+            for copy, path in enumerate(settings.corrections or ())
+            for each in _in_file(path, copy, settings, faults)
+        ]
         corrections = cls(given, set(names.values()), faults)
         corrections._is_empty = bool(settings.corrections and not given)
         return corrections
@@ -185,10 +207,16 @@ class Corrections:
         """With what was done on the page. A new draw takes the place of its run's earlier one."""
         blanks = [_correction(each, f"Drawn row {at}") for at, each in enumerate(drawn)]
         redrawn = {each.run for each in blanks} | ({""} if blanks else set())
-        kept = [
-            each._replace(sampling=None) if each.run in redrawn else each for each in self._given
-        ]
+        kept = [it._replace(sampling=None) if it.run in redrawn else it for it in self._given]
         return Corrections(_edited(kept + blanks, edits), self.runs, {})
+
+    def overridden_by(self, digest: Digest, value: str) -> Correction | None:
+        """One of these corrections that an edit would replace with something else."""
+        own = (it for it in self._by_row.get(digest.row, ()) if it.digest.fits(digest))
+        return next((it for it in own if it.value and _plain(it.value) != _plain(value)), None)
+
+    def digest(self) -> str:
+        return hashed(repr(sorted(repr((*each[:2], each.sampling)) for each in self._given)), 6)
 
     def misfits(self) -> int:
         """How many edits have found no row so far, or could not be applied to it."""
@@ -209,25 +237,33 @@ class Corrections:
             for each in self._by_row.get(row_key(name, sample), ()):
                 if _may_be(each.id, name):
                     self._met.add(each.place)
-                    digests = (Digest.of(name, sample, text, rows.options[at]) for text in texts)
-                    if any(map(each.digest.fits, digests)):
-                        yield each
+                    for text in dict.fromkeys(texts):
+                        if each.digest.fits(Digest.of(name, sample, text, rows.options[at])):
+                            self._check_response(each, text)
+                            yield each
 
-    def _letters(self, own: list[Correction], scored: Scored, at: int) -> list[str | None]:
-        """What a row's sound corrections say. All must say the same."""
-        said = []
+    def _check_response(self, each: Correction, text: str) -> None:
+        if each.value and each.response is not None and not _may_show(each.response, text):
+            self._faults[each.place] = (
+                "the response is not the one that this row's digest is for. Sort whole rows only, "
+                "and do not edit the responses."
+            )
+
+    def _readings(self, own: list[Correction], scored: Scored, at: int) -> tuple[str | None, ...]:
+        """Each reviewer's letter for a row. One reviewer's corrections must agree."""
+        said: dict[int, str | None] = {}
         for each in own:
             try:
-                said.append(chosen_letters(each.value, *scored.question(at), each.is_picked))
+                letters = chosen_letters(each.value, *scored.question(at), each.is_picked)
             except ValueError as error:
                 self._faults[each.place] = str(error)
                 continue
-            if said[-1] != said[0]:
+            if said.setdefault(each.copy, letters) != letters:
                 self._faults[each.place] = (
                     f"the id {show(scored.names[at])} has two corrections that differ, and the "
                     f"column 'run' does not say which is for {scored.run!r}."
                 )
-        return said
+        return tuple(said[copy] for copy in sorted(said))
 
     def apply(self, scored: Scored) -> Scored:
         """The same rows, with their corrections and their places in drawn reviews."""
@@ -240,9 +276,12 @@ class Corrections:
                 self._unused.pop(each.place, None)
             if drawn := tuple(sorted({each.sampling for each in fitting if each.sampling})):
                 samplings[at] = drawn
-            if said := self._letters(own, scored, at):
-                corrected[at], reviewer = said[0], max(each.reviewer for each in own)
-                reviewed[at] = Reviewed(scored.uncorrected[at].letter, reviewer, drawn)
+            if readings := self._readings(own, scored, at):
+                names = {each.copy: each.reviewer for each in own if each.reviewer}
+                reviewer = " and ".join(sorted(set(names.values())))
+                reviewed[at] = Reviewed(scored.uncorrected[at].letter, readings, reviewer, drawn)
+                if len(set(readings)) == 1:
+                    corrected[at] = readings[0]
         return replace(scored, corrected=corrected, reviewed=reviewed, samplings=samplings)
 
     def close(self) -> Iterator[str]:
@@ -261,6 +300,10 @@ class Corrections:
                     f"no scored row has the id {show(each.id)} and this digest. Check that the "
                     "corrections are for this run."
                 )
+        if elsewhere and len(self._unused) == sum(it.value is not None for it in self._given):
+            raise DataError(
+                f"No correction fits a given run. They are for {', '.join(map(show, elsewhere))}."
+            )
         if self._faults:
             raise Faults.of([f"{place}: {fault}" for place, fault in self._faults.items()])
         if self._is_empty:
@@ -270,38 +313,3 @@ class Corrections:
                 f"{elsewhere.total():,} correction(s) fit no row, and were taken to be for other "
                 f"runs: {', '.join(map(show, elsewhere))}."
             )
-
-
-class Progress(NamedTuple):
-    draw: ReviewSample | None
-    finished: int | None  # The draw's key, once every row of it is filled in.
-    warnings: list[Message]
-
-
-def progress_of(name: str, counts: Mapping[Samples, int], corrections: Corrections) -> Progress:
-    rows, filled, own = 0, Counter[ReviewSample](), run_name(name)
-    for samples, times in counts.items():
-        rows += len(samples) * times
-        for reviewed in filter(None, (row.reviewed for row in samples)):
-            filled.update({sampling.draw: times for sampling in reviewed.samplings})
-    others = corrections.runs - {own}
-    draws = {
-        draw: run
-        for draw, run in corrections.draws.items()
-        if run not in others or filled[draw] == draw.size
-    }
-    draw = max(
-        (each for each in draws if each.population == rows),
-        key=lambda it: (filled[it] == it.size, draws[it] == own, filled[it]),
-        default=None,
-    )
-    if draw and filled[draw] == draw.size:
-        return Progress(draw, draw.key, [])
-    if draw:
-        problem = (
-            f"{draw.size - filled[draw]:,} of the {draw.size:,} drawn rows are missing or not "
-            "filled in, so there is no estimate. Give each a letter, or - for no answer."
-        )
-    else:
-        problem = f"No review was drawn from this run's {rows:,} rows, so there is no estimate."
-    return Progress(draw, None, [Message(problem)] if corrections.draws else [])

@@ -1,14 +1,16 @@
 """Write the rows that a person should read. Whoever corrects must not know the reference."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tram_eval.core.answer import LETTERS, Labels
+from tram_eval.core.answer import CUT_OFF, LETTERS, Labels
+from tram_eval.core.robust import opens_reasoning
 from tram_eval.reading.logs.layout import Record
-from tram_eval.review.corrections import Corrections, spelled
-from tram_eval.review.stored import seal
+from tram_eval.review.corrections import NO_ANSWER, Corrections, spelled
+from tram_eval.review.stored import UNSEALED, seal
 from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing import safe_text
@@ -17,15 +19,17 @@ from tram_eval.writing.output_files import SUFFIXES, Write, suffix_among, table_
 # Users' programs read these files, so a new column goes last.
 _FULL = (
     *("id", "sample", "run", "response", "options", "labels", "answer", "rule", "doubt"),
-    *("digest", "correction", "reviewer", "question", "multiple", "draw", "seal"),
+    *("digest", "correction", "reviewer", "question", "multiple", "draw", "seal", "context"),
 )
 _BLIND = (
     *("id", "sample", "run", "question", "options", "labels", "multiple", "response"),
-    *("correction", "reviewer", "instructions", "digest", "draw", "seal"),
+    *("correction", "reviewer", "instructions", "digest", "draw", "seal", "context"),
 )
 REVIEW_COLUMNS = {*_FULL, *_BLIND}
-_WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw")  # In JSON Lines.
+# JSON Lines has these only where they are known.
+_WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw", "context")
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
+LEFT_OUT_HERE = re.compile(r"\[[\d,]+ characters are left out here\]")
 SEVERAL_ALLOWED = "[several may be chosen]"
 RULES = (
     "Give the letter of the option that the response chose, whether or not that option is right.\n"
@@ -38,9 +42,18 @@ RULES = (
 )
 
 
+def context_of_row(scored: Scored, at: int) -> str:
+    """What we knew of a response, beside its text."""
+    facts = {
+        "The prompt opened the reasoning.": opens_reasoning(scored.batch.rows.prompts[at] or ""),
+        "The response was cut off.": scored.endings[at] == CUT_OFF,
+    }
+    return " ".join(filter(facts.get, facts))
+
+
 def blind_row(scored: Scored, at: int) -> Record:
     """Corrections are carried over, so that one file holds those of every round."""
-    rows, reviewed = scored.batch.rows, scored.reviewed.get(at)
+    rows, reviewed = scored.batch.rows, at in scored.corrected and scored.reviewed[at]
     return {
         "id": scored.names[at],
         "sample": rows.samples[at],
@@ -51,6 +64,7 @@ def blind_row(scored: Scored, at: int) -> Record:
         "multiple": rows.multiple[at],
         "response": rows.responses[at],
         "digest": str(scored.digest(at)),
+        "context": context_of_row(scored, at),
         "correction": spelled(scored.corrected[at], *scored.question(at)) if reviewed else "",
         "reviewer": reviewed.reviewer if reviewed else "",
     }
@@ -60,16 +74,29 @@ def review_rows(scored: Scored) -> Iterator[Record]:
     """The rows that need a review, are corrected or were drawn, with how we read them."""
     for at, read in enumerate(scored.uncorrected):
         samplings = scored.samplings.get(at, ())
-        if samplings or at in scored.corrected or scored.needs_review(at):
+        if samplings or at in scored.reviewed or scored.needs_review(at):
             doubt = read.doubt or ("disputed" if scored.differs_from_check(at) else None)
             row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
             yield from [row | {"draw": it.written(scored.digest(at))} for it in samplings] or [row]
 
 
+def reviewed_rows(scored: Scored) -> Iterator[Record]:
+    """The rows that were drawn or reviewed. Where two reviewers differ, the correction is blank."""
+    for at in sorted(scored.samplings.keys() | scored.reviewed.keys()):
+        row, digest = blind_row(scored, at), scored.digest(at)
+        if at in scored.reviewed and at not in scored.corrected:
+            letters = " and ".join(each or NO_ANSWER for each in scored.reviewed[at].readings)
+            row["instructions"] = f"The reviewers gave {letters}."
+        draws = (each.written(digest) for each in scored.samplings.get(at, ()))
+        yield from [row | {"draw": each} for each in draws] or [row]
+
+
 def shuffled(rows: Iterable[Record]) -> list[Record]:
-    """In an order that tells nothing of the strata, and with the rules beside the first."""
-    ordered = sorted(rows, key=lambda row: hashed(row["digest"], 8))
-    return [first | {"instructions": RULES} for first in ordered[:1]] + ordered[1:]
+    """In an order that tells nothing of the strata. Rows to settle come first, with the rules."""
+    ordered = sorted(rows, key=lambda row: ("instructions" not in row, hashed(row["digest"], 8)))
+    for first in ordered[:1]:
+        first["instructions"] = f"{first.get('instructions', '')}\n{RULES}".strip()
+    return ordered
 
 
 def options_cell(options: Sequence[str] | None, labels: Labels, multiple: bool) -> str:
@@ -106,17 +133,14 @@ def review_file(
     is_used = {"run": names_runs, "labels": is_exact, "multiple": is_exact}
     is_used["draw"] = is_blind or bool(corrections.draws)
     columns = [name for name in (_BLIND if is_blind else _FULL) if is_used.get(name, True)]
-    previous, listed = "", set[tuple[str, str | None]]()
+    listed: set[tuple[str, str | None]] = set()
 
     def write(row: Mapping[str, Any]) -> None:
-        nonlocal previous
         if names_runs and not corrections.is_contested(row["digest"]):
             if (key := (row["digest"], row.get("draw"))) in listed:
                 return
             listed.add(key)
-        record = _stored(row, columns, is_exact)
-        previous = seal(record, previous)
-        write_record(record | {"seal": previous})
+        write_record(_stored({**row, "seal": UNSEALED}, columns, is_exact))
 
-    with table_file(target, columns) as write_record:
+    with table_file(target, columns, finish=seal) as write_record:
         yield write

@@ -4,14 +4,14 @@ import heapq
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tram_eval.core.answer import Answer
 from tram_eval.reading.logs.layout import Record
 from tram_eval.review.review_files import blind_row
-from tram_eval.scoring.digest import Digest, ReviewSample, SamplingInfo, hashed
+from tram_eval.scoring.digest import Contents, Digest, ReviewSample, SamplingInfo, hashed
 from tram_eval.scoring.scored import Scored, letters_differ
 from tram_eval.tram.tasks import task_of
 
@@ -92,17 +92,22 @@ def stratum_of(answer: Answer, theirs: str | None, response: str) -> tuple[str, 
 
 
 class Sampler:
-    """One run's draw. Rows are ranked by a hash, so their order in the file plays no part."""
+    """One run's draw, from its compared rows. A hash ranks them, so their order plays no part."""
 
-    def __init__(self, size: int, seed: int) -> None:
-        self._size, self._seed = int(size), seed
+    def __init__(self, size: int, seed: int, left_out: Container[Hashable]) -> None:
+        self._size, self._seed, self._left_out = int(size), seed, left_out
+        self._contents = Contents()
         self._sizes: Counter[Cell] = Counter()
         self._leaders: dict[Cell, list[tuple[str, int, Record]]] = {}
         self._corrected: dict[str, Record] = {}
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
-        for at, answer in enumerate(scored.uncorrected):
+        for at, question in enumerate(scored.questions()):
+            if question in self._left_out:
+                continue
+            self._contents.add(None, scored.digest(at))
+            answer = scored.uncorrected[at]
             stratum = stratum_of(answer, rows.checks[at], rows.responses[at])
             cell = Cell(*stratum, task_of(rows.groups[at] or "") or "")
             self._sizes[cell] += 1
@@ -123,7 +128,8 @@ class Sampler:
             for *_, row in heapq.nlargest(quota.rows, self._leaders[cell])
         ]
         key = int(hashed(repr([(row["digest"], quota) for row, quota in drawn]), 4), 16)
-        draw, others = ReviewSample(key, len(drawn), self._sizes.total()), dict(self._corrected)
+        draw = ReviewSample(key, len(drawn), self._sizes.total(), self._contents.without(()))
+        others = dict(self._corrected)
         for row, quota in drawn:
             others.pop(row["digest"], None)
             digest = Digest.parse(row["digest"])

@@ -2,15 +2,17 @@
 
 import re
 import struct
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
 from tram_eval.core.answer import Options
 
 DIGEST = re.compile(r"r([0-9a-f]{12})-([0-9a-f]{12})(?:-([0-9a-f]{8}))?")
-_FIELDS = struct.Struct(">IIIBd")
+_FIELDS = struct.Struct(">IIIBd")  # Since 0.4.0, a digest of the run follows these.
 _CHECK_BYTES = 3
-_SAMPLING_INFO = re.compile(rf"t([0-9a-f]{{{2 * (_FIELDS.size + _CHECK_BYTES)}}})")
+_SAMPLING_INFO = re.compile(r"t((?:[0-9a-f]{2}){24,30})")
 
 
 def hashed(text: str, size: int) -> str:
@@ -48,7 +50,8 @@ class Digest(NamedTuple):
 class ReviewSample(NamedTuple):
     key: int
     size: int
-    population: int  # The rows of its run.
+    population: int  # How many rows it was drawn from.
+    contents: str = ""  # A digest of those rows' responses.
 
 
 def _masked(content: bytes, digest: Digest) -> bytes:
@@ -63,7 +66,8 @@ class SamplingInfo(NamedTuple):
     chance: float  # That the row would be drawn.
 
     def written(self, digest: Digest) -> str:
-        packed = _FIELDS.pack(*self.draw, self.stratum, self.chance)
+        packed = _FIELDS.pack(*self.draw[:3], self.stratum, self.chance)
+        packed += bytes.fromhex(self.draw.contents)
         check = blake2b(packed, digest_size=_CHECK_BYTES).digest()
         return "t" + _masked(packed + check, digest).hex()
 
@@ -72,6 +76,22 @@ class SamplingInfo(NamedTuple):
         """None where it is damaged, or is another row's."""
         if not (match := _SAMPLING_INFO.fullmatch(text.strip().lower())):
             return None
-        *draw, stratum, chance = _FIELDS.unpack_from(_masked(bytes.fromhex(match[1]), digest))
-        sampling = cls(ReviewSample(*draw), stratum, chance)
+        packed = _masked(bytes.fromhex(match[1]), digest)
+        key, size, population, stratum, chance = _FIELDS.unpack_from(packed)
+        contents = packed[_FIELDS.size : -_CHECK_BYTES].hex()
+        sampling = cls(ReviewSample(key, size, population, contents), stratum, chance)
         return sampling if sampling.written(digest) == match[0] else None
+
+
+class Contents:
+    """A digest of a run's responses that the order of its rows does not change."""
+
+    def __init__(self) -> None:
+        self._by_question: Counter[Hashable] = Counter()
+
+    def add(self, question: Hashable, digest: Digest) -> None:
+        self._by_question[question] += int(hashed(digest.row + digest.response, 6), 16)
+
+    def without(self, questions: Iterable[Hashable]) -> str:
+        total = self._by_question.total() - sum(self._by_question[each] for each in questions)
+        return hashed(str(total), 6)

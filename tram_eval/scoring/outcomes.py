@@ -1,7 +1,7 @@
 """From answers to counts, which are all that a report needs."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Set
 from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from tram_eval.core.extractors import strict_letters, strict_rules
 from tram_eval.core.robust import texts_of
 from tram_eval.core.tally import Marks
 from tram_eval.reading.columns.cells import FileRows, unrotated
+from tram_eval.scoring.digest import Contents
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
@@ -121,8 +122,9 @@ def _right_text(reference: str, options: Options, labels: Labels) -> int | None:
 class Outcomes:
     """Counts of questions by the outcomes of their samples."""
 
-    def __init__(self, is_compared: bool = False) -> None:
-        self._is_compared = is_compared
+    def __init__(self, is_compared: bool = False, may_have_draw: bool = False) -> None:
+        self._is_compared, self._may_have_draw = is_compared, may_have_draw
+        self._contents, self._rows = Contents(), 0
         self._single: Counter[tuple[Any, ...]] = Counter()
         self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
         self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
@@ -130,6 +132,9 @@ class Outcomes:
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
+        self._rows += len(rows)
+        for at, question in enumerate(scored.questions() if self._may_have_draw else ()):
+            self._contents.add(question if self._is_compared else None, scored.digest(at))
         if not self._is_compared and set(scored.variants) == {None} and not any(rows.question_ids):
             self._single.update(_outcomes(scored))
             return
@@ -153,3 +158,8 @@ class Outcomes:
         counts.update({(Outcome(*plain),): count for plain, count in self._single.items()})
         counts.update(self.by_question.values())
         return counts
+
+    def sizes(self, left_out: Set[Hashable]) -> dict[str, int]:
+        """The number of rows by their digest: of all rows, and of those that are compared."""
+        compared = self._rows - sum(len(self._sampled.get(each, ())) for each in left_out)
+        return {self._contents.without(left_out): compared, self._contents.without(()): self._rows}

@@ -40,9 +40,10 @@ def letters_differ(ours: str | None, theirs: str | None) -> bool:
 
 
 class Reviewed(NamedTuple):
-    """What a corrected row was before, and where its correction came from."""
+    """What a reviewed row was before, what its reviewers read, and where that came from."""
 
     by_rule: str | None
+    readings: tuple[str | None, ...]  # One letter for each reviewer.
     reviewer: str
     samplings: tuple[Any, ...]  # One for each drawn review that holds it.
 
@@ -54,7 +55,7 @@ class Scored:
     run: str
     earlier: int  # How many of the run's rows came before.
     read: list[Answer] | None  # None under strict, which seldom needs more than letters.
-    corrected: dict[int, str | None] = field(default_factory=dict)
+    corrected: dict[int, str | None] = field(default_factory=dict)  # Where reviewers agree.
     reviewed: dict[int, Reviewed] = field(default_factory=dict)
     samplings: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # Of rows that were drawn.
 
@@ -94,7 +95,8 @@ class Scored:
     def answers(self) -> list[Answer]:
         answers = self.uncorrected.copy()
         for at, letter in self.corrected.items():
-            answers[at] = Answer(letter, CORRECTED, None)
+            is_confirmed = letter == answers[at].letter  # It then only loses its doubt.
+            answers[at] = Answer(*answers[at]) if is_confirmed else Answer(letter, CORRECTED, None)
         return answers
 
     @cached_property

@@ -17,7 +17,7 @@ from tram_eval.writing.output_files import atomic_write, refuse_inputs
 
 FIELDS = ("id", "task", "category", "prompt", "options", "reference")
 Prompt = dict[str, Any]
-_ANTHROPIC_TOKENS = 1024  # It requires a limit. This is the lm-eval task's.
+_ANTHROPIC_TOKENS = 32_000  # It requires a limit, and thinking counts against that.
 _REASONS = re.compile(r"(?:ft:)?(?:o\d|gpt-(?:[5-9]|\d\d\b))")
 _LEAVE_OUT = "To leave it out, use --temperature none."
 

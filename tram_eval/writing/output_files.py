@@ -8,11 +8,12 @@ import stat
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.files import ignore
 from tram_eval.reading.opening import STDIN
 from tram_eval.writing import safe_text
 
@@ -55,12 +56,13 @@ def atomic_path(target: Path) -> Iterator[Path]:
             partial.unlink()
 
 
+def _as_text(path: Path) -> IO[str]:
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
 @contextmanager
 def atomic_write(target: Path) -> Iterator[IO[str]]:
-    with (
-        atomic_path(target) as path,
-        path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
+    with atomic_path(target) as path, _as_text(path) as file:
         yield file
 
 
@@ -78,14 +80,14 @@ def _texts(record: Mapping[str, Any], columns: Sequence[str]) -> Iterator[str]:
 
 
 @contextmanager
-def _lines(target: Path, _: Sequence[str]) -> Iterator[Write]:
-    with atomic_write(target) as file:
+def _lines(path: Path, _: Sequence[str]) -> Iterator[Write]:
+    with _as_text(path) as file:
         yield lambda record: file.write(json.dumps(record) + "\n")
 
 
 @contextmanager
-def _csv(target: Path, columns: Sequence[str]) -> Iterator[Write]:
-    with atomic_write(target) as file:
+def _csv(path: Path, columns: Sequence[str]) -> Iterator[Write]:
+    with _as_text(path) as file:
         file.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
         table = csv.writer(file)
         table.writerow(map(safe_text.spreadsheet_cell, columns))
@@ -95,7 +97,7 @@ def _csv(target: Path, columns: Sequence[str]) -> Iterator[Write]:
 
 
 @contextmanager
-def _workbook(target: Path, columns: Sequence[str]) -> Iterator[Write]:
+def _workbook(path: Path, columns: Sequence[str]) -> Iterator[Write]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
@@ -118,21 +120,26 @@ def _workbook(target: Path, columns: Sequence[str]) -> Iterator[Write]:
     def write(record: Mapping[str, Any]) -> None:
         nonlocal count
         if (count := count + 1) > _SHEET_ROWS:
-            raise DataError(f"{target} cannot hold so many rows. Write a .csv or .jsonl file.")
+            raise DataError("A workbook cannot hold so many rows. Write a .csv or .jsonl file.")
         sheet.append(list(map(cell, _texts(record, columns))))
 
-    with atomic_path(target) as path:
-        try:
-            sheet.append([cell(name, is_header=True) for name in columns])
-            yield write
-        finally:  # Saving is also what removes openpyxl's own temporary file.
-            book.save(path)
+    try:
+        sheet.append([cell(name, is_header=True) for name in columns])
+        yield write
+    finally:  # Saving is also what removes openpyxl's own temporary file.
+        book.save(path)
 
 
 _WRITERS = {".csv": _csv, ".xlsx": _workbook, ".jsonl": _lines}
 SUFFIXES = tuple(_WRITERS)
 
 
-def table_file(target: Path, columns: Sequence[str]) -> AbstractContextManager[Write]:
-    """In the format that the suffix names. JSON Lines holds each record exactly."""
-    return _WRITERS[target.suffix.lower()](target, columns)
+@contextmanager
+def table_file(
+    target: Path, columns: Sequence[str], finish: Callable[[Path], object] = ignore
+) -> Iterator[Write]:
+    """In the format that the suffix names. `finish` may change the file before it is in place."""
+    with atomic_path(target) as path:
+        with _WRITERS[target.suffix.lower()](path, columns) as write:
+            yield write
+        finish(path)

@@ -1,7 +1,8 @@
 // The results of the file tab. The browser holds the work and the view, and the server draws them.
 (() => {
   const START = { page: 0, row: null, walk: "", onward: false };
-  const view = { work: tram.recall("work", {}), turn: 0, ...START };
+  const work = { edits: {}, draws: {}, discarded: {}, ...tram.recall("review", {}) };
+  const view = { work, turn: 0, ...START };
   let controls = "";
   let trail = []; // The rows that a walk has left behind, which need not be neighbours.
 
@@ -14,31 +15,39 @@
   tram.viewOf = (run, filters) =>
     structuredClone(JSON.stringify([run, filters]) === controls ? view : restart(run, filters));
 
+  function moved(from, keys) {
+    const taken = Object.fromEntries(keys.filter((key) => from[key]).map((key) => [key, from[key]]));
+    for (const key of keys) delete from[key];
+    return taken;
+  }
+
+  // Each takes the edits' keys and the runs' tokens that its button names.
   const ACTIONS = {
-    draw(own, button) {
+    draw({ tokens: [token] }, button) {
       const size = button.parentNode.querySelector("input");
-      if (!size.reportValidity()) return {};
-      own.size = size.valueAsNumber;
+      if (!size.reportValidity() || (button.dataset.ask && !confirm(button.dataset.ask))) return {};
+      work.draws[token] = { size: size.valueAsNumber };
       return { walk: "drawn", row: null, onward: true };
     },
-    discard(own) {
-      own.discarded = {
-        edits: { ...own.discarded?.edits, ...own.edits },
-        size: own.size ?? own.discarded?.size,
+    discard({ keys, tokens }, _, token) {
+      const { edits, draws } = work.discarded[token] ?? {};
+      work.discarded[token] = {
+        edits: { ...edits, ...moved(work.edits, keys) },
+        draws: { ...draws, ...moved(work.draws, tokens) },
       };
-      delete own.edits;
-      delete own.size;
     },
-    restore(own) {
-      own.edits = { ...own.discarded?.edits, ...own.edits };
-      own.size ??= own.discarded?.size;
-      delete own.discarded;
+    restore({ tokens: [token] }) {
+      const { edits, draws } = moved(work.discarded, [token])[token] ?? {};
+      work.edits = { ...edits, ...work.edits };
+      work.draws = { ...draws, ...work.draws };
     },
+    accept() {},
   };
 
   tram.explore = (element, trigger, watch) => {
-    const shown = () => element.querySelector("[data-turn]").dataset;
-    const isBehind = () => Number(shown().turn) !== view.turn;
+    const shown = () => JSON.parse(element.querySelector("[data-state]").dataset.state);
+    const isBehind = () => shown().turn !== view.turn;
+    const keep = () => document.body.classList.toggle("unkept", !tram.keep("review", work));
     let destination = null;
 
     function go(changes) {
@@ -49,25 +58,20 @@
       if (changes && "walk" in changes) trail = [];
       Object.assign(view, changes, { turn: view.turn + 1 });
       element.classList.add("behind");
-      if (!tram.keep("work", view.work)) document.body.classList.add("unkept");
+      keep();
       trigger("input");
     }
 
     function correct(button) {
-      const { token, digest, id, row } = JSON.parse(button.parentNode.dataset.about);
+      const { keys, digest, id, row } = JSON.parse(button.parentNode.dataset.about);
       const toggled = [...button.parentNode.querySelectorAll("[data-toggle][aria-pressed=true]")];
       const isSet = "toggled" in button.dataset;
       const correction = isSet
         ? toggled.map((each) => each.dataset.key).join(",")
         : button.dataset.correction;
       if (isSet && !correction) return;
-      // A correction is a fact about a response, so two runs must not come to differ on it.
-      const others = shown()
-        .tokens.split(" ")
-        .filter((each) => view.work[each]?.edits?.[digest]);
-      for (const each of [token, ...others]) {
-        ((view.work[each] ??= {}).edits ??= {})[digest] = { id, correction };
-      }
+      moved(work.edits, keys);
+      work.edits[keys[0]] = { digest, id, correction };
       if (view.walk && correction) trail.push(row);
       go(view.walk ? { row, onward: Boolean(correction) } : null);
     }
@@ -77,11 +81,10 @@
       if (view.walk && isBehind()) return trigger("input"); // The row on screen is no longer the one.
       if ("toggle" in button.dataset) button.ariaPressed = button.ariaPressed !== "true";
       else if ("correction" in button.dataset) correct(button);
-      else if (action)
-        go(
-          ACTIONS[action]((view.work[button.closest("[data-token]").dataset.token] ??= {}), button),
-        );
-      else if (key === "ARROWLEFT" && trail.length) go({ row: trail.pop(), onward: false });
+      else if (action) {
+        work.seen = shown().upload;
+        go(ACTIONS[action](JSON.parse(button.dataset.on), button, shown().token));
+      } else if (key === "ARROWLEFT" && trail.length) go({ row: trail.pop(), onward: false });
       else if (target) {
         if (key === "ARROWRIGHT") trail.push(JSON.parse(target).row);
         go(JSON.parse(target));
@@ -115,6 +118,10 @@
     watch("value", () => {
       if (isBehind()) return trigger("input");
       element.classList.remove("behind");
+      const { asks, upload, drawn } = shown();
+      if (!asks) work.seen = upload;
+      for (const [token, rows] of Object.entries(drawn)) work.draws[token].rows = rows;
+      keep();
       if (destination) tram.reveal(destination, view.walk ? 0.9 : undefined);
       if (destination && view.walk)
         element.querySelector(".response")?.focus({ preventScroll: true });

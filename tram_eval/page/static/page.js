@@ -99,6 +99,21 @@ window.tram = (() => {
   function sayIfReloaded() {
     document.body.classList.toggle("reloaded", recall("uploaded", false));
     keep("uploaded", false);
+    returnToTab(recall("tab", null));
+  }
+
+  // Gradio reloads the page after a loss of the network, and would open the first tab.
+  const tabs = () => [...document.querySelectorAll("[role=tab]")];
+  document.addEventListener("click", ({ target }) => {
+    const tab = target.closest?.("[role=tab]");
+    if (tab) keep("tab", tab.textContent);
+  });
+
+  function returnToTab(name, tries = 50) {
+    const tab = tabs().find((each) => each.textContent === name);
+    if (!name || !tries || recall("tab") !== name || tab?.ariaSelected === "true") return;
+    tab?.click();
+    setTimeout(returnToTab, 100, name, tries - 1);
   }
 
   // Options that a visitor has touched are theirs, even where they equal the example's.

@@ -1,7 +1,5 @@
 // What a text from the clipboard holds: one cell, or rows.
 tram.pasted = (text, html = "") => {
-  const HEADER =
-    /^\s*((model|correct)[ _])?(prediction|response|output|completion|reference|answer|label|target|gold)s?\s*$/i;
   // Tabs part the cells. A spreadsheet quotes a cell that holds a line's end or a tab.
   const cell = /(?:"((?:[^"]|"")*)"(?=\t|\n|$)|([^\t\n]*))(\t|\n|$)/gy;
   const plain = text.replace(/\r\n?/g, "\n").replace(/\n$/, "");
@@ -20,15 +18,14 @@ tram.pasted = (text, html = "") => {
   const cells = table.flat();
   const filled = table.filter((row) => row.join("").trim());
   const isPair = (row) => row.length === 2 && /^\W*\w?\W*$/.test(row[1]);
-  const hasHeader = table.length > 1 && HEADER.test(table[0][0]);
-  const arePairs = filled.length > hasHeader && filled.slice(+hasHeader).every(isPair);
-  // A response may itself open with the line "Answer", so only a column's own name tells.
-  const isNamed = hasHeader && /^\s*(prediction|response)/i.test(table[0][0]);
+  // The first row may be a header, but it is never dropped: that would shift one column.
+  const [first = [], ...rest] = filled;
+  const arePairs = first.length === 2 && (rest.length ? rest : filled).every(isPair);
   return {
-    table: table.slice(+hasHeader),
+    table,
     lines: filled.map((row) => row.join("\t")),
     // One response may have several lines, and even tabs, so rows must show that they are rows.
-    areRows: cells.length > 1 && (arePairs || isNamed || isFromASheet),
+    areRows: cells.length > 1 && (arePairs || isFromASheet),
     quotedCell: cells.length === 1 && /[\t\n]/.test(cells[0]) ? cells[0] : null,
   };
 };

@@ -2,18 +2,23 @@
 tram.typedRows = (element, example) => {
   const MOST_ROWS = 5000;
   const MOST_UNDONE = 30;
-  const parts = [".typed", ".paste", ".said", ".split", ".undo"];
-  const [list, box, said, splitter, undoer] = parts.map((name) => element.querySelector(name));
+  const parts = [".typed", ".paste", ".said", ".split", ".header", ".undo"];
+  const [list, box, said, splitter, headerButton, undoer] = parts.map((name) => element.querySelector(name));
   // A row is a response, a reference, and true for as long as it is the example's.
   const fresh = example.map((row) => [...row, true]);
   let rows = tram.recall("rows", fresh);
   let offer = null; // Lines that went into one response, and may have been meant as rows.
+  let pastedAt = null; // The first of the rows that were just pasted, which may be a header.
   let typingIn = null;
   let removedAt = -Infinity;
   const past = [];
   tram.own.widget = () => rows.map((row) => row.slice(0, 2));
 
-  function changed(news = "") {
+  function changed(news = "", first = null) {
+    pastedAt = first;
+    headerButton.hidden = first === null;
+    headerButton.textContent = `Row ${first + 1} is a header: remove it`;
+    list.querySelector(".error")?.remove();
     said.textContent = news;
     undoer.disabled = !past.length;
     splitter.hidden = !offer;
@@ -55,6 +60,15 @@ tram.typedRows = (element, example) => {
     list.replaceChildren(...lines);
   }
 
+  // What is left of the example must not be scored among the visitor's rows.
+  function clearExample() {
+    rows.forEach(([, , isExample], at) => {
+      if (!isExample) return;
+      rows[at] = ["", ""];
+      for (const column of [0, 1]) fieldAt(at, column).value = "";
+    });
+  }
+
   function fill(table, first, column) {
     if (
       table.some((cells) =>
@@ -71,16 +85,15 @@ tram.typedRows = (element, example) => {
       return changed(`Nothing was pasted. For over ${MOST_ROWS} rows, use the tab Score a file.`);
     }
     aboutToChange();
-    // What is left of the example must not be scored among the visitor's rows.
     rows = rows.filter((row, at) => at < end || !row[2]);
+    clearExample();
     table.forEach((cells, down) => {
-      const [response = "", reference = "", isExample] = rows[first + down] ?? [];
-      const row = (rows[first + down] = [response, isExample ? "" : reference]);
+      const row = (rows[first + down] ??= ["", ""]);
       cells.slice(0, 2 - column).forEach((text, across) => (row[column + across] = text));
     });
     draw();
     const rest = rows.length > end ? ` The rows below ${end} are as they were.` : "";
-    changed(`Pasted into rows ${first + 1} to ${end}.${rest}`);
+    changed(`Pasted into rows ${first + 1} to ${end}.${rest}`, table.length > 1 ? first : null);
     return true;
   }
 
@@ -125,6 +138,7 @@ tram.typedRows = (element, example) => {
     const isPasted = inputType === "insertFromPaste";
     aboutToChange(isPasted ? null : target);
     rows[at] = rows[at].slice(0, 2).with(column, target.value);
+    clearExample();
     const { lines } = tram.pasted(isPasted && !column ? target.value : "");
     if (!column) offer = lines.length > 1 ? { at, lines } : null;
     changed();
@@ -146,21 +160,23 @@ tram.typedRows = (element, example) => {
     if (target === splitter) return fieldAt(split(), 1).focus();
     if (target === undoer) [rows, typingIn] = [JSON.parse(past.pop()), null];
     else aboutToChange();
-    const [at] = isRemoval ? placeOf(target) : [MOST_ROWS];
-    if (isRemoval) rows.splice(at, 1);
+    const isHeader = target === headerButton;
+    const [at] = isRemoval ? placeOf(target) : [isHeader ? pastedAt : MOST_ROWS];
+    if (isRemoval || isHeader) rows.splice(at, 1);
     if (target.matches(".add")) rows.push(["", ""]);
     if (target.matches(".clear")) rows = [];
     offer = null;
     draw();
-    changed(isRemoval ? `Removed row ${at + 1}.` : "");
+    changed(isRemoval || isHeader ? `Removed row ${at + 1}.` : "");
     if (target !== undoer || undoer.disabled) fieldAt(at, isRemoval ? 2 : 0).focus();
   });
 
   tram.markRow = (at, message) => {
-    said.textContent = message;
+    list.querySelector(".error")?.remove();
+    list.children[at]?.append(made("p", "", { className: "error", textContent: message }));
     fieldAt(at, 1).setAttribute("aria-invalid", "true");
-    fieldAt(at, 1).scrollIntoView({ block: "center" });
-    fieldAt(at, 1).focus();
+    fieldAt(at, 1).parentNode.scrollIntoView({ block: "center" });
+    fieldAt(at, 1).focus({ preventScroll: true });
   };
   draw();
   undoer.disabled = true;

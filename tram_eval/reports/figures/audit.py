@@ -2,8 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import BROKE_OFF
@@ -20,10 +23,13 @@ from tram_eval.reports.figures.results import (
     Score,
     TramScore,
 )
+from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.outcomes import Outcome
+from tram_eval.scoring.scored import Reviewed
 
 _DRAWS = 20_000
-_JEFFREYS = 0.5
+_UNSEEN = 0.75  # Rows. A half covers rare misreadings too seldom, and one is needlessly wide.
+_MOST_OF_A_RUN = 0.75
 _KINDS = ("only_ours", "only_theirs", "differ")
 _TELLING = 20  # Fewer letters cannot show guessing.
 _NEAR = 0.03  # So near to chance is "about as often", however many rows there are.
@@ -43,32 +49,51 @@ class Checked(NamedTuple):
         return self.weight * (1 / self.chance - 1)
 
 
-def _unread_gains(rows: Sequence[Checked], random: Any) -> Any:
-    """Draws of what a stratum's unread rows would add. It varies even where no read row did.
+class _Stratum:
+    """Where weights differ, both the read and the unread rows count at Kish's effective number."""
 
-    Where weights differ, both the read and the unread rows count at Kish's effective number.
-    """
-    weight = math.fsum(row.unread for row in rows)
-    read = weight**2 / math.fsum(row.unread**2 for row in rows)
-    unread = max(1, round(weight**2 / math.fsum(row.unread * row.weight for row in rows)))
-    gains = (-1, 0, 1) if any(row.had_letter for row in rows) else (0, 1)
-    seen = [sum(row.unread for row in rows if row.gain == gain) / weight * read for gain in gains]
-    rates = random.dirichlet([count + _JEFFREYS for count in seen], _DRAWS)
-    return random.multinomial(unread, rates) @ gains * (weight / unread)
+    def __init__(self, rows: Sequence[Checked]) -> None:
+        self.weight = weight = math.fsum(row.unread for row in rows)
+        self.read = weight**2 / math.fsum(row.unread**2 for row in rows)
+        self.unread = max(1, round(weight**2 / math.fsum(row.unread * row.weight for row in rows)))
+        gains = (-1, 0, 1) if any(row.had_letter for row in rows) else (0, 1)
+        self.shares = {it: sum(r.unread for r in rows if r.gain == it) / weight for it in gains}
+
+    def pull(self, side: int) -> float:
+        """How far one more read row could move the estimate down (-1) or up (1)."""
+        mean = sum(gain * share for gain, share in self.shares.items())
+        return self.weight / self.read * max(side * (gain - mean) for gain in self.shares)
+
+    def unread_gains(self, side: int, random: Any) -> Any:
+        """Draws of what its unread rows would add. A side of -1 or 1 adds a row at that end."""
+        gains = list(self.shares)
+        extreme = max(gains, key=lambda gain: side * gain) if side else None
+        counts = [self.shares[gain] * self.read + _UNSEEN * (gain == extreme) for gain in gains]
+        rates = random.gamma(counts, size=(_DRAWS, len(gains)))
+        rates /= rates.sum(axis=1, keepdims=True)
+        return random.multinomial(self.unread, rates) @ gains * (self.weight / self.unread)
 
 
 def estimated_gain(checked: Iterable[Checked]) -> tuple[float, Interval]:
-    """The change in the headline, with its 95% interval."""
+    """The change in the headline, with its 95% interval.
+
+    As in Clopper and Pearson's interval, each end supposes a further row, misread that way.
+    As in Fay and Feuer's, that row is put in the stratum where it weighs most.
+    """
     import numpy
 
     rows, random = sorted(checked), numpy.random.default_rng(0)
     gain = math.fsum(row.weight * row.gain / row.chance for row in rows)
-    draws = numpy.full(_DRAWS, math.fsum(row.weight * row.gain for row in rows))
-    for stratum in sorted({row.stratum for row in rows if row.unread}):
-        own = [row for row in rows if row.stratum == stratum and row.unread]
-        draws += _unread_gains(own, random)
-    low, high = map(float, numpy.quantile(draws, [0.025, 0.975]))
-    return gain, (min(low, gain), max(high, gain))
+    sampled = (row for row in rows if row.unread)
+    strata = [_Stratum(list(own)) for _, own in groupby(sampled, attrgetter("stratum"))]
+
+    def end(side: int) -> float:
+        heaviest = max(strata, key=lambda each: each.pull(side), default=None)
+        draws = sum(each.unread_gains(side if each is heaviest else 0, random) for each in strata)
+        seen = math.fsum(row.weight * row.gain for row in rows)
+        return seen + float(numpy.quantile(draws, 0.5 + 0.475 * side))
+
+    return gain, (min(end(-1), gain), max(end(1), gain))
 
 
 def _case(row: Outcome) -> tuple[str | None, int]:
@@ -124,32 +149,52 @@ def _by_choice_of_questions(accuracy: float, headline: Score | TramScore, size: 
     return _reach(accuracy, wilson(accuracy, size))
 
 
-def build_audit(parts: Sequence[Counts], headline: Score | TramScore, draw: int) -> Audit:
-    """The headline is the mean over the `parts`, with the corrections in it."""
-    checked, changed, gains = [], 0, list[float]()
-    sizes = [sum(part.values()) for part in parts]
-    for part, questions in zip(parts, sizes, strict=True):
+def _reviewed_rows(parts: Sequence[Counts]) -> Iterator[tuple[Outcome, Reviewed, float]]:
+    """Each with its share of the headline, which is the mean over the parts."""
+    for part in parts:
+        questions = sum(part.values())
         for samples, times in part.items():
             weight = 1 / (len(parts) * questions * len(samples))
-            for row in samples:
-                if not (was := row.reviewed):
-                    continue
-                gain = row.is_right - (was.by_rule == row.reference)
-                gains.append(weight * gain * times)
-                for _, stratum, chance in (each for each in was.samplings if each.draw.key == draw):
-                    checked += [Checked(stratum, chance, weight, gain, bool(was.by_rule))] * times
-                    changed += times * (was.by_rule != row.answer)
-    estimate, interval = estimated_gain(checked)
-    # The corrected rows' own gain is in the headline already.
-    by_rule, accuracy, low, high = (
-        min(1.0, max(0.0, headline.accuracy + (each - math.fsum(gains))))
-        for each in (0, estimate, *interval)
-    )
-    size = len(parts) ** 2 / sum(1 / each for each in sizes)
+            yield from [(row, row.reviewed, weight) for row in samples if row.reviewed] * times
+
+
+def _agreement(readings: Sequence[tuple[str | None, ...]]) -> tuple[float | None, float | None]:
+    """The share of rows on which two reviewers agree, and Cohen's kappa."""
+    if not (pairs := [each for each in readings if each[1:]]):
+        return None, None
+    share = sum(first == second for first, second in pairs) / len(pairs)
+    first, second = map(Counter, zip(*pairs, strict=True))
+    by_chance = sum(first[letter] * second[letter] for letter in first) / len(pairs) ** 2
+    return share, (share - by_chance) / (1 - by_chance) if by_chance < 1 else None
+
+
+def build_audit(
+    parts: Sequence[Counts], headline: Score | TramScore, draw: ReviewSample
+) -> Audit | None:
+    """The headline has the corrections in it. With two reviewers, the interval spans both."""
+    reviewed = list(_reviewed_rows(parts))
+    gains = (it * (row.is_right - (was.by_rule == row.reference)) for row, was, it in reviewed)
+    by_rule = headline.accuracy - math.fsum(gains)
+    drawn = [(*each, it) for each in reviewed for it in each[1].samplings if it.draw == draw]
+    rows = sum(len(samples) * times for part in parts for samples, times in part.items())
+    # A draw from a whole run serves its compared part only if that is most of the run.
+    if not drawn or not _MOST_OF_A_RUN * draw.population <= rows <= draw.population:
+        return None
+
+    def checked(reviewer: int) -> Iterator[Checked]:
+        for row, was, weight, (_, stratum, chance) in drawn:
+            gain = (was.readings[reviewer] == row.reference) - (was.by_rule == row.reference)
+            yield Checked(stratum, chance, weight, gain, bool(was.by_rule))
+
+    estimates, intervals = zip(*(estimated_gain(checked(at)) for at in (0, -1)), strict=True)
+    ends = (0, fmean(estimates), min(map(min, intervals)), max(map(max, intervals)))
+    by_rule, accuracy, low, high = [min(1.0, max(0.0, by_rule + each)) for each in ends]
+    size = len(parts) ** 2 / sum(1 / sum(part.values()) for part in parts)
     reaches = _reach(accuracy, (low, high)), _by_choice_of_questions(accuracy, headline, size)
-    return Audit(
-        len(checked), changed, by_rule, accuracy, (low, high), _within(accuracy, 0, *reaches)
-    )
+    changed = sum(was.by_rule != row.answer for row, was, *_ in drawn)
+    agreement = _agreement([was.readings for _, was, *_ in drawn])
+    overall = _within(accuracy, 0, *reaches)
+    return Audit(len(drawn), changed, by_rule, accuracy, (low, high), overall, *agreement)
 
 
 def with_audits(pairs: Sequence[Pair], reports: Sequence[Report]) -> list[Pair]:

@@ -159,7 +159,7 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
         pass_at_k=pass_at_k(counts) if score.questions < score.n else None,
         check=build_check(counts, checked, " and ".join(log.filters)) if checked else None,
         reviewers=reviewers,
-        audit=None if log.draw is None else build_audit(in_headline, tram or score, log.draw),
+        audit=build_audit(in_headline, tram or score, log.draw) if log.draw else None,
         rotations=rotations.figures(),
         missing=settings.missing,
         gaps=log.gaps,

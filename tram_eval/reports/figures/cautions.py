@@ -27,14 +27,15 @@ def _review_hints(rows: int) -> list[Hint]:
     """`rows` is how many a full review would hold."""
     sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
     drawn = [Hint(sample, "review_size", 200)] if rows > _TOO_MANY_TO_READ else []
-    return [Hint("To write them out, use {}.", "review"), *drawn]
+    return [Hint("To review them, use {}.", "review"), *drawn]
 
 
 def _about_score(report: Report, has_options: bool, hints: Hints) -> Iterator[Message]:
     if hints and report.unanswered > _MANY_UNANSWERED * report.n:
         reasons = report.unanswered_reasons
         yield Message(unanswered_warning(report, report.extractor, reasons, has_options), *hints)
-    yield from (Message(each, *hints) for each in doubt_warnings(report) if hints)
+    figure = "micro average" if report.tram else "accuracy"
+    yield from (Message(each, *hints) for each in doubt_warnings(report, figure) if hints)
     if report.cut_off > _MANY_CUT_OFF * report.n:
         yield Message(
             f"{report.cut_off:,} of {report.n:,} responses were cut off. "
@@ -97,6 +98,8 @@ def _needs_review(row: Outcome) -> bool:
 def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Message]:
     hints = None if report.audit else _review_hints(count_rows(counts, _needs_review)[True])
     yield from log.warnings
+    if log.draw and not report.audit:
+        yield Message("The review was drawn from other rows than these, so there is no estimate.")
     yield from _about_groups(report.groups)
     if len(log.prompt_settings) > 1:
         settings = "; ".join(map(str, log.prompt_settings))

@@ -29,12 +29,12 @@ class Paired(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """What a comparison needs of the paired runs. It does not grow with their size."""
+    """What a comparison needs of the paired runs."""
 
     questions: Questions
     conflicts: int
     reordered: int
-    all_questions: int
+    left_out: set[Hashable]  # The questions that some run has, and that are not compared.
     warnings: list[Message]
 
 
@@ -86,8 +86,8 @@ def _conflict_warnings(
     yield Message(problem + " They were left out.")
 
 
-def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> tuple[Pairing, set[Hashable]]:
-    """The runs come by their titles. It also gives the ids of the questions that are compared."""
+def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> Pairing:
+    """The runs come by their titles."""
     ids = {title: run.by_question.keys() for title, run in runs.items()}
     for title, own in ids.items():
         if not all(isinstance(key, str) for key in own):
@@ -99,8 +99,8 @@ def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> tuple[Pairing,
         examples = (f"{show(next(iter(own)))} in {title}" for title, own in ids.items())
         raise DataError(f"The runs share no question. Their ids look like {', '.join(examples)}.")
     warnings = list(_conflict_warnings(runs, found, skips_invalid))
-    size = len(set().union(*ids.values()))
-    return Pairing(questions, len(conflicts), reordered, size, warnings), compared
+    left_out = set().union(*ids.values()) - compared
+    return Pairing(questions, len(conflicts), reordered, left_out, warnings)
 
 
 class Run(NamedTuple):
@@ -166,7 +166,7 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -
         conflicts=paired.conflicts,
         warnings=[*paired.warnings, *_run_warnings(runs, reports, pairs)],
         leaderboard=_leaderboard(runs, reports, pairs),
-        all_questions=paired.all_questions,
+        all_questions=n + len(paired.left_out),
         reordered=paired.reordered,
         show_all_pairs=settings.all_pairs,
     )

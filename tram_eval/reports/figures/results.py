@@ -96,6 +96,8 @@ class Audit:
     accuracy: float
     reading_interval: Interval  # What reading every row might give.
     confidence_interval: Interval  # That, and the choice of questions.
+    reviewer_agreement: float | None  # These two need two reviewers.
+    reviewer_kappa: float | None
 
 
 @dataclass(frozen=True)

@@ -152,6 +152,7 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     if not for_paper:
         yield table_of("Reading", shown(table_columns.READING, comparison), ranked)
     for title, run in runs.items():
+        yield from one_run.agreement(run, f"{title}: ")
         yield from one_run.guessing(run.check, f"In {title}, ")
     for title, run in runs.items():
         prompts = f"Prompts: {one_run.prompts_of(run)}. " if run.prompt_settings else ""

@@ -47,6 +47,16 @@ def audit_lines(report: Report) -> Iterator[Line]:
         f"The review{by_whom(report)} changed {audit.changed:,} of them. With the choice of "
         f"questions too, the 95% interval is {percent_range(audit.confidence_interval)}."
     )
+    yield from agreement(report)
+
+
+def agreement(report: Report, opening: str = "") -> Iterator[Line]:
+    if (audit := report.audit) and audit.reviewer_agreement is not None:
+        kappa = "undefined" if audit.reviewer_kappa is None else f"{audit.reviewer_kappa:.2f}"
+        yield Line(
+            f"{opening}The two reviewers agree on {audit.reviewer_agreement:.1%} of the rows "
+            f"(Cohen's kappa {kappa}). The intervals span both readings."
+        )
 
 
 def audit_table(runs: Mapping[str, Report]) -> Iterator[Table]:
@@ -273,9 +283,10 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield from _doubts(report)
     strict = report.strict_accuracy if has_strict(report) else None
     shares = {"Strict score": strict, "Chance": report.chance}
-    counts = {f"Corrected{by_whom(report)}": report.corrected, "Records skipped": report.skipped}
+    counts = {"Corrected": report.corrected, "Records skipped": report.skipped}
     counts["Skipped for conflicting references"] = report.conflicts
     counts["References with no response"] = report.no_response
+    counts["Reviewed" + by_whom(report)] = 0 if report.audit else sum(report.reviewers.values())
     facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
     if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:
         yield Line(". ".join(facts) + ".")

@@ -172,7 +172,7 @@ READING: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
     Column("Unanswered", lambda row: f"{row.run.unanswered:,}"),
     Column("Doubtful", lambda row: f"{row.run.doubtful:,}"),
-    Column("Range", lambda row: percent_range(row.run.accuracy_range), _any_run("doubtful")),
+    Column("Micro range", lambda row: percent_range(row.run.accuracy_range), _any_run("doubtful")),
     Column("Read differently", _of_check(lambda check: f"{check.differ:,}"), _any_run("check")),
     Column("Harness", _of_check(lambda check: percent(check.their_accuracy)), _any_run("check")),
     _count_if_any("Cut off", "cut_off"),

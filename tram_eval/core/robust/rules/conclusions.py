@@ -33,7 +33,7 @@ _SET_APART = grammar("[edge comma is close]")
 _OPENING = grammar("line [about so]? (text) (?: [edge comma colon open because] | is edge)")
 _NEXT_IS_LISTED = grammar("edge+ (text) [edge colon]")
 _ENDS_A_CLAUSE = grammar(
-    "noun? close? (?: this is | is? right)? (?: [edge because open] | comma [^word about all label])"
+    "noun? close? (?: this is | is? right)? (?: [edge because open]| comma [^word about all label])"
 )
 _ENDS_A_SENTENCE = grammar("edge+ $ | comma not")
 _with_any_cue = matching("(?: [answer field box] link*)? (choice)")
@@ -138,7 +138,7 @@ def last_named(passage: Passage) -> Iterator[Candidate]:
     """The option on which a reply ends: the last that it names, and does not dismiss."""
     named = reversed(list(_with_any_cue(passage)))
     vetoes = (_is_incidental, *_OF_ONE_MENTION, hypothetical, listed)
-    if found := next((each for each in named if stands(each, ENDING, vetoes)), None):
+    if found := next((each for each in named if not any(it(each) for it in vetoes)), None):
         text = passage.reply.lowered
         is_alone = len(_NAMES.findall(passage.roles, *sentence_of(found))) == 1
         is_the_point = (is_alone or found.before(_LINKED)) and found.after(_ENDS_A_CLAUSE)
