@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "9cba2f619fd4be806f4d900f4cdaf2f83d281c8c8bff6d64fe79fb68c739be5b"
+_SOURCE_DIGEST = "f41e7ad61e5e6185d62674e2260db7cabcdbb712d907bde0558ee0332fce3ed5"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -76,18 +76,24 @@ class Answer(_AnswerFields):
 
     doubt: str | None = None
     """Why a person should check the letter."""
+    first: str | None = None  # The letter that it stated first, where that is another.
 
     def __new__(
-        cls, letter: str | None, rule: str, span: tuple[int, int] | None, doubt: str | None = None
+        cls,
+        letter: str | None,
+        rule: str,
+        span: tuple[int, int] | None,
+        doubt: str | None = None,
+        first: str | None = None,
     ) -> "Answer":
         answer = tuple.__new__(cls, (letter, rule, span))
         if doubt:
-            answer.doubt = doubt
+            answer.doubt, answer.first = doubt, first
         return answer
 
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
-        return Answer(*self[:3], self.doubt or reason)
+        return Answer(*self[:3], self.doubt or reason, self.first)
 
 
 _EMPTY = Answer(None, "empty", None)
@@ -4603,7 +4609,10 @@ def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_rec
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
     doubt = _doubt(reply, last, competing, undoing, has_recap)
-    return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
+    stated = (it for it in (*competing, last) if it.letters and not _is_several(reply, it))
+    first = min(stated, key=lambda each: each.found.start).letters if competing else None
+    span = reply.placed(last.found.start, last.found.end)
+    return Answer(last.letters, last.rule, span, doubt, None if first == last.letters else first)
 
 
 def _clearest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:
@@ -5216,7 +5225,7 @@ def read_robust(
     if not response.isascii() and not unicodedata.is_normalized("NFC", response):
         read = read_robust(composed(response), options, labels, multiple, trace)
         span = read.span and span_before_composing(response, read.span)
-        return Answer(read.letter, read.rule, span, read.doubt)
+        return Answer(read.letter, read.rule, span, read.doubt, read.first)
     text, question = plain_text(response), Question(options, labels, multiple)
     if whole := _as_an_options_text(response, question):
         return whole
@@ -5325,7 +5334,7 @@ def read_after_prompt(prompt: str | None, response: str, *question: Any) -> Answ
         return read_robust(response, *question)
     read = read_robust(_THINK_TAG + response, *question)
     span = read.span and (read.span[0] - len(_THINK_TAG), read.span[1] - len(_THINK_TAG))
-    return Answer(read.letter, read.rule, span, read.doubt)
+    return Answer(read.letter, read.rule, span, read.doubt, read.first)
 
 
 def has_run_on(

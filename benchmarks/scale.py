@@ -28,7 +28,7 @@ def write(path: Path, records: list[Record], n: int, names: Iterable[str]) -> st
 def measure(*arguments: str, cores: int | None = None) -> tuple[float, float, bytes]:
     """Seconds, the peak megabytes of all its processes together, and the report."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    command = [sys.executable, "-m", "tram_eval", "score", "--format", "json", *arguments]
+    command = [sys.executable, "-m", "tram_eval", *arguments, "--format", "json"]
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
@@ -53,7 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         whole = ("response", "options", "reference")
         run = write(Path(folder, "run.jsonl"), records, n, whole)
-        turns = [(measure(run, cores=1), measure(run)) for _ in range(3)]
+        turns = [(measure("score", run, cores=1), measure("score", run)) for _ in range(3)]
         (alone, base, report), (seconds, memory, same) = map(min, zip(*turns, strict=True))
         print(f"one core        {alone:6.1f} s {base:5.0f} MB")
         if same != report:
@@ -65,7 +65,7 @@ def main() -> None:
         jobs = {"--references": [answers, "--references", run]}
         jobs["10 times the rows"] = [write(Path(folder, "large.jsonl"), records, 10 * n, whole)]
         for name, arguments in jobs.items():
-            seconds, more, _ = measure(*arguments)
+            seconds, more, _ = measure("score", *arguments)
             print(f"{name:17}{seconds:5.1f} s {more:5.0f} MB  {more / memory:.2f}x the memory")
 
 

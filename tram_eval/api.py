@@ -1,4 +1,4 @@
-"""`score`, `compare` and `rows` for Python, whose results show as tables in a notebook."""
+"""The commands as Python functions, whose results show as tables in a notebook."""
 
 import inspect
 import logging
@@ -7,20 +7,22 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
-from tram_eval.pipeline.jobs import compare_runs, score_run
-from tram_eval.pipeline.sources import named
+from tram_eval.pipeline.jobs import compare_runs, diagnose_runs, score_run, score_sources
+from tram_eval.pipeline.sources import named, runs_of
 from tram_eval.reading.formats.in_memory import as_file, is_table
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.leaderboard import lay_out
+from tram_eval.reports.question_table import QuestionTable
 from tram_eval.reports.render.text import STYLE, to_html, to_text
 from tram_eval.reports.row_files import with_own_columns
 from tram_eval.scoring.scored import Scored
-from tram_eval.settings import CompareFlags, Flags, Settings, with_flags
+from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Settings, with_flags
 from tram_eval.writing.safe_text import printable
 
 if TYPE_CHECKING:
@@ -32,10 +34,10 @@ _Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one
 
 class _Printed:
     def __repr__(self) -> str:
-        return to_text(lay_out(cast(Report | Comparison, self)))
+        return to_text(lay_out(cast(Any, self)))
 
     def _repr_html_(self) -> str:
-        result = cast(Report | Comparison, self)
+        result = cast(Any, self)
         return f"<style>{STYLE}</style>{to_html(lay_out(result), result.warnings)}"
 
 
@@ -47,6 +49,17 @@ class PrintedComparison(_Printed, Comparison):
     pass
 
 
+class PrintedDiagnosis(_Printed, Diagnosis):
+    _table: QuestionTable
+
+    @cached_property
+    def questions(self) -> "pandas.DataFrame":
+        """One row for each question, with the keys to check first."""
+        import pandas
+
+        return pandas.DataFrame(iter(self._table), columns=self._table.columns)
+
+
 def score(*runs: Run, **flags: Any) -> Report:
     """Score one run: a file, several files, a folder or a table. Bad data raises ValueError."""
     with _as_files(runs, flags, Flags) as (files, settings):
@@ -56,7 +69,7 @@ def score(*runs: Run, **flags: Any) -> Report:
 
 
 def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
-    """One row for each response: how it was read and scored, and then the run's own columns."""
+    """One row for each response: how it was read, and the run's own columns. A dict holds runs."""
     import pandas
 
     found: list[dict[str, Any]] = []
@@ -70,7 +83,11 @@ def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
         labels.extend(scored.names if index is None else (index[line - 1] for line in lines))
 
     with _as_files(runs, flags, Flags) as (files, settings):
-        _log(score_run(_one_run(files), replace(settings, keeps_records=True), add).warnings)
+        settings = replace(settings, keeps_records=True)
+        if any(name for name, _ in files) or settings.response_columns:
+            _log(score_sources(runs_of(files, settings), add)[0].whole.warnings)
+        else:
+            _log(score_run(_one_run(files), settings, add).warnings)
     return pandas.DataFrame(found, index=pandas.Index(labels) if settings.indexes else None)
 
 
@@ -84,7 +101,19 @@ def compare(*runs: Run, **flags: Any) -> Comparison:
     return replace(PrintedComparison(**vars(comparison)), runs=reports)
 
 
-for job, taken in ((score, Flags), (rows, Flags), (compare, CompareFlags)):
+def diagnose(*runs: Run, **flags: Any) -> PrintedDiagnosis:
+    """Say why the scores are what they are, for one run or for several in their order."""
+    with _as_files(runs, flags, DiagnoseFlags) as (files, settings):
+        by_name = [(name, path) if name else named(path) for name, path in files]
+        diagnosis, table = diagnose_runs(by_name, settings)
+    _log(diagnosis.warnings)
+    printed = PrintedDiagnosis(**vars(diagnosis))
+    vars(printed)["_table"] = table
+    return printed
+
+
+_TAKEN = {score: Flags, rows: Flags, compare: CompareFlags, diagnose: DiagnoseFlags}
+for job, taken in _TAKEN.items():
     with_flags(job, inspect.signature(taken).parameters.values())
 
 
@@ -147,6 +176,6 @@ def _as_files(
         if is_table(reviews) or not isinstance(reviews, list | tuple):
             reviews = [reviews]
         flags["corrections"] = [located(it, "corrections") for it in reviews if _is_given(it)]
-        for name in ("rows", "review", "plot"):
+        for name in ("rows", "review", "plot", "questions"):
             flags[name] = _path(flags[name]) if flags.get(name) else None
         yield given, Settings(**flags)

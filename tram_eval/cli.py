@@ -14,7 +14,7 @@ from typer.core import TyperCommand
 from tram_eval.commands.explain import explain
 from tram_eval.commands.prompts import prompts
 from tram_eval.commands.review import review
-from tram_eval.commands.score import compare, score
+from tram_eval.commands.score import compare, diagnose, score
 from tram_eval.commands.terminal import fail
 from tram_eval.core.version import __version__
 
@@ -37,7 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # The boxed help prints Python's types beside the flags.
 )
-for command in (score, compare, review, explain, prompts):
+for command in (score, compare, diagnose, review, explain, prompts):
     app.command(cls=_EachFlagOnce)(command)
 
 

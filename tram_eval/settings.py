@@ -1,7 +1,7 @@
 """How to read and score a run. A field of `Flags` is a flag and a keyword of that name."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -73,7 +73,7 @@ class Flags:
     references: Annotated[_File, Help("The right answers, joined by id.", "FILE")] = None
     dataset: Annotated[str | None, Help(f"The layout of: {', '.join(DATASETS)}.", "NAME")] = None
     group_by: Annotated[str | None, _column("groups")] = None
-    response_column: Annotated[str | None, _column("responses")] = None
+    response_column: Annotated[str | Any, _column("responses")] = None
     reference_column: Annotated[str | None, _column("right answers")] = None
     options_column: Annotated[str | None, _column("options, their first, or all: W,X,Y")] = None
     id_column: Annotated[str | None, _column("ids")] = None
@@ -98,7 +98,13 @@ class Flags:
 
 @dataclass(frozen=True, kw_only=True)
 class CompareFlags(Flags):
+    response_column: Annotated[list[str] | Any, _column("responses, for each run")] = None
     all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiagnoseFlags(CompareFlags):
+    questions: Annotated[_File, Help("Write every question: .xlsx, .csv or .jsonl.", "FILE")] = None
 
 
 def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
@@ -109,10 +115,12 @@ def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(CompareFlags):
+class Settings(DiagnoseFlags):
     """The flags, checked, and what only the product itself sets."""
 
     sheet: str | None = None
+    response_columns: Sequence[str] = ()  # All that were named, where a file has one for each run.
+    keeps_outcomes: bool = False
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
     option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
@@ -129,6 +137,9 @@ class Settings(CompareFlags):
         return path.name if self.hide_folders else str(path)
 
     def __post_init__(self) -> None:
+        if isinstance(columns := self.response_column, list | tuple):
+            object.__setattr__(self, "response_columns", tuple(columns) if columns[1:] else ())
+            object.__setattr__(self, "response_column", columns[0] if len(columns) == 1 else None)
         try:
             object.__setattr__(self, "labels", as_labels(self.labels))
         except ValueError as error:

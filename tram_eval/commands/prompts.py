@@ -1,5 +1,6 @@
 """`prompts`."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,12 +8,16 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from tram_eval.commands.score import as_option
 from tram_eval.commands.terminal import clear_errors, progress, say, warn
 from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.opening import list_files
 from tram_eval.reading.read_log import PromptSetting
+from tram_eval.settings import Flags, Settings, with_flags
 from tram_eval.tram import download, prompt_files, published_files
+from tram_eval.tram.own_questions import read_questions
 from tram_eval.tram.prompt_files import as_batches, as_lines
-from tram_eval.tram.published_files import TaskData, data_files
+from tram_eval.tram.published_files import TaskData, data_files, is_tram
 from tram_eval.tram.tasks import PAPER_PER_CATEGORY, SOURCE, TASKS, named_tasks
 from tram_eval.tram.wording import digest_of, make_prompts, wording
 
@@ -71,10 +76,12 @@ def prompts(
     temperature: Annotated[str | None, _flag("A number, or none.", "T")] = None,
     max_tokens: Annotated[int | None, _flag("The longest response.", "N", min=1)] = None,
     output: Annotated[Path | None, _flag("Write to this file.", "FILE", "--output", "-o")] = None,
+    question_column: Annotated[str | None, _flag("The column of questions.", "COLUMN")] = None,
+    **flags: Any,
 ) -> None:
-    """Write TRAM's questions as prompts, in JSON Lines.
+    """Write questions as prompts, in JSON Lines.
 
-    DATA is a zip, or a folder of zips or CSVs. Without it, they are downloaded.
+    DATA is any table of questions, or TRAM's zips or CSVs. Without it, TRAM is downloaded.
     """
     with clear_errors():
         if openai_batch and anthropic_batch:
@@ -85,13 +92,19 @@ def prompts(
         chosen = _temperature(temperature, paper and not anthropic_batch, provider.hottest)
         asked = prompt_files.Decoding(model, chosen, max_tokens)
         text, size = wording(template, cot), per_category or (PAPER_PER_CATEGORY if paper else None)
-        files, tasks = _load(data, task)
+        if not data or is_tram(data):
+            files, tasks = _load(data, task)
+        elif paper or task or shots != "0":
+            raise UsageError(f"--paper, --task and --shots are for TRAM, and {data} is not TRAM.")
+        else:
+            settings = Settings(**flags, question_column=question_column)
+            files, tasks = list_files([data]), read_questions(data, settings)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = as_batches(made, provider, asked) if model else [as_lines(made)]
         if paths := prompt_files.write(parts, output, [*files, *filter(None, [template])]):
             say("Wrote: ", ", ".join(map(str, paths)))
-    if paper or cot:
+    if paper or (cot and tasks.keys() <= TASKS.keys()):
         unreasoned = " The shots carry no reasoning." if cot and shots != "0" else ""
         say("Note: ", f"The wording is not the paper's, which we have not seen.{unreasoned}")
     if model:
@@ -100,3 +113,8 @@ def prompts(
         say("Next: ", "run this without the batch flag to get the file for --references.")
     elif temperature or max_tokens:
         warn("--temperature and --max-tokens are for batch requests. A harness has its own flags.")
+
+
+_FLAGS = inspect.signature(Flags).parameters
+_OF_A_TABLE = "dataset reference_column reference_as options_column id_column group_by"
+with_flags(prompts, (as_option(_FLAGS[name]) for name in _OF_A_TABLE.split()))

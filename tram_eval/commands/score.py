@@ -1,4 +1,4 @@
-"""`score` and `compare`."""
+"""`score`, `compare` and `diagnose`."""
 
 import inspect
 import json
@@ -10,13 +10,13 @@ import typer
 from rich.console import Console
 
 from tram_eval.commands.terminal import as_flag, clear_errors, progress, warn
-from tram_eval.pipeline.jobs import compare_runs, score_run
+from tram_eval.pipeline.jobs import compare_runs, diagnose_runs, score_run
 from tram_eval.pipeline.sources import named
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render import text
 from tram_eval.reports.render.latex import to_latex
-from tram_eval.settings import CompareFlags, Flags, Settings, with_flags
+from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Settings, with_flags
 
 _Runs = Annotated[list[Path], typer.Argument(metavar="RUN", hidden=True)]
 _Style = Annotated[
@@ -25,7 +25,7 @@ _Style = Annotated[
 ]
 
 
-def _print(result: Report | Comparison, style: str) -> None:
+def _print(result: Report | Comparison | Diagnosis, style: str) -> None:
     if style == "json":
         print(json.dumps(result.to_dict(), indent=2))
     elif style == "table":
@@ -64,5 +64,13 @@ def compare(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
     _print(comparison, style)
 
 
-with_flags(score, map(as_option, inspect.signature(Flags).parameters.values()))
-with_flags(compare, map(as_option, inspect.signature(CompareFlags).parameters.values()))
+def diagnose(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
+    """Say why the scores are what they are, for one run or for several in their order."""
+    with clear_errors(), progress("rows") as on_progress:
+        settings = Settings(**flags, on_progress=on_progress)
+        diagnosis, _ = diagnose_runs(list(map(named, runs)), settings)
+    _print(diagnosis, style)
+
+
+for command, taken in ((score, Flags), (compare, CompareFlags), (diagnose, DiagnoseFlags)):
+    with_flags(command, map(as_option, inspect.signature(taken).parameters.values()))

@@ -22,18 +22,24 @@ class Answer(_AnswerFields):
 
     doubt: str | None = None
     """Why a person should check the letter."""
+    first: str | None = None  # The letter that it stated first, where that is another.
 
     def __new__(
-        cls, letter: str | None, rule: str, span: tuple[int, int] | None, doubt: str | None = None
+        cls,
+        letter: str | None,
+        rule: str,
+        span: tuple[int, int] | None,
+        doubt: str | None = None,
+        first: str | None = None,
     ) -> "Answer":
         answer = tuple.__new__(cls, (letter, rule, span))
         if doubt:
-            answer.doubt = doubt
+            answer.doubt, answer.first = doubt, first
         return answer
 
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
-        return Answer(*self[:3], self.doubt or reason)
+        return Answer(*self[:3], self.doubt or reason, self.first)
 
 
 _EMPTY = Answer(None, "empty", None)

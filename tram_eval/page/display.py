@@ -72,14 +72,6 @@ def framed(html: str) -> str:
     return f'<div class="tram">{html}</div>'
 
 
-def shortened(text: str, length: int, keep_end: bool = False) -> str:
-    """On one line, and not yet escaped."""
-    flat = " ".join((text[-4 * length :] if keep_end else text[: 4 * length]).split())
-    if len(flat) <= length and len(text) <= 4 * length:
-        return flat
-    return f"…{flat[-length:]}" if keep_end else f"{flat[:length]}…"
-
-
 def choice_of_extractor(first: str) -> gr.Radio:
     names = sorted(EXTRACTORS, key=lambda name: name != first)
     choice = gr.Radio(names, value=first, label=CONTROLS["extractor"])

@@ -19,10 +19,10 @@ from tram_eval.core.answer import (
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.robust import Aside, without_own_labels
 from tram_eval.page import display
-from tram_eval.page.display import CONTROLS, framed, shortened
+from tram_eval.page.display import CONTROLS, framed
 from tram_eval.reports.render.text import escape, isolated, sentence
 from tram_eval.scoring.explanation import Explanation
-from tram_eval.writing.safe_text import direction_of
+from tram_eval.writing.safe_text import direction_of, shortened
 
 Span = tuple[int, int]
 _CONTEXT = 90  # Characters on each side of the evidence.

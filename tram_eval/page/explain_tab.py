@@ -11,9 +11,10 @@ from tram_eval.core.extractors import check_labels
 from tram_eval.core.inputs import as_labels, parse_literal
 from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
 from tram_eval.core.problems import message_of
-from tram_eval.page.display import CONTROLS, TEXT_LIMIT, framed, message, shortened
+from tram_eval.page.display import CONTROLS, TEXT_LIMIT, framed, message
 from tram_eval.page.evidence import Asked, evidence_of, options_block
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
+from tram_eval.writing.safe_text import shortened
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
 _HEADING = re.compile(r"(?s).*[:：?？]\n(?!.*[:：?？]\Z)|[^\W\d]+: (?!.*: )")

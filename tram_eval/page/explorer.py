@@ -19,7 +19,7 @@ from tram_eval.page.row_views import rows_and_details
 from tram_eval.page.session import Expired, Session, View
 from tram_eval.page.stamps import QUIET
 from tram_eval.page.walk import question_of_conflicts, walk, ways_to_review
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
@@ -71,12 +71,18 @@ def _review(view: View, path: Path) -> None:
             write(row)
 
 
+def _questions(view: View, path: Path) -> None:
+    with view.results.questions().file(path) as write:
+        write()
+
+
 # By a file's name: what its button offers, and what writes it.
 DOWNLOADS: dict[str, tuple[str, Callable[[View, Path], object]]] = {
     "comparison.json": ("the comparison (JSON)", lambda view, path: _json(view.whole, path)),
     "comparison.tex": ("the tables (LaTeX)", _latex),
     "figure.svg": ("the figure (SVG)", lambda view, path: plot.draw(view.whole, path, "svg")),
     "report.json": ("this report (JSON)", lambda view, path: _json(view.report, path)),
+    "questions.csv": ("the questions (CSV)", _questions),
     "rows.csv": ("these rows (CSV)", _rows),
     "review.csv": ("the review, with your corrections (CSV)", _review),
 }
@@ -99,6 +105,10 @@ def _leaderboard(comparison: Comparison) -> str:
 def _report(report: Report) -> str:
     blocks = [*lay_out(report), letter_table(report)]
     return to_html(blocks[:2]) + to_html(blocks[2:], map(for_visitors, report.warnings))
+
+
+def _diagnosis(diagnosis: Diagnosis) -> str:
+    return framed('<p class="caption">Diagnosis</p>') + to_html(lay_out(diagnosis))
 
 
 @contextmanager
@@ -138,6 +148,8 @@ class Explorer:
             gr.HTML(message(_UNKEPT, "warning"), elem_id="unkept")
             self.report = gr.HTML(elem_id="report")
             buttons |= _download_buttons("report.json")
+            self.diagnosis = gr.HTML(elem_id="diagnosis")
+            buttons |= _download_buttons("questions.csv")
             script = "tram.showEvidence(element, watch); tram.explore(element, trigger, watch)"
             self.review = gr.HTML(elem_id="review", js_on_load=script)
             buttons |= _download_buttons("review.csv", elem_id="review-download")
@@ -148,7 +160,7 @@ class Explorer:
             buttons |= _download_buttons("rows.csv")
         file = gr.File(visible=False)
 
-        drawn = [self.comparison, self.report, self.review, self.rows]
+        drawn = [self.comparison, self.report, self.diagnosis, self.review, self.rows]
         self.outputs = [self.panel, self.several, self.run, self.filters, *drawn]
         request: dict[str, Any] = {
             "inputs": [session, self.run, self.filters, gr.JSON(visible=False)],
@@ -192,11 +204,13 @@ class Explorer:
             inside = asking or (walk(view) if view.walk else ways_to_review(view))
             review = f'<div data-state="{escape(json.dumps(state))}">{inside}</div>'
             if view.walk or asking:
-                return {self.review: review, self.comparison: "", self.report: "", self.rows: ""}
+                hidden = (self.comparison, self.report, self.diagnosis, self.rows)
+                return {self.review: review} | dict.fromkeys(hidden, "")
             comparison = view.results.scores.comparison
             return {
                 self.review: review,
                 self.comparison: _leaderboard(comparison) if comparison else "",
                 self.report: _report(view.report),
+                self.diagnosis: _diagnosis(results.diagnosis),
                 self.rows: rows_and_details(view),
             }

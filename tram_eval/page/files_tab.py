@@ -21,7 +21,7 @@ from tram_eval.page.session import (
     score_uploads,
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.pipeline.sources import Source
+from tram_eval.pipeline.sources import Source, by_column
 from tram_eval.settings import DATASETS, MB, Settings
 
 _ABOUT = f"""\
@@ -89,7 +89,8 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     # Rows with no id are known by their number, so the order of the uploads must not matter.
     parts = sorted(paths, key=lambda path: path.name)
     runs = [parts] if form.is_one_run else [[path] for path in paths]
-    return [Source(each, with_picks(settings, each, picks)) for each in runs]
+    sources = [Source(each, with_picks(settings, each, picks)) for each in runs]
+    return [run for source in sources for run in by_column(source, is_alone=len(sources) == 1)]
 
 
 def _preview(

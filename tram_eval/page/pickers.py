@@ -11,18 +11,20 @@ from typing import Any
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.problems import Problem, UsageError
-from tram_eval.page.display import CONTROLS, framed, message, shortened
+from tram_eval.page.display import CONTROLS, framed, message
 from tram_eval.reading.column_names import SETTING_OF
 from tram_eval.reading.columns.preview import Preview, preview
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.settings import MB, Settings
+from tram_eval.writing.safe_text import shortened
 
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
 Picks = Mapping[str, Mapping[str, str]]
 _SETTING_OF = SETTING_OF | {"sheet": "sheet"}
 _MORE = ("question", "sample", "prompt", "labels", "multiple", "check")
 _FURTHER = tuple(f"Option {letter}" for letter in LETTERS[1:10])  # Where each has a column.
-_MAIN = ("sheet", "response", "reference", "options", *_FURTHER, "id", "group")
+_MODELS = tuple(f"Model {number}" for number in range(2, 11))  # Where each has a column.
+_MAIN = ("sheet", "response", *_MODELS, "reference", "options", *_FURTHER, "id", "group")
 _SHOWN_COLUMNS = 60
 
 
@@ -49,12 +51,13 @@ def _picked(path: Path, picks: Picks, settings: Settings) -> dict[str, Any]:
     return {role: json.loads(name) for role, name in own.items() if role in roles and name}
 
 
-def _option_columns(path: Path, picks: Picks) -> tuple[str, ...]:
+def _in_order(path: Path, picks: Picks, roles: Sequence[str]) -> tuple[str, ...]:
+    """The columns that were picked for a series of roles."""
     own = picks.get(token_of(path), {})
-    names = [json.loads(own.get(role) or "null") for role in ("options", *_FURTHER)]
+    names = [json.loads(own.get(role) or "null") for role in roles]
     picked = tuple(filter(None, names))
     if None in names[: len(picked)]:
-        raise UsageError(f"Pick the columns of {path.name}'s options in order, with no gap.")
+        raise UsageError(f"Pick the columns of {path.name}'s {roles[0]} in order, with no gap.")
     return picked
 
 
@@ -69,8 +72,12 @@ def with_picks(settings: Settings, paths: Sequence[Path], picks: Picks) -> Setti
     for path, own in picked.items():
         named: dict[str, Any] = {_SETTING_OF[role]: str(name) for role, name in own.items() if name}
         without = frozenset(role for role, name in own.items() if name is None)
-        several = _option_columns(path, picks)
+        several = _in_order(path, picks, ("options", *_FURTHER))
         by_file[path] = replace(settings, without=without, option_columns=several, **named)
+    models = _in_order(paths[0], picks, ("response", *_MODELS))
+    settings = replace(settings, response_columns=models if models[1:] else ())
+    for path in paths:
+        by_file[path] = replace(by_file[path], response_columns=settings.response_columns)
     return replace(settings, by_file=by_file)
 
 
@@ -79,7 +86,7 @@ def _picker(role: str, seen: Preview, is_needed: bool) -> str:
     unpicked = (
         "Choose…" if role in seen.questions else f"{guess} (guessed)" if guess else "none found"
     )
-    if is_further := role in _FURTHER:
+    if is_further := role in _FURTHER + _MODELS:
         unpicked, is_needed = "no column of its own", True
     names = seen.sheets if role == "sheet" else seen.names
     choices = [("", unpicked)] if is_needed else [("", unpicked), ("null", "none")]
@@ -116,6 +123,7 @@ def _card(path: Path, picks: Picks, settings: Settings) -> str:
         return f'<section class="upload">{title}{message(error.message)}</section>'
     roles = _roles(settings, is_references) - (set() if seen.sheets[1:] else {"sheet"})
     roles |= set(_FURTHER[: max(0, len(seen.names) - 2)])
+    roles |= set(() if is_references else _MODELS[: max(0, len(seen.names) - 2)])
     needed = {"sheet", "response", "reference", *(["id"] if settings.references else [])}
     main, more = (
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust import count_of
-from tram_eval.page.display import framed, message, shortened
+from tram_eval.page.display import framed, message
 from tram_eval.page.evidence import evidence_of
 from tram_eval.page.row_store import asked_in, keys_of
 from tram_eval.page.session import View
@@ -13,6 +13,7 @@ from tram_eval.reports.render.text import escape, isolated
 from tram_eval.reports.row_files import describe_rows
 from tram_eval.review.corrections import NO_ANSWER
 from tram_eval.scoring.scored import CORRECTED, Scored
+from tram_eval.writing.safe_text import shortened
 
 _PAGE_SIZE = 15
 _ENDING = 95

@@ -14,7 +14,8 @@ from tram_eval.page.row_store import RowStore
 from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.logs.layout import Record
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
+from tram_eval.reports.question_table import QuestionTable
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.sampling import Sampler
 from tram_eval.scoring.digest import Digest, ReviewSample
@@ -53,6 +54,19 @@ class Results:
     def scores(self) -> Scores:
         """They are built only when asked for, so that a review's keys stay quick."""
         return self._totals.scores(self.corrections)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return self._totals.diagnosis(self.scores)
+
+    def questions(self) -> QuestionTable:
+        table, outcomes = QuestionTable(self.names), [Outcomes(True) for _ in self.runs]
+        for run, own in zip(self.runs, outcomes, strict=True):
+            for batch in run.batches(self.corrections):
+                own.add(batch)
+                table.add(batch)
+        table.close(outcomes, self._totals.left_out)
+        return table
 
     def draw_of(self, run: int) -> ReviewSample | None:
         return self._totals.progress(run, self.corrections).draw
@@ -97,7 +111,8 @@ class Results:
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
         self._count_again(names, is_redrawn, corrections)
         self.corrections, self._edits, self.drawn = corrections, edits, draws
-        vars(self).pop("scores", None)
+        for name in ("scores", "diagnosis"):
+            vars(self).pop(name, None)
 
     def _count_again(self, names: set[str], is_redrawn: bool, corrections: Corrections) -> None:
         """Only the questions of the named rows are counted, so a large run is no slower."""

@@ -10,19 +10,23 @@ from typing import NamedTuple
 from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.outputs import Outputs, guard_files
-from tram_eval.pipeline.sources import Source, names_of, spellings_of, titles_of, to_compare
+from tram_eval.pipeline.sources import Source, names_of, runs_of, spellings_of, titles_of
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.runs import read_run
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import rotation_warnings
 from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.diagnosis import Question, build_diagnosis
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
+from tram_eval.reports.question_table import QuestionTable
+from tram_eval.reports.render.plot import plot_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.progress import Progress, progress_of
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.scoring.scored import Scored, score_batches
 from tram_eval.settings import Settings
 
+_SHOWN = 10  # Of the keys to check.
 Watcher = Callable[[Scored], object]
 
 
@@ -46,6 +50,7 @@ class Totals(NamedTuple):
     sizes: Sequence[Mapping[str, int]]  # For each run, the rows that a draw could be from.
     pairing: Pairing | None
     warnings: Sequence[Message]  # Of the whole job.
+    outcomes: Sequence[Outcomes]  # Only where the settings keep them.
 
     def amended(self, before: Sequence[Outcomes], after: Sequence[Outcomes]) -> "Totals":
         """Count some questions anew. Both hold all rows of those questions, for each run."""
@@ -64,6 +69,12 @@ class Totals(NamedTuple):
         name = names_of(self.sources)[run]
         return progress_of(name, self.sizes[run], self.counts[run], corrections)
 
+    def diagnosis(self, scores: Scores) -> Diagnosis:
+        alone: Mapping[Question, int] = {(own,): times for own, times in self.counts[0].items()}
+        questions = self.pairing.questions if self.pairing else alone
+        names = dict(zip(names_of(self.sources), titles_of(self.sources), strict=True))
+        return build_diagnosis(names, questions, scores.whole.warnings)
+
     def scores(self, corrections: Corrections) -> Scores:
         runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
         for at, (name, log) in enumerate(zip(names, self.logs, strict=True)):
@@ -80,7 +91,8 @@ def _count(sources: Sequence[Source], corrections: Corrections, *watchers: Watch
     is_comparison, logs, counts, runs = len(sources) > 1, [], [], []
     may_have_draw = bool(corrections.draws or sources[0].settings.may_draw_later)
     for (paths, settings, _), name in zip(sources, names_of(sources), strict=True):
-        outcomes, log = Outcomes(is_comparison, may_have_draw), ReadLog(settings)
+        outcomes = Outcomes(is_comparison or settings.keeps_outcomes, may_have_draw)
+        log = ReadLog(settings)
         batches = score_batches(read_run(paths, settings, log), settings.extractor, name)
         for scored in map(corrections.apply, batches):
             for watch in (outcomes.add, *watchers):
@@ -93,9 +105,11 @@ def _count(sources: Sequence[Source], corrections: Corrections, *watchers: Watch
         runs.append(outcomes)
     warnings = list(map(Message, corrections.close()))
     by_title = dict(zip(titles_of(sources), runs, strict=True))
-    pairing = pair_up(by_title, settings.skip_invalid) if is_comparison else None
+    is_one_file = len({(*each.paths, each.settings.part) for each in sources}) == 1
+    pairing = pair_up(by_title, settings.skip_invalid, is_one_file) if is_comparison else None
     sizes = [run.sizes(pairing.left_out if pairing else set()) for run in runs]
-    return Totals(sources, logs, counts, sizes, pairing, warnings)
+    kept = runs if settings.keeps_outcomes else []
+    return Totals(sources, logs, counts, sizes, pairing, warnings, kept)
 
 
 def score_sources(
@@ -114,11 +128,33 @@ def score_sources(
 def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
+    if settings.response_columns:
+        raise UsageError("A run has one column of responses. Give several to compare.")
     return score_sources([Source(paths, settings)], *watchers)[0].reports[0]
 
 
 def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> Comparison:
     """Each run comes with its name, if it was given one."""
-    comparison = score_sources(to_compare(runs, settings))[0].comparison
+    sources = runs_of(runs, settings)
+    if len(sources) < 2:
+        raise UsageError("Give two or more runs to compare, or a folder that holds them.")
+    comparison = score_sources(sources)[0].comparison
     assert comparison
     return comparison
+
+
+def diagnose_runs(
+    runs: Sequence[tuple[str | None, Path]], settings: Settings
+) -> tuple[Diagnosis, QuestionTable]:
+    sources = runs_of(runs, replace(settings, keeps_outcomes=True))
+    if not sources:
+        raise UsageError("Give one or more runs to diagnose, or a folder that holds them.")
+    guard_files(sources)
+    table = QuestionTable(names_of(sources))
+    with plot_file(settings.plot) as draw, table.file(settings.questions) as write:
+        unplotted = [it._replace(settings=replace(it.settings, plot=None)) for it in sources]
+        scores, totals, _ = score_sources(unplotted, table.add)
+        table.close(totals.outcomes, totals.left_out)
+        diagnosis = replace(totals.diagnosis(scores), first_suspects=table.suspects[:_SHOWN])
+        write()
+        return replace(diagnosis, warnings=[*diagnosis.warnings, *draw(diagnosis)]), table

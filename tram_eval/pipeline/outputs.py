@@ -29,8 +29,8 @@ from tram_eval.writing.output_files import refuse_inputs
 
 def _protect_reviews(settings: Settings) -> None:
     ours = {*ROW_COLUMNS, LEFT_OUT, *REVIEW_COLUMNS}
-    for target in filter(None, (settings.rows, settings.review)):
-        refuse_overwriting(target, ours, takes_any=target == settings.rows)
+    for target in filter(None, (settings.rows, settings.review, settings.questions)):
+        refuse_overwriting(target, ours, takes_any=target != settings.review)
 
 
 def guard_files(sources: Sequence[Source]) -> None:
@@ -39,7 +39,8 @@ def guard_files(sources: Sequence[Source]) -> None:
     paths = list(filter(None, [*inputs, *(settings.corrections or ())]))
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
-    targets = list(filter(None, (settings.rows, settings.review, settings.plot)))
+    outputs = (settings.rows, settings.review, settings.plot, settings.questions)
+    targets = list(filter(None, outputs))
     if len({target.resolve() for target in targets}) < len(targets):
         raise UsageError("Two outputs have one name. Give each a file of its own.")
     files = list_files(paths) if targets else []

@@ -95,6 +95,21 @@ def _runs_in_file(source: Source) -> list[Source]:
     ]
 
 
+def by_column(source: Source, is_alone: bool) -> list[Source]:
+    """A run for each column of responses. A file that is not alone puts its name in front."""
+    paths, settings, name = source
+    columns = settings.response_columns
+    if len(set(columns)) < len(columns):
+        raise UsageError("A column of responses is named twice. Name each once.")
+    opening = "" if is_alone and not name else f"{name or _file_name(paths)}: "
+    runs = []
+    for column in columns:
+        files = {at: replace(it, response_column=column) for at, it in settings.by_file.items()}
+        own = replace(settings, response_column=column, by_file=files)
+        runs.append(Source(paths, own, opening + column))
+    return runs or [source]
+
+
 def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
     beside = [settings.references, *(settings.corrections or ())]
     others = {each.resolve() for each in beside if each}
@@ -103,14 +118,12 @@ def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
     return [each._replace(name=title) for each, title in zip(sources, titles, strict=False)]
 
 
-def to_compare(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
+def runs_of(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
     names = [name for name, _ in runs if name]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
     given = [Source([path], settings, name) for name, path in runs]
     if len(runs) == 1 and runs[0][1].is_dir():
         given = _runs_in_folder(runs[0][1], settings)
-    sources = [each for source in given for each in _runs_in_file(source)]
-    if len(sources) < 2:
-        raise UsageError("Give two or more runs to compare, or a folder that holds them.")
-    return sources
+    columns = (each for source in given for each in by_column(source, is_alone=len(given) == 1))
+    return [each for source in columns for each in _runs_in_file(source)]

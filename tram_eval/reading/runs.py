@@ -37,7 +37,7 @@ def read_run(paths: Sequence[Path], settings: Settings, log: ReadLog) -> Iterato
         steps: list[Step] = []
         if settings.references:
             store = stores.enter_context(SpooledTemporaryFile(32 * MB))
-            references = References(_reference_rows(settings.references, settings, log), store)
+            references = References(reference_rows(settings.references, settings, log), store)
             flats = _with_absent(_numbered(flats, references), references, settings, log)
             steps.append(references.join)
         yield from _responses(flats, steps, settings, log)
@@ -168,7 +168,7 @@ def _checked_batches(
     seen.refuse_repeated_set()
 
 
-def _reference_rows(path: Path, settings: Settings, log: ReadLog) -> Iterator[FileRows]:
+def reference_rows(path: Path, settings: Settings, log: ReadLog) -> Iterator[FileRows]:
     def check(rows: FileRows) -> None:
         if all(rows.options):  # Other rows may still get options from the run.
             rows.check(None)

@@ -5,14 +5,14 @@ import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from tram_eval.core.inputs import is_blank
-from tram_eval.errors import DataError, Sequence
+from tram_eval.errors import DataError
 from tram_eval.reading.files import zipfile
 from tram_eval.review.stored import plain_name
 from tram_eval.writing.output_files import atomic_path

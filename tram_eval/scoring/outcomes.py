@@ -43,6 +43,7 @@ class Outcome(NamedTuple):
     multiple: bool
     reviewed: Reviewed | None
     rotated: RotatedRow | None
+    first_answer: str | None  # Where the response stated another before its last.
 
     @property
     def is_right(self) -> bool:
@@ -86,12 +87,13 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
     rows = scored.batch.rows
     strict = strict_letters(rows.responses)
     doubts: Iterable[str | None]
+    firsts: Iterable[str | None] = repeat(None)
     cut_off: Iterable[bool]
     if scored.extractor == "strict" and not any(scored.endings) and not scored.corrected:
         letters, doubts, cut_off = strict, repeat(None), repeat(False)
         rules = strict_rules(letters, rows.responses)
     else:
-        letters, cut_off = scored.letters, scored.cut_off
+        letters, cut_off, firsts = scored.letters, scored.cut_off, (a.first for a in scored.answers)
         doubts, rules = (each.doubt for each in scored.answers), [a.rule for a in scored.answers]
     counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
     places, nothing = range(len(rows)), repeat(None)
@@ -108,6 +110,7 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
             reviewed,
             rotated,
         ),
+        firsts,
         strict=False,
     )
 

@@ -26,7 +26,7 @@ Answered = tuple[Batch, list[Answer]]
 
 def _read_plainly(rows: Rows, extractor: str) -> list[Any]:
     """Plain tuples are pickled several times as fast as answers."""
-    return [(*each, each.doubt) for each in rows.answers(extractor)]
+    return [(*each, each.doubt, each.first) for each in rows.answers(extractor)]
 
 
 def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:

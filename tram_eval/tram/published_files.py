@@ -38,6 +38,14 @@ class TaskData:
     shots: list[Question] = field(default_factory=list)
 
 
+def is_tram(data: Path) -> bool:
+    """Whether it is one of TRAM's files, or a folder or a zip that holds one."""
+    if data.is_dir() or not data.exists():
+        return bool(data_files(data))
+    names = (PurePath(file.name).name for file in open_files(data, str(data), Limits()))
+    return any(_FILE.fullmatch(name.lower()) for name in names)
+
+
 def data_files(data: Path) -> list[Path]:
     if not data.exists():
         raise DataError(f"There is no file or folder {data}. TRAM's zips are at {SOURCE}.")

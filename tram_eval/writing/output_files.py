@@ -104,7 +104,7 @@ def _workbook(path: Path, columns: Sequence[str]) -> Iterator[Write]:
     from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
-    sheet, count = book.create_sheet("Review"), 0
+    sheet, count = book.create_sheet("Rows"), 0
     wrapped = Alignment(vertical="top", wrap_text=True)
     sheet.freeze_panes = "A2"
     for number, name in enumerate(columns, 1):

@@ -60,3 +60,11 @@ def direction_of(text: str) -> str:
     right_to_left = len(re.findall(RIGHT_TO_LEFT, text))
     is_most = right_to_left and 2 * right_to_left >= sum(map(str.isalpha, text))
     return "rtl" if is_most else "ltr"
+
+
+def shortened(text: str, length: int, keep_end: bool = False) -> str:
+    """On one line, and not yet escaped."""
+    flat = " ".join((text[-4 * length :] if keep_end else text[: 4 * length]).split())
+    if len(flat) <= length and len(text) <= 4 * length:
+        return flat
+    return f"…{flat[-length:]}" if keep_end else f"{flat[:length]}…"

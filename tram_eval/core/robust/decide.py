@@ -106,7 +106,10 @@ def _answer(reply: Reply, last: Commitment, competing: list[Commitment], has_rec
         reply.note("One of its labels is past the last option.")
         return NONE_FOUND
     doubt = _doubt(reply, last, competing, undoing, has_recap)
-    return Answer(last.letters, last.rule, reply.placed(last.found.start, last.found.end), doubt)
+    stated = (it for it in (*competing, last) if it.letters and not _is_several(reply, it))
+    first = min(stated, key=lambda each: each.found.start).letters if competing else None
+    span = reply.placed(last.found.start, last.found.end)
+    return Answer(last.letters, last.rule, span, doubt, None if first == last.letters else first)
 
 
 def _clearest(reply: Reply, tiers: Sequence[Tier], after: int = 0) -> list[Commitment]:

@@ -68,6 +68,7 @@ class Columns:
     check: str | None = None  # Another extractor's letters.
     mark: str | None = None  # Or only whether it took the row for right.
     other_reference_columns: tuple[str, ...] = ()  # Their names say that they hold right answers.
+    other_responses: tuple[str | None, ...] = ()  # Those of the file's other runs.
     guessed: frozenset[str] = frozenset()  # The roles that neither user nor tool gave a column.
 
     @property
@@ -79,7 +80,7 @@ class Columns:
     def is_spare(self, name: str) -> bool:
         """Whether a column, or a field inside one, plays no role for certain."""
         roles = USUAL_NAMES.keys() - (self.guessed & {"check"})
-        taken = {*self.options, *(getattr(self, role) for role in roles)}
+        taken = {*self.options, *self.other_responses, *(getattr(self, role) for role in roles)}
         return not name.startswith("\0") and taken.isdisjoint((name, name.partition(".")[0]))
 
     def used(self) -> dict[str, str]:
@@ -142,6 +143,7 @@ class _Finder:
             return self.fixed[role]
         # A column that was named for one of these is none of the others.
         taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
+        taken += self.settings.response_columns
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [
             name
@@ -276,6 +278,7 @@ def find_columns(
     group, subgroup = finder.group_and_subgroup(is_join)
     prompt = finder.find("prompt", is_join)
     check = None if is_references else finder.find("check")
+    responses = (response, *map(finder.named, settings.response_columns))
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
         labels=None if settings.labels else finder.find("labels", is_join),
@@ -287,6 +290,7 @@ def find_columns(
         setting=finder.find("setting"),
         check=check,
         mark=None if is_references or check else finder.find("mark"),
-        other_reference_columns=finder.other_references(reference, response, check),
+        other_reference_columns=finder.other_references(reference, *responses, check),
+        other_responses=responses,
         guessed=frozenset(filter(finder.is_guess, ("response", "reference", "check"))),
     )

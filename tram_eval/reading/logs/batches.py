@@ -2,8 +2,10 @@
 
 import re
 from typing import Any
+from urllib.parse import quote, unquote
 
 from tram_eval.core.chats import message_text
+from tram_eval.errors import DataError
 from tram_eval.reading.logs.layout import (
     FAILED,
     REQUEST,
@@ -15,18 +17,29 @@ from tram_eval.reading.logs.layout import (
     responses_reply,
 )
 
+_QUOTED, _LONGEST_ID = "tram-q-", 64
 _IDS = ("key", "custom_id", "id")  # Vertex gives back whichever fields were sent.
 
 
 def plain_id(question_id: str) -> str:
-    """A TRAM id with no slash, which Anthropic's batches forbid. Users store these."""
-    return "tram--" + question_id.replace("/", "--")
+    """An id in the few characters that Anthropic's batches allow. Users store these."""
+    if re.fullmatch(r"[a-z_]+/[A-Za-z0-9_-]+", question_id) and "--" not in question_id:
+        plain = "tram--" + question_id.replace("/", "--")
+    elif re.fullmatch(r"(?!tram-)[A-Za-z0-9_-]+", question_id):
+        plain = question_id
+    else:
+        plain = _QUOTED + re.sub("[_.~]", lambda it: f"%{ord(it[0]):X}", quote(question_id, ""))
+    if len(plain) > _LONGEST_ID:
+        raise DataError(f"The id {question_id!r} is too long for Anthropic's batches. Shorten it.")
+    return plain.replace("%", "_")
 
 
 def flat_result(key: Any, replies: list[Reply]) -> Record:
     flat = as_columns("response", replies) | {FAILED: not replies}
     if plain := isinstance(key, str) and re.fullmatch(r"tram--([a-z_]+)--([\w-]+)", key):
         key = f"{plain[1]}/{plain[2]}"
+    elif isinstance(key, str) and key.startswith(_QUOTED):
+        key = unquote(key.removeprefix(_QUOTED).replace("_", "%"))
     return flat if key is None else flat | {"custom_id": key, REQUEST: str(key).strip()}
 
 

@@ -130,6 +130,8 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
     reviewers = {name: by_reviewer[name] for name in sorted(filter(None, by_reviewer))}
     columns = {role: " and ".join(names) for role, names in log.columns.items()}
     checked, passed_over = columns.pop("check", None), log.passed_over.total()
+    # Rotations are no tries at one prompt: a model that always says A would pass one of them.
+    has_samples = score.questions < score.n and not rotations.is_rotated
     report = Report(
         **vars(score),
         name=name,
@@ -155,8 +157,8 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
         corrected=rules[CORRECTED],
         strict_answered=count_rows(counts, lambda row: bool(row.strict_answer))[True],
         finished_accuracy=_finished_accuracy(counts),
-        majority_accuracy=majority_accuracy(counts) if score.questions < score.n else None,
-        pass_at_k=pass_at_k(counts) if score.questions < score.n else None,
+        majority_accuracy=majority_accuracy(counts) if has_samples else None,
+        pass_at_k=pass_at_k(counts) if has_samples else None,
         check=build_check(counts, checked, " and ".join(log.filters)) if checked else None,
         reviewers=reviewers,
         audit=build_audit(in_headline, tram or score, log.draw) if log.draw else None,

@@ -86,11 +86,11 @@ def _conflict_warnings(
     yield Message(problem + " They were left out.")
 
 
-def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool) -> Pairing:
-    """The runs come by their titles."""
+def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool, is_one_file: bool) -> Pairing:
+    """The runs come by their titles. Columns of one file need no ids, as they pair by row."""
     ids = {title: run.by_question.keys() for title, run in runs.items()}
     for title, own in ids.items():
-        if not all(isinstance(key, str) for key in own):
+        if not is_one_file and not all(isinstance(key, str) for key in own):
             raise DataError(
                 f"{title} has rows with no id to pair by.", Hint("Name one with {}.", "id_column")
             )

@@ -40,16 +40,13 @@ def split(counts: Counts, key: Callable[[Outcome], str | None]) -> Mapping[str, 
 
 
 def _worth_of_vote(samples: Samples) -> float:
-    choices = [row.rotated or row for row in samples]  # Over rotations, the vote is on texts.
-    votes = Counter(each.answer for each in choices if each.answer)
+    votes = Counter(row.answer for row in samples if row.answer)
     winners = [letter for letter, count in votes.items() if count == max(votes.values())]
-    return 1 / len(winners) if choices[0].reference in winners else 0.0
+    return 1 / len(winners) if samples[0].reference in winners else 0.0
 
 
-def majority_accuracy(counts: Counts) -> float | None:
+def majority_accuracy(counts: Counts) -> float:
     """Unanswered samples do not vote, and a tie is worth its expected value."""
-    if any(row.rotated and not row.rotated.reference for samples in counts for row in samples):
-        return None
     worth = math.fsum(_worth_of_vote(samples) * times for samples, times in counts.items())
     return worth / sum(counts.values())
 

@@ -1,4 +1,4 @@
-"""The typed results of `score` and `compare`. Their fields are the keys of the stored JSON."""
+"""The typed results of the commands. Their fields are the keys of the stored JSON."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -196,3 +196,50 @@ class Comparison(Result):
     def ranked(self) -> list[tuple[Standing, Report]]:
         by_name = {run.name: run for run in self.runs}
         return [(each, by_name[each.name]) for each in self.leaderboard]
+
+
+@dataclass(frozen=True)
+class LetterUse:
+    n: int  # The responses whose right letter it is.
+    accuracy: float | None  # On those.
+    chosen: int
+
+
+@dataclass(frozen=True)
+class RunDiagnosis:
+    name: str
+    title: str
+    accuracy: float
+    lost: dict[str, int]  # Responses: wrong, cut_off and unanswered.
+    lost_shares: dict[str, float]  # The same, weighed as the accuracy is.
+    positions: dict[str, LetterUse]
+    position_p_value: float | None
+    first_commitment_accuracy: float
+
+
+@dataclass(frozen=True)
+class Moves:
+    """Questions that fare otherwise in the second run."""
+
+    fixed: int
+    broken: int
+    newly_answered: int
+    newly_unanswered: int
+    net_where_answered: int  # Fixed less broken, among the questions that both runs answered.
+
+
+@dataclass(frozen=True)
+class Change(Moves):
+    first: str
+    second: str
+    groups: dict[str, Moves]
+
+
+@dataclass(frozen=True)
+class Diagnosis(Result):
+    n: int  # The questions that all runs share.
+    runs: list[RunDiagnosis]
+    changes: list[Change]
+    suspect_keys: int
+    first_suspects: list[dict[str, Any]]  # Their rows, the strongest evidence first.
+    warnings: list[Message]

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from tram_eval.core.tally import Z_95, Interval
 
-_LEAST_P = sys.float_info.min  # No p-value is 0.
+LEAST_P = sys.float_info.min  # No p-value is 0.
 
 
 def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Interval:
@@ -57,13 +57,13 @@ def mean_of_differences(groups: Sequence[Mapping[float, int]]) -> tuple[float, I
     freedom = error**4 / math.fsum(variance**2 / each for variance, each in variances)
     reach = float(t.ppf(0.975, freedom)) * error
     interval = max(-1.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
-    return mean, interval, max(_LEAST_P, 2 * float(t.sf(abs(centre) / error, freedom)))
+    return mean, interval, max(LEAST_P, 2 * float(t.sf(abs(centre) / error, freedom)))
 
 
 def mcnemar(wins: int, losses: int) -> float:
     from scipy.stats import binomtest
 
-    return max(_LEAST_P, float(binomtest(wins, wins + losses).pvalue)) if wins + losses else 1.0
+    return max(LEAST_P, float(binomtest(wins, wins + losses).pvalue)) if wins + losses else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tram_eval.reports.figures.pairs import Contrast
-from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Report, Score
+from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Diagnosis, Report, Score
 from tram_eval.reports.layout import one_run, table_columns
 from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
+from tram_eval.reports.layout.findings import diagnosis_blocks
 from tram_eval.reports.layout.one_run import GroupRow, group_rows
 from tram_eval.reports.layout.table_columns import (
     Mean,
@@ -159,8 +160,10 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
         yield Line(f"{title}. {prompts}{one_run.source(run)}. Signature: {run.signature}", "note")
 
 
-def lay_out(result: Report | Comparison, for_paper: bool = False) -> list[Block]:
+def lay_out(result: Report | Comparison | Diagnosis, for_paper: bool = False) -> list[Block]:
     """`for_paper` keeps to the tables that a paper would print, and always gives one."""
+    if isinstance(result, Diagnosis):
+        return list(diagnosis_blocks(result))
     if isinstance(result, Report):
         return list(one_run.report_blocks(result, for_paper))
     return list(comparison_blocks(result, for_paper))

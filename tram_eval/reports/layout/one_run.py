@@ -231,8 +231,7 @@ def _samples(report: Report) -> Iterator[Line]:
             if int(k) in (5, 10, 100, most) or int(k).bit_count() == 1
         )
         vote = percent(report.majority_accuracy)
-        over = "rotations" if report.rotations else "samples"
-        yield Line(f"Over {over}: mean {report.accuracy:.1%}, majority vote {vote}, {passing}.")
+        yield Line(f"Over samples: mean {report.accuracy:.1%}, majority vote {vote}, {passing}.")
 
 
 def _rotations_table(report: Report) -> Iterator[Table]:

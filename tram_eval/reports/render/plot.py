@@ -1,21 +1,24 @@
-"""Draw scores with their intervals: by run for a comparison, and by group for a report."""
+"""Draw scores with their intervals, by run or by group, and a diagnosis."""
 
 import importlib.util
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import add
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from tram_eval.core.problems import Message
 from tram_eval.core.tally import Interval
 from tram_eval.errors import UsageError
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report, RunDiagnosis
+from tram_eval.reports.layout.findings import LOSSES
 from tram_eval.reports.layout.one_run import group_rows, has_table
 from tram_eval.writing.output_files import atomic_path, suffix_among
 from tram_eval.writing.safe_text import printable
 
+Drawn = Report | Comparison | Diagnosis
 _MOST_POINTS = 150
 _LONGEST_NAME = 48
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's style is global.
@@ -94,11 +97,38 @@ def _figure(points: list[_Point], title: str) -> Any:
     return figure
 
 
-def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[Message]:
+def _diagnosis_figure(runs: Sequence[RunDiagnosis]) -> Any:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 3.2 + 0.45 * len(runs)), layout="constrained")
+    losses, letters = figure.subplots(2, height_ratios=[0.9 + 0.3 * len(runs), 2.2])
+    places, start = range(len(runs)), [0.0] * len(runs)
+    for (kind, title), colour in zip(LOSSES.items(), (_COLOUR, "#e8a33d", "grey"), strict=True):
+        points = [100 * run.lost_shares[kind] for run in runs]
+        losses.barh(places, points, left=start, color=colour, label=title)
+        start = list(map(add, start, points))
+    losses.set_yticks(places, [_label(run.title) for run in runs])
+    losses.set(xlabel="Points lost", ylim=(len(runs) - 0.4, -0.6))
+    losses.legend(ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
+    names = sorted({letter for run in runs for letter in run.positions})
+
+    def shares(run: RunDiagnosis, field: str) -> list[float]:
+        counts = [getattr(run.positions.get(letter), field, 0) for letter in names]
+        return [100 * each / max(1, sum(counts)) for each in counts]
+
+    drawn = [letters.bar(names, shares(runs[0], "n"), color="0.88")]
+    drawn += [letters.plot(names, shares(run, "chosen"), "o-", ms=4, lw=1)[0] for run in runs]
+    letters.set(ylabel="Chosen (%)")
+    labels = ["References", *(_label(run.title) for run in runs)]
+    figure.legend(drawn, labels, ncols=2, frameon=False, loc="outside lower center")
+    return figure
+
+
+def draw(result: Drawn, file: Path | IO[Any], kind: str) -> list[Message]:
     """Draw it as "svg", "pdf" or "png", and say what the figure lacks."""
     from matplotlib import style
 
-    points, lacks = _points(result), []
+    points, lacks = [] if isinstance(result, Diagnosis) else _points(result), []
     if len(points) > _MOST_POINTS:
         lacks.append(f"The figure shows only {_MOST_POINTS} of its {len(points):,} lines.")
         points = sorted(points, key=lambda point: not point.is_total)[:_MOST_POINTS]
@@ -108,7 +138,10 @@ def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[M
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
-        figure = _figure(points, _axis_title(result, points))
+        if isinstance(result, Diagnosis):
+            figure = _diagnosis_figure(result.runs)
+        else:
+            figure = _figure(points, _axis_title(result, points))
         figure.savefig(file, format=kind, dpi=200, bbox_inches="tight", metadata=_NO_DATE.get(kind))
     if kind != "svg" and any("Glyph" in str(each.message) for each in caught):
         lacks.append("The figure's font lacks some letters of the names. Draw it as SVG.")
@@ -116,7 +149,7 @@ def draw(result: Report | Comparison, file: Path | IO[Any], kind: str) -> list[M
 
 
 @contextmanager
-def plot_file(target: Path | None) -> Iterator[Callable[[Report | Comparison], list[Message]]]:
+def plot_file(target: Path | None) -> Iterator[Callable[[Drawn], list[Message]]]:
     """It fails at once, before a long run is scored, where the figure could not be written."""
     if target is None:
         yield lambda _: []

@@ -1,0 +1,54 @@
+"""Test whether a model favours some positions, beyond what the keys explain."""
+
+from typing import Any
+
+from tram_eval.core.answer import LETTERS
+from tram_eval.reports.figures.counts import Counts
+from tram_eval.reports.figures.statistics import LEAST_P
+
+
+def _p_value(residuals: Any, questions: Any, times: Any) -> float:
+    """Whether rows' residuals sum to nothing. A question's samples are taken as one."""
+    import numpy
+    import pandas
+    from scipy.stats import chi2
+
+    means = pandas.DataFrame(residuals).groupby(questions).mean()
+    weighted = means.to_numpy() * times[means.index, None]
+    total, spread = weighted.sum(axis=0), weighted.T @ means.to_numpy()
+    if not (freedom := numpy.linalg.matrix_rank(spread, tol=1e-9)):
+        return 1.0
+    statistic = total @ numpy.linalg.pinv(spread, 1e-9, hermitian=True) @ total
+    return max(LEAST_P, float(chi2.sf(statistic, freedom)))
+
+
+def position_p_value(counts: Counts) -> float | None:
+    """A model with no bias is right as often at any position, and errs evenly among the rest."""
+    import numpy
+
+    rows = [
+        (number, LETTERS.index(row.reference), LETTERS.index(row.answer), row.option_count)
+        for number, samples in enumerate(counts)
+        for row in samples
+        if row.answer and not row.multiple
+    ]
+    if not rows:
+        return None
+    questions, keys, letters, known = numpy.array(rows).T
+    times, one_hot = numpy.array(list(counts.values())), numpy.eye(len(LETTERS))
+    sizes = numpy.where(known, known, max(keys.max(), 1) + 1).clip(2)
+    key, chosen, is_right = one_hot[keys], one_hot[letters], (keys == letters)[:, None]
+    others = (numpy.tri(len(LETTERS))[sizes - 1] - key) / (sizes - 1)[:, None]
+    residuals = numpy.where(is_right, 0, chosen - others)
+    weights = times[questions] / numpy.bincount(questions)[questions]
+    for size in set(sizes):
+        # Accuracy differs with the number of options, so each number has its own.
+        own = sizes == size
+        right, pull = (
+            each[own] - numpy.average(each[own], axis=0, weights=weights[own])
+            for each in (is_right, key - others)
+        )
+        residuals[own] += right * pull
+    p_value = _p_value(residuals, questions, times)
+    # Rows with no options may differ in their number, which the keys' own spread then shows.
+    return p_value if known.all() else max(p_value, _p_value(chosen - key, questions, times))
