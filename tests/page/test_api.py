@@ -185,7 +185,7 @@ def test_messages_and_downloads_hide_the_servers_folders(served):
     ]
     outputs = (json.loads(visitor.call(index)[6:])["output"]["data"][0] for index in downloads)
     contents = [visitor.http.get(f"/file={each['path']}").text for each in outputs]
-    assert len(contents) == 6
+    assert len(contents) == 7
     assert not any("tram-accuracy-" in content for content in contents)
 
 

@@ -269,3 +269,22 @@ def test_a_real_run(files, shared):
     score_upload(files, llama)
     expect(headline(files)).to_contain_text(f"{score(llama).accuracy:.1%}")
     expect(files.locator("#position")).to_have_text("1–15 of 12,032")
+
+
+def test_a_column_for_each_model_and_their_diagnosis(files, tmp_path):
+    letters = {"one": "BA", "two": "BB", "three": "BA"}
+    rows = [
+        {"question": PAYLOAD, "Key": "A"}
+        | {name: f"It is {own[at]}." for name, own in letters.items()}
+        for at in range(2)
+    ]
+    rows[1]["question"] = "Another?"
+    upload(files, "runs", write_lines(tmp_path / "wide.jsonl", rows))
+    pick(files, "wide.jsonl", Response="one", Reference="Key")
+    expect(field(files, "Model 3")).to_be_hidden()
+    pick(files, "wide.jsonl", **{"Model 2": "two", "Model 3": "three"})
+    press(files, "Score")
+    expect(files.locator("#diagnosis")).to_contain_text("After two, three fixes 1 of the")
+    expect(files.locator("#diagnosis")).to_contain_text("On 1 question(s), the runs agree")
+    first, second = table(download(files, "the questions"))
+    assert (first["question"], first["suspect_key"], second["right"]) == (PAYLOAD, "B", "2")

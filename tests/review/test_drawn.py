@@ -319,7 +319,7 @@ def test_two_reviewers(run, tmp_path, name):
     assert (alone[0].reviewer_agreement, alone[0].reviewer_kappa) == (None, None)
 
     read = pd.read_excel if name.endswith("xlsx") else partial(pd.read_json, lines=True)
-    rows = read(tmp_path / name).fillna("").astype({"id": str})
+    rows = read(tmp_path / name).astype(object).fillna("").astype({"id": str})
     assert set(rows["id"][:3]) == set(rows["id"][rows["correction"] == ""]) == set(slips)
     assert score(run, corrections=rows.replace({"correction": {"": "B"}})).audit == alone[0]
 

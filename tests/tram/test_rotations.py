@@ -88,7 +88,7 @@ RUN = run(["Monday"] * 3, ["Friday"] * 3, ["Monday", "Monday", "Friday"], ["Mond
 
 def test_any_run_with_a_rotation_column():
     report = score(RUN)
-    assert (report.questions, report.accuracy, report.majority_accuracy) == (4, 7 / 12, 0.75)
+    assert (report.questions, report.accuracy, report.majority_accuracy) == (4, 7 / 12, None)
     assert (report.circular_accuracy, report.consistency) == (0.25, 0.5)
     assert report.rotations.circular_chance == pytest.approx(1 / 27)
     assert report.rotations.consistency_chance == pytest.approx(1 / 9)

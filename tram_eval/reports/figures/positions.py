@@ -18,7 +18,8 @@ def _p_value(residuals: Any, questions: Any, times: Any) -> float:
     total, spread = weighted.sum(axis=0), weighted.T @ means.to_numpy()
     if not (freedom := numpy.linalg.matrix_rank(spread, tol=1e-9)):
         return 1.0
-    statistic = total @ numpy.linalg.pinv(spread, 1e-9, hermitian=True) @ total
+    # A rare letter that is never chosen seems not to vary, so each gets half a row's variance.
+    statistic = total @ numpy.linalg.solve(spread + numpy.eye(len(spread)) / 2, total)
     return max(LEAST_P, float(chi2.sf(statistic, freedom)))
 
 

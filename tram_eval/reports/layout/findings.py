@@ -41,8 +41,8 @@ def _about_position(run: RunDiagnosis) -> _Finding:
 def _about_change(change: Change, titles: Mapping[str, str], n: int) -> _Finding:
     net = change.fixed - change.broken
     return max(change.fixed, change.broken) / n, (
-        f"From {titles[change.first]} to {titles[change.second]}, {change.fixed:,} questions are "
-        f"fixed and {change.broken:,} broken: a net {net:+,}. Of that, "
+        f"After {titles[change.first]}, {titles[change.second]} fixes {change.fixed:,} of the "
+        f"questions and breaks {change.broken:,}: a net {net:+,}. Of that, "
         f"{net - change.net_where_answered:+,} comes from questions that only one of them answered."
     )
 
