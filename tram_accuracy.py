@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "f41e7ad61e5e6185d62674e2260db7cabcdbb712d907bde0558ee0332fce3ed5"
+_SOURCE_DIGEST = "f9f95994f998708a18d408f38778e6f4ebc902f4c05634c567e7e8668fa5ba67"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -90,6 +90,9 @@ class Answer(_AnswerFields):
         if doubt:
             answer.doubt, answer.first = doubt, first
         return answer
+
+    def moved(self, span: tuple[int, int] | None) -> "Answer":
+        return Answer(self.letter, self.rule, span, self.doubt, self.first)
 
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
@@ -3215,9 +3218,8 @@ def matching(pattern: str) -> Finder:
     compiled = grammar(pattern)
 
     def find(passage: Passage) -> list[Candidate]:
-        if not (
-            first := compiled.search(passage.roles)
-        ):  # Most rules find nothing in most replies.
+        first = compiled.search(passage.roles)
+        if not first:  # Most rules find nothing in most replies.
             return []
         return [_candidate(passage, it) for it in compiled.finditer(passage.roles, first.start())]
 
@@ -5225,7 +5227,7 @@ def read_robust(
     if not response.isascii() and not unicodedata.is_normalized("NFC", response):
         read = read_robust(composed(response), options, labels, multiple, trace)
         span = read.span and span_before_composing(response, read.span)
-        return Answer(read.letter, read.rule, span, read.doubt, read.first)
+        return read.moved(span)
     text, question = plain_text(response), Question(options, labels, multiple)
     if whole := _as_an_options_text(response, question):
         return whole
@@ -5334,7 +5336,7 @@ def read_after_prompt(prompt: str | None, response: str, *question: Any) -> Answ
         return read_robust(response, *question)
     read = read_robust(_THINK_TAG + response, *question)
     span = read.span and (read.span[0] - len(_THINK_TAG), read.span[1] - len(_THINK_TAG))
-    return Answer(read.letter, read.rule, span, read.doubt, read.first)
+    return read.moved(span)
 
 
 def has_run_on(

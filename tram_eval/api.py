@@ -94,8 +94,7 @@ def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
 def compare(*runs: Run, **flags: Any) -> Comparison:
     """Compare runs on the questions that they share: files, folders, tables or a dict by name."""
     with _as_files(runs, flags, CompareFlags) as (files, settings):
-        by_name = [(name, path) if name else named(path) for name, path in files]
-        comparison = compare_runs(by_name, settings)
+        comparison = compare_runs(_with_names(files), settings)
     _log(comparison.warnings)
     reports: list[Report] = [PrintedReport(**vars(run)) for run in comparison.runs]
     return replace(PrintedComparison(**vars(comparison)), runs=reports)
@@ -104,8 +103,7 @@ def compare(*runs: Run, **flags: Any) -> Comparison:
 def diagnose(*runs: Run, **flags: Any) -> PrintedDiagnosis:
     """Say why the scores are what they are, for one run or for several in their order."""
     with _as_files(runs, flags, DiagnoseFlags) as (files, settings):
-        by_name = [(name, path) if name else named(path) for name, path in files]
-        diagnosis, table = diagnose_runs(by_name, settings)
+        diagnosis, table = diagnose_runs(_with_names(files), settings)
     _log(diagnosis.warnings)
     printed = PrintedDiagnosis(**vars(diagnosis))
     vars(printed)["_table"] = table
@@ -143,6 +141,10 @@ def _each_run(runs: Iterable[Any]) -> Iterator[tuple[str | None, Any]]:
             yield None, each
         else:
             yield from ((None, run) for run in each)
+
+
+def _with_names(files: _Runs) -> _Runs:
+    return [(name, path) if name else named(path) for name, path in files]
 
 
 def _is_given(value: object) -> bool:

@@ -37,6 +37,9 @@ class Answer(_AnswerFields):
             answer.doubt, answer.first = doubt, first
         return answer
 
+    def moved(self, span: tuple[int, int] | None) -> "Answer":
+        return Answer(self.letter, self.rule, span, self.doubt, self.first)
+
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
         return Answer(*self[:3], self.doubt or reason, self.first)

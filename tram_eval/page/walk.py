@@ -38,8 +38,9 @@ def _action(label: str, name: str, keys: list[str], tokens: list[str], more: str
 
 def ways_to_review(view: View) -> str:
     buttons, token = [], view.results.tokens[view.run]
+    walks = {walk: _rows_in(view, walk) for walk in ("flagged", "drawn")}
     for walk, kind in {"flagged": "doubtful and unanswered", "drawn": "drawn"}.items():
-        rows, left = _rows_in(view, walk)
+        rows, left = walks[walk]
         label = f"Review the {kind} rows ({len(left):,} of {len(rows):,} left)"
         if len(rows):
             buttons.append(link(label, walk=walk, row=None, onward=True))
@@ -48,7 +49,7 @@ def ways_to_review(view: View) -> str:
         buttons.append(_action("Discard what was done here on this run", "discard", keys, [token]))
     if token in view.work.get("discarded", {}):
         buttons.append(_action("Bring back what was discarded", "restore", [], [token]))
-    drawn, left = _rows_in(view, "drawn")
+    drawn, left = walks["drawn"]
     asking = f'data-ask="{_REPLACING}"' if len(left) < len(drawn) else ""
     return framed(
         '<p class="caption">Check the reading</p>'

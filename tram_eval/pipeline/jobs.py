@@ -16,7 +16,8 @@ from tram_eval.reading.runs import read_run
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import rotation_warnings
 from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
-from tram_eval.reports.figures.diagnosis import Question, build_diagnosis
+from tram_eval.reports.figures.counts import Question
+from tram_eval.reports.figures.diagnosis import build_diagnosis
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.question_table import QuestionTable
 from tram_eval.reports.render.plot import plot_file
@@ -70,8 +71,10 @@ class Totals(NamedTuple):
         return progress_of(name, self.sizes[run], self.counts[run], corrections)
 
     def diagnosis(self, scores: Scores) -> Diagnosis:
-        alone: Mapping[Question, int] = {(own,): times for own, times in self.counts[0].items()}
-        questions = self.pairing.questions if self.pairing else alone
+        if self.pairing:
+            questions: Mapping[Question, int] = self.pairing.questions
+        else:
+            questions = {(samples,): times for samples, times in self.counts[0].items()}
         names = dict(zip(names_of(self.sources), titles_of(self.sources), strict=True))
         return build_diagnosis(names, questions, scores.whole.warnings)
 

@@ -39,6 +39,10 @@ def letters_differ(ours: str | None, theirs: str | None) -> bool:
     return bool(ours and theirs and ours != theirs)
 
 
+def is_to_review(letter: str | None, doubt: str | None, theirs: str | None) -> bool:
+    return bool(doubt or not letter or letters_differ(letter, theirs))
+
+
 class Reviewed(NamedTuple):
     """What a reviewed row was before, what its reviewers read, and where that came from."""
 
@@ -137,8 +141,7 @@ class Scored:
     def needs_review(self, at: int) -> bool:
         """Whether a person should read the row, whatever has been corrected since."""
         read = self.uncorrected[at]
-        differs_from_check = letters_differ(read.letter, self.batch.rows.checks[at])
-        return bool(read.doubt or not read.letter or differs_from_check)
+        return is_to_review(read.letter, read.doubt, self.batch.rows.checks[at])
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows

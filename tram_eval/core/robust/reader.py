@@ -103,7 +103,7 @@ def read_robust(
     if not response.isascii() and not unicodedata.is_normalized("NFC", response):
         read = read_robust(composed(response), options, labels, multiple, trace)
         span = read.span and span_before_composing(response, read.span)
-        return Answer(read.letter, read.rule, span, read.doubt, read.first)
+        return read.moved(span)
     text, question = plain_text(response), Question(options, labels, multiple)
     if whole := _as_an_options_text(response, question):
         return whole
@@ -212,7 +212,7 @@ def read_after_prompt(prompt: str | None, response: str, *question: Any) -> Answ
         return read_robust(response, *question)
     read = read_robust(_THINK_TAG + response, *question)
     span = read.span and (read.span[0] - len(_THINK_TAG), read.span[1] - len(_THINK_TAG))
-    return Answer(read.letter, read.rule, span, read.doubt, read.first)
+    return read.moved(span)
 
 
 def has_run_on(

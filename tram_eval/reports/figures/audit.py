@@ -186,7 +186,8 @@ def build_audit(
             gain = (was.readings[reviewer] == row.reference) - (was.by_rule == row.reference)
             yield Checked(stratum, chance, weight, gain, bool(was.by_rule))
 
-    estimates, intervals = zip(*(estimated_gain(checked(at)) for at in (0, -1)), strict=True)
+    reviewers = (0, -1) if any(was.readings[1:] for _, was, *_ in drawn) else (0,)
+    estimates, intervals = zip(*(estimated_gain(checked(at)) for at in reviewers), strict=True)
     ends = (0, fmean(estimates), min(map(min, intervals)), max(map(max, intervals)))
     by_rule, accuracy, low, high = [min(1.0, max(0.0, by_rule + each)) for each in ends]
     size = len(parts) ** 2 / sum(1 / sum(part.values()) for part in parts)

@@ -12,7 +12,7 @@ from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.counts import Counts, count_rows
 from tram_eval.reports.figures.results import Check, Report
 from tram_eval.scoring.outcomes import Outcome
-from tram_eval.scoring.scored import letters_differ
+from tram_eval.scoring.scored import is_to_review
 from tram_eval.tram.tasks import task_of
 
 # The shares of rows that earn a warning.
@@ -92,7 +92,7 @@ def _about_groups(groups: Collection[str]) -> Iterator[Message]:
 
 
 def _needs_review(row: Outcome) -> bool:
-    return bool(row.doubt or not row.answer or letters_differ(row.answer, row.other_answer))
+    return is_to_review(row.answer, row.doubt, row.other_answer)
 
 
 def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Message]:

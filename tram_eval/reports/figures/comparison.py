@@ -11,12 +11,13 @@ from tram_eval.errors import DataError
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
+from tram_eval.reports.figures.counts import Question, counts_of_run
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
 from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Pair, Report, Standing
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.settings import Settings
 
-Questions = Counter[tuple[Samples, ...]]  # By what each run made of them.
+Questions = Counter[Question]
 _FEW_DISAGREEMENTS = 10
 _MOST_QUESTIONS = 0.95
 
@@ -152,9 +153,7 @@ def _leaderboard(
 def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -> Comparison:
     reports = []
     for at, run in enumerate(runs):
-        counts: Counter[Samples] = Counter()
-        for question, times in paired.questions.items():
-            counts[question[at]] += times
+        counts = counts_of_run(paired.questions, at)
         reports.append(build_report(run.name, counts, run.log, settings))
     pairs = with_audits(build_pairs(reports, paired.questions), reports)
     n = paired.questions.total()

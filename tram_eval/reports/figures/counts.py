@@ -12,6 +12,14 @@ from tram_eval.scoring.outcomes import Outcome, Samples
 from tram_eval.scoring.scored import FAILED_REQUEST
 
 Counts = Mapping[Samples, int]  # Questions, by the outcomes of their samples.
+Question = tuple[Samples, ...]  # What each run made of it.
+
+
+def counts_of_run(questions: Mapping[Question, int], run: int) -> Counts:
+    counts: Counter[Samples] = Counter()
+    for question, times in questions.items():
+        counts[question[run]] += times
+    return counts
 
 
 def count_rows(counts: Counts, key: Callable[[Outcome], Any]) -> Counter[Any]:

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.problems import Message
 from tram_eval.core.tally import by_group
-from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
+from tram_eval.reports.figures.counts import Counts, Question, count_rows, counts_of_run, shares_of
 from tram_eval.reports.figures.positions import position_p_value
 from tram_eval.reports.figures.results import Change, Diagnosis, LetterUse, Moves, RunDiagnosis
 from tram_eval.scoring.outcomes import Outcome, Samples
 
-Question = tuple[Samples, ...]  # What each run made of it.
 FEWEST_RUNS = 3  # To speak against a key.
 _NEARLY_ALL = 0.8
 _LOSSES = ("wrong", "cut_off", "unanswered")
@@ -112,12 +111,7 @@ def build_diagnosis(
     titles: Mapping[str, str], questions: Mapping[Question, int], warnings: list[Message]
 ) -> Diagnosis:
     """`titles` has each run's by its name, in the runs' order."""
-    runs = []
-    for at, (name, title) in enumerate(titles.items()):
-        counts: Counter[Samples] = Counter()
-        for question, times in questions.items():
-            counts[question[at]] += times
-        runs.append(_run(name, title, counts))
+    runs = [_run(it, titles[it], counts_of_run(questions, at)) for at, it in enumerate(titles)]
     changes = [_change(*names, at, questions) for at, names in enumerate(pairwise(titles))]
     suspects = sum(times for question, times in questions.items() if suspicion(question))
     return Diagnosis(sum(questions.values()), runs, changes, suspects, [], warnings)

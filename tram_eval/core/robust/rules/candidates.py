@@ -88,9 +88,8 @@ def matching(pattern: str) -> Finder:
     compiled = grammar(pattern)
 
     def find(passage: Passage) -> list[Candidate]:
-        if not (
-            first := compiled.search(passage.roles)
-        ):  # Most rules find nothing in most replies.
+        first = compiled.search(passage.roles)
+        if not first:  # Most rules find nothing in most replies.
             return []
         return [_candidate(passage, it) for it in compiled.finditer(passage.roles, first.start())]
 
