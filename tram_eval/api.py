@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
@@ -22,7 +22,7 @@ from tram_eval.reports.question_table import QuestionTable
 from tram_eval.reports.render.text import STYLE, to_html, to_text
 from tram_eval.reports.row_files import with_own_columns
 from tram_eval.scoring.scored import Scored
-from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Settings, with_flags
+from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Host, Settings, with_flags
 from tram_eval.writing.safe_text import printable
 
 if TYPE_CHECKING:
@@ -30,6 +30,12 @@ if TYPE_CHECKING:
 
 Run = str | os.PathLike[str] | Iterable[Any]
 _Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
+
+
+class _Job(NamedTuple):
+    runs: _Runs
+    settings: Settings
+    indexes: Mapping[str, list[Any]]  # Each DataFrame's, by the name of its file.
 
 
 class _Printed:
@@ -62,8 +68,8 @@ class PrintedDiagnosis(_Printed, Diagnosis):
 
 def score(*runs: Run, **flags: Any) -> Report:
     """Score one run: a file, several files, a folder or a table. Bad data raises ValueError."""
-    with _as_files(runs, flags, Flags) as (files, settings):
-        report = score_run(_one_run(files), settings)
+    with _as_files(runs, flags, Flags) as job:
+        report = score_run(_one_run(job.runs), job.settings)
     _log(report.warnings)
     return PrintedReport(**vars(report))
 
@@ -77,24 +83,25 @@ def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
 
     def add(scored: Scored) -> None:
         found.extend(with_own_columns(scored))
-        index = settings.indexes.get(scored.batch.file)
+        index = job.indexes.get(scored.batch.file)
         # A table is read as one line for each row. A row that it lacks goes by its id.
         lines = (place if isinstance(place, int) else 1 for place in scored.batch.places)
         labels.extend(scored.names if index is None else (index[line - 1] for line in lines))
 
-    with _as_files(runs, flags, Flags) as (files, settings):
-        settings = replace(settings, keeps_records=True)
-        if any(name for name, _ in files) or settings.response_columns:
-            _log(score_sources(runs_of(files, settings), add)[0].whole.warnings)
+    with _as_files(runs, flags, Flags) as job:
+        host = replace(job.settings.host, keeps_records=True)
+        settings = replace(job.settings, host=host)
+        if any(name for name, _ in job.runs) or settings.reading.response_columns:
+            _log(score_sources(runs_of(job.runs, settings), add)[0].whole.warnings)
         else:
-            _log(score_run(_one_run(files), settings, add).warnings)
-    return pandas.DataFrame(found, index=pandas.Index(labels) if settings.indexes else None)
+            _log(score_run(_one_run(job.runs), settings, add).warnings)
+    return pandas.DataFrame(found, index=pandas.Index(labels) if job.indexes else None)
 
 
 def compare(*runs: Run, **flags: Any) -> Comparison:
     """Compare runs on the questions that they share: files, folders, tables or a dict by name."""
-    with _as_files(runs, flags, CompareFlags) as (files, settings):
-        comparison = compare_runs(_with_names(files), settings)
+    with _as_files(runs, flags, CompareFlags) as job:
+        comparison = compare_runs(_with_names(job.runs), job.settings)
     _log(comparison.warnings)
     reports: list[Report] = [PrintedReport(**vars(run)) for run in comparison.runs]
     return replace(PrintedComparison(**vars(comparison)), runs=reports)
@@ -102,8 +109,8 @@ def compare(*runs: Run, **flags: Any) -> Comparison:
 
 def diagnose(*runs: Run, **flags: Any) -> PrintedDiagnosis:
     """Say why the scores are what they are, for one run or for several in their order."""
-    with _as_files(runs, flags, DiagnoseFlags) as (files, settings):
-        diagnosis, table = diagnose_runs(_with_names(files), settings)
+    with _as_files(runs, flags, DiagnoseFlags) as job:
+        diagnosis, table = diagnose_runs(_with_names(job.runs), job.settings)
     _log(diagnosis.warnings)
     printed = PrintedDiagnosis(**vars(diagnosis))
     vars(printed)["_table"] = table
@@ -111,8 +118,8 @@ def diagnose(*runs: Run, **flags: Any) -> PrintedDiagnosis:
 
 
 _TAKEN = {score: Flags, rows: Flags, compare: CompareFlags, diagnose: DiagnoseFlags}
-for job, taken in _TAKEN.items():
-    with_flags(job, inspect.signature(taken).parameters.values())
+for function, taken in _TAKEN.items():
+    with_flags(function, inspect.signature(taken).parameters.values())
 
 
 def _log(warnings: Iterable[str]) -> None:
@@ -156,18 +163,18 @@ def _is_run(value: object) -> bool:
 
 
 @contextmanager
-def _as_files(
-    runs: Iterable[Any], flags: dict[str, Any], known: type[Flags]
-) -> Iterator[tuple[_Runs, Settings]]:
+def _as_files(runs: Iterable[Any], flags: dict[str, Any], known: type[Flags]) -> Iterator[_Job]:
     """Tables in memory become temporary files, so that all runs take one path."""
     refuse_keywords(flags, (each.name for each in fields(known)))
+    tables: list[str] = []
+    indexes: dict[str, list[Any]] = {}
 
     def located(value: Any, name: str) -> Path:
         if not is_table(value):
             return _path(value)
-        flags["hide_folders"] = True
+        tables.append(name)
         if hasattr(value, "reset_index") and name.startswith("table"):
-            flags.setdefault("indexes", {})[name] = list(value.index)
+            indexes[name] = list(value.index)
         return as_file(value, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
 
     with ExitStack() as folders:
@@ -180,4 +187,5 @@ def _as_files(
         flags["corrections"] = [located(it, "corrections") for it in reviews if _is_given(it)]
         for name in ("rows", "review", "plot", "questions"):
             flags[name] = _path(flags[name]) if flags.get(name) else None
-        yield given, Settings(**flags)
+        host = Host(hide_folders=bool(tables))
+        yield _Job(given, Settings.of(flags, host), indexes)

@@ -1,8 +1,11 @@
-"""How to read and score a run. A field of `Flags` is a flag and a keyword of that name."""
+"""How to read a run, what to write, and what the host supplies.
+
+A field of `Flags` is a flag and a keyword of that name.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -68,7 +71,7 @@ _Files = list[Path] | Any | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Flags:
+class ReadFlags:
     extractor: Annotated[str, Help(f"One of: {', '.join(EXTRACTORS)}.", "NAME")] = "robust"
     references: Annotated[_File, Help("The right answers, joined by id.", "FILE")] = None
     dataset: Annotated[str | None, Help(f"The layout of: {', '.join(DATASETS)}.", "NAME")] = None
@@ -88,12 +91,21 @@ class Flags:
     corrections: Annotated[_Files, Help("A filled review, or two copies of one.", "FILE")] = None
     missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteFlags:
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
     rows: Annotated[_File, Help("Write every row: .csv or .jsonl.", "FILE")] = None
     review: Annotated[_File, Help("Write the rows to check: .csv, .xlsx or .jsonl.", "FILE")] = None
     review_size: Annotated[int | None, Help("Draw so many rows for it, at random.", "N")] = None
     seed: Annotated[int, Help("The seed of that draw.", "S")] = 0
     plot: Annotated[_File, Help("Draw the scores: .svg, .pdf or .png.", "FILE")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flags(WriteFlags, ReadFlags):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,26 +127,16 @@ def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(DiagnoseFlags):
-    """The flags, checked, and what only the product itself sets."""
+class Reading(ReadFlags):
+    """How to read a run: the flags, checked, and what only a front end's controls can say."""
 
     sheet: str | None = None
     response_columns: Sequence[str] = ()  # All that were named, where a file has one for each run.
-    keeps_outcomes: bool = False
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
     option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
-    keeps_records: bool = False
-    may_draw_later: bool = False  # The page draws a review after it has scored.
-    indexes: Mapping[str, Any] = field(default_factory=dict)  # Each DataFrame's, by its name.
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
-    by_file: Mapping[Path, "Settings"] = field(default_factory=dict)  # Each file's own columns.
-    limits: Limits = field(default_factory=Limits)
-    hide_folders: bool = False  # A public page must not show the server's paths.
-    on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
-
-    def shown(self, path: Path) -> str:
-        return path.name if self.hide_folders else str(path)
+    by_file: Mapping[Path, "Reading"] = field(default_factory=dict)  # Each file's own columns.
 
     def __post_init__(self) -> None:
         if isinstance(columns := self.response_column, list | tuple):
@@ -157,10 +159,56 @@ class Settings(DiagnoseFlags):
             raise UsageError("Give one file of corrections, or one from each of two reviewers.")
         if self.missing not in (None, "wrong", "skip"):
             raise UsageError(f"The setting missing is wrong or skip, not {self.missing!r}.")
-        if (size := self.review_size) is not None:
-            if not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1:
-                raise UsageError(f"A review's size is a number of rows from 1 up, not {size!r}.")
-            if not self.review:
-                raise UsageError("A drawn review needs a file.", Hint("Name it with {}.", "review"))
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Writing(WriteFlags):
+    """What to write and to show."""
+
+    all_pairs: bool = False
+    questions: Path | None = None
+
+    def __post_init__(self) -> None:
+        size = self.review_size
+        if size is None:
+            return
+        if not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1:
+            raise UsageError(f"A review's size is a number of rows from 1 up, not {size!r}.")
+        if not self.review:
+            raise UsageError("A drawn review needs a file.", Hint("Name it with {}.", "review"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Host:
+    """What the command line, Python or the page supplies, and no user sets."""
+
+    limits: Limits = field(default_factory=Limits)
+    hide_folders: bool = False  # A public page must not show the server's paths.
+    keeps_records: bool = False
+    keeps_outcomes: bool = False
+    may_draw_later: bool = False  # The page draws a review after it has scored.
+    on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
+
+    def shown(self, path: Path) -> str:
+        return path.name if self.hide_folders else str(path)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All three, for the parts that run a whole job."""
+
+    reading: Reading = field(default_factory=Reading)
+    writing: Writing = field(default_factory=Writing)
+    host: Host = field(default_factory=Host)
+
+    @classmethod
+    def of(cls, flags: Mapping[str, Any], host: Host) -> "Settings":
+        of_writing = {each.name for each in fields(Writing)}
+        reading = Reading(**{name: flags[name] for name in flags.keys() - of_writing})
+        writing = Writing(**{name: flags[name] for name in flags.keys() & of_writing})
+        return cls(reading, writing, host)
+
+    def read_with(self, **changes: Any) -> "Settings":
+        return replace(self, reading=replace(self.reading, **changes))

@@ -14,7 +14,7 @@ from tram_eval.core.problems import message_of
 from tram_eval.core.robust import is_last_word
 from tram_eval.core.rows import Rows
 from tram_eval.errors import DataError, UsageError
-from tram_eval.settings import Settings
+from tram_eval.settings import Reading
 
 
 def _text(completion: object) -> str:
@@ -25,13 +25,13 @@ def _text(completion: object) -> str:
 
 @dataclass(frozen=True)
 class _Reward:
-    settings: Settings
+    reading: Reading
     doubtful: float
     __name__ = "tram_accuracy"  # Trainers name its figures so in their logs.
 
     def __call__(self, completions: Iterable[Any], **columns: Any) -> list[float]:
-        settings, prompts = self.settings, columns.get("prompts")
-        names = list(filter(None, (settings.reference_column, settings.options_column)))
+        reading, prompts = self.reading, columns.get("prompts")
+        names = list(filter(None, (reading.reference_column, reading.options_column)))
         if absent := [name for name in names if name not in columns]:
             raise DataError(
                 f"The dataset has no column {absent[0]!r}. It gave: {', '.join(columns)}."
@@ -40,19 +40,19 @@ class _Reward:
             rows = Rows.checked(
                 list(map(_text, as_list("completions", completions))),
                 columns[names[0]],
-                settings.reference_as,
+                reading.reference_as,
                 options=columns[names[1]] if names[1:] else None,
-                labels=",".join(settings.labels or ()),
-                multiple=settings.multiple,
+                labels=",".join(reading.labels or ()),
+                multiple=reading.multiple,
                 prompts=None if prompts is None else map(prompt_text, as_list("prompts", prompts)),
             )
-            rows.check(settings.extractor)
+            rows.check(reading.extractor)
         except ValueError as error:
             opening = f"In the column {' or '.join(map(repr, names))}: "
             raise DataError(message_of(error).after(opening)) from None
-        rows.use_prompts(settings.extractor)
+        rows.use_prompts(reading.extractor)
         asked = zip(rows.responses, rows.options, rows.labels, rows.multiple, strict=True)
-        return list(map(self._pay, rows.answers(settings.extractor), rows.references, asked))
+        return list(map(self._pay, rows.answers(reading.extractor), rows.references, asked))
 
     def _pay(self, answer: Answer, reference: str, asked: tuple[Any, ...]) -> float:
         if answer.letter != reference:
@@ -80,7 +80,7 @@ def reward(
         )
     if not reference_column:
         raise UsageError("Name the dataset's column of right answers as reference_column.")
-    settings = Settings(
+    reading = Reading(
         reference_column=reference_column,
         options_column=options_column,
         extractor=extractor,
@@ -88,4 +88,4 @@ def reward(
         multiple=multiple,
         reference_as=reference_as,
     )
-    return _Reward(settings, float(doubtful))
+    return _Reward(reading, float(doubtful))

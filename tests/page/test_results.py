@@ -11,7 +11,7 @@ from tram_eval.page.row_store import keys_of
 from tram_eval.page.session import View, score_uploads
 from tram_eval.pipeline.sources import Source
 from tram_eval.reports.layout.leaderboard import lay_out
-from tram_eval.settings import Settings
+from tram_eval.settings import Host, Settings
 
 SAID = ["Answer: A", "Answer: B", "Hm.", "Answer: A\nWait, it's B.", "The final answer is (B)."]
 
@@ -52,7 +52,10 @@ def test_the_page_and_the_command_line_agree(tmp_path, shape, runs, extractor):
     chance = random.Random(0)
     paths = [write_lines(tmp_path / f"{n}.jsonl", records(shape, chance)) for n in range(runs)]
     results = score_uploads(
-        [Source([path], Settings(extractor=extractor, may_draw_later=True)) for path in paths]
+        [
+            Source([path], Settings.of({"extractor": extractor}, Host(may_draw_later=True)))
+            for path in paths
+        ]
     )
     view, work = View(results, 0, []), {"edits": {}}
     seen = [view.whole.to_dict()]

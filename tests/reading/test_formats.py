@@ -17,7 +17,7 @@ from helpers import cli, counts, write_lines, write_run
 from tram_eval import score
 from tram_eval.errors import DataError
 from tram_eval.pipeline.jobs import score_run
-from tram_eval.settings import Limits, Settings
+from tram_eval.settings import Host, Limits, Settings
 
 ROWS = [
     {"id": "1", "response": 'Café; "so",\nthe answer is B', "options": ["x", "y"], "answer": "B"},
@@ -224,7 +224,7 @@ LONG = [{"response": "A" * 700_000, "answer": "A"}]
 )
 def test_limits(tmp_path, name, content, limits):
     with pytest.raises(DataError, match=r"limit of|JSON of over"):
-        score_run([save(tmp_path, name, content)], Settings(limits=limits))
+        score_run([save(tmp_path, name, content)], Settings(host=Host(limits=limits)))
 
 
 def test_a_column_that_comes_late_is_used(tmp_path):

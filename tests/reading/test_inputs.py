@@ -24,7 +24,7 @@ from tram_eval.errors import ColumnError, DataError
 from tram_eval.pipeline.jobs import score_run
 from tram_eval.reading.columns.preview import preview
 from tram_eval.reading.formats.workbooks import displayed
-from tram_eval.settings import Limits, Settings
+from tram_eval.settings import Host, Limits, Reading, Settings, Writing
 
 INPUTS = Path(__file__).parent / "inputs"
 PROMPTS = INPUTS / "batch/prompts.jsonl"
@@ -240,7 +240,7 @@ def test_the_record_limit_holds_inside_a_document(tmp_path):
     rows = [ROWS[0], ROWS[1] | {"response": "x" * 500}]
     path = written(tmp_path, "a.json", json.dumps({"data": rows}))
     with pytest.raises(DataError, match="record 2: the record is over the limit"):
-        score_run([path], Settings(limits=Limits(record=400)))
+        score_run([path], Settings(host=Host(limits=Limits(record=400))))
 
 
 @pytest.mark.parametrize(
@@ -322,8 +322,8 @@ def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):
     with suppress(DataError):
         score(ROWS, corrections=path)
     try:
-        preview(path, Settings(), is_references=False)
-        outcome = score_run([path], Settings(review=review)).accuracy
+        preview(path, Reading(), Host(), is_references=False)
+        outcome = score_run([path], Settings(writing=Writing(review=review))).accuracy
     except DataError as error:
         outcome = str(error)
     assert "fuzzed" in outcome if isinstance(outcome, str) else 0 <= outcome <= 1

@@ -11,7 +11,7 @@ from helpers import cli, counts, read_lines, write_lines, write_run
 from tram_eval import compare, score
 from tram_eval.errors import DataError, UsageError
 from tram_eval.pipeline.jobs import score_run
-from tram_eval.settings import Settings
+from tram_eval.settings import Host, Settings
 
 DAYS = ["Monday", "Tuesday", "Friday"]
 CONFLICT = "The answer is (B).\n\nFinal Answer: The answer is (C)."
@@ -364,7 +364,7 @@ def test_a_correction_by_number_outlives_the_finding_of_ids(tmp_path):
 def test_corrections_saved_during_a_run_are_kept(run):
     score(run, review=(path := run.with_name("fresh.jsonl")))
     filled = path.read_text().replace('"correction": ""', '"correction": "B"')
-    saves = Settings(review=path, on_progress=lambda _: path.write_text(filled))
+    saves = Settings.of({"review": path}, Host(on_progress=lambda _: path.write_text(filled)))
     with pytest.raises(UsageError, match="holds corrections"):
         score_run([run], saves)
     assert path.read_text() == filled

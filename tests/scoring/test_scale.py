@@ -73,7 +73,8 @@ def test_no_worker_outlives_a_parent_that_was_killed(run, root):
         "from tram_eval.pipeline import jobs\nfrom tram_eval.scoring import workers\n"
         "workers.WORTH_A_POOL, loky.cpu_count = 0, lambda: 2\n"
         "die = lambda _: multiprocessing.active_children() and os.kill(os.getpid(), 9)\n"
-        f"jobs.score_run([jobs.Path({str(run)!r})], settings.Settings(on_progress=die))"
+        "host = settings.Host(on_progress=die)\n"
+        f"jobs.score_run([jobs.Path({str(run)!r})], settings.Settings(host=host))"
     )
     # Workers hold the pipe open, so this returns only once they have gone.
     done = subprocess.run(

@@ -13,7 +13,7 @@ from tram_eval.commands.terminal import clear_errors, progress, say, warn
 from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.opening import list_files
 from tram_eval.reading.read_log import PromptSetting
-from tram_eval.settings import Flags, Settings, with_flags
+from tram_eval.settings import Flags, Reading, with_flags
 from tram_eval.tram import download, prompt_files, published_files
 from tram_eval.tram.own_questions import read_questions
 from tram_eval.tram.prompt_files import as_batches, as_lines
@@ -97,8 +97,8 @@ def prompts(
         elif paper or task or shots != "0":
             raise UsageError(f"--paper, --task and --shots are for TRAM, and {data} is not TRAM.")
         else:
-            settings = Settings(**flags, question_column=question_column)
-            files, tasks = list_files([data]), read_questions(data, settings)
+            reading = Reading(**flags, question_column=question_column)
+            files, tasks = list_files([data]), read_questions(data, reading)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = as_batches(made, provider, asked) if model else [as_lines(made)]

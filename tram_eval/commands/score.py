@@ -16,7 +16,7 @@ from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render import text
 from tram_eval.reports.render.latex import to_latex
-from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Settings, with_flags
+from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Host, Settings, with_flags
 
 _Runs = Annotated[list[Path], typer.Argument(metavar="RUN", hidden=True)]
 _Style = Annotated[
@@ -51,23 +51,22 @@ def as_option(keyword: inspect.Parameter) -> inspect.Parameter:
 def score(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
     """Score one run: files, a folder, or - for standard input."""
     with clear_errors(), progress("rows") as on_progress:
-        report = score_run(runs, Settings(**flags, on_progress=on_progress))
+        report = score_run(runs, Settings.of(flags, Host(on_progress=on_progress)))
     _print(report, style)
 
 
 def compare(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
     """Rank runs on their shared questions: a folder, or [NAME=]RUN ..."""
     with clear_errors(), progress("rows") as on_progress:
-        comparison = compare_runs(
-            list(map(named, runs)), Settings(**flags, on_progress=on_progress)
-        )
+        settings = Settings.of(flags, Host(on_progress=on_progress))
+        comparison = compare_runs(list(map(named, runs)), settings)
     _print(comparison, style)
 
 
 def diagnose(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
     """Say why the scores are what they are, for one run or for several in their order."""
     with clear_errors(), progress("rows") as on_progress:
-        settings = Settings(**flags, on_progress=on_progress)
+        settings = Settings.of(flags, Host(on_progress=on_progress))
         diagnosis, _ = diagnose_runs(list(map(named, runs)), settings)
     _print(diagnosis, style)
 

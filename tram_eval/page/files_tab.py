@@ -1,6 +1,7 @@
 """The tab that scores uploaded files."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from tram_eval.page.session import (
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 from tram_eval.pipeline.sources import Source, by_column
-from tram_eval.settings import DATASETS, MB, Settings
+from tram_eval.settings import DATASETS, MB, Reading, Settings, Writing
 
 _ABOUT = f"""\
 Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or xlsx, a harness's
@@ -56,11 +57,10 @@ def _path(upload: str | None) -> Path | None:
     return Path(upload) if upload else None
 
 
-def _settings(runs: list[Path], references: str | None, dataset: str, **more: Any) -> Settings:
+def _reading(runs: list[Path], references: str | None, dataset: str, **more: Any) -> Reading:
     if _path(references) in runs:
         raise UsageError("One file is both a run and the references. Upload it only as a run.")
-    fixed: dict[str, Any] = {"limits": storage.LIMITS, "hide_folders": True}
-    return Settings(references=_path(references), dataset=dataset or None, **fixed, **more)
+    return Reading(references=_path(references), dataset=dataset or None, **more)
 
 
 def _paths(uploads: list[str] | None) -> list[Path]:
@@ -73,23 +73,26 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     if not (paths := _paths(form.runs)):
         raise UsageError("Upload a run first, or load an example.")
     refuse_expired(*paths, _path(form.references), *_paths(form.corrections))
-    flags = ("extractor", "multiple", "skip_invalid", "categories", "all_pairs")
-    settings = _settings(
+    reading = _reading(
         paths,
         form.references,
         form.dataset,
         corrections=_paths(form.corrections),
-        may_draw_later=True,
         reference_as=form.reference_as or None,
         labels=form.labels,
         missing=form.missing or None,
-        on_progress=progress,
-        **{name: getattr(form, name) for name in flags},
+        extractor=form.extractor,
+        multiple=form.multiple,
+        skip_invalid=form.skip_invalid,
     )
+    writing = Writing(categories=form.categories, all_pairs=form.all_pairs)
+    host = replace(storage.HOST, on_progress=progress)
     # Rows with no id are known by their number, so the order of the uploads must not matter.
     parts = sorted(paths, key=lambda path: path.name)
     runs = [parts] if form.is_one_run else [[path] for path in paths]
-    sources = [Source(each, with_picks(settings, each, picks)) for each in runs]
+    sources = [
+        Source(each, Settings(with_picks(reading, each, picks), writing, host)) for each in runs
+    ]
     return [run for source in sources for run in by_column(source, is_alone=len(sources) == 1)]
 
 
@@ -99,7 +102,7 @@ def _preview(
     try:
         paths = _paths(runs)
         refuse_expired(*paths, _path(references))
-        return previews(paths, picks or {}, _settings(paths, references, dataset))
+        return previews(paths, picks or {}, _reading(paths, references, dataset))
     except Problem as error:
         return message(error.message)
 

@@ -11,11 +11,12 @@ from typing import Any
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.problems import Problem, UsageError
+from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, framed, message
 from tram_eval.reading.column_names import SETTING_OF
 from tram_eval.reading.columns.preview import Preview, preview
 from tram_eval.reports.render.text import escape, isolated
-from tram_eval.settings import MB, Settings
+from tram_eval.settings import MB, Reading
 from tram_eval.writing.safe_text import shortened
 
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
@@ -38,15 +39,15 @@ def token_of(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def _roles(settings: Settings, is_references: bool) -> set[str]:
+def _roles(reading: Reading, is_references: bool) -> set[str]:
     unused = {"response", "sample", "check"} if is_references else set()
-    if settings.references and not is_references:
+    if reading.references and not is_references:
         unused.add("reference")
     return set(_SETTING_OF) - unused
 
 
-def _picked(path: Path, picks: Picks, settings: Settings) -> dict[str, Any]:
-    roles = _roles(settings, path == settings.references)
+def _picked(path: Path, picks: Picks, reading: Reading) -> dict[str, Any]:
+    roles = _roles(reading, path == reading.references)
     own = picks.get(token_of(path), {})
     return {role: json.loads(name) for role, name in own.items() if role in roles and name}
 
@@ -61,24 +62,24 @@ def _in_order(path: Path, picks: Picks, roles: Sequence[str]) -> tuple[str, ...]
     return picked
 
 
-def with_picks(settings: Settings, paths: Sequence[Path], picks: Picks) -> Settings:
+def with_picks(reading: Reading, paths: Sequence[Path], picks: Picks) -> Reading:
     """One run's settings, with each of its files' own."""
-    picked = {path: _picked(path, picks, settings) for path in paths}
-    if references := settings.references:
+    picked = {path: _picked(path, picks, reading) for path in paths}
+    if references := reading.references:
         # The references' groups would go before those that were picked in the run.
         grouping = {"group": None} if any("group" in each for each in picked.values()) else {}
-        picked[references] = grouping | _picked(references, picks, settings)
+        picked[references] = grouping | _picked(references, picks, reading)
     by_file = {}
     for path, own in picked.items():
         named: dict[str, Any] = {_SETTING_OF[role]: str(name) for role, name in own.items() if name}
         without = frozenset(role for role, name in own.items() if name is None)
         several = _in_order(path, picks, ("options", *_FURTHER))
-        by_file[path] = replace(settings, without=without, option_columns=several, **named)
+        by_file[path] = replace(reading, without=without, option_columns=several, **named)
     models = _in_order(paths[0], picks, ("response", *_MODELS))
-    settings = replace(settings, response_columns=models if models[1:] else ())
+    reading = replace(reading, response_columns=models if models[1:] else ())
     for path in paths:
-        by_file[path] = replace(by_file[path], response_columns=settings.response_columns)
-    return replace(settings, by_file=by_file)
+        by_file[path] = replace(by_file[path], response_columns=reading.response_columns)
+    return replace(reading, by_file=by_file)
 
 
 def _picker(role: str, seen: Preview, is_needed: bool) -> str:
@@ -113,18 +114,18 @@ def _sample(seen: Preview) -> str:
     return f'<div class="scroll"><table><tr>{"</tr><tr>".join(lines)}</tr></table></div>'
 
 
-def _card(path: Path, picks: Picks, settings: Settings) -> str:
-    is_references = path == settings.references
+def _card(path: Path, picks: Picks, reading: Reading) -> str:
+    is_references = path == reading.references
     title = f'<p class="title">{isolated(path.name)}{" (references)" if is_references else ""}</p>'
     try:
-        sheet = _picked(path, picks, settings).get("sheet")
-        seen = preview(path, replace(settings, sheet=sheet), is_references)
+        sheet = _picked(path, picks, reading).get("sheet")
+        seen = preview(path, replace(reading, sheet=sheet), storage.HOST, is_references)
     except Problem as error:
         return f'<section class="upload">{title}{message(error.message)}</section>'
-    roles = _roles(settings, is_references) - (set() if seen.sheets[1:] else {"sheet"})
+    roles = _roles(reading, is_references) - (set() if seen.sheets[1:] else {"sheet"})
     roles |= set(_FURTHER[: max(0, len(seen.names) - 2)])
     roles |= set(() if is_references else _MODELS[: max(0, len(seen.names) - 2)])
-    needed = {"sheet", "response", "reference", *(["id"] if settings.references else [])}
+    needed = {"sheet", "response", "reference", *(["id"] if reading.references else [])}
     main, more = (
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)
         for each in (_MAIN, _MORE)
@@ -138,6 +139,6 @@ def _card(path: Path, picks: Picks, settings: Settings) -> str:
     )
 
 
-def previews(paths: Sequence[Path], picks: Picks, settings: Settings) -> str:
-    files = dict.fromkeys(filter(None, [*paths, settings.references]))
-    return framed("".join(_card(path, picks, settings) for path in files))
+def previews(paths: Sequence[Path], picks: Picks, reading: Reading) -> str:
+    files = dict.fromkeys(filter(None, [*paths, reading.references]))
+    return framed("".join(_card(path, picks, reading) for path in files))

@@ -16,7 +16,7 @@ from typing import Any
 import gradio as gr
 from gradio_client.utils import is_file_obj, traverse
 
-from tram_eval.settings import MB, Limits
+from tram_eval.settings import MB, Host, Limits
 
 KEPT_MINUTES = float(os.environ.get("TRAM_KEPT_MINUTES") or 60)
 EXPIRED = (
@@ -24,7 +24,8 @@ EXPIRED = (
 )
 UPLOAD_LIMIT = 500 * MB
 # A whole TRAM run with long responses packs to about 200 MB, and unpacks to about 1,000 MB.
-LIMITS = Limits(document=500 * MB, unpacked=200 * MB, unpacked_at_most=3000 * MB, rows=2_000_000)
+_LIMITS = Limits(document=500 * MB, unpacked=200 * MB, unpacked_at_most=3000 * MB, rows=2_000_000)
+HOST = Host(limits=_LIMITS, hide_folders=True, may_draw_later=True)
 _SWEEP_SECONDS = KEPT_MINUTES  # A sixtieth of a file's life.
 _BIRTH = ".made"
 

@@ -80,38 +80,42 @@ class Totals(NamedTuple):
 
     def scores(self, corrections: Corrections) -> Scores:
         runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
+        writing = self.sources[0].settings.writing
         for at, (name, log) in enumerate(zip(names, self.logs, strict=True)):
             progress = self.progress(at, corrections)
             warnings = [*log.warnings, *progress.warnings]
             log = replace(log, draw=progress.is_finished and progress.draw, warnings=warnings)
-            report = build_report(name, self.counts[at], log, self.sources[at].settings)
+            report = build_report(name, self.counts[at], log, writing)
             runs.append(Run(name, titles[at], log, report))
-        comparison = self.pairing and build_comparison(runs, self.pairing, self.sources[0].settings)
+        comparison = self.pairing and build_comparison(runs, self.pairing, writing)
         return Scores([run.full for run in runs], comparison).warned(self.warnings)
 
 
 def _count(sources: Sequence[Source], corrections: Corrections, *watchers: Watcher) -> Totals:
     is_comparison, logs, counts, runs = len(sources) > 1, [], [], []
-    may_have_draw = bool(corrections.draws or sources[0].settings.may_draw_later)
+    may_have_draw = bool(corrections.draws or sources[0].settings.host.may_draw_later)
     for (paths, settings, _), name in zip(sources, names_of(sources), strict=True):
-        outcomes = Outcomes(is_comparison or settings.keeps_outcomes, may_have_draw)
-        log = ReadLog(settings)
-        batches = score_batches(read_run(paths, settings, log), settings.extractor, name)
+        outcomes = Outcomes(is_comparison or settings.host.keeps_outcomes, may_have_draw)
+        log = ReadLog(settings.reading, settings.host)
+        rows = read_run(paths, settings.reading, log)
+        batches = score_batches(rows, settings.reading.extractor, name)
         for scored in map(corrections.apply, batches):
             for watch in (outcomes.add, *watchers):
                 watch(scored)
-            if settings.on_progress:
-                settings.on_progress(len(scored.batch.places))
+            if settings.host.on_progress:
+                settings.host.on_progress(len(scored.batch.places))
         counts.append(outcomes.counts())
         log.warnings += rotation_warnings(outcomes.by_question, counts[-1])
         logs.append(log)
         runs.append(outcomes)
     warnings = list(map(Message, corrections.close()))
     by_title = dict(zip(titles_of(sources), runs, strict=True))
-    is_one_file = len({(*each.paths, each.settings.part) for each in sources}) == 1
-    pairing = pair_up(by_title, settings.skip_invalid, is_one_file) if is_comparison else None
+    is_one_file = len({(*each.paths, each.settings.reading.part) for each in sources}) == 1
+    pairing = (
+        pair_up(by_title, settings.reading.skip_invalid, is_one_file) if is_comparison else None
+    )
     sizes = [run.sizes(pairing.left_out if pairing else set()) for run in runs]
-    kept = runs if settings.keeps_outcomes else []
+    kept = runs if settings.host.keeps_outcomes else []
     return Totals(sources, logs, counts, sizes, pairing, warnings, kept)
 
 
@@ -131,7 +135,7 @@ def score_sources(
 def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> Report:
     if not paths:
         raise UsageError("Give a file or a folder to score.")
-    if settings.response_columns:
+    if settings.reading.response_columns:
         raise UsageError("A run has one column of responses. Give several to compare.")
     return score_sources([Source(paths, settings)], *watchers)[0].reports[0]
 
@@ -149,13 +153,16 @@ def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) ->
 def diagnose_runs(
     runs: Sequence[tuple[str | None, Path]], settings: Settings
 ) -> tuple[Diagnosis, QuestionTable]:
-    sources = runs_of(runs, replace(settings, keeps_outcomes=True))
+    host = replace(settings.host, keeps_outcomes=True)
+    sources = runs_of(runs, replace(settings, host=host))
     if not sources:
         raise UsageError("Give one or more runs to diagnose, or a folder that holds them.")
     guard_files(sources)
     table = QuestionTable(names_of(sources))
-    with plot_file(settings.plot) as draw, table.file(settings.questions) as write:
-        unplotted = [it._replace(settings=replace(it.settings, plot=None)) for it in sources]
+    writing = settings.writing
+    with plot_file(writing.plot) as draw, table.file(writing.questions) as write:
+        no_plot = replace(writing, plot=None)
+        unplotted = [it._replace(settings=replace(it.settings, writing=no_plot)) for it in sources]
         scores, totals, _ = score_sources(unplotted, table.add)
         table.close(totals.outcomes, totals.left_out)
         diagnosis = replace(totals.diagnosis(scores), first_suspects=table.suspects[:_SHOWN])

@@ -23,30 +23,31 @@ from tram_eval.review.review_files import (
 from tram_eval.review.sampling import Sampler
 from tram_eval.review.stored import refuse_overwriting
 from tram_eval.scoring.scored import Scored
-from tram_eval.settings import Settings
+from tram_eval.settings import Settings, Writing
 from tram_eval.writing.output_files import refuse_inputs
 
 
-def _protect_reviews(settings: Settings) -> None:
+def _protect_reviews(writing: Writing) -> None:
     ours = {*ROW_COLUMNS, LEFT_OUT, *REVIEW_COLUMNS}
-    for target in filter(None, (settings.rows, settings.review, settings.questions)):
-        refuse_overwriting(target, ours, takes_any=target != settings.review)
+    for target in filter(None, (writing.rows, writing.review, writing.questions)):
+        refuse_overwriting(target, ours, takes_any=target != writing.review)
 
 
 def guard_files(sources: Sequence[Source]) -> None:
-    settings = sources[0].settings
-    inputs = [path for source in sources for path in (*source.paths, source.settings.references)]
-    paths = list(filter(None, [*inputs, *(settings.corrections or ())]))
+    reading = sources[0].settings.reading
+    writing = sources[0].settings.writing
+    inputs = [path for source in sources for path in (*source.paths, reading.references)]
+    paths = list(filter(None, [*inputs, *(reading.corrections or ())]))
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
-    outputs = (settings.rows, settings.review, settings.plot, settings.questions)
+    outputs = (writing.rows, writing.review, writing.plot, writing.questions)
     targets = list(filter(None, outputs))
     if len({target.resolve() for target in targets}) < len(targets):
         raise UsageError("Two outputs have one name. Give each a file of its own.")
     files = list_files(paths) if targets else []
     for target in targets:
         refuse_inputs(target, files)
-    _protect_reviews(settings)
+    _protect_reviews(writing)
 
 
 class Outputs:
@@ -55,20 +56,21 @@ class Outputs:
     def __init__(
         self, files: ExitStack, settings: Settings, corrections: Corrections, is_comparison: bool
     ) -> None:
-        self._settings, self._is_comparison = settings, is_comparison
+        writing = settings.writing
+        self._writing, self._is_comparison = writing, is_comparison
         self._write_row = self._write_review = self._held = None
         self._blind: list[Record] | None = None  # A blind review is shuffled, so its rows wait.
         self._samplers: dict[str, Sampler] = {}
-        if settings.rows:
+        if writing.rows:
             more = [LEFT_OUT] if is_comparison else []
-            self._write_row = files.enter_context(row_file(settings.rows, *more))
-        if is_comparison and (settings.rows or settings.review_size):
+            self._write_row = files.enter_context(row_file(writing.rows, *more))
+        if is_comparison and (writing.rows or writing.review_size):
             self._held = files.enter_context(Spool())  # It is not yet known what is compared.
-        if settings.review:
-            is_blind = bool(settings.review_size) or len(settings.corrections or ()) > 1
-            review = review_file(settings.review, corrections, is_comparison, is_blind)
+        if writing.review:
+            is_blind = bool(writing.review_size) or len(settings.reading.corrections or ()) > 1
+            review = review_file(writing.review, corrections, is_comparison, is_blind)
             self._write_review, self._blind = files.enter_context(review), [] if is_blind else None
-        self._draw = files.enter_context(plot_file(settings.plot))
+        self._draw = files.enter_context(plot_file(writing.plot))
 
     def add(self, scored: Scored) -> None:
         if self._held:
@@ -81,8 +83,8 @@ class Outputs:
             for row, question in zip(describe_rows(scored), scored.questions(), strict=True):
                 more = {LEFT_OUT: question in left_out} if self._is_comparison else {}
                 self._write_row(row | more)
-        if size := self._settings.review_size:
-            sampler = Sampler(size, self._settings.seed, left_out)
+        if size := self._writing.review_size:
+            sampler = Sampler(size, self._writing.seed, left_out)
             self._samplers.setdefault(scored.run, sampler).add(scored)
         elif self._blind is not None:
             self._blind += reviewed_rows(scored)
@@ -99,5 +101,5 @@ class Outputs:
             for row in shuffled([*self._blind, *drawn]):
                 self._write_review(row)
         warnings = self._draw(result)
-        _protect_reviews(self._settings)  # Someone may have saved a review meanwhile.
+        _protect_reviews(self._writing)  # Someone may have saved a review meanwhile.
         return warnings

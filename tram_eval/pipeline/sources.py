@@ -38,7 +38,7 @@ def names_of(sources: Sequence[Source]) -> list[str]:
     """Those given, or the files' names where they differ; else the paths, or else numbers."""
     short = [each.name or _file_name(each.paths) for each in sources]
     long = [each.name or str(each.paths[0]) for each in sources]
-    for names in (short, short if sources[0].settings.hide_folders else long):
+    for names in (short, short if sources[0].settings.host.hide_folders else long):
         if len(set(names)) == len(sources):
             return names
     return [f"{name} ({number})" for number, name in enumerate(short, 1)]
@@ -84,13 +84,13 @@ def _runs_in_file(source: Source) -> list[Source]:
     """The source itself, or each of the runs that its file holds."""
     [path], settings, name = source
     may_hold_runs = suffix_of(path.name) in (".json", ".jsonl") and path.is_file()
-    parts = parts_of(path, settings) if may_hold_runs else []
+    parts = parts_of(path, settings.reading, settings.host) if may_hold_runs else []
     if len(parts) < 2:
         return [source]
     are_told_apart = len({model for model, _ in parts}) == len(parts)
     names = [model if are_told_apart else f"{model}, prompt {at + 1}" for model, at in parts]
     return [
-        Source([path], replace(settings, part=part), f"{name}: {own}" if name else own)
+        Source([path], settings.read_with(part=part), f"{name}: {own}" if name else own)
         for part, own in zip(parts, names, strict=True)
     ]
 
@@ -98,20 +98,21 @@ def _runs_in_file(source: Source) -> list[Source]:
 def by_column(source: Source, is_alone: bool) -> list[Source]:
     """A run for each column of responses. A file that is not alone puts its name in front."""
     paths, settings, name = source
-    columns = settings.response_columns
+    columns = settings.reading.response_columns
     if len(set(columns)) < len(columns):
         raise UsageError("A column of responses is named twice. Name each once.")
     opening = "" if is_alone and not name else f"{name or _file_name(paths)}: "
     runs = []
     for column in columns:
-        files = {at: replace(it, response_column=column) for at, it in settings.by_file.items()}
-        own = replace(settings, response_column=column, by_file=files)
+        by_file = settings.reading.by_file
+        files = {path: replace(own, response_column=column) for path, own in by_file.items()}
+        own = settings.read_with(response_column=column, by_file=files)
         runs.append(Source(paths, own, opening + column))
     return runs or [source]
 
 
 def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
-    beside = [settings.references, *(settings.corrections or ())]
+    beside = [settings.reading.references, *(settings.reading.corrections or ())]
     others = {each.resolve() for each in beside if each}
     sources = [Source([it], settings) for it in list_runs(folder) if it.resolve() not in others]
     titles = titles_of(sources) if sources[1:] else [None]

@@ -2,7 +2,7 @@
 
 import re
 
-from tram_eval.settings import DATASETS, Settings
+from tram_eval.settings import DATASETS, Reading
 
 USUAL_NAMES = {
     "response": (
@@ -44,11 +44,11 @@ def has_role(name: str, role: str) -> bool:
     return plain_spelling(name) in USUAL_NAMES[role]
 
 
-def is_column(name: str, settings: Settings) -> bool:
+def is_column(name: str, reading: Reading) -> bool:
     if len(name) > 100:
         return False
-    asked = [getattr(settings, setting) for setting in SETTING_OF.values()]
-    if settings.dataset:
-        asked.append(DATASETS[settings.dataset].reference)
+    asked = [getattr(reading, setting) for setting in SETTING_OF.values()]
+    if reading.dataset:
+        asked.append(DATASETS[reading.dataset].reference)
     usual = any(plain_spelling(name) in names for names in USUAL_NAMES.values())
     return usual or plain_spelling(name) in map(plain_spelling, filter(None, asked))

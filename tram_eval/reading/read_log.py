@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tram_eval.core.problems import Hint, Message, message_of
 from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.formats.records import Place, where
-from tram_eval.settings import Settings
+from tram_eval.settings import Host, Reading
 
 _INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
 SKIP_MISSING = Hint("To score only what is there, use {}.", "missing", "skip")
@@ -42,7 +42,8 @@ class PromptSetting(NamedTuple):
 
 @dataclass
 class ReadLog:
-    settings: Settings
+    reading: Reading
+    host: Host
     columns: dict[str, list[str]] = field(default_factory=dict)
     formats: list[str] = field(default_factory=list)
     prompt_settings: dict[PromptSetting, None] = field(default_factory=dict)  # An ordered set.
@@ -66,12 +67,12 @@ class ReadLog:
 
     def note_gap(self, cause: str) -> None:
         """Stop where questions may be lost, unless the user has said what to do without them."""
-        if self.settings.missing == "skip":
+        if self.reading.missing == "skip":
             self.gaps.append(cause)
-        elif not self.settings.references:
+        elif not self.reading.references:
             count = Hint("Or give all questions with {}, to count the missing ones.", "references")
             raise DataError(cause, SKIP_MISSING, count)
-        elif not self.settings.missing:
+        elif not self.reading.missing:
             raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
 
     def note_column(self, role: str, name: str) -> None:
@@ -85,7 +86,7 @@ class ReadLog:
     def reject(self, file: str, place: Place, error: ValueError, is_chance: bool = False) -> None:
         """Stop at a bad record, or count it. Skipping is advised only for random damage."""
         message = placed(message_of(error), file, place)
-        if not self.settings.skip_invalid:
+        if not self.reading.skip_invalid:
             skip = Hint("To pass over such records, use {}.", "skip_invalid", True)
             raise DataError(message, skip) if is_chance else DataError(message)
         kind = CONFLICTING if isinstance(error, Conflict) else _INVALID

@@ -24,33 +24,33 @@ from tram_eval.reading.side_files import stem_of
 from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
 from tram_eval.reading.steps.joining import References
 from tram_eval.reading.steps.other_columns import OtherColumns, OtherLetters
-from tram_eval.settings import MB, Settings
+from tram_eval.settings import MB, Reading
 
 _ABSENT = Columns("response", id="id", rotation="rotation", finish="finish")
 _ABSENT_AT_ONCE = 1000
 
 
-def read_run(paths: Sequence[Path], settings: Settings, log: ReadLog) -> Iterator[Batch]:
+def read_run(paths: Sequence[Path], reading: Reading, log: ReadLog) -> Iterator[Batch]:
     """Rows with one response each. `log` is complete once they have all been read."""
-    flats = _retried(_flat_batches(_own_files(paths, settings, log), settings, log, False))
+    flats = _retried(_flat_batches(_own_files(paths, reading, log), reading, log, False))
     with ExitStack() as stores:
         steps: list[Step] = []
-        if settings.references:
+        if reading.references:
             store = stores.enter_context(SpooledTemporaryFile(32 * MB))
-            references = References(reference_rows(settings.references, settings, log), store)
-            flats = _with_absent(_numbered(flats, references), references, settings, log)
+            references = References(reference_rows(reading.references, reading, log), store)
+            flats = _with_absent(_numbered(flats, references), references, reading, log)
             steps.append(references.join)
-        yield from _responses(flats, steps, settings, log)
+        yield from _responses(flats, steps, reading, log)
     for role in ("group", "options", "labels", "multiple", "prompt"):
-        if (asked := getattr(settings, SETTING_OF[role])) and role not in log.columns:
+        if (asked := getattr(reading, SETTING_OF[role])) and role not in log.columns:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
     log.close()
 
 
-def _own_files(paths: Sequence[Path], settings: Settings, log: ReadLog) -> list[Path]:
-    files = distinct_files(list_files(paths, log.note_gap), settings.limits)
-    if settings.references:  # A folder may hold the references beside the results.
-        other = settings.references.resolve()
+def _own_files(paths: Sequence[Path], reading: Reading, log: ReadLog) -> list[Path]:
+    files = distinct_files(list_files(paths, log.note_gap), log.host.limits)
+    if reading.references:  # A folder may hold the references beside the results.
+        other = reading.references.resolve()
         files = [path for path in files if path in paths or path.resolve() != other]
     if len({path.resolve() for path in files}) < len(files):
         raise DataError("A file is given twice, so its rows would count twice.")
@@ -58,12 +58,12 @@ def _own_files(paths: Sequence[Path], settings: Settings, log: ReadLog) -> list[
 
 
 def _flat_batches(
-    paths: Sequence[Path], settings: Settings, log: ReadLog, is_references: bool
+    paths: Sequence[Path], reading: Reading, log: ReadLog, is_references: bool
 ) -> Iterator[FlatBatch]:
     empty, has_rows, memory = [], False, dict[Any, Any]()
     for path in paths:
-        own = settings.by_file.get(path, settings)
-        for opened in open_files(path, settings.shown(path), settings.limits, log.note_gap):
+        own = reading.by_file.get(path, reading)
+        for opened in open_files(path, log.host.shown(path), log.host.limits, log.note_gap):
             has_siblings = opened.has_siblings or len(paths) > 1
             file = replace(opened, has_siblings=has_siblings, memory=memory)
             left_out, is_empty = log.left_out, True
@@ -75,7 +75,7 @@ def _flat_batches(
     if not has_rows:
         raise log.nothing_read(*empty[:3])
     # With references, the join finds any missing question, so an empty file needs no notice.
-    for cause in empty if is_references or not settings.references else ():
+    for cause in empty if is_references or not reading.references else ():
         log.note_gap(cause)
 
 
@@ -117,7 +117,7 @@ def _numbered(flats: Iterable[FlatBatch], references: References) -> Iterator[Fl
 
 
 def _with_absent(
-    flats: Iterable[FlatBatch], references: References, settings: Settings, log: ReadLog
+    flats: Iterable[FlatBatch], references: References, reading: Reading, log: ReadLog
 ) -> Iterator[FlatBatch]:
     """The run's records, and then whatever is to become of the references that it lacks."""
     yield from flats
@@ -125,7 +125,7 @@ def _with_absent(
     log.no_response = len(absent)
     if not log.records:
         raise log.nothing_read()
-    if absent and not settings.missing:
+    if absent and not reading.missing:
         cause = (
             f"{len(absent):,} of {len(references):,} references have no response. The first has "
             f"the id {show(absent[0]['id'])}."
@@ -133,18 +133,18 @@ def _with_absent(
         if Batches.kind in log.formats:
             cause += " OpenAI puts failed requests in an error file: score it with the results."
         raise DataError(cause, COUNT_MISSING, SKIP_MISSING)
-    for start in range(0, len(absent) if settings.missing == "wrong" else 0, _ABSENT_AT_ONCE):
+    for start in range(0, len(absent) if reading.missing == "wrong" else 0, _ABSENT_AT_ONCE):
         part = absent[start : start + _ABSENT_AT_ONCE]
         records = [each | {"response": "", "finish": NO_RESPONSE} for each in part]
         places = [f"absent row {start + number}" for number in range(1, len(part) + 1)]
-        yield FlatBatch(records, _ABSENT, "the run", places, settings, has_lists=True)
+        yield FlatBatch(records, _ABSENT, "the run", places, reading, has_lists=True)
 
 
 def _checked_batches(
-    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, log: ReadLog
+    flats: Iterable[FlatBatch], steps: Sequence[Step], reading: Reading, log: ReadLog
 ) -> Iterator[tuple[FlatBatch, Batch]]:
     seen, kinds = SeenQuestions(), set[str | None]()
-    count, limit, by_stem = 0, settings.limits.rows, dict[str, str]()
+    count, limit, by_stem = 0, log.host.limits.rows, dict[str, str]()
     for flat in flats:
         # The ids come last, so that only those of good rows are remembered.
         batch = checked(flat, [*steps, seen.admit], log)
@@ -168,36 +168,36 @@ def _checked_batches(
     seen.refuse_repeated_set()
 
 
-def reference_rows(path: Path, settings: Settings, log: ReadLog) -> Iterator[FileRows]:
+def reference_rows(path: Path, reading: Reading, log: ReadLog) -> Iterator[FileRows]:
     def check(rows: FileRows) -> None:
         if all(rows.options):  # Other rows may still get options from the run.
             rows.check(None)
 
-    files = distinct_files(list_files([path], log.note_gap), settings.limits)
-    flats = _flat_batches(files, settings, log, True)
+    files = distinct_files(list_files([path], log.note_gap), log.host.limits)
+    flats = _flat_batches(files, reading, log, True)
     other_columns = OtherColumns()
-    for flat, batch in _checked_batches(flats, [check], settings, log):
+    for flat, batch in _checked_batches(flats, [check], reading, log):
         other_columns.add(flat, batch)
         batch.rows.records = flat.records
         yield batch.rows
 
 
 def _responses(
-    flats: Iterable[FlatBatch], steps: Sequence[Step], settings: Settings, log: ReadLog
+    flats: Iterable[FlatBatch], steps: Sequence[Step], reading: Reading, log: ReadLog
 ) -> Iterator[Batch]:
     def complete(rows: FileRows) -> None:
         if rows.take_options():
             log.note_column("options", "taken from the prompts")
-        rows.check(settings.extractor)
+        rows.check(reading.extractor)
 
-    echoes, other_columns, other_letters = 0, OtherColumns(), OtherLetters(settings)
-    for flat, batch in _checked_batches(flats, [*steps, complete], settings, log):
+    echoes, other_columns, other_letters = 0, OtherColumns(), OtherLetters(reading)
+    for flat, batch in _checked_batches(flats, [*steps, complete], reading, log):
         rows = batch.rows
         echoes += rows.remove_echoes()
         other_columns.add(flat, batch)
         other_letters.read(batch)
-        rows.take_labels(settings.extractor)
-        if "question" not in flat.settings.without and any(rows.prompts):
+        rows.take_labels(reading.extractor)
+        if "question" not in flat.reading.without and any(rows.prompts):
             rows.questions = [it or at for it, at in zip(rows.questions, rows.prompts, strict=True)]
         log.note_prompt_settings(rows.prompt_settings)
         yield batch

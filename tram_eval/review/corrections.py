@@ -19,7 +19,7 @@ from tram_eval.reading.opening import list_files
 from tram_eval.review.stored import stored_rows
 from tram_eval.scoring.digest import Digest, SamplingInfo, hashed, row_key
 from tram_eval.scoring.scored import Reviewed, Scored
-from tram_eval.settings import Settings
+from tram_eval.settings import Host, Settings
 from tram_eval.writing.safe_text import printable
 
 NO_ANSWER = "-"
@@ -108,14 +108,12 @@ def _correction(record: Record, place: str, copy: int = 0) -> Correction:
     return Correction(digest, value, name, run_name(run), reviewer, sampling, place, copy, shown)
 
 
-def _in_file(
-    path: Path, copy: int, settings: Settings, faults: dict[str, str]
-) -> Iterator[Correction]:
+def _in_file(path: Path, copy: int, host: Host, faults: dict[str, str]) -> Iterator[Correction]:
     if list_files([path]) != [path]:
         raise DataError(f"{path} is a folder. Give one file of corrections.")
     has_column: set[bool] = set()
-    name = settings.shown(path) + (" (the second)" if copy and settings.hide_folders else "")
-    for record, place in stored_rows(path, name, settings.limits):
+    name = host.shown(path) + (" (the second)" if copy and host.hide_folders else "")
+    for record, place in stored_rows(path, name, host.limits):
         has_column.add("correction" in record)
         if not (is_blank(record.get("correction")) and is_blank(record.get("draw"))):
             try:
@@ -123,7 +121,7 @@ def _in_file(
             except ValueError as error:
                 faults[place] = str(error)
     if has_column == {False}:
-        raise DataError(f"{settings.shown(path)} has no column 'correction'.")
+        raise DataError(f"{host.shown(path)} has no column 'correction'.")
 
 
 def _plain(value: Any) -> str:
@@ -196,11 +194,11 @@ class Corrections:
         faults: dict[str, str] = {}
         given = [
             each._replace(run=names.get(each.run, each.run))
-            for copy, path in enumerate(settings.corrections or ())
-            for each in _in_file(path, copy, settings, faults)
+            for copy, path in enumerate(settings.reading.corrections or ())
+            for each in _in_file(path, copy, settings.host, faults)
         ]
         corrections = cls(given, set(names.values()), faults)
-        corrections._is_empty = bool(settings.corrections and not given)
+        corrections._is_empty = bool(settings.reading.corrections and not given)
         return corrections
 
     def edited(self, edits: Iterable[Record], drawn: Sequence[Record]) -> "Corrections":

@@ -9,7 +9,7 @@ from tram_eval.core.robust import texts_of
 from tram_eval.errors import ColumnError
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.runs import reference_rows
-from tram_eval.settings import Settings
+from tram_eval.settings import Host, Reading
 from tram_eval.tram.published_files import Question, TaskData
 
 
@@ -19,11 +19,11 @@ def _without_its_list(text: str, options: tuple[str, ...]) -> str:
     return next((found.before for found in own), text)
 
 
-def read_questions(path: Path, settings: Settings) -> dict[str, TaskData]:
+def read_questions(path: Path, reading: Reading) -> dict[str, TaskData]:
     """By group. A row with no id gets its number from 0, by which `--references` joins it."""
     tasks: dict[str, TaskData] = {}
     numbers = itertools.count()
-    for rows in reference_rows(path, replace(settings, references=path), ReadLog(settings)):
+    for rows in reference_rows(path, replace(reading, references=path), ReadLog(reading, Host())):
         rows.take_options()
         for at, number in zip(range(len(rows)), numbers, strict=False):
             name, options = rows.ids[at] or str(number), rows.options[at]

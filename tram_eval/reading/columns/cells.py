@@ -20,7 +20,7 @@ from tram_eval.reading.columns.finding import Columns, option_columns
 from tram_eval.reading.columns.flattening import FlatBatch
 from tram_eval.reading.logs.layout import FAILED, LOGGED, QUESTION, Record
 from tram_eval.reading.read_log import PromptSetting
-from tram_eval.settings import Dataset, Settings
+from tram_eval.settings import Dataset, Reading
 
 _MARK = "-rotation-"
 _ROTATED_ID = re.compile(rf"(.+){_MARK}(\d\d?)-of-(\d\d?)")
@@ -184,13 +184,13 @@ def _stored_labels(records: list[Record], columns: Columns) -> list[Labels]:
     return [each and tuple(sorted(each)) for each in convert_distinct(as_labels, cells)]
 
 
-def _labels(records: list[Record], columns: Columns, settings: Settings) -> Any:
+def _labels(records: list[Record], columns: Columns, reading: Reading) -> Any:
     """The user's labels, or else the benchmark's own."""
     if columns.labels:
         return _column(records, columns.labels)
-    dataset, is_told = columns.dataset, settings.labels or settings.labels_column
-    if not dataset or is_told or not EXTRACTORS[settings.extractor].reads_the_question:
-        return ",".join(settings.labels or ())
+    dataset, is_told = columns.dataset, reading.labels or reading.labels_column
+    if not dataset or is_told or not EXTRACTORS[reading.extractor].reads_the_question:
+        return ",".join(reading.labels or ())
     return [
         dataset.fixed_labels or (None if "".join(stored or ()) in LETTERS else stored)
         for stored in _stored_labels(records, columns)
@@ -229,9 +229,9 @@ def _look_in_questions(rows: FileRows) -> None:
             rows.listed[at] = options_listed(question, rows.labels[at], may_have_none=True)
 
 
-def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
+def to_rows(records: list[Record], batch: FlatBatch, keeps_records: bool) -> FileRows:
     """A bad cell raises ValueError."""
-    columns, settings = batch.columns, batch.settings
+    columns, reading = batch.columns, batch.reading
 
     def column(name: str | None, convert: Callable[[Any], Any] | None = None) -> list[Any]:
         cells = _column(records, name)
@@ -253,7 +253,7 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         checks=column(columns.check),
         marks=column(columns.mark),
         rotations=column(None),
-        records=list(records) if settings.keeps_records else column(None),
+        records=list(records) if keeps_records else column(None),
     )
     options = _options(records, columns.options)
     if options and columns.dataset_labels:
@@ -261,16 +261,16 @@ def to_rows(records: list[Record], batch: FlatBatch) -> FileRows:
         options = [
             {"text": parse_literal(texts), "label": parse_literal(own)} for texts, own in pairs
         ]
-    multiple = column(columns.multiple) if columns.multiple else settings.multiple
-    rows.describe(options, labels=_labels(records, columns, settings), multiple=multiple)
+    multiple = column(columns.multiple) if columns.multiple else reading.multiple
+    rows.describe(options, labels=_labels(records, columns, reading), multiple=multiple)
     if columns.prompt:
         rows.set_prompts(list(map(prompt_text, column(columns.prompt))))
     rows.groups = column(columns.group, _group)
     if columns.id:
         rows.rotations = rotations_of(ids, column(columns.rotation, _sample), rows.question_ids)
-    if "options" in settings.without:
+    if "options" in reading.without:
         rows.listed = column(None)
     elif columns.question:
         _look_in_questions(rows)
-    _refer(rows, records, columns, settings.reference_as)
+    _refer(rows, records, columns, reading.reference_as)
     return rows

@@ -12,7 +12,7 @@ from tram_eval.core.problems import Hint
 from tram_eval.errors import ColumnError
 from tram_eval.reading.column_names import SETTING_OF, USUAL_NAMES, plain_spelling
 from tram_eval.reading.logs.layout import Layout, Record
-from tram_eval.settings import DATASETS, Dataset, Settings
+from tram_eval.settings import DATASETS, Dataset, Reading
 
 NAME_THE_BENCHMARK = Hint("Or name the benchmark with {}.", "dataset")
 _FIRST_WILL_DO = ("finish", "sample", "prompt", "check", "setting", "question", "rotation")
@@ -92,10 +92,10 @@ class Columns:
 
 
 class _Finder:
-    def __init__(self, names: Record, file: str, settings: Settings, layout: type[Layout]) -> None:
+    def __init__(self, names: Record, file: str, reading: Reading, layout: type[Layout]) -> None:
         self.cells = names  # An example from each column.
         self.names = [name for name in names if not name.startswith("\0")]
-        self.file, self.settings, self.fallback_id = file, settings, layout.fallback_id
+        self.file, self.reading, self.fallback_id = file, reading, layout.fallback_id
         self.fixed = {role: name for role, name in layout.columns.items() if name in names}
 
     def fail(self, role: str, problem: str, candidates: list[str]) -> ColumnError:
@@ -103,7 +103,7 @@ class _Finder:
         names = dotted({name: self.cells.get(name) for name in candidates})
         shown = ", ".join(map(repr, list(names)[:40]))
         more = []
-        if role == "reference" and not self.settings.references and "could be" not in problem:
+        if role == "reference" and not self.reading.references and "could be" not in problem:
             more.append(Hint("Or give the right answers in a file, with {}.", "references"))
             more.append(NAME_THE_BENCHMARK)
         return ColumnError.asking(f"{self.file} {problem}: {shown}.", setting, *more)
@@ -118,12 +118,12 @@ class _Finder:
         return name if name.partition(".")[0] in self.names else None
 
     def asked(self, role: str) -> str | None:
-        return getattr(self.settings, SETTING_OF[role]) if role in SETTING_OF else None
+        return getattr(self.reading, SETTING_OF[role]) if role in SETTING_OF else None
 
     def is_guess(self, role: str) -> bool:
-        if role == "reference" and self.settings.references:  # The run may hold references too.
+        if role == "reference" and self.reading.references:  # The run may hold references too.
             return role not in self.fixed
-        is_the_datasets = role == "reference" and self.settings.dataset
+        is_the_datasets = role == "reference" and self.reading.dataset
         return not (self.asked(role) or role in self.fixed or is_the_datasets)
 
     def require(self, role: str, name: str) -> str:
@@ -133,7 +133,7 @@ class _Finder:
 
     def find(self, role: str, elsewhere: bool = False) -> str | None:
         """With `elsewhere`, a column that was asked for may be in the other file of a join."""
-        if role in self.settings.without:
+        if role in self.reading.without:
             return None
         if (asked := self.asked(role)) and (self.named(asked) or not elsewhere):
             return self.require(role, asked)
@@ -143,7 +143,7 @@ class _Finder:
             return self.fixed[role]
         # A column that was named for one of these is none of the others.
         taken = [self.asked(each) for each in ("response", "reference", "check") if role != "group"]
-        taken += self.settings.response_columns
+        taken += self.reading.response_columns
         free = set(self.names) - {self.named(name) for name in taken if name}
         found = [
             name
@@ -155,7 +155,7 @@ class _Finder:
         return found[0] if found else None
 
     def needed(self, role: str, elsewhere: bool = False) -> str | None:
-        if not (column := self.find(role, elsewhere)) and role not in self.settings.without:
+        if not (column := self.find(role, elsewhere)) and role not in self.reading.without:
             raise self.fail(role, f"has no {role} column under a usual name. It has", self.names)
         cell = dotted(self.cells).get(column or "")
         if column and isinstance(cell, dict) and not (is_chat(cell) or "generated_text" in cell):
@@ -165,13 +165,13 @@ class _Finder:
         return column
 
     def options(self, elsewhere: bool, dataset: Dataset | None = None) -> tuple[str, ...]:
-        if "options" in self.settings.without:
+        if "options" in self.reading.without:
             return ()
         asked = self.asked("options")
         if dataset and not asked:
             return tuple(self.require("options", name) for name in dataset.options)
         with_commas = asked.split(",") if asked and not self.named(asked) else []
-        several = self.settings.option_columns or with_commas
+        several = self.reading.option_columns or with_commas
         if several[1:] and (self.named(several[0]) or not elsewhere):
             return tuple(self.require("options", name) for name in several)
         column = self.find("options", elsewhere)
@@ -225,7 +225,7 @@ class _Finder:
     def other_references(self, reference: str | None, *taken: str | None) -> tuple[str, ...]:
         """There are none where the user or the log has said which column holds the references."""
         asked = self.asked("reference")
-        if reference and (asked or self.settings.dataset or "reference" in self.fixed):
+        if reference and (asked or self.reading.dataset or "reference" in self.fixed):
             return ()
         if "reference" in self.fixed:
             return () if self.fixed["reference"] in taken else (self.fixed["reference"],)
@@ -236,13 +236,13 @@ class _Finder:
         )
 
     def reference(self, dataset: Dataset | None) -> str | None:
-        if dataset and not self.asked("reference") and "reference" not in self.settings.without:
+        if dataset and not self.asked("reference") and "reference" not in self.reading.without:
             return self.require("reference", dataset.reference)
         return self.needed("reference")
 
     def id_and_sample(self, is_join: bool, is_references: bool) -> tuple[str | None, str | None]:
         key = self.find("id", is_join)
-        if not key and "id" not in self.settings.without:
+        if not key and "id" not in self.reading.without:
             key = self.fallback_id or self.named("custom_id")
         if is_references:
             return key, None
@@ -255,22 +255,22 @@ class _Finder:
 
     def group_and_subgroup(self, is_join: bool) -> tuple[str | None, str | None]:
         group = self.find("group", is_join)
-        if self.asked("group") or "group" in self.settings.without:
+        if self.asked("group") or "group" in self.reading.without:
             return group, None
         return (group, self.find("subgroup")) if group else (self.find("subgroup"), None)
 
 
 def option_columns(names: Record) -> tuple[str, ...]:
-    return _Finder(names, "The question", Settings(), Layout).options(elsewhere=False)
+    return _Finder(names, "The question", Reading(), Layout).options(elsewhere=False)
 
 
 def find_columns(
-    names: Record, file: str, settings: Settings, layout: type[Layout], is_references: bool
+    names: Record, file: str, reading: Reading, layout: type[Layout], is_references: bool
 ) -> Columns:
-    finder = _Finder(names, file, settings, layout)
-    is_join = settings.references is not None
+    finder = _Finder(names, file, reading, layout)
+    is_join = reading.references is not None
     has_references = is_references or not is_join
-    dataset = DATASETS[settings.dataset] if settings.dataset and has_references else None
+    dataset = DATASETS[reading.dataset] if reading.dataset and has_references else None
     response = None if is_references else finder.needed("response")
     reference = finder.reference(dataset) if has_references else None
     options = finder.options(is_join, dataset)
@@ -278,10 +278,10 @@ def find_columns(
     group, subgroup = finder.group_and_subgroup(is_join)
     prompt = finder.find("prompt", is_join)
     check = None if is_references else finder.find("check")
-    responses = (response, *map(finder.named, settings.response_columns))
+    responses = (response, *map(finder.named, reading.response_columns))
     return Columns(
         *(response, reference, options, key, group, subgroup, finder.find("finish"), dataset),
-        labels=None if settings.labels else finder.find("labels", is_join),
+        labels=None if reading.labels else finder.find("labels", is_join),
         multiple=finder.find("multiple", is_join),
         sample=sample,
         rotation=finder.find("rotation") if key else None,

@@ -16,7 +16,7 @@ from tram_eval.reading.formats.records import Broken, Place, Records
 from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
 from tram_eval.reading.read_log import ReadLog
-from tram_eval.settings import Settings
+from tram_eval.settings import Reading
 
 
 class FlatBatch(NamedTuple):
@@ -24,16 +24,16 @@ class FlatBatch(NamedTuple):
     columns: Columns
     file: str
     places: Sequence[Place]
-    settings: Settings
+    reading: Reading
     has_lists: bool  # Whether the format has lists of its own.
 
 
-def flat_records(file: File, settings: Settings, log: ReadLog) -> Iterator[tuple[Records, Layout]]:
+def flat_records(file: File, reading: Reading, log: ReadLog) -> Iterator[tuple[Records, Layout]]:
     layout = None
-    for batch in read_records(file, partial(is_column, settings=settings)):
+    for batch in read_records(file, partial(is_column, reading=reading)):
         if layout is None and any(isinstance(item, dict) for item in batch.items):
             layout = batch.layout or recognise(batch.items, file)
-        records, places = _flatten(batch, layout or Layout(file), settings, log)
+        records, places = _flatten(batch, layout or Layout(file), reading, log)
         if records and layout:
             yield replace(batch, items=records, places=places), layout
 
@@ -52,12 +52,12 @@ def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Recor
 
 
 def read_flat(
-    file: File, settings: Settings, log: ReadLog, is_references: bool
+    file: File, reading: Reading, log: ReadLog, is_references: bool
 ) -> Iterator[FlatBatch]:
-    columns, file = Columns(), replace(file, sheet=settings.sheet)
+    columns, file = Columns(), replace(file, sheet=reading.sheet)
     names: Record = {}
     parts: set[tuple[str, int]] = set()
-    for batch, layout in _surveyed(flat_records(file, settings, log)):
+    for batch, layout in _surveyed(flat_records(file, reading, log)):
         records = batch.items
         if PART in records[0]:
             parts.update(record[PART] for record in records)
@@ -69,18 +69,18 @@ def read_flat(
         # A JSON file may bring a column in only after many rows.
         if not names.keys() >= set().union(*records) or not names:
             names = examples([names, *records])
-            columns = find_columns(names, file.name, settings, type(layout), is_references)
+            columns = find_columns(names, file.name, reading, type(layout), is_references)
             for role, name in columns.used().items():
                 log.note_column(role, f"{name} (references file)" if is_references else name)
             if layout.kind not in log.formats and not is_references:
                 log.formats.append(layout.kind)
         if layout.filter:
             log.filters[layout.filter] = None
-        yield FlatBatch(records, columns, file.name, batch.places, settings, batch.has_lists)
+        yield FlatBatch(records, columns, file.name, batch.places, reading, batch.has_lists)
 
 
 def _flatten(
-    batch: Records, layout: Layout, settings: Settings, log: ReadLog
+    batch: Records, layout: Layout, reading: Reading, log: ReadLog
 ) -> tuple[list[Record], Sequence[Place]]:
     if type(layout) is Layout and set(map(type, batch.items)) == {dict}:
         return batch.items, batch.places
@@ -101,7 +101,7 @@ def _flatten(
             problem = ValueError(f"this record lacks the shape of {layout.kind} ({error!r})")
             log.reject(file, place, problem)
         else:
-            if record is not None and settings.part in (None, record.get(PART, settings.part)):
+            if record is not None and reading.part in (None, record.get(PART, reading.part)):
                 records.append(record)
                 places.append(place)
     return records, places

@@ -102,7 +102,7 @@ class Batch(NamedTuple):
 
 def checked(batch: FlatBatch, steps: Sequence[Step], log: ReadLog) -> Batch:
     def check(records: list[Record]) -> FileRows:
-        rows = to_rows(records, batch)
+        rows = to_rows(records, batch, log.host.keeps_records)
         for step in steps:
             step(rows)
         return rows

@@ -22,7 +22,7 @@ from tram_eval.reading.formats.records import where
 from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.steps.checking import FOR_ALL, Batch
-from tram_eval.settings import DATASETS, Settings
+from tram_eval.settings import DATASETS, Reading
 
 _LARGEST_SAMPLE = 300
 _ALMOST_ALL, _MOST, _A_FEW = 0.9, 0.75, 0.04
@@ -41,19 +41,19 @@ def _if_marked(mark: Any, reference: str) -> str | None:
 
 
 class OtherLetters:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
         self._has_any = self._has_votes = False
 
     def _letters(self, cell: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
         """Numbers are read as the references' are."""
         if isinstance(cell, str) and len(cell) == 1 and cell in LETTERS and not labels:
             return cell
-        if (kind := self._settings.reference_as) in ("index0", "index1"):
+        if (kind := self._reading.reference_as) in ("index0", "index1"):
             with suppress(ValueError):
                 return as_reference(cell, options, labels, multiple, kind)
         with suppress(ValueError):
-            letter = by_dataset(cell, DATASETS.get(self._settings.dataset or ""))
+            letter = by_dataset(cell, DATASETS.get(self._reading.dataset or ""))
             return letter or as_reference(cell, options, labels, multiple)
         return None
 
@@ -75,7 +75,7 @@ class OtherLetters:
             )
         if self._has_any:
             return
-        if column := self._settings.check_against:
+        if column := self._reading.check_against:
             raise DataError(f"The column {column!r} holds no option's letter to check against.")
         log.columns.pop("check", None)
 

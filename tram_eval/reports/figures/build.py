@@ -23,7 +23,7 @@ from tram_eval.reports.figures.counts import (
 from tram_eval.reports.figures.results import Report, Score, TaskScore, TramScore
 from tram_eval.scoring.outcomes import Samples, marks_of
 from tram_eval.scoring.scored import CORRECTED
-from tram_eval.settings import Settings
+from tram_eval.settings import Reading, Writing
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 
@@ -108,16 +108,17 @@ def _signature(counts: Counts, extractor: str, corrected: int, reviewers: Iterab
     )
 
 
-def _has_strict_score(counts: Counts, settings: Settings) -> bool:
+def _has_strict_score(counts: Counts, reading: Reading) -> bool:
     """Strict reads one letter from A to D, so its score says nothing of other questions."""
     last = EXTRACTORS["strict"].letters[-1]
     fits = count_rows(counts, lambda row: row.reference <= last and not row.multiple)
-    return not (settings.labels or settings.labels_column or fits[False])
+    return not (reading.labels or reading.labels_column or fits[False])
 
 
-def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) -> Report:
+def build_report(name: str, counts: Counts, log: ReadLog, writing: Writing) -> Report:
+    reading = log.reading
     rotations = RotationStats(counts)
-    score_of = partial(_score, has_strict=_has_strict_score(counts, settings), rotations=rotations)
+    score_of = partial(_score, has_strict=_has_strict_score(counts, reading), rotations=rotations)
     score, parts = score_of(counts), split(counts, lambda row: row.group)
     groups = _scores(parts, score_of)
     subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
@@ -135,8 +136,8 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
     report = Report(
         **vars(score),
         name=name,
-        signature=_signature(counts, settings.extractor, rules[CORRECTED], reviewers),
-        extractor=settings.extractor,
+        signature=_signature(counts, reading.extractor, rules[CORRECTED], reviewers),
+        extractor=reading.extractor,
         unanswered_reasons={reason: times for reason, times in reasons.most_common() if reason},
         cut_off=count_rows(counts, lambda row: row.is_cut_off)[True],
         skipped=passed_over - log.passed_over[CONFLICTING],
@@ -152,7 +153,7 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
         formats=log.formats,
         columns=columns,
         warnings=[],
-        show_categories=settings.categories,
+        show_categories=writing.categories,
         rules=dict(rules.most_common()),
         corrected=rules[CORRECTED],
         strict_answered=count_rows(counts, lambda row: bool(row.strict_answer))[True],
@@ -163,7 +164,7 @@ def build_report(name: str, counts: Counts, log: ReadLog, settings: Settings) ->
         reviewers=reviewers,
         audit=build_audit(in_headline, tram or score, log.draw) if log.draw else None,
         rotations=rotations.figures(),
-        missing=settings.missing,
+        missing=reading.missing,
         gaps=log.gaps,
         prompt_settings=[each._asdict() for each in log.prompt_settings],
     )

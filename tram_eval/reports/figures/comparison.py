@@ -15,7 +15,7 @@ from tram_eval.reports.figures.counts import Question, counts_of_run
 from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
 from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Pair, Report, Standing
 from tram_eval.scoring.outcomes import Outcomes, Samples
-from tram_eval.settings import Settings
+from tram_eval.settings import Writing
 
 Questions = Counter[Question]
 _FEW_DISAGREEMENTS = 10
@@ -150,11 +150,11 @@ def _leaderboard(
     ]
 
 
-def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -> Comparison:
+def build_comparison(runs: Sequence[Run], paired: Pairing, writing: Writing) -> Comparison:
     reports = []
     for at, run in enumerate(runs):
         counts = counts_of_run(paired.questions, at)
-        reports.append(build_report(run.name, counts, run.log, settings))
+        reports.append(build_report(run.name, counts, run.log, writing))
     pairs = with_audits(build_pairs(reports, paired.questions), reports)
     n = paired.questions.total()
     return Comparison(
@@ -167,5 +167,5 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, settings: Settings) -
         leaderboard=_leaderboard(runs, reports, pairs),
         all_questions=n + len(paired.left_out),
         reordered=paired.reordered,
-        show_all_pairs=settings.all_pairs,
+        show_all_pairs=writing.all_pairs,
     )
