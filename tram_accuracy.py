@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "f9f95994f998708a18d408f38778e6f4ebc902f4c05634c567e7e8668fa5ba67"
+_SOURCE_DIGEST = "cd9146bdbebd9049bd59fddaa1bfacc2b1012c171e86a50b22177baab32f1eac"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -5881,6 +5881,7 @@ class Hint(NamedTuple):
     sentence: str
     setting: str
     value: Any = None
+    along: tuple["Hint", ...] = ()  # Further settings that must be given with it.
 
 
 def as_keyword(hint: Hint) -> str:
@@ -5897,7 +5898,7 @@ class Message(str):
         if isinstance(cause, Message):
             hints = (*cause.hints, *hints)
             cause = cause.cause
-        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
+        message = super().__new__(cls, _with_hints(cause, hints, as_keyword, ", "))
         message.cause, message.hints = cause, hints
         return message
 
@@ -5907,14 +5908,22 @@ class Message(str):
     def after(self, opening: str) -> "Message":
         return Message(opening + self.cause, *self.hints)
 
-    def worded(self, name: Callable[[Hint], str | None]) -> str:
+    def worded(self, name: Callable[[Hint], str | None], joint: str = " ") -> str:
         """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
-        return _with_hints(self.cause, self.hints, name)
+        return _with_hints(self.cause, self.hints, name, joint)
 
 
-def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
-    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
-    return " ".join([cause, *sentences])
+def _with_hints(
+    cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None], joint: str
+) -> str:
+    sentences = [cause]
+    for hint in hints:
+        names = [named for each in (hint, *hint.along) if (named := name(each))]
+        # A column's name, which comes earlier in the sentence, may hold braces too.
+        before, _, after = hint.sentence.rpartition("{}")
+        if len(names) > len(hint.along):
+            sentences.append(before + joint.join(names) + after)
+    return " ".join(sentences)
 
 
 class Problem(ValueError):
@@ -6270,6 +6279,11 @@ class MultipleChoiceAccuracy:
 # Check whole columns, and name the row that fails. `compute` and files both come this way.
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+# What a chat template puts before a prompt: its tokens, its roles' names and a system's turn.
+_TOKENS = r"(?:\s|<[^<>\s]{1,40}>|\[INST\])*"
+_USER = rf"(?:user|human)\b:?{_TOKENS}"
+_BEFORE_A_PROMPT = re.compile(rf"(?is){_TOKENS}(?:(?:system\b.*?)?{_USER})?")
+_LONGEST_LEAD = 2000
 _AnyRows = TypeVar("_AnyRows", bound="Rows")
 
 
@@ -6342,15 +6356,27 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         )
 
 
-def _comparable(options: Options) -> list[str]:
-    return [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+def comparable(options: Options) -> list[str]:
+    """Spacing never tells options apart, and letter case only where two differ in nothing else."""
+    texts = [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+    folded = [text.casefold() for text in texts]
+    return folded if len(set(folded)) == len(set(texts)) else texts
+
+
+def after_prompt(response: str, prompt: str | None) -> str | None:
+    """What follows the prompt, in a response that repeats it. None for any other response."""
+    if not prompt or (start := response.find(prompt, 0, _LONGEST_LEAD + len(prompt))) < 0:
+        return None
+    return (
+        response[start + len(prompt) :] if _BEFORE_A_PROMPT.fullmatch(response, 0, start) else None
+    )
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
     """Refuse options that the prompt listed in another order. Reworded ones are let through."""
     if not listed or not options or listed[0] == options:
         return
-    shown, given = _comparable(listed[0]), _comparable(options)
+    shown, given = comparable(listed[0]), comparable(options)
     for at, text in enumerate(shown):
         if text in given and given[at : at + 1] != [text]:
             raise Conflict(
@@ -6438,15 +6464,15 @@ class Rows:
         """Give rows the labels that their prompt put before their options."""
         if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
             for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
-                if listed and listed[1] and _comparable(listed[0]) == _comparable(options):
+                if listed and listed[1] and comparable(listed[0]) == comparable(options):
                     self.labels[at] = self.labels[at] or listed[1]
 
     def remove_echoes(self) -> int:
         """Take its prompt off each response that begins with it. It gives how many did."""
         echoes = 0
         for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
-            if prompt and self.responses[at].lstrip().startswith(prompt):
-                self.responses[at] = self.responses[at].lstrip()[len(prompt) :]
+            if (rest := after_prompt(self.responses[at], prompt)) is not None:
+                self.responses[at] = rest
                 echoes += 1
         return echoes
 
@@ -6524,7 +6550,7 @@ class Rows:
 # --- tram_eval/core/version.py --------------------------------------------------------------------
 # The version, which rises whenever an extractor changes an answer.
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 
 # --- tram_eval/core/tally.py ----------------------------------------------------------------------

@@ -1,4 +1,6 @@
+import base64
 import json
+import shutil
 import subprocess
 import sys
 import threading
@@ -35,6 +37,15 @@ def write_run(path, responses, references=None, **columns):
     columns["reference"] = references or "A" * len(responses)
     rows = zip(*columns.values(), strict=True)
     return write_lines(path, [dict(zip(columns, row, strict=True)) for row in rows])
+
+
+def unpacked(folder, target):
+    """A copy of a folder of inputs. Binary files are stored in Base64, as a Space refuses them."""
+    copy = shutil.copytree(folder, target)
+    for path in copy.glob("**/*.base64"):
+        path.with_suffix("").write_bytes(base64.b64decode(path.read_bytes()))
+        path.unlink()
+    return copy
 
 
 def cli(*args, stdin=None, exit_code=0):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tram_eval.core.problems import Conflict, DataError, Hint, UsageError
+from tram_eval.core.problems import Conflict, DataError, UsageError
 
 __all__ = ["ColumnError", "Conflict", "DataError", "Faults", "SheetError", "UsageError"]
 _MOST_FAULTS = 300
@@ -24,11 +24,7 @@ class Faults(DataError):
 
 
 class ColumnError(DataError):
-    """A column must be named, because none or several of the usual names are there."""
-
-    @classmethod
-    def asking(cls, cause: str, setting: str, *more: Hint) -> "ColumnError":
-        return cls(cause, Hint("Name one with {}.", setting), *more)
+    """Neither the contents nor the names show which column plays a role."""
 
 
 class SheetError(DataError):

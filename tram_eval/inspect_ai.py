@@ -14,7 +14,7 @@ from tram_eval.core.answer import LETTERS
 from tram_eval.core.extractors import check_reference, check_settings, extract_answer
 from tram_eval.core.inputs import as_labels
 from tram_eval.core.references import as_reference
-from tram_eval.reading.columns.cells import question_in
+from tram_eval.reading.survey.one_record import question_in
 from tram_eval.tram import prompt_files
 
 __all__ = ["tram", "tram_accuracy"]

@@ -9,7 +9,7 @@ from typing import Any
 
 from tram_eval.core.extractors import extract_answer
 from tram_eval.errors import UsageError
-from tram_eval.reading.columns.cells import question_in
+from tram_eval.reading.survey.one_record import question_in
 from tram_eval.tram import prompt_files
 
 __all__ = ["robust_filter", "strict_filter"]

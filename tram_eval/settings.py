@@ -88,6 +88,7 @@ class ReadFlags:
     multiple: Annotated[bool, Help("Allow several options.")] = False
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
+    encoding: Annotated[str | None, Help("Of text that is not Unicode: cp932.", "NAME")] = None
     corrections: Annotated[_Files, Help("A filled review, or two copies of one.", "FILE")] = None
     missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
@@ -126,6 +127,13 @@ def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
     function.__signature__ = signature.replace(parameters=[*own, *keywords])
 
 
+def _check_encoding(name: str | None) -> None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, TypeError):
+        raise UsageError(f"Unknown encoding {name!r}. Use one such as cp1252 or gbk.") from None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading(ReadFlags):
     """How to read a run: the flags, checked, and what only a front end's controls can say."""
@@ -154,6 +162,7 @@ class Reading(ReadFlags):
                     f"The setting {name} is given for all rows and as a column. Give one."
                 )
         check_kind(self.reference_as)
+        _check_encoding(self.encoding)
         reviews = [each.resolve() for each in self.corrections or ()]
         if len(reviews) > 2 or len(set(reviews)) < len(reviews):
             raise UsageError("Give one file of corrections, or one from each of two reviewers.")

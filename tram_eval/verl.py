@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tram_eval.reading.columns.cells import question_in
+from tram_eval.reading.survey.one_record import question_in
 from tram_eval.training import reward
 
 __all__ = ["compute_score"]

@@ -88,13 +88,27 @@ def test_filters_pages_rows_and_their_download(files, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["odd.xlsx", "odd_title.xlsx", "odd_notes.xlsx"])
-def test_columns_are_picked(files, inputs, name):
+def test_the_pickers_start_from_the_plan(files, inputs, name):
     score_upload(files, inputs / name)
-    expect(files.locator("#status .question")).to_contain_text("Name one with “Response”.")
+    expect(field(files, "Response").last).to_contain_text("Model said (guessed)")
     expect(files.locator(".upload td").first).to_have_text("1")
-    pick(files, name, **ODD)
-    press(files, "Score")
     expect(headline(files)).to_contain_text("65.0%")
+
+
+def test_each_models_column_is_a_run_with_no_pick(files, tmp_path):
+    rows = [{"gold": key, "gpt4": f"It is {key}.", "claude": "It is A."} for key in "ABAB"]
+    score_upload(files, write_lines(tmp_path / "wide.jsonl", rows))
+    expect(files.locator("#comparison")).to_contain_text("gpt4 is 50.0 points ahead of claude")
+    expect(field(files, "Response").last).to_contain_text("a run for each of gpt4, claude")
+
+
+def test_an_encoding_is_named(files, tmp_path):
+    (tmp_path / "mac.csv").write_bytes("response,answer\nThe answer is “C”.,C".encode("mac_roman"))
+    score_upload(files, tmp_path / "mac.csv")
+    expect(files.locator("#status .question")).to_contain_text("with “Encoding”")
+    type_over(files.get_by_role("textbox", name="Encoding"), "mac_roman")
+    press(files, "Score")
+    expect(headline(files)).to_contain_text("100.0%")
 
 
 def test_a_title_and_a_sheet_of_notes(files, tmp_path):

@@ -23,7 +23,7 @@ def score_one(tmp_path):
     ],
 )
 def test_usual_names(score_one, response, reference):
-    report = score_one({response: "B", reference: "(b)", "pred": "A", "answer_index": 0})
+    report = score_one({response: "B", reference: "(b)", "answer_index": 1})
     assert (report.accuracy, report.columns) == (1, {"response": response, "reference": reference})
 
 
@@ -49,30 +49,22 @@ def test_options(score_one, options, flags):
         ({"output": "A"}, "response_column", "response"),
         ({"label": "A"}, "reference_column", "answer"),
         ({"Answer": "A"}, "reference_column", "answer"),
-        ({"id": 1, "question_id": 2}, "id_column", "id"),
-        ({"options": ["x", "y"], "choices": ["x"]}, "options_column", "options"),
-        ({"options": ["x", "y"], "A": "y", "B": "x"}, "options_column", "options"),
     ],
 )
 def test_where_two_could_be_meant_it_asks(score_one, extra, flag, column):
     record = {"response": "B", "answer": "B"} | extra
-    with pytest.raises(DataError, match=f"several columns.*{flag}="):
+    with pytest.raises(DataError, match=f"in 2 ways.*{flag}={column!r}"):
         score_one(record, skip_invalid=True)
     assert score_one(record, **{flag: column}).accuracy == 1
 
 
 def test_a_repeated_header_is_ambiguous(tmp_path):
     (tmp_path / "a.csv").write_text("response,answer,answer\nA,A,B\n")
-    with pytest.raises(DataError, match="several columns"):
+    with pytest.raises(DataError, match="in 2 ways"):
         score(tmp_path / "a.csv")
 
 
-def test_others_extractions_and_indexes_are_read_only_on_request(score_one):
-    with pytest.raises(DataError, match="no response column"):
-        score_one({"pred": "A", "answer": "A"})
-    with pytest.raises(DataError, match="no reference column"):
-        score_one({"response": "A", "answer_index": 0})
-    assert score_one({"pred": "A", "answer": "A"}, response_column="pred").accuracy == 1
+def test_a_flag_gives_its_column_the_role(score_one):
     assert score_one({"answer": "A", "gold": "B"}, response_column="answer").accuracy == 0
     with pytest.raises(DataError, match="no column 'subject'"):
         score_one({"response": "A", "answer": "A"}, group_by="subject")
@@ -127,7 +119,7 @@ def test_a_datasets_numbers_are_labels(dataset, fields):
 
 
 def test_numbers_are_ambiguous_without_a_dataset(score_one):
-    with pytest.raises(DataError, match=r"ambiguous.*dataset="):
+    with pytest.raises(DataError, match=r"index0.*index1.*dataset="):
         score_one({"response": "B", "answer": 1})
     with pytest.raises(DataError, match="not the number, from 0, of one"):
         score_one({"response": "B", "choices": ["x"], "answer": -1}, dataset="mmlu")
@@ -144,7 +136,7 @@ def test_a_question_about_a_column_names_its_file(tmp_path):
     paths = [write_run(tmp_path / "a.jsonl", "A"), write_run(tmp_path / "b.jsonl", "A", gold="B")]
     with pytest.raises(ColumnError) as caught:
         compare(paths)
-    assert "b.jsonl has several columns that could be the reference: 'gold'" in str(caught.value)
+    assert "b.jsonl can be read in 2 ways" in str(caught.value)
 
 
 def test_options_in_columns_of_any_name():

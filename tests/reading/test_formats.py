@@ -183,7 +183,7 @@ BAD_FILES = {
     "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"Save it as \.xlsx"),
     "nothing.zip": (zipped({"a.txt": "x"}), "holds no file"),
     "onion.gz": (gzip.compress(gzip.compress(gzip.compress(SAVED["run.jsonl.gz"]))), "3 deep"),
-    "all-bad.csv": ("response,answer\nA,1\n", "Every record is invalid.*dataset="),
+    "all-bad.csv": ("response,answer\nA,Paris\n", "Every record is invalid.*not a letter"),
 }
 
 

@@ -3,7 +3,6 @@
 import datetime as dt
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -22,8 +21,8 @@ from hypothesis import strategies as st
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
 from tram_eval.pipeline.jobs import score_run
-from tram_eval.reading.columns.preview import preview
 from tram_eval.reading.formats.workbooks import displayed
+from tram_eval.reading.preview import preview
 from tram_eval.settings import Host, Limits, Reading, Settings, Writing
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -40,6 +39,7 @@ def written(folder, name, text):
 @pytest.mark.parametrize(
     ("name", "accuracy", "questions", "n"),
     [
+        ("answer_is_models.csv", 0, 2, 2),
         ("samples.csv", 4 / 6, 2, 6),
         ("labelled_options.jsonl", 1, 1, 1),
         ("text_reference.jsonl", 1, 1, 1),
@@ -61,7 +61,6 @@ def test_the_right_result(name, accuracy, questions, n):
 @pytest.mark.parametrize(
     ("name", "error"),
     [
-        ("answer_is_models.csv", "'ground_truth' is 'B', not A as in 'answer'"),
         ("stray.tsv", "line 2: a quote"),
         ("short_row.csv", "line 4: the last row is cut off"),
     ],
@@ -76,7 +75,7 @@ def test_a_second_reference_column(tmp_path, name):
     differs = write_run(tmp_path / "a.jsonl", "AB", "AB", **{name: "AC"})
     with pytest.raises(ColumnError) as caught:
         score(differs)
-    assert re.search(f"{name!r} is .* as in 'reference'", str(caught.value))
+    assert f"reference_column={name!r}" in str(caught.value)
     assert score(differs, reference_column=name).correct == 1
     for harmless in (["(a)", "B"], ["Add the two hours.", None]):
         assert score(write_run(tmp_path / "b.jsonl", "AB", "AB", **{name: harmless})).correct == 2

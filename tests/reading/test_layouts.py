@@ -63,7 +63,8 @@ def test_any_row_may_come_first(scored, name):
     for at in range(len(rows)):
         assert counts(scored(name, rows[at:] + rows[:at])) == RESULTS[name]
     report = scored(name, [{"note": "started"}, *rows], skip_invalid=True)
-    assert (counts(report), report.skipped) == (RESULTS[name], 1)
+    assert counts(report) == RESULTS[name]
+    assert report.skipped + report.understood.count("1 record(s) of settings") == 1
 
 
 @pytest.mark.parametrize(("name", "agreed"), [(LMMS, 8), (NEMO, 6), (REVIEWS, 6), (PROMPTFOO, 2)])

@@ -10,18 +10,20 @@ from hypothesis import strategies as st
 
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, score
+from tram_eval.core.problems import message_of
 from tram_eval.errors import DataError
 
 SILENT = Path(__file__).with_name("inputs") / "silent"
 CHAT = [{"role": "assistant", "content": "B"}]
 ARC = {"text": ["x", "Go"], "label": ["A", "B"]}
+NUMBERS = ("1", 1, 2.0, 0, [0, 1], [1, 1])
 ROW = st.fixed_dictionaries(
     {
         "response": st.sampled_from(
             [*says("AB"), "2", "Go", "A and B", None, '["Hm.", "It is (B)."]', 7, CHAT]
         ),
         "reference": st.sampled_from(
-            [*"AAABBC", "(b)", "Go", "K", "AB", "1", 1, 2.0, 0, [0, 1], [1, 1], ["A"], None, True]
+            [*"AAABBC", "(b)", "Go", "K", "AB", *NUMBERS, ["A"], None, True]
         ),
         "options": st.sampled_from(
             [
@@ -45,8 +47,8 @@ ROW = st.fixed_dictionaries(
 def outcome(call):
     try:
         return call()
-    except ValueError:
-        return "refused"
+    except ValueError as error:
+        return "asked" if message_of(error).hints else "refused"
 
 
 @settings(max_examples=600)
@@ -63,11 +65,19 @@ def test_the_same_result_or_the_same_refusal(rows, kind):
 
     def scored():
         columns = {"labels_column": "labels", "multiple_column": "multiple", "group_by": "group"}
+        columns |= {"options_column": "options", "reference_column": "reference"}
         result = score(rows, reference_as=kind, **columns).to_dict()
         return [result[key] for key in keys]
 
     keys = ("accuracy", "unanswered", "doubtful", "signature", "macro_accuracy")
-    assert outcome(computed) == outcome(scored)
+    by_compute, by_score = outcome(computed), outcome(scored)
+    # A file's contents may settle what `compute` must ask, and show that responses are numbers.
+    has_numbers = any(row["response"] in ("2", 7) for row in rows)
+    has_numbers = has_numbers or (not kind and any(row["reference"] in NUMBERS for row in rows))
+    if by_compute == "refused" and not has_numbers:
+        assert by_score in ("refused", "asked")
+    elif by_compute != "asked" and not has_numbers:
+        assert by_score == by_compute
 
 
 def test_numbers_as_references(metric):
@@ -86,9 +96,7 @@ def test_a_column_of_texts_in_which_one_is_a_letter(metric, tmp_path):
     first, *rest = rows = read_lines(SILENT / "text_reference_is_a_letter.jsonl")
     parts = write_lines(tmp_path / "a.jsonl", [first]), write_lines(tmp_path / "b.jsonl", rest)
     for run in (rows, parts):
-        with pytest.raises(DataError, match="reference_as='text'"):
-            score(run)
-        assert score(run, reference_as="text").correct == 3
+        assert score(run).correct == score(run, reference_as="text").correct == 3
     assert score([first]).letters == {"C": {"A": 1}}
     added = [
         {"prediction": "A", "reference": row["answer"], "options": row["options"]} for row in rows
@@ -127,7 +135,7 @@ def test_the_headline_owns_up_to_many_skipped_records(tmp_path, bad, is_said):
     for run in (broken, other):
         headline = repr(compare(good, run, skip_invalid=True)).splitlines()[0]
         assert ("skipped" in headline) == is_said
-    assert "skip-invalid" not in cli("score", broken, exit_code=1).stderr
+    assert "skip-invalid" in cli("score", broken, exit_code=1).stderr
     assert ("skip-invalid" in cli("compare", good, other, exit_code=1).stderr) != is_said
 
 

@@ -59,7 +59,28 @@ def test_any_id_comes_back_from_a_batch(tmp_path, flag):
 
 
 def test_what_a_table_lacks_is_named(tmp_path):
-    table = write_lines(tmp_path / "own.jsonl", [{"ask": "Which?", "options": DAYS, "answer": "A"}])
+    table = write_lines(
+        tmp_path / "own.jsonl", [{"ask": "Name a day.", "options": DAYS, "answer": "A"}]
+    )
     assert "--question-column" in cli("prompts", table, exit_code=1).output
-    assert "Which?" in prompts(table, "--question-column", "ask")[0]["prompt"]
+    assert "Name a day." in prompts(table, "--question-column", "ask")[0]["prompt"]
     assert "are for TRAM" in cli("prompts", table, "--paper", exit_code=2).output
+
+
+@pytest.mark.parametrize("name", ["passage", "Context", "doc.article"])
+def test_a_passage_belongs_in_the_prompt(tmp_path, name):
+    row = {name: "Ann left on Friday.", "question": "When?", "options": DAYS, "answer": "C"}
+    row |= {"explanation": "She left on Friday, as it says.", "remark": "This came from a diary."}
+    done = cli("prompts", write_lines(tmp_path / "own.jsonl", [row]))
+    prompt = json.loads(done.stdout)["prompt"]
+    assert ": Ann left on Friday.\nQuestion: When?\n(A) Monday" in prompt
+    assert "She left" not in prompt + done.stderr
+    assert "The text in 'remark' is not in the prompts" in done.stderr
+
+
+@pytest.mark.parametrize(("after", "kept"), [("Assume a leap year.", True), ("Answer:", False)])
+def test_text_after_a_questions_own_list(tmp_path, after, kept):
+    row = {"question": f"Which day?\nA. Monday\nB. Tuesday\n{after}", "answer": "A"}
+    [made] = prompts(write_lines(tmp_path / "own.jsonl", [row]))
+    question = f"Which day?\n{after}" if kept else "Which day?"
+    assert made["prompt"].endswith(f"Question: {question}\n(A) Monday\n(B) Tuesday")

@@ -98,7 +98,7 @@ def prompts(
             raise UsageError(f"--paper, --task and --shots are for TRAM, and {data} is not TRAM.")
         else:
             reading = Reading(**flags, question_column=question_column)
-            files, tasks = list_files([data]), read_questions(data, reading)
+            files, tasks = list_files([data]), read_questions(data, reading, warn)
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = as_batches(made, provider, asked) if model else [as_lines(made)]
@@ -116,5 +116,5 @@ def prompts(
 
 
 _FLAGS = inspect.signature(Flags).parameters
-_OF_A_TABLE = "dataset reference_column reference_as options_column id_column group_by"
+_OF_A_TABLE = "dataset reference_column reference_as options_column id_column group_by encoding"
 with_flags(prompts, (as_option(_FLAGS[name]) for name in _OF_A_TABLE.split()))

@@ -10,6 +10,7 @@ class Hint(NamedTuple):
     sentence: str
     setting: str
     value: Any = None
+    along: tuple["Hint", ...] = ()  # Further settings that must be given with it.
 
 
 def as_keyword(hint: Hint) -> str:
@@ -26,7 +27,7 @@ class Message(str):
         if isinstance(cause, Message):
             hints = (*cause.hints, *hints)
             cause = cause.cause
-        message = super().__new__(cls, _with_hints(cause, hints, as_keyword))
+        message = super().__new__(cls, _with_hints(cause, hints, as_keyword, ", "))
         message.cause, message.hints = cause, hints
         return message
 
@@ -36,14 +37,22 @@ class Message(str):
     def after(self, opening: str) -> "Message":
         return Message(opening + self.cause, *self.hints)
 
-    def worded(self, name: Callable[[Hint], str | None]) -> str:
+    def worded(self, name: Callable[[Hint], str | None], joint: str = " ") -> str:
         """`name` gives None for a setting that a front end lacks, whose hint is then left out."""
-        return _with_hints(self.cause, self.hints, name)
+        return _with_hints(self.cause, self.hints, name, joint)
 
 
-def _with_hints(cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None]) -> str:
-    sentences = (hint.sentence.replace("{}", named) for hint in hints if (named := name(hint)))
-    return " ".join([cause, *sentences])
+def _with_hints(
+    cause: str, hints: Iterable[Hint], name: Callable[[Hint], str | None], joint: str
+) -> str:
+    sentences = [cause]
+    for hint in hints:
+        names = [named for each in (hint, *hint.along) if (named := name(each))]
+        # A column's name, which comes earlier in the sentence, may hold braces too.
+        before, _, after = hint.sentence.rpartition("{}")
+        if len(names) > len(hint.along):
+            sentences.append(before + joint.join(names) + after)
+    return " ".join(sentences)
 
 
 class Problem(ValueError):

@@ -25,6 +25,11 @@ from tram_eval.core.references import as_bare_letter, as_reference, check_kind
 from tram_eval.core.robust import read_after_prompt, texts_of
 
 _TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+# What a chat template puts before a prompt: its tokens, its roles' names and a system's turn.
+_TOKENS = r"(?:\s|<[^<>\s]{1,40}>|\[INST\])*"
+_USER = rf"(?:user|human)\b:?{_TOKENS}"
+_BEFORE_A_PROMPT = re.compile(rf"(?is){_TOKENS}(?:(?:system\b.*?)?{_USER})?")
+_LONGEST_LEAD = 2000
 _AnyRows = TypeVar("_AnyRows", bound="Rows")
 
 
@@ -97,15 +102,27 @@ def refuse_mixed(kinds: set[str | None]) -> None:
         )
 
 
-def _comparable(options: Options) -> list[str]:
-    return [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+def comparable(options: Options) -> list[str]:
+    """Spacing never tells options apart, and letter case only where two differ in nothing else."""
+    texts = [re.sub(r"[\s*$]+", "", text).rstrip(".。") for text in texts_of(options, None)]
+    folded = [text.casefold() for text in texts]
+    return folded if len(set(folded)) == len(set(texts)) else texts
+
+
+def after_prompt(response: str, prompt: str | None) -> str | None:
+    """What follows the prompt, in a response that repeats it. None for any other response."""
+    if not prompt or (start := response.find(prompt, 0, _LONGEST_LEAD + len(prompt))) < 0:
+        return None
+    return (
+        response[start + len(prompt) :] if _BEFORE_A_PROMPT.fullmatch(response, 0, start) else None
+    )
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
     """Refuse options that the prompt listed in another order. Reworded ones are let through."""
     if not listed or not options or listed[0] == options:
         return
-    shown, given = _comparable(listed[0]), _comparable(options)
+    shown, given = comparable(listed[0]), comparable(options)
     for at, text in enumerate(shown):
         if text in given and given[at : at + 1] != [text]:
             raise Conflict(
@@ -193,15 +210,15 @@ class Rows:
         """Give rows the labels that their prompt put before their options."""
         if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
             for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
-                if listed and listed[1] and _comparable(listed[0]) == _comparable(options):
+                if listed and listed[1] and comparable(listed[0]) == comparable(options):
                     self.labels[at] = self.labels[at] or listed[1]
 
     def remove_echoes(self) -> int:
         """Take its prompt off each response that begins with it. It gives how many did."""
         echoes = 0
         for at, prompt in enumerate(self.prompts if any(self.prompts) else ()):
-            if prompt and self.responses[at].lstrip().startswith(prompt):
-                self.responses[at] = self.responses[at].lstrip()[len(prompt) :]
+            if (rest := after_prompt(self.responses[at], prompt)) is not None:
+                self.responses[at] = rest
                 echoes += 1
         return echoes
 

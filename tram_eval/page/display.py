@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import gradio as gr
 
 from tram_eval.core.problems import Hint, Message
+from tram_eval.reading.column_roles import ROLES
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.render.text import to_html
 
@@ -37,17 +38,8 @@ CONTROLS = {
     "all_pairs": "Show all pairs",
     "review": "Check the reading",
     "sheet": "Sheet",
-    "response_column": "Response",
-    "reference_column": "Reference",
-    "options_column": "Options",
-    "id_column": "Id",
-    "group_by": "Group",
-    "sample_column": "Sample",
-    "question_column": "Question",
-    "prompt_column": "Prompt",
-    "labels_column": "Each row's labels",
-    "multiple_column": "Allows several",
-    "check_against": "Check against",
+    "encoding": "Encoding",
+    **{role.setting: role.title for role in ROLES.values() if role.setting},
 }
 
 
@@ -60,7 +52,7 @@ def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
         choice = f"{value} under " if isinstance(value, str) else ""
         return f"{choice}“{controls[hint.setting]}”" if hint.setting in controls else None
 
-    return Message(text).worded(as_control)
+    return Message(text).worded(as_control, ", ")
 
 
 def message(text: str, style: str = "error", controls: Mapping[str, str] = CONTROLS) -> str:

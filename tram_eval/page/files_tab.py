@@ -46,6 +46,7 @@ class _Form(NamedTuple):
     extractor: Any
     reference_as: Any
     labels: Any
+    encoding: Any
     missing: Any
     multiple: Any
     skip_invalid: Any
@@ -80,6 +81,7 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
         corrections=_paths(form.corrections),
         reference_as=form.reference_as or None,
         labels=form.labels,
+        encoding=(form.encoding or "").strip() or None,
         missing=form.missing or None,
         extractor=form.extractor,
         multiple=form.multiple,
@@ -146,13 +148,17 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
                 labels = gr.Textbox(
                     label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=120
                 )
-            missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
+            with gr.Row():
+                missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
+                encoding = gr.Textbox(
+                    label=CONTROLS["encoding"], placeholder="guessed", max_lines=1, min_width=120
+                )
             switches = []
             for pair in (("multiple", "skip_invalid"), ("categories", "all_pairs")):
                 with gr.Row():
                     switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
     files = (runs, references, corrections, dataset, is_one_run)
-    return _Form._make([*files, extractor, kind, labels, missing, *switches]), pickers
+    return _Form._make([*files, extractor, kind, labels, encoding, missing, *switches]), pickers
 
 
 class ScoreFile:

@@ -13,8 +13,8 @@ from tram_eval.core.answer import LETTERS
 from tram_eval.core.problems import Problem, UsageError
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, framed, message
-from tram_eval.reading.column_names import SETTING_OF
-from tram_eval.reading.columns.preview import Preview, preview
+from tram_eval.reading.column_roles import ROLES, SETTING_OF, Join
+from tram_eval.reading.preview import Preview, preview
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.settings import MB, Reading
 from tram_eval.writing.safe_text import shortened
@@ -22,10 +22,10 @@ from tram_eval.writing.safe_text import shortened
 # By a file's token, then by role: a name as JSON, which no browser respells, or null for none.
 Picks = Mapping[str, Mapping[str, str]]
 _SETTING_OF = SETTING_OF | {"sheet": "sheet"}
-_MORE = ("question", "sample", "prompt", "labels", "multiple", "check")
 _FURTHER = tuple(f"Option {letter}" for letter in LETTERS[1:10])  # Where each has a column.
 _MODELS = tuple(f"Model {number}" for number in range(2, 11))  # Where each has a column.
 _MAIN = ("sheet", "response", *_MODELS, "reference", "options", *_FURTHER, "id", "group")
+_MORE = tuple(role for role in SETTING_OF if role not in _MAIN)
 _SHOWN_COLUMNS = 60
 
 
@@ -40,7 +40,8 @@ def token_of(path: Path) -> str:
 
 
 def _roles(reading: Reading, is_references: bool) -> set[str]:
-    unused = {"response", "sample", "check"} if is_references else set()
+    of_a_run = {role.name for role in ROLES.values() if role.join == Join.RUN} - {"id"}
+    unused = of_a_run if is_references else set()
     if reading.references and not is_references:
         unused.add("reference")
     return set(_SETTING_OF) - unused
@@ -87,6 +88,8 @@ def _picker(role: str, seen: Preview, is_needed: bool) -> str:
     unpicked = (
         "Choose…" if role in seen.questions else f"{guess} (guessed)" if guess else "none found"
     )
+    if role == "response" and not seen.is_one_run and seen.runs[1:]:
+        unpicked = f"a run for each of {', '.join(seen.runs)}"
     if is_further := role in _FURTHER + _MODELS:
         unpicked, is_needed = "no column of its own", True
     names = seen.sheets if role == "sheet" else seen.names
@@ -98,7 +101,8 @@ def _picker(role: str, seen: Preview, is_needed: bool) -> str:
     )
     label = role if is_further else CONTROLS[_SETTING_OF[role]]
     attributes = f'name="{role}" aria-label="{escape(label)}"'
-    attributes += " required" if role in seen.questions else ""
+    has_a_default = role == "response" and seen.runs[1:]
+    attributes += " required" if role in seen.questions and not has_a_default else ""
     style = ' class="further"' if is_further else ""
     return f"<label{style}>{escape(label)}<select {attributes}>{options}</select></label>"
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy
 
 from tram_eval.page.evidence import Asked
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.reports.row_files import verdict
 from tram_eval.review.corrections import Corrections
 from tram_eval.scoring.digest import ReviewSample, hashed, row_key

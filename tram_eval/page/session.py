@@ -13,7 +13,7 @@ from tram_eval.page import storage
 from tram_eval.page.row_store import RowStore
 from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.question_table import QuestionTable
 from tram_eval.review.corrections import Corrections

@@ -142,7 +142,7 @@ def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> 
 
 def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> Comparison:
     """Each run comes with its name, if it was given one."""
-    sources = runs_of(runs, settings)
+    sources = runs_of(runs, settings, wants_several=True)
     if len(sources) < 2:
         raise UsageError("Give two or more runs to compare, or a folder that holds them.")
     comparison = score_sources(sources)[0].comparison

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.sources import Source
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool
-from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.opening import STDIN, list_files
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file

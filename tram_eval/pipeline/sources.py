@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tram_eval.errors import UsageError
-from tram_eval.reading.columns.preview import parts_of
-from tram_eval.reading.files import suffix_of
+from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.formats import SUFFIXES
 from tram_eval.reading.opening import STDIN, list_runs
+from tram_eval.reading.preview import parts_of, preview
 from tram_eval.settings import Settings
 
 # A word with the separators after it. The dot of "4.1" separates nothing.
@@ -83,8 +82,7 @@ def named(run: Path) -> tuple[str | None, Path]:
 def _runs_in_file(source: Source) -> list[Source]:
     """The source itself, or each of the runs that its file holds."""
     [path], settings, name = source
-    may_hold_runs = suffix_of(path.name) in (".json", ".jsonl") and path.is_file()
-    parts = parts_of(path, settings.reading, settings.host) if may_hold_runs else []
+    parts = parts_of(path, settings.reading, settings.host)
     if len(parts) < 2:
         return [source]
     are_told_apart = len({model for model, _ in parts}) == len(parts)
@@ -95,18 +93,32 @@ def _runs_in_file(source: Source) -> list[Source]:
     ]
 
 
-def by_column(source: Source, is_alone: bool) -> list[Source]:
+def _models_columns(source: Source, wants_several: bool) -> Sequence[str]:
+    """Those that were named, or else those that the survey finds in a file with several."""
+    path, reading = source.paths[0], source.settings.reading
+    own = reading.by_file.get(path, reading)
+    if reading.response_columns or own.response_column or not path.is_file():
+        return reading.response_columns
+    try:
+        seen = preview(path, own, source.settings.host, is_references=False)
+    except DataError:  # Reading the run will name the fault.
+        return ()
+    return seen.runs if seen.runs[1:] and (wants_several or not seen.is_one_run) else ()
+
+
+def by_column(source: Source, is_alone: bool, wants_several: bool = False) -> list[Source]:
     """A run for each column of responses. A file that is not alone puts its name in front."""
     paths, settings, name = source
-    columns = settings.reading.response_columns
+    columns = _models_columns(source, wants_several and is_alone)
     if len(set(columns)) < len(columns):
         raise UsageError("A column of responses is named twice. Name each once.")
     opening = "" if is_alone and not name else f"{name or _file_name(paths)}: "
     runs = []
     for column in columns:
         by_file = settings.reading.by_file
-        files = {path: replace(own, response_column=column) for path, own in by_file.items()}
-        own = settings.read_with(response_column=column, by_file=files)
+        picks: dict[str, Any] = {"response_column": column, "response_columns": columns}
+        files = {path: replace(own, **picks) for path, own in by_file.items()}
+        own = settings.read_with(**picks, by_file=files)
         runs.append(Source(paths, own, opening + column))
     return runs or [source]
 
@@ -119,12 +131,15 @@ def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
     return [each._replace(name=title) for each, title in zip(sources, titles, strict=False)]
 
 
-def runs_of(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> list[Source]:
+def runs_of(
+    runs: Sequence[tuple[str | None, Path]], settings: Settings, wants_several: bool = False
+) -> list[Source]:
     names = [name for name, _ in runs if name]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
     given = [Source([path], settings, name) for name, path in runs]
     if len(runs) == 1 and runs[0][1].is_dir():
         given = _runs_in_folder(runs[0][1], settings)
-    columns = (each for source in given for each in by_column(source, is_alone=len(given) == 1))
+    is_alone = len(given) == 1
+    columns = (each for source in given for each in by_column(source, is_alone, wants_several))
     return [each for source in columns for each in _runs_in_file(source)]

@@ -53,7 +53,10 @@ class Spool(AbstractContextManager["Spool"]):
         self._store, self._count = tempfile.TemporaryFile(), 0  # noqa: SIM115
 
     def add(self, item: Any) -> None:
-        pickle.dump(item, self._store)
+        try:
+            pickle.dump(item, self._store)
+        except RecursionError:
+            raise DataError("A record is nested past the limit of some hundred levels.") from None
         self._count += 1
 
     def __iter__(self) -> Iterator[Any]:
@@ -90,6 +93,8 @@ class File:
     archive: Any = None
     has_siblings: bool = False  # In its archive or its run.
     sheet: str | None = None
+    encoding: str | None = None  # Of text that is not Unicode.
+    on_encoding: Callable[[str], object] = ignore  # It is told of any other than Unicode.
     memory: dict[Any, Any] = field(default_factory=dict)  # What a layout keeps between files.
 
     @property
@@ -117,28 +122,36 @@ class File:
             yield block.decode("ascii")
         else:
             return
-        import chardet
-
-        # ASCII says nothing of the encoding, so the evidence is the lines that hold other bytes.
-        lines = (line for line in block.splitlines(True) if not line.isascii())
-        evidence = block if b"\0" in block else b"".join(lines)
-        era = chardet.EncodingEra.MODERN_WEB
-        encoding = chardet.detect(evidence, encoding_era=era, prefer_superset=True)["encoding"]
+        encoding = _guessed_encoding(block)
+        if not encoding.lower().startswith("utf"):
+            encoding = self.encoding or encoding
+            self.on_encoding(encoding)
         ahead = io.BytesIO(block)
         whole = Metered(lambda buffer: ahead.readinto(buffer) or self.stream.readinto(buffer))
-        text = io.TextIOWrapper(io.BufferedReader(whole, MB), encoding or "utf-8", newline="")
+        text = io.TextIOWrapper(io.BufferedReader(whole, MB), encoding, newline="")
         text._CHUNK_SIZE = _BLOCK  # type: ignore[attr-defined]
         try:
             while part := text.read(_BLOCK) + text.readline(longest):
                 yield part
         except UnicodeError:
             raise DataError(
-                f"{self.name} is no text, or mixes encodings. Save it as UTF-8."
+                f"{self.name} is no text in {encoding}, or mixes encodings. Save it as UTF-8."
             ) from None
 
     def whole_text(self) -> str:
         first, rest = self.text
         return "".join([first, *rest])
+
+
+def _guessed_encoding(block: bytes) -> str:
+    import chardet
+
+    # ASCII says nothing of the encoding, so the evidence is the lines that hold other bytes.
+    lines = (line for line in block.splitlines(True) if not line.isascii())
+    evidence = block if b"\0" in block else b"".join(lines)
+    # With Mac Roman among the candidates, "Café" from Windows would be read as "CafÈ".
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(evidence, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def suffix_of(name: str) -> str:

@@ -9,9 +9,9 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from tram_eval.errors import DataError
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File, Metered, UnpackLimit, ignore, reading, seekable, zipfile
 from tram_eval.reading.formats import is_zipped_format
-from tram_eval.reading.logs.layout import Record
 from tram_eval.reading.side_files import first_records, is_hidden, run_files, without_copies
 from tram_eval.settings import MB, Limits
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Hint, Message, message_of
 from tram_eval.errors import Conflict, DataError
-from tram_eval.reading.formats.records import Place, where
+from tram_eval.reading.places import Place, where
 from tram_eval.settings import Host, Reading
 
 _INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
@@ -45,6 +45,13 @@ class ReadLog:
     reading: Reading
     host: Host
     columns: dict[str, list[str]] = field(default_factory=dict)
+    roles: set[str] = field(default_factory=set)  # Those that some file has a column for.
+    # These four are ordered sets.
+    clauses: dict[str, None] = field(default_factory=dict)  # Each can follow "We read".
+    remarks: dict[str, None] = field(default_factory=dict)
+    encodings: dict[str, None] = field(default_factory=dict)  # Other than Unicode.
+    marks: dict[str, None] = field(default_factory=dict)  # The columns of a script's marks.
+    no_rows: int = 0  # Records of settings or totals.
     formats: list[str] = field(default_factory=list)
     prompt_settings: dict[PromptSetting, None] = field(default_factory=dict)  # An ordered set.
     records: int = 0  # Those that gave rows.
@@ -98,6 +105,17 @@ class ReadLog:
             return DataError(first.after("Every record is invalid. The first: "))
         kinds = " and ".join(self.passed_over)
         return DataError(f"The run holds only {kinds}." if kinds else " ".join(causes))
+
+    def understood(self) -> str:
+        """How the files were read, in plain words."""
+        *others, last = sorted(self.clauses, key=lambda clause: "the responses" not in clause)
+        parts = f"{', '.join(others)} and {last}" if others else last
+        sentences = [f"We read {parts}.", *self.remarks]
+        if self.encodings:
+            sentences.append(f"The text was read as {' and '.join(self.encodings)}.")
+        if self.no_rows:
+            sentences.append(f"{self.no_rows:,} record(s) of settings or totals are no rows.")
+        return " ".join(sentences)
 
     def close(self) -> None:
         for kind, count in self.passed_over.items():

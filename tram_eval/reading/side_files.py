@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from tram_eval.errors import DataError
-from tram_eval.reading.column_names import has_role
+from tram_eval.reading import column_names
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File, suffix_of
 from tram_eval.reading.formats import SUFFIXES, read_records
 from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.helm import Helm
-from tram_eval.reading.logs.layout import Layout, Record
+from tram_eval.reading.logs.layout import Layout
 from tram_eval.reading.logs.vlmevalkit import VlmEvalKit
 from tram_eval.settings import MB
 
@@ -53,8 +54,13 @@ def first_records(files: Iterator[File], name: PurePath, size: int) -> list[Reco
 
 def _may_be_a_run(records: list[Record]) -> bool:
     """Settings are one record, and a summary's cells are numbers and names."""
-    roles = ("response", "reference", "id")
-    found = {role for role in roles for name in records[0] if has_role(name, role)}
+    usual = list(filter(column_names.is_usual, records[0]))
+    has_role = {
+        "response": any(map(column_names.says_response, usual)),
+        "reference": any(column_names.key_rank(it) >= column_names.THE_ANSWER for it in usual),
+        "id": any(column_names.plain_spelling(it) in ("id", "question_id") for it in usual),
+    }
+    found = {role for role, is_there in has_role.items() if is_there}
     if len(records) == 1:
         return len(found) > 1
     texts = (cell for record in records for cell in record.values() if isinstance(cell, str))

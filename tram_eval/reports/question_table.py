@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool, ignore
-from tram_eval.reading.logs.layout import Record
 from tram_eval.reports.figures.diagnosis import FEWEST_RUNS, suspicion, vote_of
 from tram_eval.review.stored import seal
 from tram_eval.scoring.outcomes import Outcomes

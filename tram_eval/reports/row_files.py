@@ -6,7 +6,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from tram_eval.reading.formats.records import where
+from tram_eval.reading.places import where
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing.output_files import Write, suffix_among, table_file
 

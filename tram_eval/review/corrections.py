@@ -14,7 +14,7 @@ from tram_eval.core.inputs import is_blank, show
 from tram_eval.core.references import as_reference
 from tram_eval.core.robust import count_of
 from tram_eval.errors import DataError, Faults
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.reading.opening import list_files
 from tram_eval.review.stored import stored_rows
 from tram_eval.scoring.digest import Digest, SamplingInfo, hashed, row_key

@@ -15,7 +15,7 @@ from tram_eval.core.chats import message_text
 from tram_eval.core.inputs import as_labels, is_blank
 from tram_eval.core.robust import unwrapped
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.review.corrections import NO_ANSWER, chosen_letters, spelled
 from tram_eval.review.filling import fill_in
 from tram_eval.review.review_files import LEFT_OUT_HERE, RULES, SEVERAL_ALLOWED, options_cell

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tram_eval.core.problems import Message
-from tram_eval.errors import Hint
+from tram_eval.core.problems import Hint, Message
 from tram_eval.review.corrections import Corrections, run_name
 from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.outcomes import Samples

@@ -8,7 +8,7 @@ from typing import Any
 
 from tram_eval.core.answer import CUT_OFF, LETTERS, Labels
 from tram_eval.core.robust import opens_reasoning
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.review.corrections import NO_ANSWER, Corrections, spelled
 from tram_eval.review.stored import UNSEALED, seal
 from tram_eval.scoring.digest import hashed

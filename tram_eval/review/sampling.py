@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tram_eval.core.answer import Answer
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
 from tram_eval.review.review_files import blind_row
 from tram_eval.scoring.digest import Contents, Digest, ReviewSample, SamplingInfo, hashed
 from tram_eval.scoring.scored import Scored, letters_differ

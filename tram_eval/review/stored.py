@@ -7,11 +7,12 @@ from pathlib import Path
 
 from tram_eval.core.inputs import is_blank
 from tram_eval.errors import DataError, UsageError
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import zipfile
 from tram_eval.reading.formats import read_records
-from tram_eval.reading.formats.records import Broken, where
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.formats.records import Broken
 from tram_eval.reading.opening import open_files
+from tram_eval.reading.places import where
 from tram_eval.scoring.digest import DIGEST
 from tram_eval.settings import Limits
 

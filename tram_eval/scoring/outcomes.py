@@ -10,7 +10,7 @@ from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import strict_letters, strict_rules
 from tram_eval.core.robust import texts_of
 from tram_eval.core.tally import Marks
-from tram_eval.reading.columns.cells import FileRows, unrotated
+from tram_eval.reading.steps.cells import FileRows, unrotated
 from tram_eval.scoring.digest import Contents
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
@@ -44,6 +44,7 @@ class Outcome(NamedTuple):
     reviewed: Reviewed | None
     rotated: RotatedRow | None
     first_answer: str | None  # Where the response stated another before its last.
+    mark: bool | None  # Whether the script that wrote the file took the row for right.
 
     @property
     def is_right(self) -> bool:
@@ -111,6 +112,7 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
             rotated,
         ),
         firsts,
+        rows.marks,
         strict=False,
     )
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from tram_eval.core.answer import Answer
 from tram_eval.core.rows import Rows
-from tram_eval.reading.columns.cells import FileRows
+from tram_eval.reading.steps.cells import FileRows
 from tram_eval.reading.steps.checking import Batch
 
 # Characters of responses. Reading so many takes about as long as starting a pool.

@@ -9,9 +9,9 @@ from typing import Any
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.columns.cells import rotated_id
 from tram_eval.reading.opening import text_of
 from tram_eval.reading.read_log import PromptSetting
+from tram_eval.reading.steps.cells import rotated_id
 from tram_eval.tram.published_files import Question, TaskData
 from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 

@@ -3,126 +3,144 @@
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 import orjson
 
-from tram_eval.core.chats import is_chat
 from tram_eval.errors import DataError
-from tram_eval.reading.column_names import has_role
+from tram_eval.reading import column_names as names
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File
-from tram_eval.reading.formats.records import (
-    Broken,
-    IsColumn,
-    Place,
-    Records,
-    in_batches,
-    too_large,
-)
-from tram_eval.reading.logs import LAYOUTS
+from tram_eval.reading.formats.nesting import example_row, rows_inside, with_id
+from tram_eval.reading.formats.records import Broken, IsColumn, Records, in_batches, too_large
+from tram_eval.reading.logs import LAYOUTS, recognise
 from tram_eval.reading.logs.inspect_ai import Inspect
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.logs.layout import Layout
+from tram_eval.reading.places import Place
 from tram_eval.settings import MB
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 EVAL_HEADERS = ("header.json", "_journal/start.json")
 _TOO_DEEP = "the record is nested past the limit of about 1,000 levels"
 _SPACE = re.compile(r"\s*")
+_OPENING = 40  # The items that show whether they are rows, or wrap them.
+_Sized = tuple[Any, Place, int]
 _DECODER = json.JSONDecoder(strict=False)
-
-
-def _is_response(name: str) -> bool:
-    return has_role(name, "response")
 
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def _holds_responses(value: Any) -> bool:
-    return _is_table(value) and isinstance(value[0], dict) and any(map(_is_response, value[0]))
-
-
-def _with_ids(records: dict[str, Record]) -> list[Record]:
-    has_ids = any(name.lower() in ("id", "question_id") for name in next(iter(records.values())))
-    return [record if has_ids else {"id": key, **record} for key, record in records.items()]
-
-
 def _from_split(document: Record) -> list[Any]:
-    names = list(map(str, document["columns"]))
+    header = list(map(str, document["columns"]))
     records: list[Any] = [
-        dict(zip(names, row, strict=True))
-        if isinstance(row, list) and len(row) == len(names)
-        else Broken(f"the row does not have a cell for each of the {len(names)} columns")
+        dict(zip(header, row, strict=True))
+        if isinstance(row, list) and len(row) == len(header)
+        else Broken(f"the row does not have a cell for each of the {len(header)} columns")
         for row in document["data"]
     ]
     index = document.get("index") or []
     is_named = isinstance(index, list) and all(isinstance(key, str) for key in index)
     if is_named and len(set(index)) == len(records) > 0 and set(map(type, records)) == {dict}:
-        return _with_ids(dict(zip(index, records, strict=True)))
+        return list(map(with_id, index, records))
     return records
 
 
-def _from_tasks(tables: dict[str, list[Any]]) -> list[Any]:
-    """Tasks may each number their rows from the start, so such ids get the task's name."""
-    rows = [(task, row) for task, table in tables.items() for row in table]
-    ids = [str(row.get("id")) for _, row in rows if isinstance(row, dict) and "id" in row]
-    are_shared = len(set(ids)) < len(ids)
-    return [
-        {"task": task} | row | ({"id": f"{task}/{row['id']}"} if are_shared and "id" in row else {})
-        if isinstance(row, dict)
-        else row
-        for task, row in rows
-    ]
+def _is_one_question(document: Record, lists: Mapping[str, list[Any]]) -> bool:
+    """A single id or reference beside lists makes them one question's samples and options."""
+    singles = [name for name in document if name not in lists and names.is_usual(name)]
+    has_a_key = any(names.key_rank(name) >= names.THE_ANSWER for name in singles)
+    has_an_id = any(names.plain_spelling(name) in ("id", "question_id") for name in singles)
+    return (has_a_key or has_an_id) and "references" not in lists
 
 
-def _side_by_side(document: Record, lists: dict[str, list[Any]], is_column: IsColumn) -> Any:
-    """Lists are columns, unless a single id or reference beside them makes the whole one record."""
-    others = [name for name in document if name not in lists]
-    named = [name for name in lists if is_column(name)]
-    has_single = any(has_role(name, role) for name in others for role in ("id", "reference"))
-    is_one_record = (has_single and "references" not in lists) or (others and len(named) < 2)
-    if is_one_record or len(lists) < 2:
+def _side_by_side(document: Record, is_column: IsColumn) -> list[Any] | None:
+    """Lists that are columns."""
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    if len(lists) < 2 or _is_one_question(document, lists):
         return None
-    sizes = {name: len(lists[name]) for name in named or lists}
+    named = [name for name in lists if is_column(name) and not _is_table(lists[name])]
+    if len(named) < 2 and any(map(_is_table, lists.values())):
+        return None
+    sizes = {name: len(lists[name]) for name in (named if named[1:] else lists)}
     if len(set(sizes.values())) > 1:
         told = " and ".join(f"{size:,} in {name!r}" for name, size in sizes.items())
-        return [Broken(f"the lists differ in length: {told}")] if named else None
+        return [Broken(f"the lists differ in length: {told}")] if named[1:] else None
     columns = {name: each for name, each in lists.items() if len(each) in sizes.values()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _from_dicts(document: dict[str, Record]) -> list[Record]:
-    """Each of its values is a column, as pandas writes them, or else a record under its id."""
-    is_numbered = all(key.isdecimal() for value in document.values() for key in value)
-    if not (is_numbered or any(map(_is_response, document))):
-        return _with_ids(document)
-    index = dict.fromkeys(key for column in document.values() for key in column)
+def _from_columns(document: Record, is_column: IsColumn) -> list[Any] | None:
+    """Each of its values is a column by the rows' labels, as pandas writes them."""
+    columns = list(document.values())
+    if not all(isinstance(each, dict) and each for each in columns):
+        return None
+    index = dict.fromkeys(key for column in columns for key in column)
+    is_numbered = all(map(str.isdecimal, index))
+    is_named = sum(map(is_column, document)) > 1 and columns[0].keys() == index.keys()
+    holds_records = all(isinstance(cell, dict) for each in columns for cell in each.values())
+    if holds_records or not (is_numbered or is_named):
+        return None
     records = {key: {name: each.get(key) for name, each in document.items()} for key in index}
-    return list(records.values()) if all(map(str.isdecimal, index)) else _with_ids(records)
+    return list(records.values() if is_numbered else itertools.starmap(with_id, records.items()))
 
 
-def _from_lists(document: Record, is_column: IsColumn) -> list[Any] | None:
-    lists = {name: value for name, value in document.items() if isinstance(value, list)}
-    if {"columns", "data"} <= lists.keys() and not _is_table(document["data"]):
-        return _from_split(document)
-    tables = {name: each for name, each in lists.items() if _is_table(each)}
-    if len(tables) > 1 and all(map(_holds_responses, tables.values())):
-        return _from_tasks(tables)
-    rows = _side_by_side(document, lists, is_column) if len(tables) < len(lists) else None
-    return next(iter(tables.values())) if rows is None and len(tables) == 1 else rows
+def _from_pairs(document: Record, is_column: IsColumn) -> list[Any] | None:
+    """An object from each question's id to its answer."""
+    are_cells = not any(isinstance(each, dict) or _is_table(each) for each in document.values())
+    if not are_cells or len(document) < 2 or any(map(is_column, document)):
+        return None
+    are_ids = all(re.search(r"\d", key) for key in document)
+    are_short = all(len(str(each)) <= 3 for each in document.values())
+    if not (are_ids or are_short):
+        return None
+    return [{"id": key, "value": each} for key, each in document.items()]
 
 
 def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
-    """The records in {"data": [...]}, in each of pandas' layouts, or in a dict by id or task."""
-    replies = (value for name, value in document.items() if _is_response(name))
-    if any(isinstance(each, str) or (_is_table(each) and is_chat(each)) for each in replies):
-        return None  # It is one record, whatever else it holds.
-    if any(document.values()) and all(isinstance(each, dict) for each in document.values()):
-        return _from_dicts(document)
-    return _from_lists(document, is_column)
+    """The records of a document that holds none as an object: pandas' layouts, lists or pairs."""
+    columns, data = document.get("columns"), document.get("data")
+    if isinstance(columns, list) and isinstance(data, list) and not _is_table(data):
+        return _from_split(document)
+    for form in (_from_pairs, _from_columns, _side_by_side) if document else ():
+        if (records := form(document, is_column)) is not None:
+            return records
+    return None
+
+
+def _example_row(items: list[Any], file: File) -> Record | None:
+    """A tool's records are rows, whatever they hold."""
+    is_a_tools = (
+        any(isinstance(it, dict) for it in items) and type(recognise(items, file)) is not Layout
+    )
+    return None if is_a_tools else example_row(items)
+
+
+def _unnested(values: Iterable[_Sized], file: File) -> Iterator[_Sized]:
+    rest = iter(values)
+    opening = list(itertools.islice(rest, _OPENING))
+    example = _example_row([item for item, _, _ in opening], file)
+    has_peers = len(opening) > 1
+    for item, place, size in itertools.chain(opening, rest):
+        if example is None:
+            yield item, place, size
+            continue
+        outer = f"line {place}" if isinstance(place, int) else place
+        for row, inner, row_size in _sized(file, rows_inside(item, example, has_peers), size):
+            yield row, f"{outer}, inner {inner}" if has_peers else inner, row_size
+
+
+def _unnested_lines(batches: Iterator[Records], file: File) -> Iterator[Records]:
+    """Lines are nearly always the rows, and then their batches are handed on as they are."""
+    opening = list(itertools.islice(batches, 1))
+    whole = itertools.chain(opening, batches)
+    if not opening or _example_row(opening[0].items[:_OPENING], file) is None:
+        return whole
+    lines = (pair for batch in whole for pair in zip(batch.items, batch.places, strict=True))
+    return in_batches(_unnested(((item, place, 0) for item, place in lines), file), file)
 
 
 def parse(text: str | bytes) -> Any:
@@ -154,7 +172,9 @@ def read_json(file: File, is_column: IsColumn) -> Iterator[Records]:
     else:
         has_two = line[:1] == "{" and later and later[0].lstrip()[:1] == "{" and line[-1] != "["
         is_document = not has_two and (is_one_line or not isinstance(parse(line), dict))
-    return _read_document(file, blocks, is_column) if is_document else _read_lines(file, blocks)
+    if is_document:
+        return _read_document(file, blocks, is_column)
+    return _unnested_lines(_read_lines(file, blocks), file)
 
 
 def _read_lines(file: File, blocks: Iterable[str]) -> Iterator[Records]:
@@ -202,14 +222,14 @@ def _read_document(file: File, blocks: Iterable[str], is_column: IsColumn) -> It
         if (inner := unwrap(document, is_column)) is not None:
             yield from in_batches(_sized(file, inner, len(text)), file)
             return
-    yield from in_batches(itertools.chain(opening, values), file)
+    yield from in_batches(_unnested(itertools.chain(opening, values), file), file)
 
 
 def _skip_space(text: str, at: int) -> int:
     return match.end() if (match := _SPACE.match(text, at)) else at
 
 
-def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
+def _values(file: File, text: str) -> Iterator[_Sized]:
     """An array's items, or values one after another, each with the line that it starts on."""
     at = _skip_space(text, 0)
     is_array = text.startswith("[", at)
@@ -237,7 +257,7 @@ def _values(file: File, text: str) -> Iterator[tuple[Any, Place, int]]:
         raise DataError(f"{file.name}, line {line}: this is not valid JSON ({cause}).") from None
 
 
-def _sized(file: File, items: list[Any], total: int) -> Iterator[tuple[Any, Place, int]]:
+def _sized(file: File, items: list[Any], total: int) -> Iterator[_Sized]:
     """Number a document's records. They need measuring only if it is larger than one may be."""
     for number, item in enumerate(items, 1):
         yield item, f"record {number}", len(str(item)) if total > file.limits.record else 0
@@ -247,11 +267,11 @@ def read_eval(file: File, _: IsColumn) -> Iterator[Records]:
     # Inspect appends to its archive, so the last member of a name is the one that counts.
     members = file.archive.NameToInfo
 
-    def load(name: str) -> tuple[Any, Place, int]:
+    def load(name: str) -> _Sized:
         if (size := members[name].file_size) > file.limits.record:
             raise too_large(file, name)
         return parse(file.archive.read(members[name])), name, size
 
     header = load(next(filter(members.__contains__, EVAL_HEADERS)))[0]
-    names = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
-    yield from in_batches(map(load, names), file, Inspect(file, header))
+    samples = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
+    yield from in_batches(map(load, samples), file, Inspect(file, header))

@@ -7,9 +7,9 @@ from typing import Any
 from tram_eval.errors import DataError
 from tram_eval.reading.files import File
 from tram_eval.reading.logs.layout import Layout
+from tram_eval.reading.places import Place, where
 from tram_eval.settings import MB
 
-Place = int | str  # A line's number, or words such as "row 7".
 IsColumn = Callable[[str], bool]  # Knows a column's name, which finds a header under a title.
 _BATCH_ROWS = 1000
 
@@ -30,10 +30,6 @@ class Records:
     places: Sequence[Place]
     layout: Layout | None = None
     has_lists: bool = True  # Where the format has none, a cell may hold one as text.
-
-
-def where(name: str, place: Place) -> str:
-    return f"{name}, line {place}" if isinstance(place, int) else f"{name}, {place}"
 
 
 def too_large(file: File, place: Place) -> DataError:

@@ -12,15 +12,9 @@ from typing import Any
 
 from tram_eval.errors import DataError
 from tram_eval.reading.files import File, seekable
-from tram_eval.reading.formats.records import (
-    Broken,
-    IsColumn,
-    Place,
-    Records,
-    in_batches,
-    too_large,
-    where,
-)
+from tram_eval.reading.formats.records import Broken, IsColumn, Records, in_batches, too_large
+from tram_eval.reading.marks import is_a_total
+from tram_eval.reading.places import Place, where
 
 Line = tuple[list[str], Place]
 _END: Line = ([], 0)
@@ -39,6 +33,11 @@ def find_header(lines: list[list[str]], is_column: IsColumn) -> tuple[int, int]:
     return 0, next((at for at, count in enumerate(filled) if count and 2 * count > usual), 0)
 
 
+def _repeats(header: list[str], cells: list[str]) -> bool:
+    """Files that were joined keep their headers, and perhaps their byte order marks."""
+    return cells[1:] == header[1:] and cells[0].lstrip("\ufeff").strip('"') == header[0]
+
+
 def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Place, int]]:
     seen: Counter[str] = Counter()
     names = []
@@ -48,8 +47,9 @@ def _records(header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Any, Pl
     # Some writers leave out blank cells at a row's end, so only a last row that is the shortest
     # of all was cut off.
     shortest = max(at for at, name in enumerate(header, 1) if name.strip())
-    for (cells, place), following in itertools.pairwise(itertools.chain(lines, [_END])):
-        is_cut_off = following is _END and len(cells) < shortest
+    rows = (line for line in lines if not _repeats(header, line[0]))
+    for (cells, place), following in itertools.pairwise(itertools.chain(rows, [_END])):
+        is_cut_off = following is _END and len(cells) < shortest and not is_a_total(cells)
         shortest = min(shortest, len(cells))
         if is_cut_off:
             yield Broken(f"the last row is cut off after {len(cells)} cell(s)", True), place, 0

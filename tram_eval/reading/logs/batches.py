@@ -6,16 +6,9 @@ from urllib.parse import quote, unquote
 
 from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
-from tram_eval.reading.logs.layout import (
-    FAILED,
-    REQUEST,
-    Layout,
-    Record,
-    Reply,
-    as_columns,
-    chat_replies,
-    responses_reply,
-)
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, REQUEST, Layout, as_columns
+from tram_eval.reading.replies import Reply, chat_replies, gemini_replies, responses_reply
 
 _QUOTED, _LONGEST_ID = "tram-q-", 64
 _IDS = ("key", "custom_id", "id")  # Vertex gives back whichever fields were sent.
@@ -73,18 +66,10 @@ class Batches(Layout):
         return flat_result(record["custom_id"], replies)
 
 
-def _replies(response: Record) -> list[Reply]:
-    if (response.get("promptFeedback") or {}).get("blockReason"):
-        return [("", "content_filter")]
-    return [
-        (message_text(it.get("content") or {}), it.get("finishReason") or it.get("finish_reason"))
-        for it in response.get("candidates") or ()
-    ]
-
-
 class Gemini(Layout):
     kind = Batches.kind
     columns = {**Batches.columns, "prompt": "request.contents"}
+    optional = ("id", "prompt")
 
     @staticmethod
     def fits(record: Record) -> bool:
@@ -100,4 +85,4 @@ class Gemini(Layout):
         if contents := (record.get("request") or {}).get("contents"):
             turns = contents if isinstance(contents, list) else [contents]
             flat["request.contents"] = "\n\n".join(map(message_text, turns))
-        return flat | flat_result(key, _replies(record.get("response") or {}))
+        return flat | flat_result(key, gemini_replies(record.get("response") or {}))

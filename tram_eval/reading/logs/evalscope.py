@@ -1,6 +1,8 @@
 """EvalScope's files under reviews/ and predictions/."""
 
-from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, chat_replies, unnested
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, Layout, as_columns, unnested
+from tram_eval.reading.replies import chat_replies
 
 
 class EvalScope(Layout):
@@ -13,6 +15,7 @@ class EvalScope(Layout):
         "prompt": "prompt",
         "check": "extracted_prediction",
     }
+    optional = ("reference", "sample", "check")
 
     @staticmethod
     def fits(record: Record) -> bool:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, Record, as_columns, unnested
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, Layout, LeftOut, as_columns, unnested
 
 _LETTER_ALONE = 5  # HELM ends a reply after so few tokens on purpose, so that is no cut.
 
@@ -17,6 +18,7 @@ class Helm(Layout):
         "sample": "train_trial_index",
         "labels": "output_mapping's keys",
     }
+    optional = ("sample", "labels")
     file_name = "scenario_state.json"  # All other files in its folder repeat it or sum it up.
 
     @staticmethod

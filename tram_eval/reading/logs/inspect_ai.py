@@ -5,8 +5,10 @@ from typing import Any
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File
-from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, chat_replies, unnested
+from tram_eval.reading.logs.layout import FAILED, Layout, as_columns, unnested
+from tram_eval.reading.replies import chat_replies
 
 
 def _order_shown(options: list[str], prompts: list[str]) -> list[int]:

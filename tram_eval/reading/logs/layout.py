@@ -1,14 +1,15 @@
 """What the tools' layouts have in common, such as the replies of chat APIs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import PurePath
 from typing import Any, ClassVar
 
-from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
+from tram_eval.reading.column_roles import ROLES
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File
+from tram_eval.reading.replies import Reply
 
-Record = dict[str, Any]
 # Keys of a flat record that no user's column can collide with.
 FAILED = "\0failed"  # Whether the request failed.
 REQUEST = "\0request"  # Its id, where a retry may replace a failure.
@@ -16,7 +17,6 @@ PART = "\0part"  # Its model and that model's number, where a file may hold seve
 QUESTION = "\0question"  # The id that it shares, where a tool numbers a question's repeats anew.
 LOGGED = "\0logged"  # The text that its response was cut out of.
 NO_RESPONSE = "no response"  # Stands for a finish reason, in a row that the run lacks.
-Reply = tuple[Any, Any]  # A text, and why it ended.
 
 
 class LeftOut(Exception):
@@ -27,10 +27,15 @@ class Layout:
     """A plain table, and the base of the tools' layouts. An object reads one file."""
 
     kind = "table"
-    columns: ClassVar[Mapping[str, str]] = {}  # By role, where the flat records have them.
+    columns: ClassVar[Mapping[str, str]] = {}  # By role.
+    optional: ClassVar[Collection[str]] = ()  # The roles whose column some files lack.
     fallback_id: str | None = None
-    needs_survey = False  # Whether records are to be `revised` once all have been flattened.
+    revises = False  # Whether records are to be `revised` once all have been flattened.
     filter: str | None = None  # The one that is checked against, of several.
+
+    def __init_subclass__(cls) -> None:
+        if unknown := {*cls.columns, *cls.optional} - ROLES.keys():
+            raise TypeError(f"{cls.__name__} names the unknown role {min(unknown)!r}.")
 
     def __init__(self, file: File, document: Record | None = None) -> None:
         self.file, self.path, self.document = file, PurePath(file.name), document or {}
@@ -51,6 +56,11 @@ class Layout:
     def revised(self, record: Record) -> Record:
         return record
 
+    def check_columns(self, flat: Record) -> None:
+        for role, name in self.columns.items():
+            if name not in flat and role not in self.optional:
+                raise DataError(f"{self.file.name} looks like {self.kind}, but has no {name!r}.")
+
     def no_text(self, advice: str) -> DataError:
         return DataError(
             f"{self.file.name} is a log-likelihood run: it holds scores for the options, and no "
@@ -66,30 +76,6 @@ def unnested(value: Any) -> Any:
     while isinstance(value, list) and len(value) == 1:
         value = value[0]
     return value
-
-
-def chat_replies(choices: list[Record]) -> list[Reply]:
-    """The replies of the Chat Completions API, and of the harnesses that copy it."""
-    replies = []
-    for each in choices:
-        text = message_text(each["message"]) if "message" in each else each["text"]
-        reason = each.get("finish_reason") or each.get("stop_reason")
-        replies.append((text, "refusal" if each.get("message", {}).get("refusal") else reason))
-    return replies
-
-
-def responses_reply(body: Record) -> Reply:
-    """The Responses API's reply. Commentary is work on the way, so alone it is no answer."""
-    messages = [item for item in body["output"] if item["type"] == "message"]
-    final = [each for each in messages if each.get("phase") == "final_answer"]
-    final = final or [each for each in messages if each.get("phase") != "commentary"]
-    reason = (body.get("incomplete_details") or {}).get("reason")
-    parts = (part for each in messages for part in each["content"] if isinstance(part, dict))
-    if any(part["type"] == "refusal" for part in parts):
-        reason = "refusal"
-    elif body.get("status") == "incomplete" and reason != "content_filter":
-        reason = "length"
-    return "\n".join(map(message_text, final)), reason
 
 
 def as_columns(name: str, replies: list[Reply]) -> Record:

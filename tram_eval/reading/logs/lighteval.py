@@ -1,7 +1,8 @@
 """lighteval's details files, from --save-details."""
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.reading.logs.layout import Layout, Record, unnested
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import Layout, unnested
 
 
 class Lighteval(Layout):

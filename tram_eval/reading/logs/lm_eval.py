@@ -8,8 +8,9 @@ from typing import Any
 from tram_eval.core.answer import BROKE_OFF, CUT_OFF
 from tram_eval.core.chats import prompt_text
 from tram_eval.core.robust import closes_reasoning, opens_reasoning, read_robust
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File
-from tram_eval.reading.logs.layout import Layout, Record, unnested
+from tram_eval.reading.logs.layout import Layout, unnested
 
 _ONE_LABEL = re.compile(r"\W*\w\W*")
 _ENOUGH_REPLIES = 100
@@ -38,8 +39,9 @@ class LmEval(Layout):
         "check": "filtered_resps",
         "prompt": "arguments",
     }
+    optional = ("prompt",)
     fallback_id = "doc_id"
-    needs_survey = True
+    revises = True
 
     def __init__(self, file: File) -> None:
         super().__init__(file)

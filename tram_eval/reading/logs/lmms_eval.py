@@ -3,7 +3,8 @@
 import re
 
 from tram_eval.core.robust import closes_reasoning
-from tram_eval.reading.logs.layout import FAILED, LOGGED, Layout, LeftOut, Record, unnested
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, LOGGED, Layout, LeftOut, unnested
 from tram_eval.reading.logs.lm_eval import generated
 
 _FAILURE = "[LMMS_EVAL_REQUEST_FAILED"
@@ -18,6 +19,7 @@ class LmmsEval(Layout):
         "prompt": "input",
         "check": "parsed_pred",
     }
+    optional = ("reference",)
 
     @staticmethod
     def fits(record: Record) -> bool:

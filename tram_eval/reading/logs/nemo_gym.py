@@ -1,6 +1,8 @@
 """NeMo Gym's rollouts."""
 
-from tram_eval.reading.logs.layout import FAILED, Layout, Record, as_columns, responses_reply
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, Layout, as_columns
+from tram_eval.reading.replies import responses_reply
 
 
 class NemoGym(Layout):
@@ -13,6 +15,7 @@ class NemoGym(Layout):
         "prompt": "responses_create_params.input",
         "check": "extracted_answer",
     }
+    optional = ("reference", "id", "sample", "check")
 
     @staticmethod
     def fits(record: Record) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 
-from tram_eval.reading.logs.layout import QUESTION, Layout, Record
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import QUESTION, Layout
 
 
 def _has_scores(record: Record) -> bool:
@@ -11,7 +12,7 @@ def _has_scores(record: Record) -> bool:
 
 class OpenCompass(Layout):
     kind = "OpenCompass predictions"
-    columns = {"prompt": "origin_prompt"}
+    columns = {"response": "prediction", "prompt": "origin_prompt"}
 
     @staticmethod
     def fits(record: Record) -> bool:

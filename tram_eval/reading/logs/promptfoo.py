@@ -8,7 +8,8 @@ from tram_eval.core.chats import prompt_text
 from tram_eval.core.inputs import parse_literal
 from tram_eval.core.listed_options import options_listed
 from tram_eval.core.robust import read_robust
-from tram_eval.reading.logs.layout import FAILED, LOGGED, PART, Layout, Record
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, LOGGED, PART, Layout
 
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _REQUEST_FAILED = 2  # `error` is also set for an answer that is merely wrong.
@@ -48,6 +49,7 @@ class Promptfoo(Layout):
         "prompt": "prompt.raw",
         "mark": "success",
     }
+    optional = ("reference",)
 
     @staticmethod
     def fits(record: Record) -> bool:

@@ -2,7 +2,8 @@
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.inputs import is_blank
-from tram_eval.reading.logs.layout import FAILED, QUESTION, Layout, LeftOut, Record
+from tram_eval.reading.fields import Record
+from tram_eval.reading.logs.layout import FAILED, QUESTION, Layout, LeftOut
 
 _FAILURE = "Failed to obtain answer via API"
 _ROTATION = "\0rotation"
@@ -11,7 +12,8 @@ _ROTATION_STEP = 1_000_000  # MMBench adds it to a question's index for each rot
 
 class VlmEvalKit(Layout):
     kind = "VLMEvalKit results"
-    columns = {"mark": "hit", "rotation": _ROTATION}
+    columns = {"response": "prediction", "mark": "hit", "rotation": _ROTATION}
+    optional = ("mark", "rotation")
     fallback_id = "index"
 
     @staticmethod

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from tram_eval.core.extractors import UnreadableReference
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Problem, message_of
-from tram_eval.core.references import NAME_THE_KIND
 from tram_eval.core.robust import texts_of
 from tram_eval.core.rows import RowProblem
 from tram_eval.errors import Conflict, DataError
-from tram_eval.reading.columns.cells import FileRows, to_rows, unrotated
-from tram_eval.reading.columns.finding import NAME_THE_BENCHMARK
-from tram_eval.reading.columns.flattening import FlatBatch
-from tram_eval.reading.formats.records import Place
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.fields import Record
+from tram_eval.reading.flattening import FlatBatch
+from tram_eval.reading.places import Place
 from tram_eval.reading.read_log import ReadLog, placed
+from tram_eval.reading.steps.cells import BadKey, FileRows, to_rows, unrotated
+from tram_eval.reading.steps.no_rows import is_no_row
+from tram_eval.reading.survey.plan import Plan
 
 _Asked = tuple[str | None, str | None, int | None]  # A reference, a group, and a hash of options.
 Step = Callable[[FileRows], None]  # It completes or checks rows. A bad one raises ValueError.
@@ -58,8 +58,9 @@ class SeenQuestions:
         """Remember all of a batch's ids, or raise ValueError and remember none."""
         if rows.ids[0] is None:
             if any(rows.prompts) or any(rows.questions):
-                texts = map(hash, zip(rows.prompts, rows.questions, rows.options, strict=True))
-                self._texts.update(zip(texts, rows.references, strict=True))
+                texts = zip(rows.prompts, rows.questions, rows.options, strict=True)
+                pairs = zip(texts, rows.references, strict=True)
+                self._texts.update((hash(text), key) for text, key in pairs if any(text[:2]))
             return
         fresh: set[Hashable] = set(rows.ids)
         alone = fresh
@@ -100,29 +101,49 @@ class Batch(NamedTuple):
     places: Sequence[Place]
 
 
-def checked(batch: FlatBatch, steps: Sequence[Step], log: ReadLog) -> Batch:
+class PassedOver(ValueError):
+    """A row whose reference was skipped, and has been counted there."""
+
+
+def _reject(error: ValueError, file: str, place: Place, plan: Plan, log: ReadLog) -> None:
+    if isinstance(error, UnreadableReference):
+        raise DataError(placed(error.message, file, place)) from None
+    is_one_of_a_few = isinstance(error, BadKey) and plan.most_keys_are_good
+    names_several = any(hint.setting == "multiple" for hint in message_of(error).hints)
+    if is_one_of_a_few and not names_several:
+        # The other keys show how the column is read, so no other reading of it is advised.
+        log.reject(file, place, ValueError(message_of(error).cause), is_chance=True)
+    else:
+        log.reject(file, place, error)
+
+
+def checked(batch: FlatBatch, plan: Plan, steps: Sequence[Step], log: ReadLog) -> Batch:
+    file = batch.origin.name
+
     def check(records: list[Record]) -> FileRows:
-        rows = to_rows(records, batch, log.host.keeps_records)
+        rows = to_rows(records, plan, batch.origin, log.host.keeps_records)
         for step in steps:
             step(rows)
         return rows
 
     try:
-        return Batch(check(batch.records), batch.file, batch.places)
+        return Batch(check(batch.records), file, batch.places)
     except ValueError:
         good, places = FileRows(), []
     for record, place in zip(batch.records, batch.places, strict=True):
         try:
             good.extend(check([record]))
             places.append(place)
+        except PassedOver:
+            pass
         except ValueError as raised:
-            error = raised.error if isinstance(raised, RowProblem) else raised
-            if isinstance(error, UnreadableReference):
-                raise DataError(placed(error.message, batch.file, place)) from None
-            if NAME_THE_KIND in message_of(error).hints and not batch.columns.dataset:
-                error = Problem(message_of(error), NAME_THE_BENCHMARK)
-            log.reject(batch.file, place, error)
-    return Batch(good, batch.file, places)
+            if is_no_row(record, plan):
+                log.no_rows += 1
+                continue
+            _reject(
+                raised.error if isinstance(raised, RowProblem) else raised, file, place, plan, log
+            )
+    return Batch(good, file, places)
 
 
 def one_response_a_row(batch: Batch) -> Batch:
@@ -134,7 +155,7 @@ def one_response_a_row(batch: Batch) -> Batch:
     origins = [(at, number) for at, count in enumerate(counts) for number in range(count)]
     spread = rows.picked([at for at, _ in origins])
     for row, (at, number) in enumerate(origins):
-        finishes, checks = rows.finishes[at], rows.checks[at]
+        finishes, checks, marks = rows.finishes[at], rows.checks[at], rows.marks[at]
         if isinstance(finishes, list):
             spread.finishes[row] = finishes[number] if number < len(finishes) else None
         if counts[at] > 1:
@@ -142,6 +163,8 @@ def one_response_a_row(batch: Batch) -> Batch:
             # One letter for several samples is a vote, or the first's. There is no telling.
             is_each = isinstance(checks, list) and len(checks) == counts[at]
             spread.checks[row] = checks[number] if is_each else checks and FOR_ALL
+            is_each_marked = isinstance(marks, list) and len(marks) == counts[at]
+            spread.marks[row] = marks[number] if is_each_marked else None
             own = 1 if rows.samples[at] is None else rows.samples[at]
             if isinstance(own, int):
                 spread.samples[row] = (own - 1) * counts[at] + number + 1

@@ -4,19 +4,32 @@ import marshal
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 from tram_eval.core.inputs import show
-from tram_eval.core.robust import texts_of
-from tram_eval.core.rows import check_order
+from tram_eval.core.problems import Hint
+from tram_eval.core.rows import check_order, comparable
 from tram_eval.errors import ColumnError, Conflict
-from tram_eval.reading.columns.cells import FileRows, Rotation
-from tram_eval.reading.logs.layout import Record
+from tram_eval.reading.column_roles import ROLES, Join, as_name
+from tram_eval.reading.fields import Record, cells_of
+from tram_eval.reading.flattening import FlatBatch
+from tram_eval.reading.steps.cells import FileRows, Rotation, ids_in
+from tram_eval.reading.steps.checking import Batch, PassedOver
+from tram_eval.reading.steps.no_rows import is_no_row
+from tram_eval.reading.survey.ids import NAME_THE_ID, Known
+from tram_eval.reading.survey.plan import Plan
+from tram_eval.reading.survey.profile import Asked
 
-# What a row takes from its reference where it has none of its own.
-_SHARED = ("options", "listed", "labels", "multiple", "prompts", "prompt_settings", "questions")
-_STORED = (*_SHARED, "references", "groups", "subgroups")
+
+def _fields(*joins: Join) -> list[str]:
+    return [role.field for role in ROLES.values() if role.join in joins]
+
+
+_RUN_FIRST = ["listed", *_fields(Join.RUN_FIRST)]
+_REFERENCES_FIRST = _fields(Join.REFERENCES_FIRST, Join.REFERENCES)
+_STORED = [*_RUN_FIRST, *_REFERENCES_FIRST]
+_COMPARED = ("options", "listed", "prompts", "questions")
 _BEFORE_A_QUESTION = re.compile(r"\n|[:：.>\]] ?(?=[^\W\d])")
 _NOT_WORDING = re.compile(r"<[^<>]{1,20}>|[\W_]+")
 _LAST_NUMBER = re.compile(r"\d{1,9}\Z")
@@ -57,87 +70,139 @@ def _check_options(own: dict[str, Any], theirs: dict[str, Any]) -> None:
     if own["prompts"] and theirs["listed"] and theirs["prompts"]:
         check_order(own["listed"], theirs["listed"][0])
     given = own["options"], theirs["options"]
-    if all(given) and given[0] != given[1] and texts_of(given[0], None) != texts_of(given[1], None):
+    if all(given) and given[0] != given[1] and comparable(given[0]) != comparable(given[1]):
         raise Conflict("The options differ from those in the references file.")
+
+
+def _as_id(cell: Any) -> str | None:
+    return as_name(cell) if isinstance(cell, str | int | float) else None
 
 
 class References:
     """The questions lie in a temporary file once they are many, and only their ids in memory."""
 
-    def __init__(self, batches: Iterable[FileRows], store: IO[bytes]) -> None:
+    def __init__(self, store: IO[bytes]) -> None:
         self._store, self._ends = store, array("q", [0])
+        self._answered = bytearray()
         # By id, or by rotation where several share an id.
         self._numbers: dict[str | Rotation | None, int] = {}
-        self._first_records: list[Record] = []
-        for rows in batches:
-            self._first_records = self._first_records or rows.records
-            questions = zip(*(getattr(rows, name) for name in _STORED), strict=True)
-            for key, rotation, question in zip(rows.ids, rows.rotations, questions, strict=True):
-                self._numbers[rotation if rotation and not rotation.out_of else key] = len(self)
-                self._ends.append(self._ends[-1] + store.write(marshal.dumps(question)))
-        self._answered = bytearray(len(self))
         self._rotations: dict[str, list[int]] = {}
-        for name, number in self._numbers.items():
-            if isinstance(name, Rotation):
-                self._rotations.setdefault(name.question, []).append(number)
+        self._by_other_ids: dict[str, dict[str | Rotation | None, int]] = {}  # By their column.
+        self.have_ids = True
 
     def __len__(self) -> int:
-        return len(self._ends) - 1
+        return len(self._answered)
 
-    @property
-    def have_ids(self) -> bool:
-        return None not in self._numbers
+    def add(self, flat: FlatBatch, plan: Plan, batch: Batch) -> None:
+        """A record that was skipped keeps its id and its place, with no question."""
+        rows = batch.rows
+        self.have_ids = self.have_ids and "id" in plan.columns
+        questions = zip(*(getattr(rows, name) for name in _STORED), strict=True)
+        good = dict(zip(batch.places, zip(rows.rotations, questions, strict=True), strict=True))
+        other_ids = {name: cells_of(flat.records, name) for name in plan.other_ids}
+        keys = ids_in(flat.records, plan)
+        for at, place in enumerate(flat.places):
+            rotation, question = good.get(place, (None, None))
+            name = rotation if rotation and not rotation.out_of else keys[at]
+            is_a_stray = is_no_row(flat.records[at], plan) or (name and name in self._numbers)
+            if question is None and is_a_stray:
+                continue
+            self._numbers[name] = len(self)
+            if isinstance(name, Rotation):
+                self._rotations.setdefault(name.question, []).append(len(self))
+            for column, cells in other_ids.items():
+                self._by_other_ids.setdefault(column, {})[_as_id(cells[at])] = len(self)
+            self._ends.append(self._ends[-1] + self._store.write(marshal.dumps(question)))
+            self._answered.append(question is None)
 
-    def take_ids(self, ids: set[str]) -> None:
-        """Where the references have no ids, the run's must count their rows."""
+    def _distinct_ids(self) -> Mapping[str, Mapping[Any, int]]:
+        return {name: ids for name, ids in self._by_other_ids.items() if len(ids) == len(self)}
+
+    def known(self, id_column: str, key: str) -> Known | None:
+        numbers = self._numbers if self.have_ids else self._distinct_ids().get(id_column, {})
+        rotated = self._rotations.get(key, [])
+        if rotated:
+            return Known()
+        if (number := numbers.get(key)) is None or not (stored := self._stored(number)):
+            return None
+        listed = stored["listed"] or (None, None)
+        asked = Asked(
+            options=stored["options"] or listed[0],
+            labels=stored["labels"] or listed[1],
+            multiple=stored["multiple"],
+            prompt=stored["prompts"],
+        )
+        return Known(asked, stored["references"])
+
+    def _by_row(self, ids: Iterable[str]) -> dict[Any, int] | None:
+        """Each id's row, where the ids count the rows from 0 or from 1."""
         by_number = {int(end[0]): key for key in ids if (end := _LAST_NUMBER.search(key))}
-        first, count = min(by_number, default=0), len(self)
-        if first > 1 or len(ids) != count or by_number.keys() != set(range(first, first + count)):
-            raise ColumnError.asking(
-                f"The references file has no id column under a usual name, and the run's "
-                f"{len(ids):,} ids do not number its {count:,} rows from 0 or from 1.",
-                "id_column",
+        first = min(by_number, default=0)
+        if first > 1 or by_number.keys() != set(range(first, first + len(self))):
+            return None
+        return {key: number - first for number, key in by_number.items()}
+
+    def take_ids(self, id_column: str, ids: set[str]) -> None:
+        """With no usual id column, another holds the run's ids, or those count the rows."""
+        by_row = self._by_row(ids) if len(ids) == len(self) else None
+        holding = {name: own for name, own in self._distinct_ids().items() if own.keys() >= ids}
+        if id_column in holding:
+            self._numbers = dict(holding[id_column])
+            return
+        ways = [own for own in (by_row, *holding.values()) if own]
+        if not ways:
+            raise ColumnError(
+                f"The references file has no id column, and the run's {len(ids):,} ids do not "
+                f"number its {len(self):,} rows from 0 or from 1.",
+                NAME_THE_ID,
             )
-        in_order = [by_number[number] for number in sorted(by_number)]
-        for name in self._first_records[0] if self._first_records[1:] else ():
-            cells = [str(record.get(name)) for record in self._first_records]
-            if len(ids.intersection(cells)) == len(cells) and cells != in_order[: len(cells)]:
-                cause = f"The references file has no usual id column, but {name!r} may be one."
-                raise ColumnError.asking(cause, "id_column")
-        self._numbers = {key: number for number, key in enumerate(in_order)}
+        if any(own != ways[0] for own in ways):
+            hints = (Hint(f"If {name!r} is, use {{}}.", "id_column", name) for name in holding)
+            cause = "The references file has no usual id column, but another may be the id."
+            raise ColumnError(cause, *hints)
+        self._numbers = dict(ways[0])
+
+    def _stored(self, number: int) -> dict[str, Any] | None:
+        start = self._ends[number]
+        self._store.seek(start)
+        stored = marshal.loads(self._store.read(self._ends[number + 1] - start))
+        return stored and dict(zip(_STORED, stored, strict=True))
 
     def _question(self, key: str | None, rotation: Rotation | None) -> dict[str, Any]:
         rotated = self._rotations.get(key or "", [])
-        number = self._numbers.get(rotation, self._numbers.get(key))
+        number = (
+            self._numbers.get(rotation, self._numbers.get(key))
+            if rotation
+            else self._numbers.get(key)
+        )
         if number is None and len(rotated) != 1:
             which = " for this row's rotation" if rotated else ""
             raise ValueError(f"The id {show(key)} has no reference{which} in the references file.")
         number = rotated[0] if number is None else number
         self._answered[number] = True
-        start = self._ends[number]
-        self._store.seek(start)
-        stored = marshal.loads(self._store.read(self._ends[number + 1] - start))
-        return dict(zip(_STORED, stored, strict=True))
+        if not (stored := self._stored(number)):
+            raise PassedOver
+        return stored
 
     def join(self, rows: FileRows) -> None:
         """Give each row its question's answer, options and group, or raise ValueError."""
-        shared = {name: getattr(rows, name) for name in _SHARED}
+        columns = {name: getattr(rows, name) for name in _STORED}
         for at, theirs in enumerate(map(self._question, rows.ids, rows.rotations)):
             rotation = rows.rotations[at]
             if rotation and not (
                 rotation.out_of or rotation in self._numbers or rows.question_ids[at]
             ):
                 rows.rotations[at] = None  # Its reference would not move with it.
-            own = {name: column[at] for name, column in shared.items()}
-            if any(own.values()):
+            own = {name: column[at] for name, column in columns.items()}
+            if any(map(own.get, _COMPARED)):
                 _check_question(own, theirs)
                 _check_options(own, theirs)
-            for name, column in shared.items():
-                column[at] = own[name] or theirs[name]
-            rows.options[at] = theirs["options"] or own["options"]
-            rows.references[at] = theirs["references"]
             if theirs["groups"]:
-                rows.groups[at], rows.subgroups[at] = theirs["groups"], theirs["subgroups"]
+                own["subgroups"] = None  # They divide the run's own groups.
+            for name in _RUN_FIRST:
+                columns[name][at] = own[name] or theirs[name]
+            for name in _REFERENCES_FIRST:
+                columns[name][at] = own[name] if theirs[name] is None else theirs[name]
 
     def unanswered(self) -> list[Record]:
         """The id and rotation of each reference that no row was joined to."""

@@ -20,7 +20,7 @@ from tram_eval.reports.figures.counts import (
     shares_of,
     split,
 )
-from tram_eval.reports.figures.results import Report, Score, TaskScore, TramScore
+from tram_eval.reports.figures.results import MarkAgreement, Report, Score, TaskScore, TramScore
 from tram_eval.scoring.outcomes import Samples, marks_of
 from tram_eval.scoring.scored import CORRECTED
 from tram_eval.settings import Reading, Writing
@@ -115,6 +115,14 @@ def _has_strict_score(counts: Counts, reading: Reading) -> bool:
     return not (reading.labels or reading.labels_column or fits[False])
 
 
+def _mark_agreement(counts: Counts, log: ReadLog) -> MarkAgreement | None:
+    agreeing = count_rows(
+        counts, lambda row: None if row.mark is None else row.mark == row.is_right
+    )
+    marked = agreeing[True] + agreeing[False]
+    return MarkAgreement(" and ".join(log.marks), marked, agreeing[True]) if marked else None
+
+
 def build_report(name: str, counts: Counts, log: ReadLog, writing: Writing) -> Report:
     reading = log.reading
     rotations = RotationStats(counts)
@@ -166,6 +174,8 @@ def build_report(name: str, counts: Counts, log: ReadLog, writing: Writing) -> R
         rotations=rotations.figures(),
         missing=reading.missing,
         gaps=log.gaps,
+        understood=log.understood(),
+        marks=_mark_agreement(counts, log),
         prompt_settings=[each._asdict() for each in log.prompt_settings],
     )
     return replace(report, warnings=list(warnings_for(report, counts, log)))

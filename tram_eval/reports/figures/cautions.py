@@ -5,9 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from tram_eval.core.problems import Message
+from tram_eval.core.problems import Hint, Message
 from tram_eval.core.result import doubt_warnings, unanswered_warning
-from tram_eval.errors import Hint
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.counts import Counts, count_rows
 from tram_eval.reports.figures.results import Check, Report

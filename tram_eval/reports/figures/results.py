@@ -87,6 +87,15 @@ class Check:
 
 
 @dataclass(frozen=True)
+class MarkAgreement:
+    """Our verdicts against the marks of right and wrong that the file holds."""
+
+    column: str
+    marked: int
+    agreeing: int
+
+
+@dataclass(frozen=True)
 class Audit:
     """What a drawn review shows of the headline."""
 
@@ -144,6 +153,8 @@ class Report(Result, Score):
     rotations: Rotations | None
     missing: str | None  # What became of the references with no response: wrong or skip.
     gaps: list[str]  # Why the run may lack further questions, which were left out.
+    understood: str  # How the files were read, in plain words.
+    marks: MarkAgreement | None
 
     @property
     def headline(self) -> Score | TramScore:

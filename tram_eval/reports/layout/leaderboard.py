@@ -118,6 +118,16 @@ def _shared_set(comparison: Comparison) -> Iterator[Line]:
         yield from one_run.missing_tasks(tram)
 
 
+def _understanding(runs: _Titled) -> Iterator[Line]:
+    """Runs that were read alike are told of once."""
+    first = next(iter(runs.values()))
+    if all(run.understood == first.understood and not run.marks for run in runs.values()):
+        yield from one_run.understanding(first)
+        return
+    for title, run in runs.items():
+        yield from one_run.understanding(run, f"{title}: ")
+
+
 def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block]:
     first, n, is_board = comparison.runs[0], comparison.n, len(comparison.runs) > 2
     best = max(run.headline.accuracy for run in comparison.runs)
@@ -140,6 +150,7 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
     if is_board:
         yield Line("Runs that share a letter cannot be told apart (5% level, Holm's correction).")
     yield from _shared_set(comparison)
+    yield from () if for_paper else _understanding(runs)
     if one_run.has_table(first):
         yield _groups_across(runs) if is_board else _groups_down(runs)
     yield from one_run.papers_averages(first)

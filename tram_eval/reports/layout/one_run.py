@@ -208,6 +208,15 @@ def source(report: Report) -> str:
     return f"Columns ({', '.join(report.formats)}): {named}"
 
 
+def understanding(report: Report, opening: str = "") -> Iterator[Line]:
+    yield Line(opening + report.understood)
+    if marks := report.marks:
+        yield Line(
+            f"{opening}We agree with the file's own marks, in {marks.column!r}, on "
+            f"{marks.agreeing:,} of {marks.marked:,} rows."
+        )
+
+
 def _doubts(report: Report) -> Iterator[Line]:
     if report.doubtful:
         allowed = percent_range(report.accuracy_range)
@@ -271,6 +280,7 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         yield Line(f"Accuracy: {accuracy}{skipped}", "headline")
     yield from map(Line, report.gaps)
     yield from audit_lines(report)
+    yield from () if for_paper else understanding(report)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
     yield Line(

@@ -1,31 +1,40 @@
-"""One file's records, flattened so that a log reads like a table, with the role of each column."""
+"""One file's records, flattened so that a log reads like a table."""
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from tram_eval.core.inputs import show
 from tram_eval.errors import DataError
-from tram_eval.reading.column_names import is_column
-from tram_eval.reading.columns.finding import Columns, examples, find_columns
+from tram_eval.reading.column_roles import is_column
+from tram_eval.reading.fields import Record
 from tram_eval.reading.files import File, Spool
 from tram_eval.reading.formats import read_records
-from tram_eval.reading.formats.records import Broken, Place, Records
+from tram_eval.reading.formats.records import Broken, Records
 from tram_eval.reading.logs import recognise
-from tram_eval.reading.logs.layout import PART, Layout, LeftOut, Record
+from tram_eval.reading.logs.layout import PART, Layout, LeftOut
+from tram_eval.reading.places import Place
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.settings import Reading
 
 
+@dataclass(eq=False)
+class Origin:
+    """The file that records came from."""
+
+    name: str
+    reading: Reading
+    layout: type[Layout] = Layout
+    has_lists: bool = True  # Whether its format has lists of its own.
+    guessed_encoding: str | None = None
+
+
 class FlatBatch(NamedTuple):
     records: list[Record]
-    columns: Columns
-    file: str
     places: Sequence[Place]
-    reading: Reading
-    has_lists: bool  # Whether the format has lists of its own.
+    origin: Origin
 
 
 def flat_records(file: File, reading: Reading, log: ReadLog) -> Iterator[tuple[Records, Layout]]:
@@ -38,10 +47,10 @@ def flat_records(file: File, reading: Reading, log: ReadLog) -> Iterator[tuple[R
             yield replace(batch, items=records, places=places), layout
 
 
-def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Records, Layout]]:
+def _revised(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Records, Layout]]:
     """Hold a file's records back where its layout must see them all before it can finish one."""
     for batch, layout in batches:
-        if not layout.needs_survey:
+        if not layout.revises:
             yield batch, layout
             continue
         with Spool() as spool:
@@ -51,14 +60,18 @@ def _surveyed(batches: Iterator[tuple[Records, Layout]]) -> Iterator[tuple[Recor
                 yield replace(each, items=list(map(layout.revised, each.items))), layout
 
 
-def read_flat(
-    file: File, reading: Reading, log: ReadLog, is_references: bool
-) -> Iterator[FlatBatch]:
-    columns, file = Columns(), replace(file, sheet=reading.sheet)
-    names: Record = {}
+def read_flat(file: File, reading: Reading, log: ReadLog) -> Iterator[FlatBatch]:
+    origin = Origin(file.name, reading)
     parts: set[tuple[str, int]] = set()
-    for batch, layout in _surveyed(flat_records(file, reading, log)):
+
+    def note_encoding(encoding: str) -> None:
+        log.encodings[encoding] = None
+        origin.guessed_encoding = None if reading.encoding else encoding
+
+    file = replace(file, sheet=reading.sheet, encoding=reading.encoding, on_encoding=note_encoding)
+    for batch, layout in _revised(flat_records(file, reading, log)):
         records = batch.items
+        layout.check_columns(records[0])
         if PART in records[0]:
             parts.update(record[PART] for record in records)
         if len(parts) > 1:
@@ -66,17 +79,11 @@ def read_flat(
                 f"{file.name} holds several runs, by different providers or prompts, so it has no "
                 "one score. Give it to compare."
             )
-        # A JSON file may bring a column in only after many rows.
-        if not names.keys() >= set().union(*records) or not names:
-            names = examples([names, *records])
-            columns = find_columns(names, file.name, reading, type(layout), is_references)
-            for role, name in columns.used().items():
-                log.note_column(role, f"{name} (references file)" if is_references else name)
-            if layout.kind not in log.formats and not is_references:
-                log.formats.append(layout.kind)
         if layout.filter:
             log.filters[layout.filter] = None
-        yield FlatBatch(records, columns, file.name, batch.places, reading, batch.has_lists)
+        origin.layout = type(layout)
+        origin.has_lists = batch.has_lists
+        yield FlatBatch(records, batch.places, origin)
 
 
 def _flatten(
