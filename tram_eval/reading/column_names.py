@@ -21,19 +21,20 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(_unaccented(_CAMEL_HUMP.sub(" ", name))))
 
 
-def _pattern_of(word: str) -> str:
-    if word[0] >= _FIRST_UNSPACED_SCRIPT:
-        return rf"\w*{word}\w*"
-    return word.replace("*", r"\w*")
-
-
 class Words:
     """Words of one meaning. A star stands for any ending."""
 
     def __init__(self, listed: str) -> None:
         self._listed = listed
-        patterns = map(_pattern_of, _unaccented(listed).split())
-        self._fits = re.compile("|".join(patterns)).fullmatch
+        words = _unaccented(listed).split()
+        self._whole = set(words)
+        self._stems = tuple(word[:-1] for word in words if word.endswith("*"))
+        self._unspaced = [word for word in words if word >= _FIRST_UNSPACED_SCRIPT]
+
+    def _fits(self, word: str) -> bool:
+        if word in self._whole or word.startswith(self._stems):
+            return True
+        return not word.isascii() and any(each in word for each in self._unspaced)
 
     def __or__(self, other: "Words") -> "Words":
         return Words(f"{self._listed} {other._listed}")

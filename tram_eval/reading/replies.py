@@ -1,5 +1,6 @@
 """The text in a response's cell, which may be an API's whole reply, a chat, samples or lines."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from tram_eval.core.inputs import parse_literal
 Reply = tuple[Any, Any]  # A text, and why it ended.
 LIST_OPENINGS = ("['", '["', "[{'generated_text'")
 _PRINTED_OBJECTS = ("{'", '{"', "[{")
+_FIELD_OF_A_REPLY = re.compile(r"""(?:_reason|Reason|Feedback|type|message|parts)["']:""")
 _SPEAKERS = {"human": "user", "gpt": "assistant"}
 
 
@@ -72,7 +74,7 @@ def _api_replies(cell: Any) -> list[Reply] | None:
 def api_replies(cell: Any) -> list[Reply] | None:
     """None for a cell that is no reply of an API."""
     if isinstance(cell, str) and cell.startswith(_PRINTED_OBJECTS):
-        cell = parse_literal(cell)
+        cell = parse_literal(cell) if _FIELD_OF_A_REPLY.search(cell) else None
     with suppress(LookupError, TypeError, AttributeError, ValueError):
         return _api_replies(cell)
     return None

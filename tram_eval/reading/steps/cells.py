@@ -23,12 +23,11 @@ from tram_eval.reading.key_cells import as_key, moved_letters, numbers_in
 from tram_eval.reading.logs.layout import FAILED, LOGGED, QUESTION
 from tram_eval.reading.replies import LIST_OPENINGS, api_replies, joined, texts_in
 from tram_eval.reading.survey.option_columns import options_cell
-from tram_eval.reading.survey.plan import LINES, NUMBERS, Plan
+from tram_eval.reading.survey.plan import LINES, NUMBERS, REPLIES, Plan
 from tram_eval.settings import Dataset, Reading
 
 _MARK = "-rotation-"
 _ROTATED_ID = re.compile(rf"(.+){_MARK}(\d\d?)-of-(\d\d?)")
-_PRINTED = (*PRINTED_OPENINGS, '{"')  # Of a chat or an API's reply that a cell holds as text.
 
 
 class BadKey(Problem):
@@ -113,8 +112,11 @@ def _response(cell: Any, form: str | None, has_lists: bool) -> str | list[str]:
     return texts if texts[1:] else texts[0]
 
 
-def _are_plain(cells: list[Any], has_lists: bool) -> bool:
-    return are_plain_texts(cells, _PRINTED if has_lists else _PRINTED + LIST_OPENINGS)
+def _responses(cells: list[Any], plan: Plan, has_lists: bool) -> list[Any]:
+    openings = PRINTED_OPENINGS if has_lists else PRINTED_OPENINGS + LIST_OPENINGS
+    if not plan.response_form and are_plain_texts(cells, openings):
+        return cells
+    return [_response(cell, plan.response_form, has_lists) for cell in cells]
 
 
 def _finishes(own: list[Any], cells: list[Any]) -> list[Any]:
@@ -252,10 +254,8 @@ def to_rows(records: list[Record], plan: Plan, origin: Origin, keeps_records: bo
         rotations=[None] * len(records),
         records=list(records) if keeps_records else [None] * len(records),
     )
-    if "response" in plan.columns and (
-        plan.response_form or not _are_plain(cells, origin.has_lists)
-    ):
-        rows.responses = [_response(each, plan.response_form, origin.has_lists) for each in cells]
+    if "response" in plan.columns:
+        rows.responses = _responses(cells, plan, origin.has_lists)
     multiple = (
         column("multiple") if "multiple" in plan.columns else reading.multiple or plan.multiple
     )
@@ -265,7 +265,7 @@ def to_rows(records: list[Record], plan: Plan, origin: Origin, keeps_records: bo
     for role in ROLES.values():
         if role.parse:
             setattr(rows, role.field, column(role.name, role.parse))
-    if rows.responses is not cells:
+    if plan.response_form == REPLIES:
         rows.finishes = _finishes(rows.finishes, cells)
     if "prompt" in plan.columns:
         rows.set_prompts(list(map(as_prompt_text, column("prompt"))))

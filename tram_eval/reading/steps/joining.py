@@ -104,8 +104,8 @@ class References:
         for at, place in enumerate(flat.places):
             rotation, question = good.get(place, (None, None))
             name = rotation if rotation and not rotation.out_of else keys[at]
-            is_a_stray = is_no_row(flat.records[at], plan) or (name and name in self._numbers)
-            if question is None and is_a_stray:
+            is_a_duplicate = name and name in self._numbers
+            if question is None and (is_a_duplicate or is_no_row(flat.records[at], plan)):
                 continue
             self._numbers[name] = len(self)
             if isinstance(name, Rotation):

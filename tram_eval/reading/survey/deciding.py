@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from tram_eval.core.problems import Message
 from tram_eval.reading import column_names as names
 from tram_eval.reading.column_roles import ROLES
+from tram_eval.reading.replies import api_replies
 from tram_eval.reading.survey import asking, doubts
 from tram_eval.reading.survey.agreement import ENOUGH_ROWS, NEARLY_ALL, agreement, share_of
 from tram_eval.reading.survey.counting import number_labels
@@ -17,7 +18,15 @@ from tram_eval.reading.survey.interpreting import (
 )
 from tram_eval.reading.survey.keys import FEWEST_GOOD_KEYS, keys_beside, second_keys
 from tram_eval.reading.survey.option_columns import says_options
-from tram_eval.reading.survey.plan import LINES, NUMBERS, Ambiguity, KeyOrder, Plan, SecondKey
+from tram_eval.reading.survey.plan import (
+    LINES,
+    NUMBERS,
+    REPLIES,
+    Ambiguity,
+    KeyOrder,
+    Plan,
+    SecondKey,
+)
 from tram_eval.reading.survey.profile import Profile
 from tram_eval.reading.survey.responses import closeness, follows, is_called_script_letters
 from tram_eval.reading.survey.sample import Sample, usual_names
@@ -133,6 +142,8 @@ def _has_rivals(chosen: Interpretation, columns: Mapping[str, str]) -> bool:
     if view.told_response and view.told_key:
         return False
     spare = (each for each in view.profiles if each.name not in columns.values())
+    if view.told.is_references:
+        spare = (each for each in spare if each.key_rank != names.NO_KEY)
     return any(each.coverage and not each.marks for each in spare)
 
 
@@ -157,6 +168,8 @@ def _texts_beside(chosen: Interpretation, columns: Mapping[str, str]) -> list[Te
 def _response_form(response: Profile | None) -> str | None:
     if response and response.numbers:
         return NUMBERS
+    if response and any(map(api_replies, response.column.cells)):
+        return REPLIES
     return LINES if response and response.holds_lines else None
 
 

@@ -10,7 +10,7 @@ from tram_eval.reading.column_roles import ROLES
 from tram_eval.reading.survey.openings import lists_options
 from tram_eval.settings import Dataset
 
-LINES, NUMBERS = "lines", "numbers"  # Forms of a response.
+LINES, NUMBERS, REPLIES = "lines", "numbers", "replies of an API"  # Forms of a response.
 
 
 class SecondKey(NamedTuple):

@@ -31,6 +31,8 @@ from tram_eval.reading.survey.sample import Column
 COUNTINGS = {"index0": 0, "index1": 1}
 _LONGEST_BARE = 24  # As "<answer>B</answer>" or "Option (B)".
 _LONGEST_LABEL = 8
+_GAIN_BY_NUMBERS = 1 / 4  # The share of rows that only numbered labels make readable.
+_LONGEST_OPTION = 200  # Where the options are not known.
 _LONGEST_NUMBER = 4
 _NUMBERS = tuple(map(str, range(11)))
 _FEWEST_LISTS = 3  # Fewer cannot show where in a list the answer stands.
@@ -77,8 +79,8 @@ def _is_short(cell: Any) -> bool:
 
 
 def _letters_alone(cell: Any, asked: Asked) -> str | None:
-    longest = max(map(len, asked.options or ()), default=0) + _LONGEST_LABEL
-    if is_blank(cell) or (asked.options and len(str(cell)) > max(longest, _LONGEST_BARE)):
+    longest = max(map(len, asked.options or ()), default=_LONGEST_OPTION) + _LONGEST_LABEL
+    if is_blank(cell) or len(str(cell)) > max(longest, _LONGEST_BARE):
         return None
     if letters := options_named(cell, asked.options, asked.labels, True):
         return letters
@@ -290,11 +292,11 @@ class Profile:
             return None
         if self.numbers:
             return None if self._holds_option_texts else self.numbers
-        if share_of(self.read) > NEARLY_ALL or self.length <= _LONGEST_NUMBER:
+        if share_of(self.read) > 1 - _GAIN_BY_NUMBERS or self.length <= _LONGEST_NUMBER:
             return None
         read = self._probed(_read_by_number, self.texts)
         gained = [letters and not own for letters, own in zip(read, self.read, strict=True)]
-        if share_of(read) < MOST or share_of(gained) < 1 / 4:
+        if share_of(read) < MOST or share_of(gained) < _GAIN_BY_NUMBERS:
             return None
         return [
             tuple(map(LETTERS.index, letters or "")) if letters != own else ()
