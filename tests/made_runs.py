@@ -200,11 +200,12 @@ def _extra_columns(choices, draw, chosen, key, options):
     return {name: cell for each in choices.extras for name, cell in columns.get(each, {}).items()}
 
 
-def made_record(choices, draw, number):
-    """A record, and the share of its responses that are right."""
+def made_record(choices, draw, number, asking=None):
+    """A record, and the share of its responses that are right. `asking` draws its question."""
+    asking = asking or draw
     names, form = choices.names, choices.option_form
-    options = draw.sample(THINGS, choices.count)
-    key = draw.randrange(choices.count)
+    options = asking.sample(THINGS, choices.count)
+    key = asking.randrange(choices.count)
     samples = 3 if choices.response_form == "samples" else 1
     chosen = [
         key if draw.random() < choices.skill else draw.randrange(choices.count)

@@ -126,3 +126,12 @@ def test_a_drawn_review_from_0_3_0_still_gives_its_estimate(monkeypatch):
         new = score("first.jsonl", references="prompts.jsonl", corrections=name).audit
         assert (new.checked, new.changed) == (old["checked"], old["changed"])
         assert new.accuracy == pytest.approx(old["accuracy"])
+
+
+@pytest.mark.parametrize("name", ["no_ids", "odd_ids"])
+def test_a_review_of_rows_that_0_4_0_knew_by_number(monkeypatch, name):
+    monkeypatch.chdir(RELEASED / "0.4.0")
+    report = score(f"{name}.jsonl", corrections=f"{name}.review.jsonl").to_dict()
+    old = json.loads(Path(f"{name}.audited.json").read_bytes())
+    assert_holds(report["audit"], old["audit"])
+    assert (report["accuracy"], report["corrected"]) == (old["accuracy"], old["corrected"])

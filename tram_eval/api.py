@@ -89,7 +89,7 @@ def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
         labels.extend(scored.names if index is None else (index[line - 1] for line in lines))
 
     with _as_files(runs, flags, Flags) as job:
-        host = replace(job.settings.host, keeps_records=True)
+        host = replace(job.settings.host, keeps_records=True, shows_scores=False)
         settings = replace(job.settings, host=host)
         if any(name for name, _ in job.runs) or settings.reading.response_columns:
             _log(score_sources(runs_of(job.runs, settings), add)[0].whole.warnings)

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from tram_eval.core.problems import Conflict, DataError, UsageError
 
-__all__ = ["ColumnError", "Conflict", "DataError", "Faults", "SheetError", "UsageError"]
+__all__ = [
+    "ColumnError",
+    "Conflict",
+    "DataError",
+    "Faults",
+    "SeveralRuns",
+    "SheetError",
+    "UsageError",
+]
 _MOST_FAULTS = 300
 
 
@@ -25,6 +33,13 @@ class Faults(DataError):
 
 class ColumnError(DataError):
     """Neither the contents nor the names show which column plays a role."""
+
+
+class SeveralRuns(DataError):
+    """The rows are those of several runs, which a column or their files tell apart."""
+
+    column = ""
+    values: Sequence[str] = ()
 
 
 class SheetError(DataError):

@@ -90,7 +90,8 @@ class ReadFlags:
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
     encoding: Annotated[str | None, Help("Of text that is not Unicode: cp932.", "NAME")] = None
     corrections: Annotated[_Files, Help("A filled review, or two copies of one.", "FILE")] = None
-    missing: Annotated[str | None, Help("Questions with no response: wrong or skip.", "HOW")] = None
+    missing: Annotated[str | None, Help("Questions with no row: wrong or skip.", "HOW")] = None
+    repeats: Annotated[str | None, Help("Repeated rows: last, samples or separate.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
 
 
@@ -102,6 +103,7 @@ class WriteFlags:
     review_size: Annotated[int | None, Help("Draw so many rows for it, at random.", "N")] = None
     seed: Annotated[int, Help("The seed of that draw.", "S")] = 0
     plot: Annotated[_File, Help("Draw the scores: .svg, .pdf or .png.", "FILE")] = None
+    overwrite: Annotated[bool, Help("Replace an output's file, whatever it holds.")] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +143,7 @@ class Reading(ReadFlags):
     sheet: str | None = None
     response_columns: Sequence[str] = ()  # All that were named, where a file has one for each run.
     part: tuple[str, int] | None = None  # The one run to read, of a file that holds several.
+    only: tuple[str, str] | None = None  # Or the column and the value that its rows have.
     option_columns: tuple[str, ...] = ()  # One for each option. A name may hold a comma.
     question_column: str | None = None
     without: frozenset[str] = frozenset()  # Roles that no column is to be guessed for.
@@ -168,6 +171,10 @@ class Reading(ReadFlags):
             raise UsageError("Give one file of corrections, or one from each of two reviewers.")
         if self.missing not in (None, "wrong", "skip"):
             raise UsageError(f"The setting missing is wrong or skip, not {self.missing!r}.")
+        if self.repeats not in (None, "last", "samples", "separate"):
+            raise UsageError(
+                f"The setting repeats is last, samples or separate, not {self.repeats!r}."
+            )
         if self.dataset is not None and self.dataset not in DATASETS:
             raise UsageError(f"Unknown dataset {self.dataset!r}. Use: {', '.join(DATASETS)}.")
 
@@ -197,6 +204,7 @@ class Host:
     hide_folders: bool = False  # A public page must not show the server's paths.
     keeps_records: bool = False
     keeps_outcomes: bool = False
+    shows_scores: bool = True  # Without scores, nothing is wrong with runs of different questions.
     may_draw_later: bool = False  # The page draws a review after it has scored.
     on_progress: Callable[[int], object] | None = None  # Gets the size of each batch of rows.
 

@@ -156,6 +156,7 @@ def test_row_files(hostile, tmp_path):
         "options": [ANY, "y"],
         "question": None,
         "rotation": None,
+        "seal": ANY,
     }
     cli("score", hostile, "--rows", tmp_path / "rows.csv")
     with open(tmp_path / "rows.csv", newline="", encoding="utf-8-sig") as file:
@@ -172,7 +173,7 @@ def test_rows_are_written_whole_and_never_over_an_input(tmp_path):
     for run, rows in ((path, path), (path.parent, path), (path, tmp_path / "link.jsonl")):
         assert "one of the inputs" in cli("score", run, "--rows", rows, exit_code=2).stderr
     (tmp_path / "rows.csv").write_text("earlier")
-    cli("score", path, "--rows", tmp_path / "rows.csv", exit_code=1)
+    cli("score", path, "--rows", tmp_path / "rows.csv", "--overwrite", exit_code=1)
     assert (path.read_bytes(), (tmp_path / "rows.csv").read_text()) == (before, "earlier")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["link.jsonl", "rows.csv", "run"]
     assert (

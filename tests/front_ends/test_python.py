@@ -24,7 +24,7 @@ def test_rows_have_our_columns_and_then_the_runs_own(tmp_path):
     run = pd.DataFrame({"response": [["B", "A"], "Tuesday"], "question": ["When?", None], **own})
     table = rows(run, rows=tmp_path / "rows.jsonl")
     stored = read_lines(tmp_path / "rows.jsonl")
-    assert list(table)[: len(stored[0])] == list(stored[0])
+    assert [*list(table)[: len(stored[0]) - 1], "seal"] == list(stored[0])
     assert (table["verdict"] == "right").groupby(table["level"]).mean().to_dict() == {1: 0.5, 2: 1}
     assert table.iloc[1][["answer", "run_run_answer", "run_answer"]].tolist() == ["A", "B", "x"]
     assert (table["options"].iloc[0], table["question"].iloc[0]) == (DAYS, "When?")
@@ -42,8 +42,9 @@ def test_compare_marks_the_rows_that_it_left_out(tmp_path):
         write_run(tmp_path / "a.jsonl", "AAA"),
         write_run(tmp_path / "b.jsonl", "AA", "AB"),
     )
+    path = tmp_path / "rows.jsonl"
     for _ in range(2):
-        compare(first, second, skip_invalid=True, rows=(path := tmp_path / "rows.jsonl"))
+        compare(first, second, skip_invalid=True, missing="skip", rows=path)
     assert [row["left_out"] for row in read_lines(path)] == [False, True, True, False, True]
 
 

@@ -141,7 +141,7 @@ def test_references_with_no_response_are_a_choice(files, tmp_path):
     score_upload(files, write_run(tmp_path / "run.jsonl", "AAA"))
     expect(files.locator("#status")).to_contain_text("count as wrong under “Questions with no")
     for choice, shown in (("count as wrong", "75.0%"), ("leave out", "1 missing question(s)")):
-        files.get_by_label("Questions with no response").click()
+        files.get_by_label("Questions with no row").click()
         files.get_by_role("option", name=choice).click()
         press(files, "Score")
         expect(headline(files)).to_contain_text(shown)
@@ -160,7 +160,7 @@ def test_sheets_many_columns_and_ids_that_differ(files, tmp_path):
     book = openpyxl.Workbook()
     for title, said in (("First", "1"), ("Second", "2")):
         sheet = book.create_sheet(title)
-        sheet.append([*map("c{}".format, range(70)), "response", "Item", "Topic"])
+        sheet.append([*(f"{title} {n}" for n in range(70)), "response", "Item", "Topic"])
         sheet.append([*range(70), said, "q", "mine"])
     book.save(tmp_path / "run.xlsx")
     upload(

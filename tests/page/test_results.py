@@ -51,11 +51,9 @@ def records(shape, chance):
 def test_the_page_and_the_command_line_agree(tmp_path, shape, runs, extractor):
     chance = random.Random(0)
     paths = [write_lines(tmp_path / f"{n}.jsonl", records(shape, chance)) for n in range(runs)]
+    flags = {"extractor": extractor, "missing": "skip"}
     results = score_uploads(
-        [
-            Source([path], Settings.of({"extractor": extractor}, Host(may_draw_later=True)))
-            for path in paths
-        ]
+        [Source([path], Settings.of(flags, Host(may_draw_later=True))) for path in paths]
     )
     view, work = View(results, 0, []), {"edits": {}}
     seen = [view.whole.to_dict()]
@@ -68,13 +66,14 @@ def test_the_page_and_the_command_line_agree(tmp_path, shape, runs, extractor):
             for row in view._replace(run=at).rows(numbers):
                 edit = {
                     "id": row.names[0],
+                    "anchor": row.anchor(0),
                     "digest": str(row.digest(0)),
                     "correction": chance.choice(["A", "B", "-", *[""] * (at > 0 and not size)]),
                 }
                 work["edits"][keys_of(row)[0]] = edit
         results.take_up(work)
         job = compare if runs > 1 else score
-        anew = job(*paths, extractor=extractor, corrections=written("review.csv", view))
+        anew = job(*paths, **flags, corrections=written("review.csv", view))
         assert lay_out(view.whole) == lay_out(anew)
         assert view.whole.to_dict() == anew.to_dict() not in seen
         assert len(view.store.passing(["corrected"])) == view.report.corrected

@@ -92,6 +92,7 @@ SAVED = {
     },
     "run.parquet": PARQUET,
     "run.xlsx": as_xlsx("run"),
+    "twice.xlsx": as_xlsx("run", "its copy"),
     "run.jsonl.gz": gzip.compress(LINES.encode()),
     "run.parquet.gz": gzip.compress(PARQUET),
     "run.zip": zipped({"run/a.csv": as_csv(), "__MACOSX/run/._a.csv": "\0"}),
@@ -139,7 +140,7 @@ BROKEN_RECORDS = {
     "no-response.jsonl": (LINES + '{"id": "6", "answer": "A"}', "line 6: the record has no 'resp"),
     "number.jsonl": (LINES + '{"id": 6, "response": 7, "answer": "A"}', "line 6: .*not text"),
     "no-id.jsonl": (LINES + '{"response": "A", "answer": "A"}', "line 6: the id is missing"),
-    "twice.jsonl": (LINES + json.dumps(ROWS[0] | {"id": 1}), "line 6: the id '1' is a duplicate"),
+    "twice.jsonl": (LINES + json.dumps(ROWS[0] | {"response": "A"}), "line 6: the id '1' is there"),
     "deep.jsonl": (LINES + "[" * 100_000 + "]" * 100_000, "line 6: .*nested"),
     "wide.csv": (as_csv() + "6,a,b,[],A\n", "line 8: the row has 5 cells"),
     "beyond.csv": (as_csv() + '6,A,"[1, 2]",C\n', "line 8: .*beyond the row's 2 options"),
@@ -159,8 +160,8 @@ def test_a_broken_record_stops_the_run_or_is_counted(tmp_path, name):
 
 
 def test_lines_and_duplicates_are_tracked_across_batches(tmp_path):
-    path = write_run(tmp_path / "a.jsonl", ["A" + " " * 300] * 3000, id=[*range(2999), 0])
-    with pytest.raises(DataError, match="line 3000: the id '0' is a duplicate"):
+    path = write_run(tmp_path / "a.jsonl", ["A" + " " * 300] * 2999 + ["B"], id=[*range(2999), 0])
+    with pytest.raises(DataError, match="line 3000: the id '0' is there again"):
         score(path)
     assert score(path, skip_invalid=True).n == 2999
 
@@ -176,7 +177,6 @@ BAD_FILES = {
     "cut.zip": (SAVED["run.zip"][:-20], "damaged"),
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),
-    "two-sheets.xlsx": (as_xlsx("one", "two"), "each of 'one', 'two'"),
     "picture.png": (b"\x89PNG" + bytes(range(256)), "is no text"),
     "controls.bin": (bytes(range(1, 9)) * 9, "is not CSV, TSV, JSON Lines"),
     "film.mp4": (bytes(range(256)), "is no text"),

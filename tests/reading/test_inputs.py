@@ -138,8 +138,7 @@ def test_responses_that_repeat_their_prompt(extractor, is_joined):
 @pytest.mark.parametrize(
     "rows",
     [
-        [ROWS[0], ROWS[0]],
-        [ROWS[0], ROWS[0] | {"sample": 1}],
+        [ROWS[0], ROWS[0] | {"response": "B"}, ROWS[1]],
         [ROWS[0] | {"sample": 0}, ROWS[0] | {"sample": 1, "reference": "B"}],
         [ROWS[0], ROWS[1] | {"reference": "Paris"}],
         [ROWS[0], ROWS[1] | {"reference": 2}],
@@ -249,7 +248,7 @@ def test_the_record_limit_holds_inside_a_document(tmp_path):
 def test_tables_in_memory(table):
     rows = [*ROWS, {"id": 2, "response": None, "reference": "A"}]
     assert counts(score(table(rows))) == (1, 1, 1)
-    assert compare(table(rows), table(ROWS[::-1])).n == 2
+    assert compare(table(rows), table(ROWS[::-1]), missing="skip").n == 2
 
 
 @posix

@@ -195,7 +195,7 @@ def test_several_runs_in_one_promptfoo_file(tmp_path, provider, names):
     path = write_lines(tmp_path / "a.json", [document])
     with pytest.raises(DataError, match=r"holds several runs.*compare"):
         score(path)
-    result = compare(path)
+    result = compare(path, missing="skip")
     assert ([run.name for run in result.runs], result.n, result.runs[1].correct) == (names, 6, 3)
 
 

@@ -43,8 +43,8 @@ def test_lm_eval_uses_the_docs_id_and_options_and_all_samples(tmp_path):
 
 
 def test_lm_eval_duplicates_under_one_filter(tmp_path):
-    with pytest.raises(DataError, match="duplicate"):
-        score(write_lines(tmp_path / "a.jsonl", [lm_eval(0, ["B"])] * 2))
+    report = score(write_lines(tmp_path / "a.jsonl", [lm_eval(0, ["B"])] * 2))
+    assert (report.n, report.repeated) == (1, 1)
 
 
 def test_a_log_likelihood_run(tmp_path):
@@ -181,7 +181,7 @@ def test_batch_results(tmp_path, references, results, extractor):
         1,
     )
     assert (report.cut_off, report.no_response, list(report.groups)) == (1, 1, ["t"])
-    assert "References with no response: 1" in repr(report)
+    assert "Questions with no row: 1" in repr(report)
 
 
 @pytest.mark.parametrize(
@@ -230,6 +230,6 @@ def test_real_logs(shared):
 
 
 def test_real_runs(shared):
-    result = compare(sorted(shared.glob("runs/*.zip")), skip_invalid=True)
+    result = compare(sorted(shared.glob("runs/*.zip")), skip_invalid=True, missing="skip")
     assert (result.n, result.conflicts, result.runs[0].skipped) == (10_349, 2, 43)
     assert compare(shared.glob("runs/tram_*")).n == 64

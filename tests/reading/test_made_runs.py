@@ -1,12 +1,14 @@
 """Every made run gives its true score, or a question whose advice gives it."""
 
 import pytest
+from made_histories import made_history, saved_history
 from made_runs import made_run, saved
 
-from tram_eval import score
-from tram_eval.errors import ColumnError
+from tram_eval import compare, score
+from tram_eval.errors import ColumnError, SeveralRuns
 
 RUNS = 200
+HISTORIES = 80
 
 
 def flags_of(hint):
@@ -43,3 +45,23 @@ def test_the_true_score_and_few_questions(tmp_path):
             assert report.questions == run.choices.size, (seed, run.choices)
         questions += has_asked
     assert questions <= RUNS / 10
+
+
+@pytest.mark.parametrize("seed", range(HISTORIES))
+def test_each_question_counts_once_whatever_the_history(tmp_path, seed):
+    made = made_history(seed)
+    folder = saved_history(made, tmp_path / "run")
+    if made.history.models:
+        with pytest.raises(SeveralRuns, match="use compare"):
+            score(folder)
+        reports = compare(folder).runs
+    else:
+        reports = [score(folder)]
+        # Rows that are written out wait for the whole run, where counts alone need not.
+        assert score(folder, rows=tmp_path / "rows.jsonl").to_dict() == reports[0].to_dict()
+    for report in reports:
+        model = report.name if made.history.models else "small"
+        assert report.accuracy == pytest.approx(made.accuracy(model))
+        assert report.questions == made.choices.size
+        assert report.n == made.choices.size * made.history.samples
+    assert sum(report.repeated for report in reports) == made.repeated

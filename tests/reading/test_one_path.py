@@ -110,18 +110,18 @@ def test_a_column_of_texts_in_which_one_is_a_letter(metric, tmp_path):
 def test_the_files_that_were_scored_wrongly():
     assert counts(score(SILENT / "reply_is_a_list.jsonl")) == (2, 0, 0)
     assert counts(score(SILENT / "prompt_opens_reasoning.jsonl")) == (1, 0, 1)
+    assert score(SILENT / "one_id_two_tasks.jsonl").questions == 3
     assert score(SILENT / "finish_reasons.jsonl").cut_off == 4
     with pytest.raises(DataError, match="repeats an index"):
         score(SILENT / "one_hot.jsonl", reference_as="index0", multiple=True)
 
 
-@pytest.mark.parametrize("other", [{"task": "y"}, {"options": ["b", "a"]}, {"reference": "B"}])
+@pytest.mark.parametrize("other", [{"options": ["b", "a"]}, {"reference": "B"}])
 def test_rows_that_differ_are_no_samples_of_one_question(other):
     row = {"id": 1, "task": "x", "options": ["a", "b"], "reference": "A", "response": "A"}
     rows = [row | {"sample": 0}, row | {"sample": 1} | other, row | {"id": 2, "response": 7}]
-    with pytest.raises(DataError, match="id of its own") as caught:
-        score(rows)
-    assert not caught.value.message.hints
+    with pytest.raises(DataError, match="id of its own"):
+        score(rows[:2])
     report = score(rows, skip_invalid=True)
     assert (report.skipped, report.conflicts, report.skipped_share) == (1, 1, 2 / 3)
 

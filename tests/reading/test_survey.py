@@ -309,6 +309,29 @@ def test_a_scripts_letters_beside_a_file_of_references():
     assert (report.accuracy, report.check.column) == (0.6, "answer")
 
 
+def test_small_numbers_beside_a_file_of_references_are_no_key():
+    for seed in range(40):
+        chance = random.Random(seed)
+        keys = chance.choices("ABC", k=12)
+        said = [key if chance.random() < 0.6 else chance.choice("ABC") for key in keys]
+        run = [
+            {"id": at, "level": chance.randrange(3), "response": f"The answer is {letter}."}
+            for at, letter in enumerate(said)
+        ]
+        references = [{"id": at, "answer": key} for at, key in enumerate(keys)]
+        assert score(run, references=references).correct == sum(map(str.__eq__, keys, said))
+
+
+@pytest.mark.parametrize("name", ["permutation", "shuffle_seed"])
+@pytest.mark.parametrize("size", [8, 60])
+def test_the_number_of_an_order_is_no_key(name, size):
+    run = [
+        {name: at % 3, "response": f"It is {'ABCD'[at % 4]}.", "answer": "ABCA"[at % 4]}
+        for at in range(size)
+    ]
+    assert score(run).accuracy == 0.75
+
+
 def test_the_survey_looks_past_an_unusual_opening(monkeypatch):
     monkeypatch.setattr(holding, "OPENING_ROWS", 100)
     padding = " " * 3000  # So the opening is in batches of its own.

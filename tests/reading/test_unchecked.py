@@ -184,8 +184,7 @@ def test_opencompass_shards_with_repeats_are_one_group(folder):
 
 def test_a_set_that_is_there_twice_with_no_ids():
     run = [{"prompt": f"{n}?", "response": "A", "reference": "A"} for n in range(3)]
-    with pytest.raises(DataError, match="Each question is there 2 times"):
-        score(run * 2)
+    assert (score(run * 2).n, score(run * 2).repeated) == (3, 3)
     assert score([*run, run[0]]).warnings == []
 
 

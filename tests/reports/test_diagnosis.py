@@ -137,6 +137,7 @@ def test_the_questions_in_each_kind_of_file(three, tmp_path):
     for suffix in ("jsonl", "csv", "xlsx"):
         cli("diagnose", *three, "--questions", tmp_path / f"q.{suffix}")
     first, second = read_lines(tmp_path / "q.jsonl")
+    del first["seal"]
     assert first == {
         **{"id": "1", "group": "y", "question": "<b>When?</b>", "options": DAYS, "reference": "A"},
         **{"c": "B", "b": "B", "a": "B", "right": 0, "suspect_key": "B"},
@@ -198,7 +199,8 @@ def test_the_published_runs_against_a_count_by_pandas(shared):
     paths = [*shared.glob("published/*.zip")]
     paths += [next(shared.glob(f"runs/*{name}*")) for name in ("DeepSeek", "Llama")]
     runs = dict(zip("qdl", paths, strict=True))
-    found, every = diagnose(runs, skip_invalid=True), rows(runs, skip_invalid=True)
+    found = diagnose(runs, skip_invalid=True, missing="skip")
+    every = rows(runs, skip_invalid=True)
     every = every[every["id"].isin(found.questions["id"])].set_index("id")
     every["right"], every["answered"] = (
         every["answer"] == every["reference"],

@@ -101,7 +101,7 @@ def test_names_lose_what_they_share(tmp_path, files, names):
 def test_named_runs(board):
     assert titles(compare(f"Our model={board[0]}", *board[1:3])) == ["Our model", "weak", "top"]
     rows = [{"id": 0, "response": "A", "reference": "A"}]
-    assert list(compare({"x": board[0], "y": rows}).left_out) == ["x", "y"]
+    assert list(compare({"x": board[0], "y": rows}, missing="skip").left_out) == ["x", "y"]
     assert (
         "Two runs are named 'x'"
         in cli("compare", f"x={board[0]}", f"x={board[1]}", exit_code=2).stderr
@@ -118,7 +118,7 @@ def test_a_folder_of_runs(board):
 
 def test_a_partial_run_is_named(board):
     write_run(board[1], right_on(20, 50))
-    result = compare(board)
+    result = compare(board, missing="skip")
     assert "Of 100 questions, weak has only 50." in repr(result)
     assert "as weak has only 50" in result.warnings[-1]
     assert re.search(r"^low +100.0% .* 70.0% +100$", repr(result), re.M)
@@ -232,7 +232,7 @@ def test_plots(board, tmp_path):
 
 def test_the_published_runs(shared):
     runs = [*shared.glob("runs/*.zip"), *shared.glob("published/*.zip")]
-    result = compare(runs, skip_invalid=True)
+    result = compare(runs, skip_invalid=True, missing="skip")
     assert [(each.title, each.marks) for each in result.leaderboard] == [
         ("Meta-Llama-3_1-70B-Instruct", "a"),
         ("DeepSeek-Coder-V2", "a"),

@@ -60,7 +60,7 @@ def test_the_tables_of_a_comparison(runs):
     assert table(result, "Differences")["c less b"]["From unanswered"] == "+25.0"
     assert table(compare(runs[:2]), "Differences")["a less b"]["p"] == f"{2 / 2**9:.3g}"
     assert list(table(result, "Scores")["b"].values()) == ["25.0%", "8.9–53.2%", "b", "0.0%"]
-    assert table(result, "Reading")["b"] == {"Unanswered": "3", "Doubtful": "0"}
+    assert table(result, "Reading")["b"] == {"Unanswered": "3", "Empty": "3", "Doubtful": "0"}
     by_group = table(result, "by group")
     assert [by_group[name]["y"] for name in "nabc"] == ["8", "100.0", "0.0", "75.0"]
     across = table(compare(runs[:2]), "By group")["y"]

@@ -128,8 +128,8 @@ def test_pairing_by_id(tmp_path):
         tmp_path / "b.jsonl", ["A", "A", "B", "", "", "B"], "AAAAAB", id=[9, 3, 2, 1, 0, 5]
     )
     with pytest.raises(DataError, match=r"conflicting references\. The first has the id '5'"):
-        compare(first, second)
-    result = compare(first, second, skip_invalid=True)
+        compare(first, second, missing="skip")
+    result = compare(first, second, skip_invalid=True, missing="skip")
     assert (result.n, result.conflicts, result.left_out) == (4, 1, {"a": 2, "b": 2})
     assert (result.pairs[0].difference, result.pairs[0].from_unanswered) == (0.75, 0.5)
     assert [run.groups["x"].correct for run in result.runs] == [3, 0]
@@ -140,7 +140,7 @@ def test_runs_that_cannot_be_paired(tmp_path):
     with pytest.raises(DataError, match="share no question"):
         compare(first, write_run(tmp_path / "b.jsonl", "A", id=["other"]))
     (tmp_path / "c.csv").write_text("response,answer\nA,A\n")
-    with pytest.raises(DataError, match="no id to pair by"):
+    with pytest.raises(DataError, match="no id and no question to pair by"):
         compare(first, tmp_path / "c.csv")
 
 

@@ -185,7 +185,8 @@ def test_which_differences_survive(run, tmp_path):
 def test_runs_are_estimated_on_the_questions_that_they_share(run, tmp_path):
     kept = [row for row in read_lines(run) if "first" not in row["response"]]
     runs = [run, write_lines(tmp_path / "part.jsonl", kept)]
-    audit = compare(runs, corrections=drawn(runs, 200)).runs[0].audit
+    rows = drawn(runs, 200, missing="skip")
+    audit = compare(runs, missing="skip", corrections=rows).runs[0].audit
     assert audit.accuracy == pytest.approx(490 / 900, abs=0.015)
 
 
@@ -269,15 +270,15 @@ def test_the_interval_covers_rare_misreadings_that_go_one_way(misread):
 def test_a_draw_is_from_the_rows_that_are_compared(tmp_path, seed):
     texts = ["The day after the first."] * 5 + ["The answer is (B)."] * 595
     runs = [saved(tmp_path / "long.jsonl", texts), saved(tmp_path / "short.jsonl", texts[:20])]
-    rows = drawn(runs, 50, seed=seed)
+    rows = drawn(runs, 50, seed=seed, missing="skip")
     assert {int(row["id"]) for row in rows} == set(range(20))
-    for report in compare(runs, corrections=rows).runs:
+    for report in compare(runs, missing="skip", corrections=rows).runs:
         assert (report.audit.checked, report.audit.reading_interval) == (20, (1, 1))
 
 
 def test_a_draw_from_a_whole_run_says_nothing_of_a_small_part(run, tmp_path):
     short = write_lines(tmp_path / "short.jsonl", read_lines(run)[:20])
-    result = compare(run, short, corrections=drawn(run, 50))
+    result = compare(run, short, missing="skip", corrections=drawn(run, 50))
     assert [report.audit for report in result.runs] == [None, None]
     assert any("drawn from other rows" in each for each in result.warnings)
 

@@ -253,13 +253,13 @@ def test_any_row_can_be_corrected_from_a_rows_file(run, tmp_path):
 def test_corrections_are_never_overwritten_and_are_carried_over(run, tmp_path):
     before = (path := reviewed(run, "B")).read_bytes()
     for flags in ({"review": path}, {"rows": path}, {"review": path, "corrections": path}):
-        with pytest.raises(UsageError, match=r"holds corrections|one of the inputs"):
+        with pytest.raises(UsageError, match=r"holds corrections|no rows file|one of the inputs"):
             score(run, **flags)
     score(run, corrections=path, review=(second := tmp_path / "second.jsonl"))
     assert [row["correction"] for row in read_lines(second)] == ["B", "", ""]
     assert path.read_bytes() == before
     path.write_bytes(b"{" + before)
-    with pytest.raises(UsageError, match="may hold corrections"):
+    with pytest.raises(UsageError, match="is no review file of ours"):
         score(run, review=path)
 
 

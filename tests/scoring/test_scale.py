@@ -85,8 +85,8 @@ def test_no_worker_outlives_a_parent_that_was_killed(run, root):
 
 @pytest.mark.parametrize("repeated", [0, 3999])
 def test_a_duplicate_is_found_in_a_later_file(run, repeated):
-    later = write_run(run.with_name("later.jsonl"), "AA", id=[4000, repeated], options=[None] * 2)
-    with pytest.raises(DataError, match=f"line 2: the id '{repeated}' is a duplicate"):
+    later = write_run(run.with_name("later.jsonl"), "AB", id=[4000, repeated], options=[None] * 2)
+    with pytest.raises(DataError, match=f"line 2: the id '{repeated}' is there again"):
         score(run, later, extractor="strict")
 
 

@@ -237,7 +237,7 @@ def test_reports_show_the_setting_and_the_papers_averages(zips, tmp_path):
     assert "87.4" not in repr(score(reasoned))
     assert not any("prompts differ" in each for each in compare(plain, plain).warnings)
     told = "cot with 0 shots, chain of thought, 2 from each category (seed 0)"
-    assert any(told in each for each in compare(plain, reasoned).warnings)
+    assert any(told in each for each in compare(plain, reasoned, missing="skip").warnings)
     pd.DataFrame(read_lines(reasoned)).to_csv(tmp_path / "cot.csv")
     assert score(tmp_path / "cot.csv").prompt_settings == [read_lines(reasoned)[0]["setting"]]
     mixed = score([*read_lines(reasoned), read_lines(plain)[0]])

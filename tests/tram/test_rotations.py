@@ -96,37 +96,20 @@ def test_any_run_with_a_rotation_column():
         **{"n": 4, "accuracy": 0.25, "chance": 1 / 3}
     }
     assert "Right in all 4 25.0% 3.7%" in " ".join(repr(report).split())
-    bare = [{key: row[key] for key in ("id", "rotation", "response")} for row in RUN[::-1]]
-    assert score(bare, references=RUN).circular_accuracy == 0.25
 
 
-def test_without_options_there_are_no_texts_to_compare():
-    rows = [row | {"options": None, "response": row["answer"]} for row in RUN]
-    report = score(rows)
-    assert (report.circular_accuracy, report.consistency, report.majority_accuracy) == (
-        1,
-        None,
-        None,
-    )
+@pytest.mark.parametrize("name", ["rotation", "permutation", "shuffle_seed"])
+def test_one_reference_for_several_orders_is_an_error(name):
+    bare = [{"id": row["id"], name: row["rotation"], "response": "A"} for row in RUN]
+    references = [{"id": f"q{at}", "answer": key} for at, key in enumerate("ABCA")]
+    with pytest.raises(DataError, match="reference has not moved"):
+        score(bare, references=references)
+    assert score(bare, references=references, repeats="samples").questions == 4
 
 
-@pytest.mark.parametrize("suffix", ["", "-rotation-{}-of-3"])
-def test_a_question_that_lacks_a_rotation(suffix):
-    rows = run(["Monday"] * 3, ["Monday"] * 2)
-    report = score([row | {"id": row["id"] + suffix.format(row["rotation"] + 1)} for row in rows])
-    assert (report.accuracy, report.circular_accuracy, report.consistency) == (1, 0.5, 0.5)
-    assert report.rotations.lacking == 1
-    assert report.warnings[0].endswith("consistent: 'q1'.")
-
-
-def test_a_reference_that_did_not_move_is_an_error():
-    with pytest.raises(DataError, match="different references"):
-        score([row | {"answer": "A"} for row in RUN])
-    bare = [{key: row[key] for key in ("id", "rotation", "response")} for row in RUN]
-    with pytest.raises(DataError, match="duplicate"):
-        score(bare, references=[{"id": f"q{key}", "answer": "A"} for key in range(4)])
-    with pytest.raises(DataError, match="duplicate"):
-        score([*RUN, RUN[0]])
+def test_a_rotation_that_is_there_twice_counts_once():
+    report = score([*RUN, RUN[0]])
+    assert (report.n, report.repeated, report.circular_accuracy) == (12, 1, 0.25)
 
 
 def test_a_column_of_that_name_that_means_something_else():

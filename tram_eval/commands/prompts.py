@@ -76,6 +76,7 @@ def prompts(
     temperature: Annotated[str | None, _flag("A number, or none.", "T")] = None,
     max_tokens: Annotated[int | None, _flag("The longest response.", "N", min=1)] = None,
     output: Annotated[Path | None, _flag("Write to this file.", "FILE", "--output", "-o")] = None,
+    overwrite: Annotated[bool, _switch("--overwrite", "Replace it, whatever it holds.")] = False,
     question_column: Annotated[str | None, _flag("The column of questions.", "COLUMN")] = None,
     **flags: Any,
 ) -> None:
@@ -102,7 +103,8 @@ def prompts(
         prompt_setting = PromptSetting(int(shots), cot, size, seed, paper, digest_of(text))
         made = make_prompts(tasks, text, prompt_setting, rotate, warn)
         parts = as_batches(made, provider, asked) if model else [as_lines(made)]
-        if paths := prompt_files.write(parts, output, [*files, *filter(None, [template])]):
+        inputs = [*files, *filter(None, [template])]
+        if paths := prompt_files.write(parts, output, inputs, overwrite):
             say("Wrote: ", ", ".join(map(str, paths)))
     if paper or (cot and tasks.keys() <= TASKS.keys()):
         unreasoned = " The shots carry no reasoning." if cot and shots != "0" else ""

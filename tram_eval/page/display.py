@@ -23,6 +23,7 @@ KINDS = {
     "index1": "a number, counting from 1",
 }
 MISSING = {"wrong": "count as wrong", "skip": "leave out"}
+REPEATS = {"last": "keep the last", "samples": "are samples", "separate": "count separately"}
 # The label of each setting's control.
 CONTROLS = {
     "extractor": "Extractor",
@@ -32,7 +33,8 @@ CONTROLS = {
     "reference_as": "Each reference is",
     "labels": "Labels",
     "multiple": "Several answers",
-    "missing": "Questions with no response",
+    "missing": "Questions with no row",
+    "repeats": "Repeated questions",
     "skip_invalid": "Skip invalid records",
     "categories": "Show categories",
     "all_pairs": "Show all pairs",
@@ -47,7 +49,7 @@ def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
     """Name each hint's control, and leave out a hint that has none."""
 
     def as_control(hint: Hint) -> str | None:
-        menu = {"reference_as": KINDS, "missing": MISSING}.get(hint.setting, {})
+        menu = {"reference_as": KINDS, "missing": MISSING, "repeats": REPEATS}.get(hint.setting, {})
         value = menu.get(hint.value, hint.value)
         choice = f"{value} under " if isinstance(value, str) else ""
         return f"{choice}“{controls[hint.setting]}”" if hint.setting in controls else None

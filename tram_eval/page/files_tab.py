@@ -8,21 +8,22 @@ from typing import Any, NamedTuple
 import gradio as gr
 
 from tram_eval.core.problems import Message, Problem
-from tram_eval.errors import SheetError, UsageError
+from tram_eval.errors import SeveralRuns, SheetError, UsageError
 from tram_eval.page import storage
-from tram_eval.page.display import CONTROLS, KINDS, MISSING, choice_of_extractor, message
+from tram_eval.page.display import CONTROLS, KINDS, MISSING, REPEATS, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
 from tram_eval.page.pickers import Picks, previews, with_picks
 from tram_eval.page.session import (
     Expired,
     Progress,
+    Results,
     Session,
     Superseded,
     refuse_expired,
     score_uploads,
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.pipeline.sources import Source, by_column
+from tram_eval.pipeline.sources import Source, by_column, runs_apart
 from tram_eval.settings import DATASETS, MB, Reading, Settings, Writing
 
 _ABOUT = f"""\
@@ -30,6 +31,7 @@ Upload one run, or several to rank them: JSON Lines, JSON, CSV, TSV, Parquet or 
 log or batch results, gzipped or zipped if you like. A file may be
 {storage.UPLOAD_LIMIT // MB} MB. No other visitor sees it, and it is deleted after
 {storage.KEPT_MINUTES:g} minutes."""
+_ABOUT_EMPTY = "An empty response has its row, and always counts as wrong."
 _MOST_FILES = 100
 # Files wait only for each other, never the widget for them.
 _FILE_QUEUE: dict[str, Any] = {"concurrency_id": "files", "concurrency_limit": 2}
@@ -48,6 +50,7 @@ class _Form(NamedTuple):
     labels: Any
     encoding: Any
     missing: Any
+    repeats: Any
     multiple: Any
     skip_invalid: Any
     categories: Any
@@ -83,6 +86,7 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
         labels=form.labels,
         encoding=(form.encoding or "").strip() or None,
         missing=form.missing or None,
+        repeats=form.repeats or None,
         extractor=form.extractor,
         multiple=form.multiple,
         skip_invalid=form.skip_invalid,
@@ -96,6 +100,16 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
         Source(each, Settings(with_picks(reading, each, picks), writing, host)) for each in runs
     ]
     return [run for source in sources for run in by_column(source, is_alone=len(sources) == 1)]
+
+
+def _scored(sources: list[Source]) -> Results:
+    """One upload may turn out to hold several runs."""
+    try:
+        return score_uploads(sources)
+    except SeveralRuns:
+        if len(sources) > 1:
+            raise
+        return score_uploads(runs_apart(sources[0]))
 
 
 def _preview(
@@ -150,15 +164,21 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
                 )
             with gr.Row():
                 missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
+                repeats = _menu(
+                    "repeats", [("guessed", ""), *((REPEATS[it], it) for it in REPEATS)]
+                )
                 encoding = gr.Textbox(
                     label=CONTROLS["encoding"], placeholder="guessed", max_lines=1, min_width=120
                 )
+            gr.Markdown(_ABOUT_EMPTY, container=True)
             switches = []
             for pair in (("multiple", "skip_invalid"), ("categories", "all_pairs")):
                 with gr.Row():
                     switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
     files = (runs, references, corrections, dataset, is_one_run)
-    return _Form._make([*files, extractor, kind, labels, encoding, missing, *switches]), pickers
+    return _Form._make(
+        [*files, extractor, kind, labels, encoding, missing, repeats, *switches]
+    ), pickers
 
 
 class ScoreFile:
@@ -202,7 +222,7 @@ class ScoreFile:
         sent, *given, session = values
         advance, state = session.begin(progress), sent.get("view") or {}
         try:
-            results = score_uploads(_sources(_Form(*given), sent["own"], advance))
+            results = _scored(_sources(_Form(*given), sent["own"], advance))
             results.take_up(state.get("work", {}))
             advance(0)
         except Superseded:

@@ -1,7 +1,6 @@
 """One run's rows as they were read, on disk, so that a whole TRAM run does not fill the memory."""
 
 import pickle
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -35,8 +34,8 @@ def asked_in(scored: Scored, at: int = 0) -> Asked:
 
 def keys_of(row: Scored) -> list[str]:
     """A row's key among a visitor's edits, and the one that it had before its id was picked."""
-    digest, by_number = row.digest(0), row_key(f"#{row.earlier + 1}", None)
-    return [f"{key}-{digest.response}" for key in (digest.row, by_number)]
+    digest, with_no_id = row.digest(0), row_key(row.batch.rows.anchors[0], row.variants[0])
+    return [f"{key}-{digest.response}" for key in (digest.row, with_no_id)]
 
 
 def _extractors_disagree(scored: Scored, at: int) -> bool:
@@ -63,13 +62,14 @@ def _flags(scored: Scored, at: int) -> int:
 
 
 class RowStore:
-    """Rows count from 0. Memory holds only what finds one: its flags, and two hashes."""
+    """Rows count from 0. Memory holds only what finds one: its flags, and three hashes."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._starts: list[int] = []  # Each batch's first row, and its place in the file.
         self._offsets: list[int] = []
         self._flags, self._names, self._questions = bytearray(), array("q"), array("q")
+        self._anchors = array("q")
         self._draws: dict[int, set[ReviewSample]] = {}  # Of every row that has ever been drawn.
         self._responses = 0  # The sum of their digests.
 
@@ -87,6 +87,7 @@ class RowStore:
             self._offsets.append(file.tell())
             pickle.dump(scored.part(0, None), file)
         self._names.extend(map(hash, scored.names))
+        self._anchors.extend(map(hash, scored.batch.rows.anchors))
         self._questions.extend(map(hash, scored.questions()))
         self._responses += sum(int(hashed(each, 8), 16) for each in scored.batch.rows.responses)
         self.note(scored)
@@ -126,16 +127,16 @@ class RowStore:
         return numpy.array(sorted(at for at, own in self._draws.items() if draw in own), int)
 
     def questions_named(self, names: Collection[str], with_drawn: bool) -> list[int]:
-        """The hashes of those rows' questions. A row is also known by its number."""
-        found = numpy.isin(self._names, list(map(hash, names)))
-        numbers = [int(it[1:]) - 1 for it in names if re.fullmatch(r"#\d{1,9}", it)]
-        numbers += self._draws if with_drawn else ()
-        found[[at for at in numbers if 0 <= at < len(self)]] = True
+        """The hashes of those rows' questions. A row with an id is also known as it was without."""
+        hashes = list(map(hash, names))
+        found = numpy.isin(self._names, hashes) | numpy.isin(self._anchors, hashes)
+        found[list(self._draws) if with_drawn else []] = True
         return list(numpy.asarray(self._questions)[found])
 
     def edit_keys(self, edits: Mapping[str, Record]) -> list[str]:
         """Those of a visitor's edits that are for rows of this run."""
-        questions = self.questions_named([edit["id"] for edit in edits.values()], False)
+        names = [edit.get("anchor") or edit["id"] for edit in edits.values()]
+        questions = self.questions_named(names, False)
         rows = self.rows(self.rows_of(questions), Corrections([], set(), {}))
         return [key for row in rows for key in keys_of(row) if key in edits]
 

@@ -80,6 +80,7 @@ def corrector(row: Scored, question: str) -> str:
         "keys": keys_of(row),
         "digest": str(row.digest(0)),
         "id": row.names[0],
+        "anchor": row.anchor(0),
         "row": row.earlier,
     }
     return framed(

@@ -34,6 +34,7 @@ class _Edit(NamedTuple):
     digest: str
     id: str
     correction: str
+    anchor: str = ""  # A browser may still hold edits that were stored with an id alone.
 
 
 class Results:
@@ -76,7 +77,10 @@ class Results:
             sampler = Sampler(min(size, MOST_DRAWN), 0, self._totals.left_out)
             for batch in self.runs[run].batches(Corrections([], set(), {})):
                 sampler.add(batch)
-            rows = [{key: row[key] for key in ("digest", "id", "draw")} for row in sampler.rows()]
+            rows = [
+                {"digest": row["digest"], "id": row["anchor"], "draw": row["draw"]}
+                for row in sampler.rows()
+            ]
             self._new_draws = {(run, size): rows}
         return self._new_draws[run, size]
 
@@ -106,7 +110,7 @@ class Results:
             return
         runs = zip(self.names, self.tokens, strict=True)
         drawn = [row | {"run": name} for name, token in runs for row in draws.get(token, ())]
-        names = {each.id for each in edits ^ self._edits}
+        names = {each.anchor or each.id for each in edits ^ self._edits}
         names |= {row["id"] for row in drawn if is_redrawn}
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
         self._count_again(names, is_redrawn, corrections)

@@ -1,7 +1,7 @@
 """Files to rows to answers to a report: the one path of the commands, Python and the page."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +9,18 @@ from typing import NamedTuple
 
 from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
+from tram_eval.pipeline.absent import refuse_partial_runs
+from tram_eval.pipeline.counted_runs import CountedRun, RunCounter, Watcher
 from tram_eval.pipeline.outputs import Outputs, guard_files
-from tram_eval.pipeline.sources import Source, names_of, runs_of, spellings_of, titles_of
+from tram_eval.pipeline.sources import (
+    Source,
+    names_of,
+    runs_apart,
+    runs_of,
+    spellings_of,
+    titles_of,
+)
 from tram_eval.reading.read_log import ReadLog
-from tram_eval.reading.runs import read_run
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.circular import rotation_warnings
 from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison, pair_up, paired
@@ -24,11 +32,9 @@ from tram_eval.reports.render.plot import plot_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.progress import Progress, progress_of
 from tram_eval.scoring.outcomes import Outcomes, Samples
-from tram_eval.scoring.scored import Scored, score_batches
 from tram_eval.settings import Settings
 
 _SHOWN = 10  # Of the keys to check.
-Watcher = Callable[[Scored], object]
 
 
 class Scores(NamedTuple):
@@ -91,32 +97,35 @@ class Totals(NamedTuple):
         return Scores([run.full for run in runs], comparison).warned(self.warnings)
 
 
+def _paired_up(sources: Sequence[Source], runs: Sequence[CountedRun]) -> Pairing:
+    reading = sources[0].settings.reading
+    by_title = dict(zip(titles_of(sources), (run.outcomes for run in runs), strict=True))
+    parts = {(*paths, own.reading.part, own.reading.only) for paths, own, _ in sources}
+    pairing = pair_up(by_title, reading.skip_invalid, is_one_file=len(parts) == 1)
+    if sources[0].settings.host.shows_scores and not reading.missing:
+        questions = {title: outcomes.questions for title, outcomes in by_title.items()}
+        refuse_partial_runs(questions, (run.log for run in runs))
+    return pairing
+
+
 def _count(sources: Sequence[Source], corrections: Corrections, *watchers: Watcher) -> Totals:
-    is_comparison, logs, counts, runs = len(sources) > 1, [], [], []
-    may_have_draw = bool(corrections.draws or sources[0].settings.host.may_draw_later)
-    for (paths, settings, _), name in zip(sources, names_of(sources), strict=True):
-        outcomes = Outcomes(is_comparison or settings.host.keeps_outcomes, may_have_draw)
-        log = ReadLog(settings.reading, settings.host)
-        rows = read_run(paths, settings.reading, log)
-        batches = score_batches(rows, settings.reading.extractor, name)
-        for scored in map(corrections.apply, batches):
-            for watch in (outcomes.add, *watchers):
-                watch(scored)
-            if settings.host.on_progress:
-                settings.host.on_progress(len(scored.batch.places))
-        counts.append(outcomes.counts())
-        log.warnings += rotation_warnings(outcomes.by_question, counts[-1])
-        logs.append(log)
-        runs.append(outcomes)
+    runs = RunCounter(sources, corrections, watchers).runs(names_of(sources))
+    counts = [run.outcomes.counts() for run in runs]
+    for run, own in zip(runs, counts, strict=True):
+        run.log.warnings += rotation_warnings(run.outcomes.by_question, own)
     warnings = list(map(Message, corrections.close()))
-    by_title = dict(zip(titles_of(sources), runs, strict=True))
-    is_one_file = len({(*each.paths, each.settings.reading.part) for each in sources}) == 1
-    pairing = (
-        pair_up(by_title, settings.reading.skip_invalid, is_one_file) if is_comparison else None
+    pairing = _paired_up(sources, runs) if len(sources) > 1 else None
+    left_out = pairing.left_out if pairing else set()
+    keeps_outcomes = sources[0].settings.host.keeps_outcomes
+    return Totals(
+        sources=sources,
+        logs=[run.log for run in runs],
+        counts=counts,
+        sizes=[run.outcomes.sizes(left_out) for run in runs],
+        pairing=pairing,
+        warnings=warnings,
+        outcomes=[run.outcomes for run in runs] if keeps_outcomes else [],
     )
-    sizes = [run.sizes(pairing.left_out if pairing else set()) for run in runs]
-    kept = runs if settings.host.keeps_outcomes else []
-    return Totals(sources, logs, counts, sizes, pairing, warnings, kept)
 
 
 def score_sources(
@@ -127,7 +136,8 @@ def score_sources(
     corrections = Corrections.read(sources[0].settings, spellings_of(sources))
     with ExitStack() as files:
         outputs = Outputs(files, sources[0].settings, corrections, is_comparison=len(sources) > 1)
-        totals = _count(sources, corrections, outputs.add, *watchers)
+        writers = [outputs.add] if outputs.wants_rows else []
+        totals = _count(sources, corrections, *writers, *watchers)
         scores = totals.scores(corrections)
         return scores.warned(outputs.finish(scores.whole, totals.left_out)), totals, corrections
 
@@ -143,6 +153,8 @@ def score_run(paths: Sequence[Path], settings: Settings, *watchers: Watcher) -> 
 def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) -> Comparison:
     """Each run comes with its name, if it was given one."""
     sources = runs_of(runs, settings, wants_several=True)
+    if len(sources) == 1:
+        sources = runs_apart(sources[0])
     if len(sources) < 2:
         raise UsageError("Give two or more runs to compare, or a folder that holds them.")
     comparison = score_sources(sources)[0].comparison
@@ -157,6 +169,8 @@ def diagnose_runs(
     sources = runs_of(runs, replace(settings, host=host))
     if not sources:
         raise UsageError("Give one or more runs to diagnose, or a folder that holds them.")
+    if len(sources) == 1:
+        sources = runs_apart(sources[0])
     guard_files(sources)
     table = QuestionTable(names_of(sources))
     writing = settings.writing

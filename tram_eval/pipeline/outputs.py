@@ -9,28 +9,35 @@ from tram_eval.pipeline.sources import Source
 from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool
 from tram_eval.reading.opening import STDIN, list_files
+from tram_eval.reading.own_files import QUESTIONS, REVIEW, ROWS
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.render.plot import plot_file
-from tram_eval.reports.row_files import LEFT_OUT, ROW_COLUMNS, describe_rows, row_file
+from tram_eval.reports.row_files import LEFT_OUT, describe_rows, is_unsealed_row, row_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.review_files import (
-    REVIEW_COLUMNS,
     review_file,
     review_rows,
     reviewed_rows,
     shuffled,
 )
 from tram_eval.review.sampling import Sampler
-from tram_eval.review.stored import refuse_overwriting
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings, Writing
-from tram_eval.writing.output_files import refuse_inputs
+from tram_eval.writing.guard import PLOT, Output, guard
 
 
-def _protect_reviews(writing: Writing) -> None:
-    ours = {*ROW_COLUMNS, LEFT_OUT, *REVIEW_COLUMNS}
-    for target in filter(None, (writing.rows, writing.review, writing.questions)):
-        refuse_overwriting(target, ours, takes_any=target != writing.review)
+def _outputs(writing: Writing) -> list[Output]:
+    paths = {
+        ROWS: writing.rows,
+        REVIEW: writing.review,
+        QUESTIONS: writing.questions,
+        PLOT: writing.plot,
+    }
+    return [
+        Output(path, kind, is_unsealed_row if kind == ROWS else None)
+        for kind, path in paths.items()
+        if path
+    ]
 
 
 def guard_files(sources: Sequence[Source]) -> None:
@@ -40,14 +47,8 @@ def guard_files(sources: Sequence[Source]) -> None:
     paths = list(filter(None, [*inputs, *(reading.corrections or ())]))
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
-    outputs = (writing.rows, writing.review, writing.plot, writing.questions)
-    targets = list(filter(None, outputs))
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise UsageError("Two outputs have one name. Give each a file of its own.")
-    files = list_files(paths) if targets else []
-    for target in targets:
-        refuse_inputs(target, files)
-    _protect_reviews(writing)
+    if outputs := _outputs(writing):
+        guard(outputs, list_files(paths), writing.overwrite)
 
 
 class Outputs:
@@ -71,6 +72,10 @@ class Outputs:
             review = review_file(writing.review, corrections, is_comparison, is_blind)
             self._write_review, self._blind = files.enter_context(review), [] if is_blind else None
         self._draw = files.enter_context(plot_file(writing.plot))
+
+    @property
+    def wants_rows(self) -> bool:
+        return bool(self._writing.rows or self._writing.review)
 
     def add(self, scored: Scored) -> None:
         if self._held:
@@ -101,5 +106,6 @@ class Outputs:
             for row in shuffled([*self._blind, *drawn]):
                 self._write_review(row)
         warnings = self._draw(result)
-        _protect_reviews(self._writing)  # Someone may have saved a review meanwhile.
+        # Someone may have saved a review meanwhile.
+        guard(_outputs(self._writing), (), self._writing.overwrite)
         return warnings

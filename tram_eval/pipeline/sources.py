@@ -3,14 +3,18 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from tram_eval.errors import DataError, UsageError
+from tram_eval.errors import DataError, SeveralRuns, UsageError
 from tram_eval.reading.formats import SUFFIXES
-from tram_eval.reading.opening import STDIN, list_runs
+from tram_eval.reading.history.sightings import FILE
+from tram_eval.reading.opening import STDIN, list_files, list_runs
 from tram_eval.reading.preview import parts_of, preview
+from tram_eval.reading.read_log import ReadLog
+from tram_eval.reading.runs import read_run
 from tram_eval.settings import Settings
 
 # A word with the separators after it. The dot of "4.1" separates nothing.
@@ -24,6 +28,12 @@ class Source(NamedTuple):
     paths: Sequence[Path]
     settings: Settings
     name: str | None = None
+
+    @property
+    def can_be_read_twice(self) -> bool:
+        """Standard input and pipes cannot."""
+        paths = filter(None, (*self.paths, self.settings.reading.references))
+        return all(path != STDIN and (path.is_file() or path.is_dir()) for path in paths)
 
 
 def _file_name(paths: Sequence[Path]) -> str:
@@ -123,6 +133,56 @@ def by_column(source: Source, is_alone: bool, wants_several: bool = False) -> li
     return runs or [source]
 
 
+def runs_apart(source: Source) -> list[Source]:
+    """The source itself, or each of the runs that a column, its files or its sheets tell apart."""
+    paths, settings, name = source
+    if not source.can_be_read_twice:
+        return [source]
+    try:
+        # The first row comes only once all have been looked over.
+        with closing(
+            read_run(paths, settings.reading, ReadLog(settings.reading, settings.host))
+        ) as rows:
+            next(rows, None)
+    except SeveralRuns as found:
+        column, values = found.column, found.values
+    else:
+        return [source]
+    titles = [PurePath(value).name if column == FILE else value for value in values]
+    opening = f"{name}: " if name else ""
+    return [
+        Source(paths, settings.read_with(only=(column, value)), opening + title)
+        for value, title in zip(values, titles, strict=True)
+    ]
+
+
+def _paired_by_questions(sources: list[Source]) -> list[Source]:
+    """Where one run has no ids, the others' are of no use for pairing."""
+    reading, host = sources[0].settings.reading, sources[0].settings.host
+    are_files = all(each.paths[0].is_file() for each in sources)
+    if len({each.paths[0] for each in sources}) < 2 or reading.references or not are_files:
+        return sources
+    try:
+        roles = [preview(it.paths[0], it.settings.reading, host, False).guesses for it in sources]
+    except DataError:  # Reading the run will name the fault.
+        return sources
+    if all("id" in each for each in roles) or not all("question" in each for each in roles):
+        return sources
+    return [
+        it._replace(settings=it.settings.read_with(without=frozenset({"id"}))) for it in sources
+    ]
+
+
+def _mixes_models(folder: Source) -> bool:
+    """Then its files are parts of every run, and no run each."""
+    [first, *_] = list_files(folder.paths)
+    try:
+        seen = preview(first, folder.settings.reading, folder.settings.host, is_references=False)
+    except DataError:  # Reading the run will name the fault.
+        return False
+    return seen.names_several_models
+
+
 def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
     beside = [settings.reading.references, *(settings.reading.corrections or ())]
     others = {each.resolve() for each in beside if each}
@@ -138,8 +198,9 @@ def runs_of(
     if twice := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
     given = [Source([path], settings, name) for name, path in runs]
-    if len(runs) == 1 and runs[0][1].is_dir():
+    if len(runs) == 1 and runs[0][1].is_dir() and not _mixes_models(given[0]):
         given = _runs_in_folder(runs[0][1], settings)
     is_alone = len(given) == 1
     columns = (each for source in given for each in by_column(source, is_alone, wants_several))
-    return [each for source in columns for each in _runs_in_file(source)]
+    sources = [each for source in columns for each in _runs_in_file(source)]
+    return _paired_by_questions(sources) if sources else []

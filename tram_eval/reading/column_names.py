@@ -81,6 +81,7 @@ OPTIONS = Words(
     "вариант* 选项 選択肢 선택지"
 )
 SHUFFLED = Words("shuffl* permut* randomi* reorder* shown presented displayed")
+REORDERING = Words("rotation* permut* shuffl*")
 PROMPT = Words("prompt* input inputs query instruction* 提示")
 QUESTION = Words(
     "question problem stem pregunta pergunta enunciado frage вопрос 问题 题目 問題 질문"
@@ -89,6 +90,8 @@ CONTEXT = Words(
     "passage* context* ctx article story narrative paragraph* premise hypothesis background "
     "scenario document texto 材料"
 )
+PICTURE = Words("image* img picture* photo* figure video* audio* url")
+REPEAT = Words("run trial seed epoch attempt repeat* repetition rep sample iteration iter round")
 EXAMPLES = Words("shot shots fewshot demo* exemplar*")
 ID = Words("id qid uid uuid guid idx index number num qnum no nr 编号 番号 번호")
 # These say how a cell is written, and nothing of whose it is.
@@ -127,6 +130,13 @@ def says_response(name: str) -> bool:
     names_the_model = _OF_THE_MODELS_NAME.issuperset(words_of(name))
     is_a_models = key_rank(name) == NO_KEY and not WRONG.are_in(name)
     return is_a_models and not names_the_model and not ASIDE.are_in(name)
+
+
+def names_a_model(name: str) -> bool:
+    """As "model", "model_name" and "Sampled_Model" do, but not "model_answer"."""
+    words = words_of(name)
+    is_a_name = MODEL.are_in(name) and _OF_THE_MODELS_NAME.issuperset(words[-1:])
+    return is_a_name and not (ASIDE | RAW | ANSWER).are_in(name)
 
 
 def says_only_response(name: str) -> bool:

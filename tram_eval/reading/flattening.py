@@ -81,6 +81,8 @@ def read_flat(file: File, reading: Reading, log: ReadLog) -> Iterator[FlatBatch]
             )
         if layout.filter:
             log.filters[layout.filter] = None
+        if batch.part and batch.part != origin.name:
+            origin = replace(origin, name=batch.part)
         origin.layout = type(layout)
         origin.has_lists = batch.has_lists
         yield FlatBatch(records, batch.places, origin)
@@ -91,7 +93,7 @@ def _flatten(
 ) -> tuple[list[Record], Sequence[Place]]:
     if type(layout) is Layout and set(map(type, batch.items)) == {dict}:
         return batch.items, batch.places
-    records, places, file = [], [], layout.file.name
+    records, places, file = [], [], batch.part or layout.file.name
     for item, place in zip(batch.items, batch.places, strict=True):
         if not isinstance(item, dict | Broken):
             item = Broken(f"{show(item)} is not a record with named fields", is_chance=True)

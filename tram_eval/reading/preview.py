@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.errors import ColumnError, DataError
+from tram_eval.reading.column_names import names_a_model
 from tram_eval.reading.column_roles import SETTING_OF, is_column
-from tram_eval.reading.fields import Record, dotted
+from tram_eval.reading.fields import Record, cells_of, dotted
 from tram_eval.reading.files import suffix_of
 from tram_eval.reading.flattening import FlatBatch, flat_records, read_flat
 from tram_eval.reading.formats import workbooks
@@ -30,6 +31,7 @@ class Preview(NamedTuple):
     questions: set[str]  # The roles that a person must settle.
     runs: tuple[str, ...]  # The columns that each hold a model's responses.
     is_one_run: bool
+    names_several_models: bool  # In a column of the models' names.
 
 
 def _forgiving_log(reading: Reading, host: Host) -> ReadLog:
@@ -45,15 +47,21 @@ def _outcome(batches: list[FlatBatch], is_references: bool) -> Plan | Ambiguity:
         return Ambiguity(question=error.message, open_roles=frozenset({role}))
 
 
+def _names_several_models(batches: list[FlatBatch]) -> bool:
+    records = [record for batch in batches for record in batch.records]
+    columns = filter(names_a_model, records[0]) if records else ()
+    return any(len(set(map(str, filter(None, cells_of(records, it))))) > 1 for it in columns)
+
+
 def preview(path: Path, reading: Reading, host: Host, is_references: bool) -> Preview:
     if len(parts := parts_of(path, reading, host)) > 1:
         reading = replace(reading, part=parts[0])
     for file in open_files(path, host.shown(path), host.limits):
         sheets: list[str] = []
-        likely = [""]
+        likely = [[""]]
         if file.has_member(workbooks.MEMBER):
             sheets, likely = workbooks.sheets_of(file, partial(is_column, reading=reading))
-        on_a_sheet = replace(reading, sheet=reading.sheet or likely[0])
+        on_a_sheet = replace(reading, sheet=reading.sheet or likely[0][0])
         batches = list(opening_of(read_flat(file, on_a_sheet, _forgiving_log(reading, host))))
         if not batches and not sheets:
             continue
@@ -66,9 +74,10 @@ def preview(path: Path, reading: Reading, host: Host, is_references: bool) -> Pr
             sheets=sheets,
             names=list(names),
             records=records[:_SHOWN_RECORDS],
-            guesses=guesses | {"sheet": likely[0]},
+            guesses=guesses | {"sheet": ", ".join(likely[0])},
             questions=questions | ({"sheet"} if likely[1:] else set()),
             runs=outcome.runs,
+            names_several_models=_names_several_models(batches),
             is_one_run="response" not in questions,
         )
     raise DataError(f"{host.shown(path)} has no rows to score.")

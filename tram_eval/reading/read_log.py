@@ -44,6 +44,7 @@ class PromptSetting(NamedTuple):
 class ReadLog:
     reading: Reading
     host: Host
+    has_peers: bool = False  # Whether it is one run of a comparison.
     columns: dict[str, list[str]] = field(default_factory=dict)
     roles: set[str] = field(default_factory=set)  # Those that some file has a column for.
     # These four are ordered sets.
@@ -51,6 +52,8 @@ class ReadLog:
     remarks: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)  # Other than Unicode.
     marks: dict[str, None] = field(default_factory=dict)  # The columns of a script's marks.
+    repeated: int = 0  # Rows that were left out as retries or copies.
+    is_join_unchecked: bool = False  # It went by row, and nothing bore it out.
     no_rows: int = 0  # Records of settings or totals.
     formats: list[str] = field(default_factory=list)
     prompt_settings: dict[PromptSetting, None] = field(default_factory=dict)  # An ordered set.
@@ -72,10 +75,17 @@ class ReadLog:
         """Sound records that are no questions of the run."""
         return sum(n for kind, n in self.passed_over.items() if kind not in self.first_faults)
 
+    @property
+    def invalid(self) -> int:
+        """Records that were skipped for a fault."""
+        return self.passed_over.total() - self.left_out
+
     def note_gap(self, cause: str) -> None:
         """Stop where questions may be lost, unless the user has said what to do without them."""
         if self.reading.missing == "skip":
             self.gaps.append(cause)
+        elif self.reading.missing == "wrong" and self.has_peers:
+            return  # The other runs show which questions are lost.
         elif not self.reading.references:
             count = Hint("Or give all questions with {}, to count the missing ones.", "references")
             raise DataError(cause, SKIP_MISSING, count)

@@ -1,28 +1,38 @@
-"""Read a run: open, flatten, check, join and deduplicate, one batch at a time."""
+"""Read a run: open, flatten, survey, check, join and count each question once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from typing import Any
 
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Problem
 from tram_eval.core.rows import refuse_mixed
 from tram_eval.errors import DataError
 from tram_eval.reading.column_roles import ROLES, Join
+from tram_eval.reading.fields import cells_of
 from tram_eval.reading.files import Spool
 from tram_eval.reading.flattening import FlatBatch, Origin, read_flat
+from tram_eval.reading.history.counting_once import held_back, streamed
+from tram_eval.reading.history.sightings import FILE
 from tram_eval.reading.logs.batches import Batches
-from tram_eval.reading.logs.layout import FAILED, NO_RESPONSE, REQUEST
+from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.opening import distinct_files, list_files, open_files
 from tram_eval.reading.read_log import COUNT_MISSING, SKIP_MISSING, ReadLog
-from tram_eval.reading.side_files import stem_of
+from tram_eval.reading.side_files import absent_numbers
 from tram_eval.reading.steps.cells import FileRows, ids_in
-from tram_eval.reading.steps.checking import Batch, SeenQuestions, Step, checked, one_response_a_row
+from tram_eval.reading.steps.checking import (
+    Batch,
+    Checked,
+    Step,
+    checked,
+    count_responses,
+    one_response_a_row,
+)
 from tram_eval.reading.steps.echoes import remove_prompts
-from tram_eval.reading.steps.joining import References
+from tram_eval.reading.steps.joining import DistinctIds, References
 from tram_eval.reading.steps.script_letters import ScriptLetters
 from tram_eval.reading.steps.second_keys import compare_second_keys
 from tram_eval.reading.survey.describing import clauses_of
@@ -35,32 +45,57 @@ _ABSENT_AT_ONCE = 1000
 _Planned = tuple[FlatBatch, Plan]
 
 
-class Checked(NamedTuple):
-    """A batch of records, how they were read, and the rows of those that were sound."""
+def read_run(
+    paths: Sequence[Path], reading: Reading, log: ReadLog, may_stream: bool = False
+) -> Generator[Batch, None, None]:
+    """Rows with one response each. `log` is complete once they have all been read.
 
-    flat: FlatBatch
-    plan: Plan
-    batch: Batch
-
-
-def read_run(paths: Sequence[Path], reading: Reading, log: ReadLog) -> Iterator[Batch]:
-    """Rows with one response each. `log` is complete once they have all been read."""
-    flats = _retried(_flat_batches(_own_files(paths, reading, log), reading, log, False))
+    With `may_stream`, no row waits for the others, and a question that repeats raises HasRepeats.
+    """
+    flats = _flat_batches(_own_files(paths, reading, log), reading, log, False)
+    if reading.only:
+        flats = _only(flats, *reading.only)
+    counted_once = streamed if may_stream else held_back
     with ExitStack() as stores:
         if reading.references:
             references = References(stores.enter_context(SpooledTemporaryFile(32 * MB)))
             for each in reference_rows(reading.references, reading, log):
-                references.add(*each)
-            planned = _planned(flats, Surveyor(False, references), log)
-            planned = _with_absent(_numbered(planned, references), references, reading, log)
-            yield from _responses(planned, [references.join], reading, log)
+                references.add(each)
+            rows = _joined_rows(flats, references, log)
         else:
-            yield from _responses(_planned(flats, Surveyor(False), log), [], reading, log)
+            rows = _checked_batches(_planned(flats, Surveyor(False), log), [_completing(log)], log)
+        yield from _responses(counted_once(rows, log), log)
     for role in ROLES.values():
         asked = role.setting and getattr(reading, role.setting)
         if asked and role.join != Join.RUN and role.name not in log.roles:
             raise DataError(f"Neither the run nor the references have a column {asked!r}.")
     log.close()
+
+
+def _joined_rows(
+    flats: Iterable[FlatBatch], references: References, log: ReadLog
+) -> Iterator[Checked]:
+    planned = _planned(flats, Surveyor(False, references), log)
+    planned = _with_absent(_numbered(planned, references), references, log.reading, log)
+    has_own_keys = False
+    for each in _checked_batches(planned, [references.join, _completing(log)], log):
+        has_own_keys = has_own_keys or bool(each.plan.second_keys)
+        yield each
+    log.is_join_unchecked = references.is_by_row and not (references.is_borne_out or has_own_keys)
+
+
+def _only(flats: Iterable[FlatBatch], column: str, value: str) -> Iterator[FlatBatch]:
+    """The records of one run, among those of several."""
+    for flat in flats:
+        cells = (
+            [flat.origin.name] * len(flat.records)
+            if column == FILE
+            else cells_of(flat.records, column)
+        )
+        own = [at for at, cell in enumerate(cells) if str(cell).strip() == value]
+        if own:
+            records, places = [flat.records[at] for at in own], [flat.places[at] for at in own]
+            yield FlatBatch(records, places, flat.origin)
 
 
 def _planned(flats: Iterable[FlatBatch], surveyor: Surveyor, log: ReadLog) -> Iterator[_Planned]:
@@ -91,6 +126,8 @@ def _own_files(paths: Sequence[Path], reading: Reading, log: ReadLog) -> list[Pa
     if reading.references:  # A folder may hold the references beside the results.
         other = reading.references.resolve()
         files = [path for path in files if path in paths or path.resolve() != other]
+    for cause in absent_numbers([path for path in files if path in paths]):
+        log.note_gap(cause)
     if len({path.resolve() for path in files}) < len(files):
         raise DataError("A file is given twice, so its rows would count twice.")
     return files
@@ -116,27 +153,6 @@ def _flat_batches(
     # With references, the join finds any missing question, so an empty file needs no notice.
     for cause in empty if is_references or not reading.references else ():
         log.note_gap(cause)
-
-
-def _retried(flats: Iterable[FlatBatch]) -> Iterator[FlatBatch]:
-    """Failed requests come last, since a retry that replaces one may come before or after it."""
-    failures: dict[str, FlatBatch] = {}
-    succeeded = set()
-    for flat in flats:
-        if FAILED in flat.records[0]:
-            records, places = [], []
-            for record, place in zip(flat.records, flat.places, strict=True):
-                if record[FAILED] and REQUEST in record:
-                    alone = flat._replace(records=[record], places=[place])
-                    failures.setdefault(record[REQUEST], alone)
-                else:
-                    succeeded.add(record.get(REQUEST))
-                    records.append(record)
-                    places.append(place)
-            flat = flat._replace(records=records, places=places)
-        if flat.records:
-            yield flat
-    yield from (flat for request, flat in failures.items() if request not in succeeded)
 
 
 def _numbered(planned: Iterable[_Planned], references: References) -> Iterator[_Planned]:
@@ -182,29 +198,23 @@ def _with_absent(
 def _checked_batches(
     planned: Iterable[_Planned], steps: Sequence[Step], log: ReadLog
 ) -> Iterator[Checked]:
-    seen, kinds = SeenQuestions(), set[str | None]()
-    count, limit, by_stem = 0, log.host.limits.rows, dict[str, str]()
+    kinds, count, limit = set[str | None](), 0, log.host.limits.rows
     for flat, plan in planned:
-        # The ids come last, so that only those of good rows are remembered.
-        batch = checked(flat, plan, [*steps, seen.admit], log)
+        each = checked(flat, plan, steps, log)
+        batch = each.batch
         kinds |= batch.rows.kinds
         try:
             refuse_mixed(kinds)
         except Problem as error:
             raise DataError(error.message.after(f"{batch.file}: ")) from None
-        twin = by_stem.setdefault(stem_of(PurePath(batch.file)), batch.file)
-        if twin != batch.file and "id" not in plan.columns:
-            raise DataError(f"{twin} and {batch.file} may be one run in two formats. Give one.")
-        compare_second_keys(flat, plan, batch)
-        spread = one_response_a_row(batch)
-        count += len(spread.places)
+        compare_second_keys(each)
+        count += count_responses(batch.rows)
         if limit and count > limit:
             raise DataError(f"{batch.file} is over the limit of {limit:,} rows.")
         log.records += len(batch.places) if "response" in plan.columns else 0
-        yield Checked(flat, plan, spread)
+        yield each
     if not count:
         raise log.nothing_read()
-    seen.refuse_repeated_set()
 
 
 def reference_rows(path: Path, reading: Reading, log: ReadLog) -> Iterator[Checked]:
@@ -214,26 +224,29 @@ def reference_rows(path: Path, reading: Reading, log: ReadLog) -> Iterator[Check
 
     files = distinct_files(list_files([path], log.note_gap), log.host.limits)
     planned = _planned(_flat_batches(files, reading, log, True), Surveyor(True), log)
-    return _checked_batches(planned, [check], log)
+    # The ids come last, so that only those of good rows are remembered.
+    return _checked_batches(planned, [check, DistinctIds().admit], log)
 
 
-def _responses(
-    planned: Iterable[_Planned], steps: Sequence[Step], reading: Reading, log: ReadLog
-) -> Iterator[Batch]:
+def _completing(log: ReadLog) -> Step:
     def complete(rows: FileRows) -> None:
         if rows.take_options():
             log.note_column("options", "taken from the prompts")
             log.clauses["the options from the prompts"] = None
-        rows.check(reading.extractor)
+        rows.check(log.reading.extractor)
 
+    return complete
+
+
+def _responses(planned: Iterable[tuple[Batch, Plan]], log: ReadLog) -> Iterator[Batch]:
     echoes, script_letters = 0, ScriptLetters()
-    for flat, plan, batch in _checked_batches(planned, [*steps, complete], log):
-        if not (rows := batch.rows):
-            continue
-        if "question" not in flat.origin.reading.without and any(rows.prompts):
+    for whole, plan in planned:
+        batch = one_response_a_row(whole)
+        rows = batch.rows
+        if plan.shows_prompts and any(rows.prompts):
             rows.questions = [it or at for it, at in zip(rows.questions, rows.prompts, strict=True)]
         echoes += remove_prompts(batch, plan)
-        rows.take_labels(reading.extractor)
+        rows.take_labels(log.reading.extractor)
         script_letters.read(rows, plan)
         log.note_prompt_settings(rows.prompt_settings)
         yield batch

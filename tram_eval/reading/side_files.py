@@ -1,7 +1,6 @@
 """Which files of a folder or an archive are parts of a run, and which only lie beside them."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
@@ -14,13 +13,13 @@ from tram_eval.reading.logs import recognise
 from tram_eval.reading.logs.helm import Helm
 from tram_eval.reading.logs.layout import Layout
 from tram_eval.reading.logs.vlmevalkit import VlmEvalKit
+from tram_eval.reading.own_files import PROMPTS, is_our_column, kind_of
 from tram_eval.settings import MB
 
-# Columns that only `--rows` and `--review` write.
-_OUR_COLUMNS = ({"subgroup", "evidence", "verdict"}, {"digest", "correction"})
 _LARGEST_SUMMARY = 20 * MB  # A look into a JSON document parses all of it.
 _ENDING = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, SUFFIXES))})\b.*|\.\w*$")
 _NUMBERED_PART = re.compile(r"\d+[-_]of[-_](\d+)")
+_PART = re.compile(r"(?i)(?<![a-z])(?:part|shard|chunk|rank|worker|gpu|batch|split)[\W_]?(\d{1,6})")
 _ANSWER_OR_PROSE = re.compile(r"\W*[A-J]\W*\Z|\S+ \S+ \S+ \S")
 FirstRecords = Callable[[PurePath], list[Record]]  # It gives none for a file that must be a run.
 
@@ -43,7 +42,7 @@ def first_records(files: Iterator[File], name: PurePath, size: int) -> list[Reco
         return []
     try:
         for file in files:
-            for batch in read_records(file, set().union(*_OUR_COLUMNS).__contains__):
+            for batch in read_records(file, is_our_column):
                 is_table = set(map(type, batch.items)) == {dict} and not batch.layout
                 layout = type(recognise(batch.items, file))
                 return batch.items if is_table and layout in (Layout, VlmEvalKit) else []
@@ -82,31 +81,56 @@ def without_copies(names: Sequence[PurePath], look: FirstRecords) -> list[PurePa
 
 
 def _absent_parts(names: Sequence[PurePath], read: Sequence[PurePath]) -> Iterator[str]:
-    stems, series = set(map(stem_of, read)), Counter(map(_series, read))
+    stems, series = set(map(stem_of, read)), set(map(_series, read))
     for name in names:
         is_like_a_part = _series(name) in series or suffix_of(name.stem) in SUFFIXES
         if is_like_a_part and stem_of(name) not in stems:
             yield f"{name} looks like a part of the run, but its kind of file cannot be read."
-    for own_series, name in {_series(name): name for name in read}.items():
-        count, part = series[own_series], _NUMBERED_PART.search(name.name)
-        if part and count < int(part[1]):
-            yield f"{name} is one of {int(part[1])} parts, of which {count} are there."
+    yield from absent_numbers(read, is_a_folder=True)
+
+
+def absent_numbers(names: Sequence[PurePath], is_a_folder: bool = False) -> Iterator[str]:
+    """Why parts seem to be lacking, by the numbers in the names of those that are there."""
+    by_series: dict[str, list[PurePath]] = {}
+    for name in names:
+        by_series.setdefault(_series(name), []).append(name)
+    for series in by_series.values():
+        name, count = series[-1], len(series)
+        is_a_series = is_a_folder or count > 1 or _PART.search(name.name)
+        if whole := _NUMBERED_PART.search(name.name):
+            if is_a_series and count < int(whole[1]):
+                yield f"{name} is one of {int(whole[1])} parts, of which {count} are there."
+            continue
+        parts = (_PART.findall(str(each)) for each in series)
+        numbers = {int(found[-1]) for found in parts if found}
+        if len(numbers) > 1 and (lacking := _first_lacking(numbers)) is not None:
+            yield f"{name} is one of several numbered parts, and number {lacking} is not there."
+
+
+def _first_lacking(numbers: set[int]) -> int | None:
+    """Numbers far apart are rows' offsets, and count no parts."""
+    if max(numbers) > 2 * len(numbers) + 1:
+        return None
+    return next((it for it in range(min(1, *numbers), max(numbers)) if it not in numbers), None)
 
 
 def _parts_among(names: Sequence[PurePath], look: FirstRecords) -> list[PurePath]:
     """Leave out settings, summaries and our own outputs, unless nothing else is there."""
     columns: dict[PurePath, frozenset[str]] = {}
-    runs = set()
+    runs, prompts = set(), []
     for name in names:
         records = look(name) if names[1:] else []
         own = frozenset(records[0] if records else ())
-        if not any(ours <= own for ours in _OUR_COLUMNS):
+        if kind_of(own) == PROMPTS:
+            prompts.append(name)
+        elif not kind_of(own):
             columns[name] = own
             if not records or _may_be_a_run(records):
                 runs.add(name)
     # A file that has a part's columns, or a name of its series, is a part whatever it holds.
     headers, series = set(map(columns.get, runs)), set(map(_series, runs))
-    return [it for it in columns if columns[it] in headers or _series(it) in series] or [*columns]
+    parts = [it for it in columns if columns[it] in headers or _series(it) in series]
+    return parts or [*columns] or prompts
 
 
 def run_files(

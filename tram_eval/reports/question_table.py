@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tram_eval.reading.fields import Record
-from tram_eval.reading.files import Spool, ignore
+from tram_eval.reading.files import Spool
 from tram_eval.reports.figures.diagnosis import FEWEST_RUNS, suspicion, vote_of
-from tram_eval.review.stored import seal
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing.output_files import SUFFIXES, suffix_among, table_file
@@ -78,6 +77,6 @@ class QuestionTable:
             for row in self:
                 write(row)
 
-        finish = seal if suffix_among(target, "questions", SUFFIXES) == ".xlsx" else ignore
-        with table_file(target, self.columns, finish) as write:
+        suffix_among(target, "questions", SUFFIXES)
+        with table_file(target, self.columns) as write:
             yield write_all

@@ -6,6 +6,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from tram_eval.reading.own_files import ROWS, kind_of
 from tram_eval.reading.places import where
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing.output_files import Write, suffix_among, table_file
@@ -63,6 +64,11 @@ def with_own_columns(scored: Scored) -> Iterator[Description]:
             if not name.startswith("\0"):
                 row[free] = cell
         yield row
+
+
+def is_unsealed_row(record: Description) -> bool:
+    """As releases before 0.5.0 wrote them, with no column of the user's."""
+    return kind_of(record) == ROWS and record.keys() <= {*ROW_COLUMNS, LEFT_OUT}
 
 
 def row_file(target: Path, *more: str) -> AbstractContextManager[Write]:

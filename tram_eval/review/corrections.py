@@ -225,15 +225,18 @@ class Corrections:
 
     def _fitting(self, scored: Scored, at: int) -> Iterator[Correction]:
         rows = scored.batch.rows
-        names = {(scored.names[at], scored.variants[at]): None}
-        if rows.ids[at]:  # A stored review may be from a release that saw no rotation, or no id.
-            names |= {(scored.names[at], rows.samples[at]): None}
-            names |= {(f"#{scored.earlier + at + 1}", None): None}
+        variant, number = scored.variants[at], f"#{rows.numbers[at]}"
+        # Each gives the id that a review shows beside it, where that can be checked.
+        names: dict[tuple[str, Any], str | None] = {(rows.anchors[at], variant): None}
+        if key := rows.ids[at]:
+            names[key, variant] = names[key, rows.samples[at]] = key
+        # A stored review may be from a release that saw no rotation or no id, and went by number.
+        names[number, variant] = names[number, None] = number
         # That release may also have taken the whole cell for the response.
         texts = [it for it in (rows.responses[at], rows.logged[at]) if isinstance(it, str)]
-        for name, sample in names:
+        for (name, sample), shown in names.items():
             for each in self._by_row.get(row_key(name, sample), ()):
-                if _may_be(each.id, name):
+                if shown is None or _may_be(each.id, shown):
                     self._met.add(each.place)
                     for text in dict.fromkeys(texts):
                         if each.digest.fits(Digest.of(name, sample, text, rows.options[at])):

@@ -10,7 +10,6 @@ from tram_eval.core.answer import CUT_OFF, LETTERS, Labels
 from tram_eval.core.robust import opens_reasoning
 from tram_eval.reading.fields import Record
 from tram_eval.review.corrections import NO_ANSWER, Corrections, spelled
-from tram_eval.review.stored import UNSEALED, seal
 from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing import safe_text
@@ -25,7 +24,6 @@ _BLIND = (
     *("id", "sample", "run", "question", "options", "labels", "multiple", "response"),
     *("correction", "reviewer", "instructions", "digest", "draw", "seal", "context"),
 )
-REVIEW_COLUMNS = {*_FULL, *_BLIND}
 # JSON Lines has these only where they are known.
 _WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw", "context")
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
@@ -56,6 +54,7 @@ def blind_row(scored: Scored, at: int) -> Record:
     rows, reviewed = scored.batch.rows, at in scored.corrected and scored.reviewed[at]
     return {
         "id": scored.names[at],
+        "anchor": scored.anchor(at),  # For the page. No file has it.
         "sample": rows.samples[at],
         "run": scored.run,
         "question": rows.questions[at],
@@ -140,7 +139,7 @@ def review_file(
             if (key := (row["digest"], row.get("draw"))) in listed:
                 return
             listed.add(key)
-        write_record(_stored({**row, "seal": UNSEALED}, columns, is_exact))
+        write_record(_stored(row, columns, is_exact))
 
-    with table_file(target, columns, finish=seal) as write_record:
+    with table_file(target, columns) as write_record:
         yield write

@@ -127,9 +127,17 @@ def _right_text(reference: str, options: Options, labels: Labels) -> int | None:
 class Outcomes:
     """Counts of questions by the outcomes of their samples."""
 
-    def __init__(self, is_compared: bool = False, may_have_draw: bool = False) -> None:
+    def __init__(
+        self,
+        is_compared: bool = False,
+        may_have_draw: bool = False,
+        has_a_stored_draw: bool = False,
+    ) -> None:
         self._is_compared, self._may_have_draw = is_compared, may_have_draw
-        self._contents, self._rows = Contents(), 0
+        self._contents = Contents()
+        # Before 0.5.0, a row with no usual id went by its number, and so did a draw of such rows.
+        self._by_number = Contents() if has_a_stored_draw else None
+        self.rows = 0
         self._single: Counter[tuple[Any, ...]] = Counter()
         self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
         self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
@@ -137,9 +145,13 @@ class Outcomes:
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
-        self._rows += len(rows)
+        vars(self).pop("by_question", None)
+        self.rows += len(rows)
         for at, question in enumerate(scored.questions() if self._may_have_draw else ()):
-            self._contents.add(question if self._is_compared else None, scored.digest(at))
+            key = question if self._is_compared else None
+            self._contents.add(key, scored.digest(at))
+            if self._by_number:
+                self._by_number.add(key, scored.digest_by_number(at))
         if not self._is_compared and set(scored.variants) == {None} and not any(rows.question_ids):
             self._single.update(_outcomes(scored))
             return
@@ -149,9 +161,14 @@ class Outcomes:
             texts = map(_right_text, rows.references, rows.options, rows.labels)
             self.right_texts.update(zip(scored.questions(), texts, strict=True))
 
+    @property
+    def questions(self) -> Set[Hashable]:
+        """Only where they are compared, or have samples."""
+        return self._sampled.keys()
+
     @cached_property
     def by_question(self) -> dict[Hashable, Samples]:
-        """Each question's samples. Ask for it only once all rows have been added."""
+        """Each question's samples."""
         named = {plain: Outcome(*plain) for plain in self._known}
         if any(outcome.rotated for outcome in named.values()):  # Runs pair by the first rotation.
             for each in self._sampled.values():
@@ -166,5 +183,9 @@ class Outcomes:
 
     def sizes(self, left_out: Set[Hashable]) -> dict[str, int]:
         """The number of rows by their digest: of all rows, and of those that are compared."""
-        compared = self._rows - sum(len(self._sampled.get(each, ())) for each in left_out)
-        return {self._contents.without(left_out): compared, self._contents.without(()): self._rows}
+        compared = self.rows - sum(len(self._sampled.get(each, ())) for each in left_out)
+        sizes = {}
+        for contents in filter(None, (self._contents, self._by_number)):
+            sizes[contents.without(left_out)] = compared
+            sizes[contents.without(())] = self.rows
+        return sizes

@@ -1,6 +1,6 @@
 """From rows to answers: read, and doubted where the provider says that they were cut off."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import repeat, starmap
@@ -117,7 +117,14 @@ class Scored:
     @cached_property
     def names(self) -> list[str]:
         """Each row's id, or else its number in the run."""
-        return [key or f"#{at}" for at, key in enumerate(self.batch.rows.ids, self.earlier + 1)]
+        rows = self.batch.rows
+        numbers = rows.numbers or range(self.earlier + 1, self.earlier + 1 + len(rows))
+        return [key or f"#{number}" for key, number in zip(rows.ids, numbers, strict=True)]
+
+    def anchor(self, at: int) -> str:
+        """What a correction of the row holds on to."""
+        rows = self.batch.rows
+        return rows.ids[at] or rows.anchors[at]
 
     def question(self, at: int) -> tuple[Options, Labels, bool]:
         rows = self.batch.rows
@@ -145,20 +152,21 @@ class Scored:
 
     def digest(self, at: int) -> Digest:
         rows = self.batch.rows
-        return Digest.of(self.names[at], self.variants[at], rows.responses[at], rows.options[at])
+        return Digest.of(self.anchor(at), self.variants[at], rows.responses[at], rows.options[at])
 
-    def questions(self) -> Iterable[Hashable]:
+    def digest_by_number(self, at: int) -> Digest:
+        rows = self.batch.rows
+        name = f"#{rows.numbers[at]}"
+        return Digest.of(name, self.variants[at], rows.responses[at], rows.options[at])
+
+    def questions(self) -> Sequence[Hashable]:
         """A key for each row's question, which its samples share."""
-        rows, file, places = self.batch
-        keys = zip(rows.rotations, rows.question_ids, rows.ids, places, strict=True)
-        return (
-            rotation.question if rotation else shared or own or (file, place)
-            for rotation, shared, own, place in keys
-        )
+        return self.batch.rows.keys
 
 
-def score_batches(batches: Iterable[Batch], extractor: str, run: str) -> Iterator[Scored]:
-    earlier = 0
+def score_batches(
+    batches: Iterable[Batch], extractor: str, run: str, earlier: int = 0
+) -> Iterator[Scored]:
     read = zip(batches, repeat(None)) if extractor == "strict" else with_answers(batches, extractor)
     for batch, answers in read:
         yield Scored(batch, extractor, run, earlier, answers)

@@ -51,7 +51,7 @@ def read_questions(
     unused: dict[str, None] = {}
     numbers = itertools.count()
     log = ReadLog(reading, Host(keeps_records=True))
-    for _, plan, batch in reference_rows(path, replace(reading, references=path), log):
+    for _, plan, batch, _ in reference_rows(path, replace(reading, references=path), log):
         rows = batch.rows
         rows.take_options()
         unused.update(dict.fromkeys(plan.unused_texts))

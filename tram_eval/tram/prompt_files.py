@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 from tram_eval.errors import DataError, UsageError
 from tram_eval.reading.logs.batches import plain_id
 from tram_eval.reading.opening import text_of
+from tram_eval.reading.own_files import PROMPT_FIELDS, PROMPTS, kind_of
 from tram_eval.settings import MB
-from tram_eval.writing.output_files import atomic_write, refuse_inputs
+from tram_eval.writing.guard import Output, guard
+from tram_eval.writing.output_files import atomic_write
 
-FIELDS = ("id", "task", "category", "prompt", "options", "reference")
 Prompt = dict[str, Any]
 _ANTHROPIC_TOKENS = 32_000  # It requires a limit, and thinking counts against that.
 _REASONS = re.compile(r"(?:ft:)?(?:o\d|gpt-(?:[5-9]|\d\d\b))")
+_OF_OUR_REQUESTS = {"model", "messages", "temperature", "max_tokens", "max_completion_tokens"}
 _LEAVE_OUT = "To leave it out, use --temperature none."
 
 
@@ -27,7 +29,23 @@ def as_lines(records: Iterable[Prompt]) -> Iterator[str]:
     return (json.dumps(record) + "\n" for record in records)
 
 
-def write(parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path]) -> list[Path]:
+def _is_our_line(record: Prompt) -> bool:
+    """A provider refuses a request with any other field, so these files can hold no seal."""
+    if kind_of(record) == PROMPTS:
+        return isinstance(record.get("setting"), dict)
+    has_our_fields = record.keys() in (
+        {"custom_id", "method", "url", "body"},
+        {"custom_id", "params"},
+    )
+    body = record.get("body") or record.get("params")
+    if not has_our_fields or not isinstance(body, dict) or not body.keys() <= _OF_OUR_REQUESTS:
+        return False
+    return "\\n(B) " in json.dumps(body.get("messages"))
+
+
+def write(
+    parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path], may_overwrite: bool
+) -> list[Path]:
     """Write every part or none. Several parts get numbered names."""
     if output is None:
         if len(parts) > 1:
@@ -36,9 +54,9 @@ def write(parts: Sequence[Iterable[str]], output: Path | None, inputs: list[Path
         return []
     names = [f"{output.stem}-{n:02}-of-{len(parts):02}" for n in range(1, len(parts) + 1)]
     paths = list(map(output.with_stem, names)) if len(parts) > 1 else [output]
+    guard([Output(path, PROMPTS, _is_our_line) for path in paths], inputs, may_overwrite)
     with ExitStack() as files:
         for path, lines in zip(paths, parts, strict=True):
-            refuse_inputs(path, inputs)
             files.enter_context(atomic_write(path)).writelines(lines)
     return paths
 
@@ -50,11 +68,14 @@ def read(path: str | Path) -> list[Prompt]:
             try:
                 if line.strip():
                     record = json.loads(line)
-                    names = [*FIELDS, *(name for name in ("setting", "rotation") if name in record)]
+                    names = [
+                        *PROMPT_FIELDS,
+                        *(name for name in ("setting", "rotation") if name in record),
+                    ]
                     prompts.append({name: record[name] for name in names})
             except (ValueError, KeyError, TypeError):
                 raise DataError(
-                    f"{path}, line {number}: this is not a prompt with {', '.join(FIELDS)}. "
+                    f"{path}, line {number}: this is not a prompt with {', '.join(PROMPT_FIELDS)}. "
                     "Write the file with `tram-accuracy prompts`, without a batch flag."
                 ) from None
     return prompts

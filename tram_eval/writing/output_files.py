@@ -5,33 +5,19 @@ import json
 import os
 import shutil
 import stat
-import sys
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from tram_eval.errors import DataError, UsageError
-from tram_eval.reading.files import ignore
-from tram_eval.reading.opening import STDIN
 from tram_eval.writing import safe_text
+from tram_eval.writing.seals import UNSEALED, seal_table
 
 Write = Callable[[Mapping[str, Any]], object]
 _SHEET_ROWS = 1_048_575
 _WIDTHS = {"response": 90, "question": 45, "options": 40, "instructions": 60}
-
-
-def refuse_inputs(target: Path, inputs: Iterable[Path]) -> None:
-    def is_target(path: Path) -> bool:
-        try:  # Standard input may be a file that the shell opened.
-            status = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
-            return os.path.samestat(status, target.stat())
-        except (OSError, ValueError):
-            return False
-
-    if any(map(is_target, inputs)):
-        raise UsageError(f"{target} is one of the inputs. Write to another file.")
 
 
 @contextmanager
@@ -135,11 +121,11 @@ SUFFIXES = tuple(_WRITERS)
 
 
 @contextmanager
-def table_file(
-    target: Path, columns: Sequence[str], finish: Callable[[Path], object] = ignore
-) -> Iterator[Write]:
-    """In the format that the suffix names. `finish` may change the file before it is in place."""
+def table_file(target: Path, columns: Sequence[str]) -> Iterator[Write]:
+    """In the format that the suffix names, and sealed."""
+    suffix = target.suffix.lower()
+    has_its_seal = "seal" in columns or suffix == ".xlsx"
     with atomic_path(target) as path:
-        with _WRITERS[target.suffix.lower()](path, columns) as write:
-            yield write
-        finish(path)
+        with _WRITERS[suffix](path, columns if has_its_seal else [*columns, "seal"]) as write:
+            yield lambda record: write({**record, "seal": UNSEALED})
+        seal_table(path)

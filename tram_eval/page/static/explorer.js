@@ -63,7 +63,7 @@
     }
 
     function correct(button) {
-      const { keys, digest, id, row } = JSON.parse(button.parentNode.dataset.about);
+      const { keys, digest, id, anchor, row } = JSON.parse(button.parentNode.dataset.about);
       const toggled = [...button.parentNode.querySelectorAll("[data-toggle][aria-pressed=true]")];
       const isSet = "toggled" in button.dataset;
       const correction = isSet
@@ -71,7 +71,7 @@
         : button.dataset.correction;
       if (isSet && !correction) return;
       moved(work.edits, keys);
-      work.edits[keys[0]] = { digest, id, correction };
+      work.edits[keys[0]] = { digest, id, anchor, correction };
       if (view.walk && correction) trail.push(row);
       go(view.walk ? { row, onward: Boolean(correction) } : null);
     }

@@ -18,6 +18,7 @@ from tram_eval.reading.formats.records import Broken, IsColumn, Records, in_batc
 from tram_eval.reading.logs import LAYOUTS, recognise
 from tram_eval.reading.logs.inspect_ai import Inspect
 from tram_eval.reading.logs.layout import Layout
+from tram_eval.reading.own_files import kind_of
 from tram_eval.reading.places import Place
 from tram_eval.settings import MB
 
@@ -112,7 +113,9 @@ def unwrap(document: Record, is_column: IsColumn) -> list[Any] | None:
 
 
 def _example_row(items: list[Any], file: File) -> Record | None:
-    """A tool's records are rows, whatever they hold."""
+    """A tool's records and our own are rows, whatever they hold."""
+    if any(isinstance(each, dict) and kind_of(each) for each in items[:1]):
+        return None
     is_a_tools = (
         any(isinstance(it, dict) for it in items) and type(recognise(items, file)) is not Layout
     )

@@ -254,20 +254,10 @@ def _labelled(tables: list[_Table]) -> Iterator[Any]:
         yield from (columns | row if isinstance(row, dict) else row for row in table.rows)
 
 
-def _with_distinct_ids(rows: list[Any]) -> list[Any]:
-    """Tasks may each number their rows from the start, so such ids get the task's name."""
-    in_tasks = [row for row in rows if isinstance(row, dict) and row.keys() >= {"id", "task"}]
-    if len({str(row["id"]) for row in in_tasks}) < len(in_tasks):
-        for row in in_tasks:
-            row["id"] = f"{row['task']}/{row['id']}"
-    return rows
-
-
 def rows_inside(item: Any, example: Record, has_peers: bool) -> list[Any]:
     """An item that wraps no rows is given back, for the checks of rows to judge."""
     tables = list(_tables_in(item, example, (), {}, has_peers))
     if not tables:
         is_an_empty_wrapper = isinstance(item, dict) and [] in item.values()
         return [] if is_an_empty_wrapper else [item]
-    rows = list(_labelled(tables))
-    return _with_distinct_ids(rows) if tables[1:] else rows
+    return list(_labelled(tables))

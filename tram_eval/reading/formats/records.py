@@ -30,6 +30,7 @@ class Records:
     places: Sequence[Place]
     layout: Layout | None = None
     has_lists: bool = True  # Where the format has none, a cell may hold one as text.
+    part: str | None = None  # What messages call it, where a workbook has it on a sheet.
 
 
 def too_large(file: File, place: Place) -> DataError:

@@ -7,10 +7,12 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from tram_eval.errors import DataError, SheetError
+from tram_eval.reading import column_names as names
 from tram_eval.reading.files import File
 from tram_eval.reading.formats.records import IsColumn, Records
 from tram_eval.reading.formats.tables import TITLE_LINES, Line, find_header, read_table
@@ -153,28 +155,55 @@ def _sheets(file: File) -> Iterator[dict[str, _Sheet]]:
         raise DataError(f"{file.name} is a damaged workbook: {error}.") from None
 
 
-def _likely(sheets: dict[str, _Sheet], is_column: IsColumn) -> list[str]:
-    """The sheets with the surest header, or where none has a known name, the fullest."""
+def _names_answers(header: set[str]) -> bool:
+    usual = list(filter(names.is_usual, header))
+    has_keys = any(names.key_rank(name) >= names.THE_ANSWER for name in usual)
+    return has_keys or any(map(names.says_response, usual))
+
+
+def _likely(sheets: dict[str, _Sheet], is_column: IsColumn) -> list[list[str]]:
+    """Each set of sheets with like headers that may be the run: the surest, or else the fullest."""
     heads = {
         title: [cells for cells, _ in itertools.islice(_sheet_lines(*sheet), TITLE_LINES)]
         for title, sheet in sheets.items()
     }
-    sureness = {title: find_header(head, is_column)[0] for title, head in heads.items()}
-    if best := max(sureness.values()):
-        return [title for title in sheets if sureness[title] == best]
-    return [max(heads, key=lambda title: sum(sum(map(bool, cells)) for cells in heads[title]))]
+    sureness, headers = {}, {}
+    for title, head in heads.items():
+        known, at = find_header(head, is_column)
+        headers[title] = set(filter(None, head[at])) if head else set()
+        sureness[title] = known, _names_answers(headers[title])
+    best = max(sureness.values())
+    likeliest = [title for title in sheets if sureness[title] == best]
+    if not best[0]:
+        likeliest = [max(heads, key=lambda it: sum(sum(map(bool, cells)) for cells in heads[it]))]
+
+    def is_like(title: str, other: str) -> bool:
+        shared = headers[title] & headers[other]
+        return title == other or 2 * len(shared) > len(headers[title] | headers[other])
+
+    sets: list[list[str]] = []
+    for title in likeliest:
+        if not any(title in each for each in sets):
+            sets.append([other for other in sheets if is_like(title, other)])
+    return sets
 
 
-def sheets_of(file: File, is_column: IsColumn) -> tuple[list[str], list[str]]:
-    """All of a workbook's sheets, and those that may be the run."""
+def sheets_of(file: File, is_column: IsColumn) -> tuple[list[str], list[list[str]]]:
+    """All of a workbook's sheets, and each set of them that may be the run."""
     with _sheets(file) as sheets:
         return list(sheets), _likely(sheets, is_column)
 
 
 def read_xlsx(file: File, is_column: IsColumn) -> Iterator[Records]:
     with _sheets(file) as sheets:
-        first, *more = [file.sheet] if file.sheet in sheets else _likely(sheets, is_column)
-        if more:
-            titles = ", ".join(map(repr, [first, *more]))
-            raise SheetError(f"{file.name} has a table on each of {titles}. Save one to a file.")
-        yield from read_table(file, _sheet_lines(*sheets[str(first)]), is_column)
+        is_picked = file.sheet is not None and file.sheet in sheets
+        titles, *others = [[str(file.sheet)]] if is_picked else _likely(sheets, is_column)
+        if others:
+            firsts = ", ".join(repr(each[0]) for each in (titles, *others))
+            raise SheetError(
+                f"{file.name} has another table on each of {firsts}. Save one to a file."
+            )
+        for title in titles:
+            own = replace(file, name=f"{file.name}/{title}") if titles[1:] else file
+            for batch in read_table(own, _sheet_lines(*sheets[title]), is_column):
+                yield replace(batch, part=own.name)

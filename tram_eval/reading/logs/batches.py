@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from tram_eval.core.chats import message_text
 from tram_eval.errors import DataError
 from tram_eval.reading.fields import Record
-from tram_eval.reading.logs.layout import FAILED, REQUEST, Layout, as_columns
+from tram_eval.reading.logs.layout import FAILED, Layout, as_columns
 from tram_eval.reading.replies import Reply, chat_replies, gemini_replies, responses_reply
 
 _QUOTED, _LONGEST_ID = "tram-q-", 64
@@ -33,7 +33,7 @@ def flat_result(key: Any, replies: list[Reply]) -> Record:
         key = f"{plain[1]}/{plain[2]}"
     elif isinstance(key, str) and key.startswith(_QUOTED):
         key = unquote(key.removeprefix(_QUOTED).replace("_", "%"))
-    return flat if key is None else flat | {"custom_id": key, REQUEST: str(key).strip()}
+    return flat if key is None else flat | {"custom_id": key}
 
 
 def _anthropic(result: Record) -> list[Reply]:

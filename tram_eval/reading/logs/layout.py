@@ -12,7 +12,6 @@ from tram_eval.reading.replies import Reply
 
 # Keys of a flat record that no user's column can collide with.
 FAILED = "\0failed"  # Whether the request failed.
-REQUEST = "\0request"  # Its id, where a retry may replace a failure.
 PART = "\0part"  # Its model and that model's number, where a file may hold several runs.
 QUESTION = "\0question"  # The id that it shares, where a tool numbers a question's repeats anew.
 LOGGED = "\0logged"  # The text that its response was cut out of.

@@ -1,7 +1,7 @@
 """Take a batch of records apart into columns, and hand them to the checks that `compute` uses."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -81,6 +81,11 @@ class FileRows(Rows):
     checks: list[Any] = field(default_factory=list)  # Another extractor's cells, then its letters.
     marks: list[Any] = field(default_factory=list)
     rotations: list[Rotation | None] = field(default_factory=list)
+    passages: list[int | None] = field(default_factory=list)  # A hash of what it is about.
+    # These three are filled in once each question is known to count once.
+    keys: list[Hashable] = field(default_factory=list)  # Of the questions, which samples share.
+    numbers: list[int] = field(default_factory=list)  # From 1, with the rows that were left out.
+    anchors: list[str] = field(default_factory=list)  # For corrections, where there is no id.
     records: list[Any] = field(default_factory=list)  # Only where they are asked for.
 
 
@@ -138,6 +143,13 @@ def _options(records: list[Record], plan: Plan) -> list[Any] | None:
     if len(columns) == 1 and not plan.separator:
         return columns[0]
     return [options_cell(cells, plan.separator) for cells in zip(*columns, strict=True)]
+
+
+def _passages(records: list[Record], plan: Plan) -> list[int | None]:
+    if not plan.contexts:
+        return [None] * len(records)
+    columns = (map(str, cells_of(records, name)) for name in plan.contexts)
+    return list(map(hash, zip(*columns, strict=True)))
 
 
 def _stored_labels(records: list[Record], plan: Plan) -> list[Labels]:
@@ -251,6 +263,7 @@ def to_rows(records: list[Record], plan: Plan, origin: Origin, keeps_records: bo
         logged=internal(LOGGED) if LOGGED in records[0] else list(cells),
         failed=internal(FAILED),
         question_ids=internal(QUESTION),
+        passages=_passages(records, plan),
         rotations=[None] * len(records),
         records=list(records) if keeps_records else [None] * len(records),
     )

@@ -13,12 +13,10 @@ from tram_eval.core.rows import check_order, comparable
 from tram_eval.errors import ColumnError, Conflict
 from tram_eval.reading.column_roles import ROLES, Join, as_name
 from tram_eval.reading.fields import Record, cells_of
-from tram_eval.reading.flattening import FlatBatch
 from tram_eval.reading.steps.cells import FileRows, Rotation, ids_in
-from tram_eval.reading.steps.checking import Batch, PassedOver
+from tram_eval.reading.steps.checking import Checked, PassedOver
 from tram_eval.reading.steps.no_rows import is_no_row
 from tram_eval.reading.survey.ids import NAME_THE_ID, Known
-from tram_eval.reading.survey.plan import Plan
 from tram_eval.reading.survey.profile import Asked
 
 
@@ -74,8 +72,33 @@ def _check_options(own: dict[str, Any], theirs: dict[str, Any]) -> None:
         raise Conflict("The options differ from those in the references file.")
 
 
+def _can_be_compared(own: dict[str, Any], theirs: dict[str, Any]) -> bool:
+    pair = (own, theirs)
+    have_texts = all(_asking(row) or row["listed"] for row in pair)
+    return have_texts or all(row["options"] for row in pair)
+
+
 def _as_id(cell: Any) -> str | None:
     return as_name(cell) if isinstance(cell, str | int | float) else None
+
+
+class DistinctIds:
+    """A file of references has each id once, or once for each rotation."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+
+    def admit(self, rows: FileRows) -> None:
+        """Remember all of a batch's ids, or raise ValueError and remember none."""
+        if rows.ids[0] is None:
+            return
+        fresh = set(map(hash, zip(rows.ids, rows.rotations, strict=True)))
+        if len(fresh) < len(rows) or not self._seen.isdisjoint(fresh):
+            raise ValueError(
+                f"The id {show(rows.ids[0])} is a duplicate of an earlier one. Give each question "
+                "an id of its own, in the references and in the run."
+            )
+        self._seen |= fresh
 
 
 class References:
@@ -89,12 +112,15 @@ class References:
         self._rotations: dict[str, list[int]] = {}
         self._by_other_ids: dict[str, dict[str | Rotation | None, int]] = {}  # By their column.
         self.have_ids = True
+        self.is_by_row = False
+        self.is_borne_out = False  # Whether both files gave some row's question or options.
 
     def __len__(self) -> int:
         return len(self._answered)
 
-    def add(self, flat: FlatBatch, plan: Plan, batch: Batch) -> None:
+    def add(self, checked: Checked) -> None:
         """A record that was skipped keeps its id and its place, with no question."""
+        flat, plan, batch, _ = checked
         rows = batch.rows
         self.have_ids = self.have_ids and "id" in plan.columns
         questions = zip(*(getattr(rows, name) for name in _STORED), strict=True)
@@ -161,6 +187,7 @@ class References:
             cause = "The references file has no usual id column, but another may be the id."
             raise ColumnError(cause, *hints)
         self._numbers = dict(ways[0])
+        self.is_by_row = not holding
 
     def _stored(self, number: int) -> dict[str, Any] | None:
         start = self._ends[number]
@@ -197,6 +224,7 @@ class References:
             if any(map(own.get, _COMPARED)):
                 _check_question(own, theirs)
                 _check_options(own, theirs)
+                self.is_borne_out = self.is_borne_out or _can_be_compared(own, theirs)
             if theirs["groups"]:
                 own["subgroups"] = None  # They divide the run's own groups.
             for name in _RUN_FIRST:

@@ -4,10 +4,9 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint
 from tram_eval.errors import ColumnError
 from tram_eval.reading.fields import cells_of
-from tram_eval.reading.flattening import FlatBatch
 from tram_eval.reading.key_cells import as_key
 from tram_eval.reading.places import where
-from tram_eval.reading.steps.checking import Batch
+from tram_eval.reading.steps.checking import Checked
 from tram_eval.reading.survey.plan import Plan
 
 
@@ -25,12 +24,13 @@ def _conflict(difference: str, name: str, plan: Plan) -> ColumnError:
     )
 
 
-def compare_second_keys(flat: FlatBatch, plan: Plan, batch: Batch) -> None:
+def compare_second_keys(checked: Checked) -> None:
+    plan, batch = checked.plan, checked.batch
     rows = batch.rows
     for name, form in plan.second_keys:
-        cells = dict(zip(flat.places, cells_of(flat.records, name), strict=True))
+        cells = cells_of(checked.sound_records, name)
         for at, place in enumerate(batch.places):
-            cell, reference = cells[place], rows.references[at]
+            cell, reference = cells[at], rows.references[at]
             if cell == reference:
                 continue
             try:

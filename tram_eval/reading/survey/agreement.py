@@ -29,20 +29,29 @@ def agreement(first: _Choices, second: _Choices) -> float:
     return share_of([one == other for one, other in _pairs(first, second)])
 
 
+def chance_of_agreeing(pairs: Counter[tuple[Hashable, Hashable]]) -> float:
+    """That two columns with these shares of each choice would agree so often, if unrelated."""
+    rows = pairs.total()
+    own: Counter[Hashable] = Counter()
+    other: Counter[Hashable] = Counter()
+    for (first, second), times in pairs.items():
+        own[first] += times
+        other[second] += times
+    alike = sum(own[choice] * other[choice] for choice in own)
+    if alike in (0, rows**2):
+        return 1.0
+    chance = alike / rows**2
+
+    def of_exactly(count: int) -> float:
+        ways = math.lgamma(rows + 1) - math.lgamma(count + 1) - math.lgamma(rows - count + 1)
+        return math.exp(ways + count * math.log(chance) + (rows - count) * math.log(1 - chance))
+
+    agreeing = sum(times for (first, second), times in pairs.items() if first == second)
+    return sum(map(of_exactly, range(agreeing, rows + 1)))
+
+
 def are_related(first: _Choices, second: _Choices) -> bool:
-    """Whether they agree more often than two such columns would by chance."""
-    pairs = _pairs(first, second)
-    if not pairs:
-        return False
-    rows = len(pairs)
-    own, other = map(Counter, zip(*pairs, strict=True))
-    chance = sum(own[choice] * other[choice] for choice in own) / rows**2
-    agreeing = sum(one == two for one, two in pairs)
-    at_least_so_many = sum(
-        math.comb(rows, count) * chance**count * (1 - chance) ** (rows - count)
-        for count in range(agreeing, rows + 1)
-    )
-    return at_least_so_many < UNLIKELY
+    return chance_of_agreeing(Counter(_pairs(first, second))) < UNLIKELY
 
 
 def is_varied(choices: _Choices) -> bool:

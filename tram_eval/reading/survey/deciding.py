@@ -5,11 +5,20 @@ from collections.abc import Mapping
 from tram_eval.core.problems import Message
 from tram_eval.reading import column_names as names
 from tram_eval.reading.column_roles import ROLES
+from tram_eval.reading.marks import as_mark
 from tram_eval.reading.replies import api_replies
 from tram_eval.reading.survey import asking, doubts
 from tram_eval.reading.survey.agreement import ENOUGH_ROWS, NEARLY_ALL, agreement, share_of
 from tram_eval.reading.survey.counting import number_labels
-from tram_eval.reading.survey.ids import Known, Questions, distinct_columns, id_column, ids_of
+from tram_eval.reading.survey.ids import (
+    Known,
+    Questions,
+    distinct_columns,
+    id_column,
+    ids_of,
+    is_sure_id,
+    no_id,
+)
 from tram_eval.reading.survey.interpreting import (
     Interpretation,
     View,
@@ -29,15 +38,16 @@ from tram_eval.reading.survey.plan import (
 )
 from tram_eval.reading.survey.profile import Profile
 from tram_eval.reading.survey.responses import closeness, follows, is_called_script_letters
-from tram_eval.reading.survey.sample import Sample, usual_names
+from tram_eval.reading.survey.sample import Column, Sample, usual_names
 from tram_eval.reading.survey.shown import Shown, Text, what_was_shown
 from tram_eval.reading.survey.told import Told
 
 _TELLING_KEYS = 3  # Fewer do not show what the other keys should look like.
 _LONGEST_LETTERS = 3  # Characters.
 _MOST_OTHER_IDS = 3
+_MOST_TRAITS = 20
 _OF_A_MARK = names.MARK | names.Words("is was")
-_NEED_AN_ID = ("sample", "rotation")
+_NEEDS = {"sample": {"id", "question", "prompt"}, "rotation": {"id"}}  # Any one of them.
 _MIRRORED = "The responses and the references could be the other way round, for the same accuracy."
 
 
@@ -73,7 +83,7 @@ def _plain_roles(told: Told, taken: Mapping[str, str], spent: set[str]) -> dict[
         is_ungrouped = role.name == "subgroup" and (
             "group" not in columns or told.reading.group_by is not None
         )
-        lacks_an_id = role.name in _NEED_AN_ID and "id" not in taken
+        lacks_an_id = role.name in _NEEDS and _NEEDS[role.name].isdisjoint(taken)
         if not told.is_open(role.name) or is_ungrouped or lacks_an_id:
             continue
         free = told.free(*taken.values(), *columns.values(), *spent)
@@ -136,9 +146,6 @@ def _second_keys(chosen: Interpretation) -> tuple[SecondKey, ...]:
 def _has_rivals(chosen: Interpretation, columns: Mapping[str, str]) -> bool:
     """A script's letters and marks only bear a plan out, but other choices could overturn it."""
     view = chosen.view
-    has_a_weak_id = "id" in columns and not view.told.column("id")
-    if has_a_weak_id and names.plain_spelling(columns["id"]) not in ("id", "question_id"):
-        return True
     if view.told_response and view.told_key:
         return False
     spare = (each for each in view.profiles if each.name not in columns.values())
@@ -163,6 +170,33 @@ def _texts_beside(chosen: Interpretation, columns: Mapping[str, str]) -> list[Te
         for text in told_of
         if names.key_rank(text.name) == names.UNTOLD and not names.ASIDE.are_in(text.name)
     ]
+
+
+def _is_a_context(column: Column) -> bool:
+    is_named = names.CONTEXT.are_in(column.name) and names.key_rank(column.name) == names.UNTOLD
+    holds_texts = any(isinstance(cell, str | list) and len(str(cell)) > 3 for cell in column.filled)
+    return is_named and holds_texts and not names.ID.are_in(column.name)
+
+
+def _holds_pictures(column: Column) -> bool:
+    """Their paths or their bytes, and no flag such as "has_image"."""
+    holds_flags = all(as_mark(cell) is not None for cell in column.filled)
+    return names.PICTURE.are_in(column.name) and not holds_flags
+
+
+def _traits(columns: list[Column]) -> tuple[str, ...]:
+    def is_a_trait(column: Column) -> bool:
+        are_short = all(
+            type(it) in (str, int, float) and len(str(it)) < 200 for it in column.filled
+        )
+        is_an_outcome = names.MARK.are_in(column.name) or names.FAILURE.are_in(column.name)
+        is_a_choice = names.key_rank(column.name) != names.UNTOLD and not names.names_a_model(
+            column.name
+        )
+        return are_short and bool(column.filled) and not is_an_outcome and not is_a_choice
+
+    traits = sorted(filter(is_a_trait, columns), key=lambda it: len(set(it.cells)))
+    return tuple(column.name for column in traits[:_MOST_TRAITS])
 
 
 def _response_form(response: Profile | None) -> str | None:
@@ -199,6 +233,8 @@ def _plan(
         and max(check.response_ways, key=lambda way: agreement(way.letters, response.choices))
     )
     order = key.counts_in
+    in_roles = {name for role, name in columns.items() if role not in ("group", "subgroup")}
+    spare = told.free(*in_roles, *runs, *(options.columns if options else ()))
     good_keys = sum(map(bool, chosen.counting.key.letters))
     beside = _texts_beside(chosen, columns) if told.is_references else []
     other_ids = distinct_columns(told) if told.is_references and not key_column else []
@@ -220,7 +256,11 @@ def _plan(
         most_keys_are_good=good_keys >= max(_TELLING_KEYS, FEWEST_GOOD_KEYS * told.size),
         usual_names=usual_names(sample.rows()),
         other_ids=tuple(column.name for column in other_ids[:_MOST_OTHER_IDS]),
-        contexts=tuple(text.name for text in beside if names.CONTEXT.are_in(text.name)),
+        contexts=tuple(column.name for column in spare if _is_a_context(column)),
+        pictures=tuple(column.name for column in spare if _holds_pictures(column)),
+        shows_prompts=told.is_wanted("question"),
+        traits=_traits(spare),
+        has_sure_ids=bool(key_column) and is_sure_id(told, key_column),
         unused_texts=tuple(text.name for text in beside if not names.CONTEXT.are_in(text.name)),
         runs=runs,
         has_rivals=_has_rivals(chosen, columns),
@@ -252,6 +292,8 @@ def survey(sample: Sample, told: Told, references: Questions | None = None) -> P
     known = _known(told, key_column, references)
     shown = what_was_shown(told, [each.asked for each in known])
     views = _views(told, shown, known)
+    if told.by_flag("sample") and not (key_column or shown.question or shown.prompt):
+        raise no_id(told, "to tell whose samples the rows are")
     found = best_interpretations(views)
     if not found:
         return asking.what_is_lacking(views[0])

@@ -21,6 +21,8 @@ _OF_AN_ID = (
 )
 _IDENTIFIER = names.Words("id qid uid uuid guid")
 _OF_A_REQUEST = names.RAW | names.MODEL | names.Words("request run trace session job batch")
+_OF_A_QUESTION = names.QUESTION | names.Words("q qid qnum item questao")
+_FEWEST_IDS = 8
 _LONGEST_ID = 200
 NAME_THE_ID = Hint("Name one with {}.", "id_column")
 
@@ -65,6 +67,22 @@ def distinct_columns(told: Told) -> list[Column]:
     return sorted(distinct, key=lambda column: not _says_id(column))
 
 
+def _may_number_questions(column: Column) -> bool:
+    """Ids may repeat, as in a resumed run. A question's number under its passage is none."""
+    ids = ids_of(column)
+    is_varied = column.is_unique or len(set(ids)) >= _FEWEST_IDS
+    return _says_id(column) and all(ids) and is_varied
+
+
+def _likelihood(column: Column) -> tuple[bool, bool]:
+    return _OF_A_QUESTION.are_in(column.name), column.is_unique
+
+
+def is_sure_id(told: Told, name: str | None) -> bool:
+    usual = (*_SURE_IDS, "custom_id", told.layout.fallback_id)
+    return bool(told.column("id")) or names.plain_spelling(name or "") in usual
+
+
 def _joins(column: Column, references: Questions) -> bool:
     known = [key and references.known(column.name, key) for key in ids_of(column)]
     return share_of(known) >= NEARLY_ALL
@@ -91,20 +109,18 @@ def id_column(told: Told, references: Questions | None) -> str | None:
     if told.is_references:
         return _one_of(sure, told) if sure else None
     distinct = distinct_columns(told)
-    likely = sure or list(filter(_says_id, distinct))[:1]
+    likely = sure or sorted(filter(_may_number_questions, free), key=_likelihood, reverse=True)
     if references is None:
-        if not likely and told.reading.sample_column:
-            raise _no_id(told, "to tell whose samples the rows are")
         return likely[0].name if likely else None
     named = [each for each in free if _says_id(each)]
     for candidates in (sure, named, distinct):
         if joining := [each for each in candidates if _joins(each, references)]:
             return _one_of(joining, told)
     if not (likely := likely or named):
-        raise _no_id(told, "to join the references by")
+        raise no_id(told, "to join the references by")
     return likely[0].name
 
 
-def _no_id(told: Told, purpose: str) -> ColumnError:
+def no_id(told: Told, purpose: str) -> ColumnError:
     cause = f"{told.file} has no id column {purpose}. It has: {listed(told.columns)}."
     return ColumnError(cause, NAME_THE_ID)

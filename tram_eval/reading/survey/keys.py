@@ -42,9 +42,12 @@ class Key(NamedTuple):
     @property
     def rank(self) -> int:
         """The best that its name, or a copy's, says. A shuffled key may be the one that counts."""
-        if names.SHUFFLED.are_in(self.profile.name) and self.profile.key_rank != names.NO_KEY:
+        own = self.profile.key_rank
+        # A name that says only "permutation" may number the orders, and hold no key at all.
+        is_a_key = own > names.UNTOLD or (own == names.UNTOLD and self.is_related)
+        if is_a_key and names.SHUFFLED.are_in(self.profile.name):
             return names.RIGHT_ANSWER
-        return max([self.profile.key_rank, *(copy.rank for copy in self.copies)])
+        return max([own, *(copy.rank for copy in self.copies)])
 
     @property
     def has_few_rows(self) -> bool:
@@ -260,7 +263,10 @@ def keys_beside(references: Letters, response: Profile, candidates: list[Key]) -
             continue
         if key.profile.numbers and (likeness >= NEARLY_ALL or not any(references)):
             continue
-        is_a_key = key.rank >= names.THE_ANSWER or key.is_related or likeness >= HALF
+        # Any column of small numbers may match half of a few references by luck.
+        may_be_luck = key.profile.numbers and not are_related(key.way.letters, references)
+        is_alike = likeness >= HALF and not (may_be_luck and key.rank == names.UNTOLD)
+        is_a_key = key.rank >= names.THE_ANSWER or key.is_related or is_alike
         if likeness >= NEARLY_ALL or key.rank == names.RIGHT_ANSWER or is_a_key > has_a_copy:
             compared.append(key.as_second_key())
     return compared

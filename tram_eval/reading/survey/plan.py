@@ -45,6 +45,10 @@ class Plan:
     usual_names: frozenset[str] = frozenset()  # The fields that most records have.
     other_ids: tuple[str, ...] = ()  # Columns by which a run might be joined to these rows.
     contexts: tuple[str, ...] = ()  # Passages that belong to the questions.
+    shows_prompts: bool = True  # In the place of questions that the rows lack.
+    pictures: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()  # Short cells that may name a row's subject, model or sample.
+    has_sure_ids: bool = False  # Whether the column of ids is called just that, or was named.
     unused_texts: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()  # Every column that holds some model's responses.
     remarks: tuple[str, ...] = ()  # What the contents left open, though the score is sure.

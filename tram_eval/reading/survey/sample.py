@@ -6,8 +6,7 @@ from random import Random
 from typing import Any
 
 from tram_eval.core.inputs import is_blank
-from tram_eval.reading import column_names as names
-from tram_eval.reading.fields import Record, cells_of, dotted
+from tram_eval.reading.fields import Record, dotted
 from tram_eval.reading.marks import is_a_total
 
 _MOST_ROWS = 200
@@ -22,7 +21,7 @@ class Column:
     name: str
     cells: list[Any]
     values: list[Any]  # Each that it holds, where those are few and short.
-    is_unique: bool
+    is_unique: bool  # In the sample.
     has_lists: bool  # Whether its format has lists of its own.
 
     @property
@@ -48,8 +47,6 @@ class Sample:
         self._share = 1.0
         self._random = Random(0)
         self._values: dict[str, dict[str, Any]] = {}  # By column, then as each is printed.
-        self._ids: dict[str, set[int]] = {}  # The hashes in each column that may hold ids.
-        self._repeating: set[str] = set()
 
     def add(self, records: list[Record]) -> None:
         for record in records:
@@ -60,7 +57,6 @@ class Sample:
             self._drawn = self._some(self._drawn, 1 / 2)
             self._share /= 2
         self._count_values(records)
-        self._count_ids(records)
 
     def _some(self, records: list[Record], share: float) -> list[Record]:
         count = int(len(records) * share + self._random.random())
@@ -69,8 +65,6 @@ class Sample:
     def _meet_names(self, record: Record) -> None:
         for name in record.keys() - self.names:
             self._values[name] = {}
-            if names.ID.are_in(name):
-                self._ids[name] = set()
         self.names.update(record)
         if len(self._first_with_a_name) < _MOST_ROWS:
             self._first_with_a_name.append(record)
@@ -83,15 +77,6 @@ class Sample:
                 if len(printed) > _LONGEST_VALUE or len(values) > _MOST_VALUES:
                     del self._values[name]
                     break
-
-    def _count_ids(self, records: list[Record]) -> None:
-        for name, seen in list(self._ids.items()):
-            cells = [cell for cell in cells_of(records, name) if cell is not None]
-            expected = len(seen) + len(cells)
-            seen.update(map(hash, map(str, cells)))
-            if len(seen) < expected:
-                self._repeating.add(name)
-                del self._ids[name]
 
     def rows(self) -> list[Record]:
         """A rare column is there too. Settings and totals are left out."""
@@ -115,7 +100,7 @@ class Sample:
                 name=name,
                 cells=cells,
                 values=list(self._values.get(name, {}).values()),
-                is_unique=name not in self._repeating and _are_distinct(cells),
+                is_unique=_are_distinct(cells),
                 has_lists=self._has_lists,
             )
         return columns

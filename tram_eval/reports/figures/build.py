@@ -19,6 +19,7 @@ from tram_eval.reports.figures.counts import (
     pass_at_k,
     shares_of,
     split,
+    ungrouped_absent,
 )
 from tram_eval.reports.figures.results import MarkAgreement, Report, Score, TaskScore, TramScore
 from tram_eval.scoring.outcomes import Samples, marks_of
@@ -127,7 +128,9 @@ def build_report(name: str, counts: Counts, log: ReadLog, writing: Writing) -> R
     reading = log.reading
     rotations = RotationStats(counts)
     score_of = partial(_score, has_strict=_has_strict_score(counts, reading), rotations=rotations)
-    score, parts = score_of(counts), split(counts, lambda row: row.group)
+    score = score_of(counts)
+    # With a question in no known group, no group's score is known either.
+    parts = {} if ungrouped_absent(counts) else split(counts, lambda row: row.group)
     groups = _scores(parts, score_of)
     subgroups = {name: split(part, lambda row: row.subgroup) for name, part in parts.items()}
     macro, macro_interval = _mean(groups) if groups else (None, None)
@@ -174,6 +177,7 @@ def build_report(name: str, counts: Counts, log: ReadLog, writing: Writing) -> R
         rotations=rotations.figures(),
         missing=reading.missing,
         gaps=log.gaps,
+        repeated=log.repeated,
         understood=log.understood(),
         marks=_mark_agreement(counts, log),
         prompt_settings=[each._asdict() for each in log.prompt_settings],

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from tram_eval.core.problems import Hint, Message
 from tram_eval.core.result import doubt_warnings, unanswered_warning
 from tram_eval.reading.read_log import ReadLog
-from tram_eval.reports.figures.counts import Counts, count_rows
+from tram_eval.reports.figures.counts import Counts, count_rows, ungrouped_absent
 from tram_eval.reports.figures.results import Check, Report
 from tram_eval.scoring.outcomes import Outcome
 from tram_eval.scoring.scored import is_to_review
@@ -99,6 +99,12 @@ def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Messa
     yield from log.warnings
     if log.draw and not report.audit:
         yield Message("The review was drawn from other rows than these, so there is no estimate.")
+    if ungrouped := ungrouped_absent(counts):
+        yield Message(
+            f"The groups of {ungrouped:,} missing question(s) are not known, so there are no "
+            "scores by group. Give the references a column of groups.",
+            Hint("If they have one, name it with {}.", "group_by"),
+        )
     yield from _about_groups(report.groups)
     if len(log.prompt_settings) > 1:
         settings = "; ".join(map(str, log.prompt_settings))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Message
 from tram_eval.errors import DataError
+from tram_eval.reading.history.identity import Content
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
@@ -87,18 +88,28 @@ def _conflict_warnings(
     yield Message(problem + " They were left out.")
 
 
+def _nothing_shared(firsts: Mapping[str, Hashable]) -> DataError:
+    if not all(isinstance(key, str) for key in firsts.values()):
+        return DataError(
+            "The runs share no question. Rows with no id pair only where their texts, options and "
+            "references are the same, so give every run the same ids."
+        )
+    examples = ", ".join(f"{show(key)} in {title}" for title, key in firsts.items())
+    return DataError(f"The runs share no question. Their ids look like {examples}.")
+
+
 def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool, is_one_file: bool) -> Pairing:
     """The runs come by their titles. Columns of one file need no ids, as they pair by row."""
     ids = {title: run.by_question.keys() for title, run in runs.items()}
     for title, own in ids.items():
-        if not is_one_file and not all(isinstance(key, str) for key in own):
+        if not is_one_file and not all(isinstance(key, str | Content) for key in own):
             raise DataError(
-                f"{title} has rows with no id to pair by.", Hint("Name one with {}.", "id_column")
+                f"{title} has rows with no id and no question to pair by.",
+                Hint("Name the ids with {}.", "id_column"),
             )
     questions, conflicts, reordered, compared = found = paired(list(runs.values()))
     if not compared and not conflicts:
-        examples = (f"{show(next(iter(own)))} in {title}" for title, own in ids.items())
-        raise DataError(f"The runs share no question. Their ids look like {', '.join(examples)}.")
+        raise _nothing_shared({title: next(iter(own)) for title, own in ids.items()})
     warnings = list(_conflict_warnings(runs, found, skips_invalid))
     left_out = set().union(*ids.values()) - compared
     return Pairing(questions, len(conflicts), reordered, left_out, warnings)

@@ -47,6 +47,12 @@ def split(counts: Counts, key: Callable[[Outcome], str | None]) -> Mapping[str, 
     return by_group(counts, lambda samples: key(samples[0]))
 
 
+def ungrouped_absent(counts: Counts) -> int:
+    """The questions with no row and no group, in a run whose other questions have groups."""
+    kinds = count_rows(counts, lambda row: (bool(row.group), row.rule == NO_RESPONSE))
+    return kinds[False, True] if kinds[True, False] else 0
+
+
 def _worth_of_vote(samples: Samples) -> float:
     votes = Counter(row.answer for row in samples if row.answer)
     winners = [letter for letter, count in votes.items() if count == max(votes.values())]

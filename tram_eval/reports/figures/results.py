@@ -153,6 +153,7 @@ class Report(Result, Score):
     rotations: Rotations | None
     missing: str | None  # What became of the references with no response: wrong or skip.
     gaps: list[str]  # Why the run may lack further questions, which were left out.
+    repeated: int  # Rows that were left out as retries or copies.
     understood: str  # How the files were read, in plain words.
     marks: MarkAgreement | None
 

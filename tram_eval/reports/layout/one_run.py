@@ -293,8 +293,9 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     strict = report.strict_accuracy if has_strict(report) else None
     shares = {"Strict score": strict, "Chance": report.chance}
     counts = {"Corrected": report.corrected, "Records skipped": report.skipped}
+    counts["Rows left out as retries or copies"] = report.repeated
     counts["Skipped for conflicting references"] = report.conflicts
-    counts["References with no response"] = report.no_response
+    counts["Questions with no row"] = report.no_response
     counts["Reviewed" + by_whom(report)] = 0 if report.audit else sum(report.reviewers.values())
     facts = [f"{name}: {value:.1%}" for name, value in shares.items() if value is not None]
     if facts := facts + [f"{name}: {count:,}" for name, count in counts.items() if count]:

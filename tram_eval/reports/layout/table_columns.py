@@ -147,6 +147,10 @@ def _of_check(cell: Callable[[Check], str]) -> Callable[[Ranked], str]:
     return lambda row: cell(row.run.check) if row.run.check else "–"
 
 
+def _empty(run: Report) -> int:
+    return run.unanswered_reasons.get("empty", 0)
+
+
 def _is_partial(whole: Comparison) -> bool:
     return whole.all_questions > whole.n + whole.conflicts
 
@@ -171,6 +175,8 @@ RUN_UNANSWERED: Column[Ranked, Comparison] = Column(
 READING: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
     Column("Unanswered", lambda row: f"{row.run.unanswered:,}"),
+    Column("Empty", lambda row: f"{_empty(row.run):,}", lambda whole: any(map(_empty, whole.runs))),
+    _count_if_any("No row", "no_response"),
     Column("Doubtful", lambda row: f"{row.run.doubtful:,}"),
     Column("Micro range", lambda row: percent_range(row.run.accuracy_range), _any_run("doubtful")),
     Column("Read differently", _of_check(lambda check: f"{check.differ:,}"), _any_run("check")),
@@ -178,6 +184,7 @@ READING: Sequence[Column[Ranked, Comparison]] = (
     _count_if_any("Cut off", "cut_off"),
     _count_if_any("Corrected", "corrected"),
     _count_if_any("Skipped", "skipped"),
+    _count_if_any("Repeated", "repeated"),
     _count_if_any("Conflicts", "conflicts"),
 )
 PAIRS: Sequence[Column[Contrast, Comparison]] = (

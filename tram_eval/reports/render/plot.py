@@ -17,6 +17,7 @@ from tram_eval.reports.layout.findings import LOSSES
 from tram_eval.reports.layout.one_run import group_rows, has_table
 from tram_eval.writing.output_files import atomic_path, suffix_among
 from tram_eval.writing.safe_text import printable
+from tram_eval.writing.seals import seal_picture
 
 Drawn = Report | Comparison | Diagnosis
 _MOST_POINTS = 150
@@ -159,3 +160,4 @@ def plot_file(target: Path | None) -> Iterator[Callable[[Drawn], list[Message]]]
         raise UsageError('A plot needs matplotlib. In the clone, run: pip install ".[plot]"')
     with atomic_path(target) as path:
         yield lambda result: draw(result, path, kind)
+        seal_picture(path, f".{kind}")
