@@ -74,6 +74,22 @@ def test_corrections_go_to_the_command_line_and_back(files, tmp_path, monkeypatc
     correct(files, "Hm.", "Undo", "25.0%")
 
 
+def test_a_correction_stays_with_its_question(files, tmp_path):
+    def run_about(topic):
+        rows = [
+            {"question": f"Which {topic} is number {at}?", "response": said, "answer": "A"}
+            for at, said in enumerate(["Hm.", "A", "B"])
+        ]
+        return write_lines(tmp_path / f"{topic}.jsonl", rows)
+
+    score_upload(files, run_about("law"))
+    correct(files, "Hm.", "A", "66.7%")
+    for topic, accuracy in (("painting", "33.3%"), ("law", "66.7%")):
+        files.reload()
+        score_upload(tab(files, "Score a file"), run_about(topic))
+        expect(headline(files)).to_contain_text(accuracy)
+
+
 def test_nothing_is_lost_while_the_server_is_busy(files, tmp_path, busy):
     runs = [
         write_run(tmp_path / f"{name}.jsonl", [f"Hm, {name}.", *rest])

@@ -16,7 +16,7 @@ FILES = Path(__file__).with_name("inputs") / "questions"
 CASES = json.loads((FILES / "cases.json").read_bytes())
 STOPS = {
     "two_models_in_a_folder": "a.jsonl and b.jsonl answer the same questions",
-    "absent_shard": "one of 4 parts, of which 3 are there",
+    "absent_shard": "one of 4 parts, and the run has only 3",
     "compare_a_partial_run": "a lacks 30 of the 40 questions",
     "joined_by_row_in_error": "no better than chance",
 }

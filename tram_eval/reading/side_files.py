@@ -99,7 +99,7 @@ def absent_numbers(names: Sequence[PurePath], is_a_folder: bool = False) -> Iter
         is_a_series = is_a_folder or count > 1 or _PART.search(name.name)
         if whole := _NUMBERED_PART.search(name.name):
             if is_a_series and count < int(whole[1]):
-                yield f"{name} is one of {int(whole[1])} parts, of which {count} are there."
+                yield f"{name} is one of {int(whole[1])} parts, and the run has only {count}."
             continue
         parts = (_PART.findall(str(each)) for each in series)
         numbers = {int(found[-1]) for found in parts if found}
