@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "cd9146bdbebd9049bd59fddaa1bfacc2b1012c171e86a50b22177baab32f1eac"
+_SOURCE_DIGEST = "2eadc451bf3446c3e6e1f0e81a8dd3b603895a103b75e31ea761d306881f040b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -6646,8 +6646,21 @@ def _error_and_size(
     variance = math.fsum(squares) / count**2
     # The size if all samples were independent: n, or less where questions have unequal numbers.
     most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
-    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
-    return math.sqrt(variance * count / (count - 1)), size
+    stderr = math.sqrt(variance * count / (count - 1))
+    return stderr, min(most, effective_size(accuracy, stderr, count)) if variance else most
+
+
+def effective_size(accuracy: float, stderr: float, questions: int) -> float:
+    """How many independent answers the samples of some questions are worth: one each, or more.
+
+    As in Korn and Graubard's interval, they are worth less where few questions gave the error.
+    """
+    freedom = questions - 1
+    # The series of Student's quantile, since scipy is too heavy for a plain score.
+    first_term = (Z_95**3 + Z_95) / (4 * freedom)
+    second_term = (5 * Z_95**5 + 16 * Z_95**3 + 3 * Z_95) / (96 * freedom**2)
+    student = Z_95 + first_term + second_term
+    return max(questions, accuracy * (1 - accuracy) / stderr**2 * (Z_95 / student) ** 2)
 
 
 def by_group(
@@ -6908,6 +6921,7 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
+_NO_EXPERIMENT = "default_experiment"
 _ABOUT_ROWS = ("options", "groups", "labels", "multiple", "prompts", "reference_as")
 _COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
 
@@ -6946,8 +6960,11 @@ class TRAMAccuracy(evaluate.Metric):
         super().__init__(config_name, **kwargs)
         self._may_advise = config_name in (None, "default")
         self._round = 0
-        self._job = self.experiment_id + re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
-        if self.num_process > 1 and self._job == "default_experiment":
+        self._job = self.experiment_id
+        # A given id stands alone, since nodes may spell the launcher's address differently.
+        if self._job == _NO_EXPERIMENT:
+            self._job += re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
+        if self.num_process > 1 and self._job == _NO_EXPERIMENT:
             raise ValueError(
                 "Jobs that share a cache could mix their rows. Give load() an experiment_id that "
                 "all ranks of this job share, and no other job has."
@@ -6962,6 +6979,18 @@ class TRAMAccuracy(evaluate.Metric):
             features=datasets.Features({"predictions": text, "references": text}),
             reference_urls=["https://arxiv.org/abs/2310.00835"],
         )
+
+    def _feature_names(self) -> list[str]:
+        """The keywords that `evaluate.combine` passes on from `add` and `add_batch`.
+
+        It drops all others in silence, and fails on a name that its caller did not give. So the
+        names are those of the call at hand, which only its frame shows.
+        """
+        caller = sys._getframe(1).f_locals
+        is_combined = isinstance(caller.get("self"), evaluate.CombinedEvaluations)
+        given = caller["kwargs"] if is_combined else {}
+        ours = [name for name in given if name in _ABOUT_ROWS or f"{name}s" in _ABOUT_ROWS]
+        return [*super()._feature_names(), *ours]
 
     def __len__(self) -> int:
         return len(self._pending)

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from tram_eval.reports.figures.statistics import mean_of_differences
+from tram_eval.reports.figures.statistics import padded_difference
 
 Group = tuple[int, float, float]  # Its size, and the chances of a win and of a loss.
 DESIGNS: dict[str, list[Group]] = {
@@ -25,7 +25,7 @@ def coverage(groups: Sequence[Group], times: int) -> float:
             Counter(draw.choices([1.0, -1.0, 0.0], [win, loss, 1 - win - loss], k=size))
             for size, win, loss in groups
         ]
-        _, (low, high), _ = mean_of_differences(gaps)
+        _, (low, high), _ = padded_difference(gaps)
         covered += low <= truth <= high
     return covered / times
 

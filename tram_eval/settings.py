@@ -6,7 +6,7 @@ A field of `Flags` is a flag and a keyword of that name.
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -112,13 +112,19 @@ class Flags(WriteFlags, ReadFlags):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareFlags(Flags):
+class SeveralRunsFlags(Flags):
     response_column: Annotated[list[str] | Any, _column("responses, for each run")] = None
-    all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiagnoseFlags(CompareFlags):
+class CompareFlags(SeveralRunsFlags):
+    all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
+    baseline: Annotated[str | None, Help("Exit with 3 if a run is worse than it.", "NAME")] = None
+    margin: Annotated[float | None, Help("How much worse a run may be.", "POINTS")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiagnoseFlags(SeveralRunsFlags):
     questions: Annotated[_File, Help("Write every question: .xlsx, .csv or .jsonl.", "FILE")] = None
 
 
@@ -184,9 +190,24 @@ class Writing(WriteFlags):
     """What to write and to show."""
 
     all_pairs: bool = False
+    baseline: str | None = None
+    margin: float | None = None
     questions: Path | None = None
 
     def __post_init__(self) -> None:
+        self._check_margin()
+        self._check_review_size()
+
+    def _check_margin(self) -> None:
+        margin = self.margin
+        if margin is None:
+            return
+        if not isinstance(margin, Real) or isinstance(margin, bool) or not 0 <= margin < 100:
+            raise UsageError(f"A margin is a number of points from 0 to under 100, not {margin!r}.")
+        if self.baseline is None:
+            raise UsageError("A margin needs a baseline.", Hint("Name it with {}.", "baseline"))
+
+    def _check_review_size(self) -> None:
         size = self.review_size
         if size is None:
             return

@@ -213,3 +213,13 @@ def dies(*_):
 def test_a_job_that_died_does_not_block_the_next(tmp_path):
     run_ranks(dies, tmp_path, ranks=2)
     assert run_ranks(with_labels, tmp_path, ranks=2)[0] == {"accuracy": 1}
+
+
+def test_a_given_id_alone_names_the_job(monkeypatch):
+    monkeypatch.setenv("MASTER_PORT", "29500")
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    jobs = set()
+    for rank, address in enumerate(["localhost", "node-0.cluster"]):
+        monkeypatch.setenv("MASTER_ADDR", address)
+        jobs.add(TRAMAccuracy(num_process=2, process_id=rank, experiment_id="job-7")._job)
+    assert jobs == {"job-7"}

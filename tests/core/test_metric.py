@@ -264,3 +264,18 @@ def test_combine():
     both.add(prediction="B", reference="B")
     both.add_batch(predictions=says("A"), references=["A"])
     assert both.compute() == {"strict_accuracy": 0.5, "cascade_accuracy": 1.0}
+
+
+def test_combine_passes_on_what_describes_the_rows():
+    class Count(evaluate.Metric):
+        _info = TRAMAccuracy._info
+
+        def _compute(self, predictions, references):
+            return {"count": len(predictions)}
+
+    both = evaluate.combine([TRAMAccuracy("robust"), Count()])
+    days = ["Monday", "Tuesday"]
+    both.add_batch(predictions=["Tuesday"], references=["B"], options=[days], groups=["x"])
+    both.add(prediction="Monday", reference="A", options=days, group="y")
+    result = both.compute()
+    assert (result["accuracy"], list(result["groups"]), result["count"]) == (1, ["x", "y"], 2)

@@ -179,7 +179,8 @@ def run_inspect(folder, monkeypatch, reply, multiple=False, **task):
 
 @pytest.mark.parametrize("wording", ["The final answer is ({}).", "ANSWER: {}", "It is {1}."])
 @pytest.mark.parametrize(("chosen", "accuracy"), [("Tuesday", 1), ("Friday", 0)])
-def test_options_that_inspect_shuffled(tmp_path, monkeypatch, wording, chosen, accuracy):
+@pytest.mark.parametrize("epochs", [1, 3])
+def test_options_that_inspect_shuffled(tmp_path, monkeypatch, wording, chosen, accuracy, epochs):
     from inspect_ai.dataset import Sample
     from inspect_ai.model import ModelOutput
     from inspect_ai.solver import multiple_choice
@@ -191,7 +192,9 @@ def test_options_that_inspect_shuffled(tmp_path, monkeypatch, wording, chosen, a
     days = ["Monday", "Tuesday", "Friday", "Sunday"]
     samples = [Sample(f"Day {n}?", choices=days, target="B") for n in range(12)]
     solver = multiple_choice(shuffle=random.Random(0))
-    scores = run_inspect(tmp_path, monkeypatch, reply, dataset=samples, solver=solver)
+    scores = run_inspect(
+        tmp_path, monkeypatch, reply, dataset=samples, solver=solver, epochs=epochs
+    )
     assert scores == (accuracy, accuracy)
 
 
@@ -223,3 +226,20 @@ def test_several_right_options_in_inspect(tmp_path, monkeypatch, reply, accuracy
         tmp_path, monkeypatch, lambda _: ModelOutput.from_content("m", reply), True, **task
     )
     assert scores == (accuracy, accuracy)
+
+
+def test_an_inspect_run_that_was_drained(tmp_path, monkeypatch):
+    from inspect_ai.dataset import Sample
+    from inspect_ai.log import read_eval_log, write_eval_log
+    from inspect_ai.model import ModelOutput
+
+    samples = [Sample(f"Which {n}?", target="B") for n in range(10)]
+    answer = ModelOutput.from_content("mockllm", "B")
+    run_inspect(tmp_path, monkeypatch, lambda _: answer.model_copy(), dataset=samples)
+    log = read_eval_log(next((tmp_path / "logs").glob("*.eval")))
+    log.samples, log.results.logged_samples = log.samples[:3], 3
+    for path in (tmp_path / "drained.eval", tmp_path / "drained.json"):
+        write_eval_log(log, str(path))
+        with pytest.raises(ValueError, match="7 of its samples still to run"):
+            score(path)
+        assert "with missing questions left out" in repr(score(path, missing="skip"))

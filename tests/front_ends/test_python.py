@@ -209,3 +209,10 @@ def test_verl_imports_its_reward_by_path(root):
     assert paid("Tuesday", {"prompt": chat}) == 1
     assert paid("The answer is B.", {"prompt": "When?<think>"}, doubtful=0.5) == 0.5
     assert paid("B", truth=1, reference_as="index0") == 1
+    batch = {
+        "data_sources": np.array(["tram"] * 2),
+        "solution_strs": ["Tuesday", "It is A."],
+        "ground_truths": ["B", "B"],
+        "extra_infos": np.array([{"options": DAYS}, {"rollout_reward_scores": {}}]),
+    }
+    assert compute_score(**batch) == [1, 0]

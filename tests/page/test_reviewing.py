@@ -395,5 +395,5 @@ def test_two_reviewers_on_the_page(files, tmp_path):
     ]
     upload(files, "corrections", *copies)
     score_upload(files, run)
-    expect(files.locator("#report")).to_contain_text("agree on 75.0%")
+    expect(files.locator("#report")).to_contain_text("agreed on 75.0%")
     assert json.loads(download(files, "this report")) == score(run, corrections=copies).to_dict()

@@ -327,18 +327,6 @@ def test_a_request_that_failed_in_lmms_eval():
     assert score([record]).unanswered_reasons == {"failed request": 1}
 
 
-@pytest.mark.parametrize(
-    ("choices", "gold"), [("ABC", 1), ([" A", " B"], [1]), (["B"], 0), (["Sunday", "Tuesday"], 1)]
-)
-def test_lightevals_choices(choices, gold):
-    doc = {"query": "When?\nA. Sunday\nB. Tuesday", "id": "0", "task_name": "quiz|0"}
-    record = {"doc": doc | {"choices": choices, "gold_index": gold}}
-    report = score([record | {"model_response": {"text": ["On Tuesday.", "A"]}}])
-    assert (counts(report), report.questions) == ((1, 1, 0), 1)
-    with pytest.raises(DataError, match="log-likelihood"):
-        score([record | {"model_response": {"text": [], "logprobs": [-1.0, -2.0]}}])
-
-
 def test_lists_side_by_side(tmp_path):
     def scored(document):
         return score(write_lines(tmp_path / "a.json", [document]))

@@ -1,11 +1,12 @@
 import json
 import random
+import re
 
 import pandas
 import pytest
 from helpers import cli, read_lines, says, write_lines, write_run
 
-from tram_eval import compare, diagnose, rows
+from tram_eval import compare, diagnose, rows, score
 from tram_eval.errors import DataError, UsageError
 
 DAYS = ["Monday", "Tuesday", "Friday", "Sunday"]
@@ -21,7 +22,15 @@ def test_where_the_points_went():
     [run] = diagnose(
         run_of(responses, finish_reason=["stop"] * 3 + ["length", "stop", "length"])
     ).runs
-    assert (run.accuracy, run.lost) == (1 / 6, {"wrong": 2, "cut_off": 2, "unanswered": 1})
+    assert run.accuracy == 1 / 6
+    assert run.lost == {"wrong": 2, "cut_off": 2, "broke_off": 0, "unanswered": 1}
+
+
+def test_cut_off_means_what_it_means_in_a_report():
+    run = run_of([*says("AB"), "So the first step is to"])
+    [diagnosed] = diagnose(run).runs
+    assert diagnosed.lost["cut_off"] == score(run).cut_off == 0
+    assert diagnosed.lost["broke_off"] == score(run).unanswered_reasons["broke off"] == 1
 
 
 def test_each_question_weighs_the_same_in_the_points():
@@ -120,8 +129,9 @@ def test_a_model_with_no_bias_is_seldom_called_biased(design):
 def test_a_favourite_is_named_only_where_there_is_one():
     chance = random.Random(0)
     biased = diagnose(list(simulated(chance, [3, 4], liking=0.4, n=400)))
-    assert "favours some positions. It chooses A in" in repr(biased)
-    assert "favours" not in repr(diagnose(list(simulated(chance, [3, 4], n=400))))
+    assert "table 1 chooses A in" in repr(biased)
+    assert ("favour" in repr(biased), biased.warnings) == (False, [])
+    assert "chooses" not in repr(diagnose(list(simulated(chance, [3, 4], n=400))))
 
 
 @pytest.fixture
@@ -209,9 +219,11 @@ def test_the_published_runs_against_a_count_by_pandas(shared):
     own = {name: every[every["run"] == name].sort_index() for name in runs}
     for run in found.runs:
         table = own[run.name]
-        is_cut = ~table["answered"] & (table["cut_off"] | (table["rule"] == "broke off"))
-        wrong, unanswered = table["answered"] & ~table["right"], ~table["answered"] & ~is_cut
-        assert list(run.lost.values()) == [wrong.sum(), is_cut.sum(), unanswered.sum()]
+        wrong = table["answered"] & ~table["right"]
+        cut = ~table["answered"] & table["cut_off"]
+        broken = ~cut & (table["rule"] == "broke off")
+        other = ~table["answered"] & ~cut & ~broken
+        assert list(run.lost.values()) == [wrong.sum(), cut.sum(), broken.sum(), other.sum()]
         chosen, accuracy = (
             table["answer"].value_counts(),
             table.groupby("reference")["right"].mean(),
@@ -227,3 +239,93 @@ def test_the_published_runs_against_a_count_by_pandas(shared):
     firm = every[every["answered"] & ~every["right"] & every["doubt"].isna()]
     assert found.suspect_keys == (firm.groupby(["id", "answer"]).size() == 3).sum()
     assert 600 < found.suspect_keys < 660
+
+
+def shuffled_run(seed, planted, samples=1, size=100):
+    """It always chooses Tuesday. The key is Tuesday too, or Friday where it is planted."""
+    draw = random.Random(seed)
+    for number in range(size):
+        for sample in range(samples):
+            options = draw.sample(DAYS, 4)
+            key = "Friday" if number in planted else "Tuesday"
+            yield {
+                "id": f"q{number}",
+                "sample": sample,
+                "task": f"subject {number // 20}",
+                "options": options,
+                "response": says("ABCD"[options.index("Tuesday")])[0],
+                "reference": "ABCD"[options.index(key)],
+            }
+
+
+@pytest.mark.parametrize("samples", [1, 3])
+def test_keys_are_checked_by_the_options_texts(samples):
+    planted = {*range(16), 25, 45, 65, 85}
+    found = diagnose({name: list(shuffled_run(name, planted, samples)) for name in "abc"})
+    assert found.suspect_keys == 20
+    assert len({row["group"] for row in found.first_suspects}) == 5
+    for row in found.questions.fillna("").to_dict("records"):
+        texts = dict(zip("ABCD", row["options"], strict=True))
+        is_planted = int(row["id"][1:]) in planted
+        assert {texts[row[name]] for name in "abc"} == {"Tuesday"}
+        assert texts[row["reference"]] == ("Friday" if is_planted else "Tuesday")
+        assert row["suspect_key"] == (row["a"] if is_planted else "")
+
+
+def test_shuffled_samples_vote_on_texts():
+    assert score(list(shuffled_run(0, {0}, samples=5, size=10))).majority_accuracy == 0.9
+
+
+def test_one_letter_for_two_texts_is_a_conflict():
+    first = run_of(says("AA"), options=[DAYS, DAYS])
+    with pytest.raises(DataError, match="conflicting references"):
+        compare(first, run_of(says("AA"), options=[DAYS, DAYS[::-1]]))
+    assert compare(first, run_of(says("AA"), options=[[*"wxyz"]] * 2)).n == 2
+
+
+def test_checkpoints_go_in_natural_order(tmp_path):
+    for step in (1000, 500, 2000, 10000):
+        write_run(tmp_path / f"step-{step}.jsonl", "AB")
+    assert [run.name for run in diagnose(tmp_path).runs] == [
+        f"step-{step}" for step in (500, 1000, 2000, 10000)
+    ]
+
+
+def erring_on_neighbours(seed):
+    draw = random.Random(seed)
+    keys = draw.choices(range(4), k=2000)
+    near = [[at for at in (key - 1, key + 1, key) if 0 <= at < 4] for key in keys]
+    return run_of(["ABCD"[draw.choice(each)] for each in near], ["ABCD"[key] for key in keys])
+
+
+@pytest.mark.parametrize(("count", "others"), [(2, None), (4, r"run \d and run \d"), (9, "7 more")])
+def test_uneven_letters_are_counted_for_every_run_and_called_no_liking(count, others):
+    said = repr(diagnose({f"run {at}": erring_on_neighbours(0) for at in range(count)}))
+    assert (said.count(" chooses "), "favour" in said) == (2, False)
+    assert re.search(f"uneven in {others}", said) if others else "uneven" not in said
+
+
+def test_rotations_show_a_liking_and_agree_with_the_report():
+    """Questions of two and of four options weigh the same, though they have more or fewer rows."""
+    run = [
+        {
+            "id": f"q{number}",
+            "task": "xy"[number % 2],
+            "rotation": turn,
+            "options": options[turn:] + options[:turn],
+            "reference": "ABCD"[-turn % len(options)],
+            "response": "A" if len(options) == 4 else "ABCD"[-turn % 2],
+        }
+        for number, options in enumerate([DAYS, DAYS[:2]] * 30)
+        for turn in range(len(options))
+    ]
+    report, found = score(run), diagnose(run)
+    accuracies = {letter: use.accuracy for letter, use in found.runs[0].positions.items()}
+    assert accuracies == {key: it.accuracy for key, it in report.rotations.positions.items()}
+    assert accuracies["B"] == pytest.approx(2 / 3)
+    assert "favours some positions. It chooses A" in repr(found)
+    assert "Micro average (questions)" in repr(report)
+
+
+def test_it_takes_no_flag_of_a_comparison(three):
+    assert "No such option" in cli("diagnose", *three, "--all-pairs", exit_code=2).stderr

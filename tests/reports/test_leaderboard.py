@@ -144,7 +144,7 @@ def test_trams_headline_is_what_is_ranked_and_tested(tmp_path):
     assert [each.name for each in result.leaderboard] == ["b", "a"]
     assert "b is 15.0 points ahead of a" in repr(result)
     assert re.search(r"a less b +-15.0 +-\S+ to -\S+ +< 0.0001 +\+5.5", repr(result))
-    assert "Strict" in repr(result)
+    assert "Strict" not in repr(result)  # It reads none of these bare letters.
 
 
 def test_the_macro_intervals_coverage():
@@ -154,7 +154,7 @@ def test_the_macro_intervals_coverage():
 
 @pytest.mark.parametrize("wins", range(4, 14))
 def test_the_macro_interval_and_its_p_value_agree(wins):
-    _, (low, _), p_value = statistics.mean_of_differences([{1: wins, -1: 4, 0: 20}] * 2)
+    _, (low, _), p_value = statistics.padded_difference([{1: wins, -1: 4, 0: 20}] * 2)
     assert (p_value < 0.05) == (low > 0)
 
 
@@ -187,7 +187,6 @@ def test_latex_is_tables_and_comments(board):
     assert r"top & \textbf{80.0\%} & 71.1--86.7\% & a & 0.0\% \\" in latex
     assert r"\label{tab:scores}" in latex
     assert (latex.count(r"\textbf"), latex.count(" less ")) == (4, 0)
-    assert "% Warning: Two runs differ on so few" in latex
     alone = cli("score", write_run(board[0], "AB"), "--format", "latex").stdout
     assert r"out\_mid\_5shot & 2 & 50.0\%" in alone
 
@@ -249,17 +248,13 @@ def test_macro_p_values_are_corrected_over_all_pairs(board):
 
 
 def test_a_pair_is_turned_with_its_interval(board):
-    assert re.search(r"top less mid +\+5.0 +\+0.7 to \+9.3", repr(compare(board)))
+    assert re.search(r"top less mid +\+5.0 +-0.2 to \+10.0", repr(compare(board)))
 
 
 def test_trams_strict_column_is_the_mean_over_tasks(tmp_path):
     responses = ["The final answer is (A).", "A", "A", "A"]
     path = write_run(tmp_path / "a.jsonl", responses, task=["nli", *["duration"] * 3])
     assert re.search(r"Strict +Micro\n.*\n.* 50.0% +100.0%\n", repr(compare(path, path)))
-
-
-def test_the_test_of_a_mean_is_not_called_exact(root):
-    assert compare(root / "examples").warnings[-1].endswith("their test is rough.")
 
 
 def test_a_failed_request_does_not_limit_k(root):

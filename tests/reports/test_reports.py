@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import read_lines, says, write_run
+from helpers import cli, read_lines, says, write_run
 
 from tram_eval import compare, score
 from tram_eval.reports.layout.blocks import Bar, Row, Table
@@ -53,13 +53,13 @@ def test_the_tables_of_a_comparison(runs):
     result = compare(runs, all_pairs=True)
     assert table(result, "Differences")["a less b"] == {
         "Difference": "+75.0",
-        "95% interval": "+46.3 to +100.0",
+        "95% interval": "+29.0 to +99.5",
         "p (Holm)": f"{3 * 2 / 2**9:.3g}",
         "From unanswered": "+25.0",
     }
     assert table(result, "Differences")["c less b"]["From unanswered"] == "+25.0"
     assert table(compare(runs[:2]), "Differences")["a less b"]["p"] == f"{2 / 2**9:.3g}"
-    assert list(table(result, "Scores")["b"].values()) == ["25.0%", "8.9–53.2%", "b", "0.0%"]
+    assert list(table(result, "Scores")["b"].values()) == ["25.0%", "8.9–53.2%", "b", "–"]
     assert table(result, "Reading")["b"] == {"Unanswered": "3", "Empty": "3", "Doubtful": "0"}
     by_group = table(result, "by group")
     assert [by_group[name]["y"] for name in "nabc"] == ["8", "100.0", "0.0", "75.0"]
@@ -68,8 +68,7 @@ def test_the_tables_of_a_comparison(runs):
     assert "b\nAccuracy: 25.0%" in repr(result.runs[1])
 
 
-def test_few_disagreements_earn_a_warning(runs, tmp_path):
-    assert "only the p-value is exact" in compare(runs[0], runs[2]).warnings[-1]
+def test_runs_that_were_not_read_alike_earn_a_warning(runs, tmp_path):
     other = write_run(tmp_path / "d.jsonl", "B" * 12)
     [warning] = compare(runs[0], other).warnings
     assert warning.startswith("The runs were not read alike")
@@ -135,3 +134,12 @@ def test_the_evidence_is_the_part_that_was_read(tmp_path):
 @pytest.mark.parametrize("text", ["=1", " =1", "\n@x", "\tx", "＝1"])
 def test_no_cell_is_a_formula(text):
     assert spreadsheet_cell(text) == "'" + text
+
+
+def test_nothing_is_printed_that_says_nothing(tmp_path):
+    run = write_run(tmp_path / "a.jsonl", ["B", "It is A.", "So the first step is to"])
+    said = cli("score", run)
+    assert "Strict" not in said.stdout
+    assert (said.stdout + said.stderr).count("allow the model more tokens") == 1
+    assert "Differences" not in repr(compare(run, run))
+    assert "Strict score: 50.0%" in repr(score(write_run(run, [*says("A"), "A"])))

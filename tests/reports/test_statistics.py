@@ -1,21 +1,30 @@
 """Every statistic in a report, against statsmodels or scikit-learn."""
 
+import itertools
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from helpers import write_run
+from scipy import stats
 from sklearn.metrics import f1_score
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
+from benchmarks.nulls import DESIGNS, error_rates
 from tram_accuracy import TRAMAccuracy
 from tram_eval import compare, score
 from tram_eval.errors import DataError
-from tram_eval.reports.figures.statistics import holm
+from tram_eval.reports.figures.statistics import (
+    holm,
+    padded_difference,
+    paired_difference,
+    with_exact_test,
+)
 
 
 def letters(seed, n=200, weights=(6, 3, 1)):
@@ -70,10 +79,11 @@ def test_samples_of_one_question_are_not_independent(tmp_path):
     model, mean = sm.WLS(flat, np.ones(len(flat)), weights), np.average(flat, weights=weights)
     assert report.accuracy == pytest.approx(mean)
     assert report.stderr == pytest.approx(model.fit(cov_type="cluster", cov_kwds=clusters).bse[0])
-    plain = model.fit(cov_type="cluster", cov_kwds=clusters | {"use_correction": False})
-    size = mean * (1 - mean) / plain.bse[0] ** 2
+    size = (
+        mean * (1 - mean) / report.stderr**2 * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, 59)) ** 2
+    )
     expected = proportion_confint(mean * size, size, method="wilson")
-    assert report.confidence_interval == pytest.approx(expected)
+    assert report.confidence_interval == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("responses", [letters(2, 30), ["A"] * 30])
@@ -183,3 +193,33 @@ def test_a_comparison_takes_groups_and_warnings_from_any_run(tmp_path):
     result = compare(plain, write_run(tmp_path / "b.jsonl", ["A", ""], task="xy"))
     assert [list(run.groups) for run in result.runs] == [["x", "y"]] * 2
     assert result.warnings[0].startswith("b: 1 of 2 responses")
+
+
+def test_the_p_value_of_samples_is_for_the_mean_difference(tmp_path):
+    """The first run wins more questions, but by less, so the second is ahead."""
+    first = write_run(tmp_path / "a.jsonl", [[*"AAAA"]] * 60 + [[*"BBBB"]] * 25)
+    second = write_run(tmp_path / "b.jsonl", [[*"AAAB"]] * 85)
+    [pair] = compare(first, second).pairs
+    gaps = DescrStatsW([0.25] * 60 + [-0.75] * 25)
+    assert pair.p_value == pytest.approx(gaps.ttest_mean()[1])
+    assert pair.confidence_interval == pytest.approx(gaps.tconfint_mean())
+
+
+@pytest.mark.parametrize("n", [30, 1000])
+def test_the_exact_test_and_its_interval_agree(n):
+    for wins, losses in itertools.product(range(16), repeat=2):
+        gaps = +Counter({1: wins, -1: losses, 0: n - wins - losses})
+        plain = [paired_difference(gaps)] if wins + losses >= 10 else []
+        for each in (padded_difference([gaps]), *plain):
+            _, (low, high), p_value = with_exact_test(each, wins, losses)
+            assert (p_value < 0.05) == (not low <= 0 <= high)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["The same, 20 questions", "The same, nearly all right", "Groups and samples", "Rotations"],
+)
+def test_no_test_finds_much_under_its_null(name):
+    rates = error_rates(DESIGNS[name], 60)
+    assert rates.pop("Disagreement") == 0
+    assert max(rates.values()) <= 0.12  # The limit of 7%, and the noise of so few simulations.

@@ -1,7 +1,9 @@
 """A drawn review, and the estimate that it gives."""
 
 import random
+import re
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -89,7 +91,9 @@ def test_every_format_has_it(run, style):
     review = write_lines(run.with_name("done.jsonl"), drawn(run, 200))
     shown = cli("score", run, "--corrections", review, "--format", style).stdout
     assert (
-        '"checked": 200' if style == "json" else "rule, 50.0%; after checking 200 rows"
+        '"checked": 200'
+        if style == "json"
+        else "estimated from a review of 200 of the 1,000 responses"
     ) in shown
 
 
@@ -308,7 +312,7 @@ def test_two_reviewers(run, tmp_path, name):
     files = [write_lines(tmp_path / f"{at}.jsonl", it) for at, it in enumerate((first, second))]
     both = [each for path in files for each in ("--corrections", path)]
     said = cli("score", run, *both, "--review", tmp_path / name)
-    assert "agree on 95.0% of the rows" in said.stdout
+    assert "the two reviewers agreed on 95.0% of them" in said.stdout
     assert "differ on 3 row(s)" in said.stderr
 
     audit = score(run, corrections=[first, second]).audit
@@ -322,10 +326,55 @@ def test_two_reviewers(run, tmp_path, name):
     read = pd.read_excel if name.endswith("xlsx") else partial(pd.read_json, lines=True)
     rows = read(tmp_path / name).astype(object).fillna("").astype({"id": str})
     assert set(rows["id"][:3]) == set(rows["id"][rows["correction"] == ""]) == set(slips)
-    assert score(run, corrections=rows.replace({"correction": {"": "B"}})).audit == alone[0]
+    settled = rows.replace({"correction": {"": "B"}})
+    agreement = {"reviewer_agreement": 0.95, "reviewer_kappa": audit.reviewer_kappa}
+    assert score(run, corrections=settled).audit == replace(alone[0], **agreement, checked_twice=60)
+
+    larger = drawn(run, 100, corrections=settled)
+    report = score(run, corrections=larger)
+    assert 55 <= report.audit.checked_twice <= 60
+    assert f"of the {report.audit.checked_twice} that both read" in repr(report)
+    with pytest.raises(DataError, match="'readings' is damaged"):
+        score(run, corrections=settled.assign(readings="B"))
 
 
 def test_one_file_is_not_two_reviewers(run):
     path = write_lines(run.with_name("filled.jsonl"), drawn(run, 10))
     with pytest.raises(UsageError, match="one from each of two reviewers"):
         score(run, corrections=[path, path])
+
+
+@pytest.mark.parametrize("groups", [None, ["x", "y"], ["duration", "ordering"]])
+@pytest.mark.parametrize("style", ["table", "latex"])
+def test_a_finished_review_gives_one_figure(tmp_path, groups, style):
+    columns = {"task": groups * 500} if groups else {}
+    run = saved(tmp_path / "run.jsonl", responses(490, 340, 60, 100, 10), **columns)
+    review = write_lines(tmp_path / "done.jsonl", drawn(run, 200))
+    report = score(run, corrections=review)
+    shown = cli("score", run, "--corrections", review, "--format", style).stdout
+    low, high = report.audit.confidence_interval
+    lead = next(line for line in shown.splitlines() if "95% interval" in line)
+    assert f"{report.audit.accuracy:.1%} (95% interval {low * 100:.1f}–{high:.1%})" in lead
+    assert f"{report.accuracy:.1%}" not in shown.replace("\\%", "%")
+    assert shown.count("begin{table}") == (style == "latex")
+
+
+def test_reviewed_runs_are_ranked_by_their_estimates(tmp_path):
+    """By rule, the first is ahead, 60% to 45%. Truly it is behind, 40% to 75%."""
+    runs = [
+        saved(tmp_path / "flatters.jsonl", responses(400, 400, 0, 0, 200)),
+        saved(tmp_path / "modest.jsonl", responses(450, 250, 0, 300)),
+    ]
+    assert compare(runs, baseline="modest").regressions == []
+    result = compare(runs, baseline="modest", corrections=drawn(runs, 100))
+    assert [each.name for each in result.leaderboard] == ["modest", "flatters"]
+    assert result.regressions == ["flatters"]
+    assert len(re.findall("points ahead", repr(result))) == 1
+    assert f"{result.runs[0].accuracy:.1%}" not in repr(result)
+
+
+def test_a_letter_that_is_no_option_is_no_reading(tmp_path):
+    run = saved(tmp_path / "a.jsonl", ["B", "A", "No idea."], script=["B", "N", "N"])
+    report = score(run, check_against="script")
+    assert (report.check.differ, report.check.only_ours, report.check.only_theirs) == (0, 1, 0)
+    assert "The gap" not in repr(report)

@@ -84,7 +84,7 @@ def test_from_a_draw_to_an_estimate_that_names_its_reviewer(run, name):
     report = score(run, corrections=path)
     assert (report.audit.accuracy, report.reviewers) == (pytest.approx(2 / 3), {"tiny": 30})
     assert "|reviewer:tiny|" in report.signature
-    assert "The review (30 by tiny)" in repr(report)
+    assert "a review of 30 of the 30 responses by tiny." in repr(report)
     assert KEY.encode() not in path.read_bytes()
 
 
@@ -290,3 +290,20 @@ def test_a_save_that_comes_in_the_middle_of_ours_is_kept(run, monkeypatch):
     monkeypatch.setattr(filling, "_in_lines", while_a_person_saves)
     filling.fill_in(path, {row["digest"]: "B" for row in (first, *rest)}, "tiny")
     assert [row["correction"] for row in read_lines(path)] == ["A"] + ["B"] * 29
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ({"choices": [{"message": {"refusal": "Not my job."}}]}, "The last refusal: Not my job."),
+        (completed("B", "content_filter"), "content filter"),
+        ({"error": {"message": f"No credit on {KEY}"}}, "No credit on"),
+    ],
+)
+def test_the_cause_of_a_blank_row_is_shown(run, reply, cause):
+    path = review_of(run)
+    with model(lambda *_: reply) as flags:
+        said = cli("review", path, *flags, "--api-key-env", "OPENAI_API_KEY", exit_code=1).stderr
+    assert cause in said
+    assert KEY not in said
+    assert corrections(path) == {}

@@ -136,7 +136,7 @@ def test_a_cut_off_row_is_doubtful_unless_it_ran_on(tmp_path, extractor, respons
     [
         ("B" * 70 + "ACD" * 10, "ABCD" * 25, True),
         ("B" * 31 + "ACD" * 23, "ABCD" * 25, False),
-        ("BBBB", "ABCD", True),
+        ("B" * 16, "ABCD" * 4, True),
         ("BBBA", "ABCD", False),
         ("B" * 100, "B" * 80 + "A" * 20, False),
     ],

@@ -5,9 +5,11 @@ import pytest
 from helpers import cli, read_lines, write_lines
 
 from tram_eval import compare, score
+from tram_eval.core.robust.words.languages import LANGUAGES
 from tram_eval.errors import DataError
 from tram_eval.tram import prompt_files
 from tram_eval.tram.published_files import Question
+from tram_eval.tram.references_to_options import _ALL_BEFORE, movable
 from tram_eval.tram.wording import rotations
 
 DAYS = ["Monday", "Tuesday", "Friday"]
@@ -127,3 +129,77 @@ def test_compare_and_corrections(tmp_path):
     score(blank, review=(path := tmp_path / "r.jsonl"), review_size=5)
     filled = [row | {"correction": "-"} for row in read_lines(path)]
     assert score(blank, corrections=filled).audit.checked == 5
+
+
+ALL_BEFORE = [
+    "以上都是",
+    "以上说法均不正确",
+    "上記のすべて",
+    "위의 모든 것",
+    "Todas las anteriores",
+    "Nenhuma das anteriores",
+    "Toutes les réponses ci-dessus",
+    "Keine der oben genannten",
+    "Tutte le precedenti",
+    "Alle bovenstaande",
+    "Все вышеперечисленное",
+    "Жодне з перерахованого",
+    "Wszystkie powyższe",
+    "Όλα τα παραπάνω",
+    "Yukarıdakilerin hepsi",
+    "جميع ما سبق",
+    "همه موارد فوق",
+    "כל התשובות לעיל",
+    "उपरोक्त सभी",
+    "উপরের সবগুলো",
+    "ถูกทุกข้อข้างต้น",
+    "Semua jawaban di atas",
+    "Tất cả các đáp án trên",
+    "Yote yaliyotajwa hapo juu",
+    "Gbogbo èyí tí ó wà lókè",
+]
+
+
+@pytest.mark.parametrize("text", ALL_BEFORE)
+def test_all_of_the_above_stays_put_in_every_language(text):
+    assert (movable(["x", "y", text]), movable(["x", text, "y"])) == (2, 1)
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: each.name)
+def test_joined_labels_stay_put_in_every_language(language):
+    assert language.name in _ALL_BEFORE
+    for _, word in language.entries("and", "or"):
+        word = word.removesuffix("*")
+        for text in (f"A {word} B", f"a {word} b", f"(A) {word} (B) are the right ones, as 2 show"):
+            assert movable(["x", "y", text]) == 1, text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A y B son correctas", "A+B", "A、B都对", "A和B", "AB均可", "Ａ＆Ｂ", "Solo A", "选项A"],
+)
+def test_other_ways_to_name_an_option(text):
+    assert movable(["x", "y", text]) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Vitamin A",
+        "A man and a dog",
+        "18岁以上都可以",
+        "a = 1, b = 2",
+        "I and II",
+        "300 BC",
+        "B. A. Lee",
+    ],
+)
+def test_an_option_that_names_no_other_moves(text):
+    assert movable(["x", "y", text]) == 3
+
+
+def test_a_rotated_run_needs_its_prompts_file(data):
+    responses = [{"id": row["id"], "response": "A"} for row in prompts(data, "--rotate")]
+    for skips in (False, True):
+        with pytest.raises(DataError, match="Give the prompts file"):
+            score(responses, references=prompts(data), skip_invalid=skips)

@@ -41,6 +41,8 @@ def review(
         say("Filled: ", f"{counts[FILLED]:,} of {len(rows):,} in {file}")
         for reason in sorted(counts.keys() - {FILLED, FAILED}):
             warn(f"{counts[reason]:,} row(s) stay blank, as {reason}.")
+        if reviewer.last_refusal:
+            say("The last refusal: ", reviewer.last_refusal)
         if counts[FAILED]:
             unsent = len(rows) - counts.total()
             rest = f", and {unsent:,} were not sent" if unsent else ""

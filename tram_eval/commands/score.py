@@ -9,15 +9,16 @@ from typing import Annotated, Any, Literal, get_args
 import typer
 from rich.console import Console
 
-from tram_eval.commands.terminal import as_flag, clear_errors, progress, warn
+from tram_eval.commands.terminal import as_flag, clear_errors, fail, progress, warn
 from tram_eval.pipeline.jobs import compare_runs, diagnose_runs, score_run
 from tram_eval.pipeline.sources import named
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
-from tram_eval.reports.layout.leaderboard import lay_out
+from tram_eval.reports.layout.leaderboard import lay_out, verdict_of_gate
 from tram_eval.reports.render import text
 from tram_eval.reports.render.latex import to_latex
 from tram_eval.settings import CompareFlags, DiagnoseFlags, Flags, Host, Settings, with_flags
 
+_REGRESSED = 3  # Bad data exits with 1, and bad usage with 2.
 _Runs = Annotated[list[Path], typer.Argument(metavar="RUN", hidden=True)]
 _Style = Annotated[
     Literal["table", "json", "markdown", "latex"],
@@ -61,6 +62,10 @@ def compare(runs: _Runs, style: _Style = "table", **flags: Any) -> None:
         settings = Settings.of(flags, Host(on_progress=on_progress))
         comparison = compare_runs(list(map(named, runs)), settings)
     _print(comparison, style)
+    if comparison.regressions:
+        if style != "table":  # The report then goes to a file, as a rule.
+            fail(verdict_of_gate(comparison))
+        raise typer.Exit(_REGRESSED)
 
 
 def diagnose(runs: _Runs, style: _Style = "table", **flags: Any) -> None:

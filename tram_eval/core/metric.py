@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -71,6 +72,7 @@ _LOAD_KEYWORDS = (
     *("keep_in_memory", "cache_dir", "num_process", "process_id", "seed", "experiment_id"),
     *("hash", "max_concurrent_cache_files", "timeout"),
 )
+_NO_EXPERIMENT = "default_experiment"
 _ABOUT_ROWS = ("options", "groups", "labels", "multiple", "prompts", "reference_as")
 _COLUMNS = ("predictions", "references", *_ABOUT_ROWS)
 
@@ -109,8 +111,11 @@ class TRAMAccuracy(evaluate.Metric):
         super().__init__(config_name, **kwargs)
         self._may_advise = config_name in (None, "default")
         self._round = 0
-        self._job = self.experiment_id + re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
-        if self.num_process > 1 and self._job == "default_experiment":
+        self._job = self.experiment_id
+        # A given id stands alone, since nodes may spell the launcher's address differently.
+        if self._job == _NO_EXPERIMENT:
+            self._job += re.sub(r"[^\w.-]", "_", _launched_job(self.num_process))
+        if self.num_process > 1 and self._job == _NO_EXPERIMENT:
             raise ValueError(
                 "Jobs that share a cache could mix their rows. Give load() an experiment_id that "
                 "all ranks of this job share, and no other job has."
@@ -125,6 +130,18 @@ class TRAMAccuracy(evaluate.Metric):
             features=datasets.Features({"predictions": text, "references": text}),
             reference_urls=["https://arxiv.org/abs/2310.00835"],
         )
+
+    def _feature_names(self) -> list[str]:
+        """The keywords that `evaluate.combine` passes on from `add` and `add_batch`.
+
+        It drops all others in silence, and fails on a name that its caller did not give. So the
+        names are those of the call at hand, which only its frame shows.
+        """
+        caller = sys._getframe(1).f_locals
+        is_combined = isinstance(caller.get("self"), evaluate.CombinedEvaluations)
+        given = caller["kwargs"] if is_combined else {}
+        ours = [name for name in given if name in _ABOUT_ROWS or f"{name}s" in _ABOUT_ROWS]
+        return [*super()._feature_names(), *ours]
 
     def __len__(self) -> int:
         return len(self._pending)

@@ -102,8 +102,21 @@ def _error_and_size(
     variance = math.fsum(squares) / count**2
     # The size if all samples were independent: n, or less where questions have unequal numbers.
     most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
-    size = min(most, accuracy * (1 - accuracy) / variance) if variance else most
-    return math.sqrt(variance * count / (count - 1)), size
+    stderr = math.sqrt(variance * count / (count - 1))
+    return stderr, min(most, effective_size(accuracy, stderr, count)) if variance else most
+
+
+def effective_size(accuracy: float, stderr: float, questions: int) -> float:
+    """How many independent answers the samples of some questions are worth: one each, or more.
+
+    As in Korn and Graubard's interval, they are worth less where few questions gave the error.
+    """
+    freedom = questions - 1
+    # The series of Student's quantile, since scipy is too heavy for a plain score.
+    first_term = (Z_95**3 + Z_95) / (4 * freedom)
+    second_term = (5 * Z_95**5 + 16 * Z_95**3 + 3 * Z_95) / (96 * freedom**2)
+    student = Z_95 + first_term + second_term
+    return max(questions, accuracy * (1 - accuracy) / stderr**2 * (Z_95 / student) ** 2)
 
 
 def by_group(

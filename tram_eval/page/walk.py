@@ -11,7 +11,7 @@ from tram_eval.page.row_store import asked_in
 from tram_eval.page.row_views import corrector, link
 from tram_eval.page.session import MOST_DRAWN, View
 from tram_eval.reports.layout.blocks import Line
-from tram_eval.reports.layout.one_run import audit_lines
+from tram_eval.reports.layout.one_run import headline
 from tram_eval.reports.render.text import escape, to_html
 from tram_eval.review.review_files import RULES, context_of_row
 
@@ -86,7 +86,7 @@ def _step(label: str, key: str, rows: Any) -> str:
 
 def _ending(view: View) -> str:
     score = f"The run's score is now {view.report.headline.accuracy:.1%}."
-    lines = list(audit_lines(view.report)) if view.walk == "drawn" else []
+    lines = list(headline(view.report)) if view.walk == "drawn" and view.report.audit else []
     lacking = "Some drawn rows were not in the uploaded file, so there is no estimate."
     said = Line(lacking, "warning") if view.walk == "drawn" else Line(score, "headline")
     return to_html(lines or [said])

@@ -19,6 +19,7 @@ from tram_eval.pipeline.sources import (
     runs_of,
     spellings_of,
     titles_of,
+    with_baseline_named,
 )
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.build import build_report
@@ -33,8 +34,6 @@ from tram_eval.review.corrections import Corrections
 from tram_eval.review.progress import Progress, progress_of
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.settings import Settings
-
-_SHOWN = 10  # Of the keys to check.
 
 
 class Scores(NamedTuple):
@@ -157,7 +156,7 @@ def compare_runs(runs: Sequence[tuple[str | None, Path]], settings: Settings) ->
         sources = runs_apart(sources[0])
     if len(sources) < 2:
         raise UsageError("Give two or more runs to compare, or a folder that holds them.")
-    comparison = score_sources(sources)[0].comparison
+    comparison = score_sources(with_baseline_named(sources))[0].comparison
     assert comparison
     return comparison
 
@@ -179,6 +178,6 @@ def diagnose_runs(
         unplotted = [it._replace(settings=replace(it.settings, writing=no_plot)) for it in sources]
         scores, totals, _ = score_sources(unplotted, table.add)
         table.close(totals.outcomes, totals.left_out)
-        diagnosis = replace(totals.diagnosis(scores), first_suspects=table.suspects[:_SHOWN])
+        diagnosis = replace(totals.diagnosis(scores), first_suspects=table.first_suspects())
         write()
         return replace(diagnosis, warnings=[*diagnosis.warnings, *draw(diagnosis)]), table

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from tram_eval.core.inputs import show
 from tram_eval.errors import DataError, SeveralRuns, UsageError
 from tram_eval.reading.formats import SUFFIXES
 from tram_eval.reading.history.sightings import FILE
@@ -79,6 +80,22 @@ def spellings_of(sources: Sequence[Source]) -> dict[str, str]:
     for each in (titles_of(sources), [_file_name(source.paths) for source in sources], names):
         spellings |= zip(each, names, strict=True) if len(set(each)) == len(each) else ()
     return spellings
+
+
+def with_baseline_named(sources: Sequence[Source]) -> Sequence[Source]:
+    """The user may call the baseline by its name, its title or its path."""
+    writing = sources[0].settings.writing
+    if writing.baseline is None:
+        return sources
+    given = str(writing.baseline)
+    named_sources = zip(names_of(sources), sources, strict=True)
+    at_path = [name for name, source in named_sources if Path(given) in source.paths]
+    name = spellings_of(sources).get(given) or (at_path[0] if len(at_path) == 1 else None)
+    if name is None:
+        titles = ", ".join(map(show, titles_of(sources)))
+        raise UsageError(f"The baseline {show(given)} is none of the runs. They are {titles}.")
+    writing = replace(writing, baseline=name)
+    return [each._replace(settings=replace(each.settings, writing=writing)) for each in sources]
 
 
 def named(run: Path) -> tuple[str | None, Path]:

@@ -2,9 +2,11 @@
 
 import gzip
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -46,11 +48,17 @@ def _files_in(folder: Path, on_gap: _OnGap) -> list[Path]:
     return [folder / name for name in chosen]
 
 
+def _in_natural_order(path: Path) -> list[str | Decimal]:
+    """Numbers go by their size, so that checkpoint 500 comes before 1000."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", path.name)
+    return [Decimal(part) if at % 2 else part for at, part in enumerate(parts)]
+
+
 def list_runs(folder: Path) -> list[Path]:
     """The files and folders that lie directly in a folder, and are runs or hold one."""
     inside = (each.relative_to(folder) for each in _files_in(folder, ignore))
     runs = list(dict.fromkeys(folder / each.parts[0] for each in inside))
-    return distinct_files(runs, Limits())
+    return sorted(distinct_files(runs, Limits()), key=_in_natural_order)
 
 
 def list_files(paths: Sequence[Path], on_gap: _OnGap = ignore) -> list[Path]:

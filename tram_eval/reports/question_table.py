@@ -1,9 +1,11 @@
 """One row for each question, with every run's letter."""
 
 import weakref
+from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool
@@ -13,14 +15,21 @@ from tram_eval.scoring.scored import Scored
 from tram_eval.writing.output_files import SUFFIXES, suffix_among, table_file
 
 _BEFORE, _AFTER = ("id", "group", "question", "options", "reference"), ("right", "suspect_key")
+_SHOWN = 10  # Of the keys to check.
+
+
+class _Line(NamedTuple):
+    row: Record
+    runs_against: int  # Those that agree on another option than the key.
+    option_count: int
 
 
 class QuestionTable:
     """The questions' texts wait on disk, so that they take no memory until they are wanted."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        runs = (f"run_{name}" if name in _BEFORE + _AFTER else name for name in names)
-        self.columns = [*_BEFORE, *runs, *_AFTER]
+        self._names = [f"run_{name}" if name in _BEFORE + _AFTER else name for name in names]
+        self.columns = [*_BEFORE, *self._names, *_AFTER]
         self._texts = {name: Spool() for name in names}
         self._known = dict.fromkeys(names, 0)  # How many questions and options each run has.
         for spool in self._texts.values():
@@ -33,38 +42,58 @@ class QuestionTable:
         self._texts[scored.run].add((keys, scored.names, rows.questions, rows.options))
 
     def close(self, outcomes: Sequence[Outcomes], left_out: Container[Hashable]) -> None:
-        self._runs, self._left_out = [each.by_question for each in outcomes], left_out
-        found = list(self._rows(are_suspect=True)) if len(outcomes) >= FEWEST_RUNS else []
+        self._runs = outcomes
+        self._left_out = left_out
+        found = list(self._lines(are_suspect=True)) if len(outcomes) >= FEWEST_RUNS else []
         # More runs in agreement are stronger evidence, and so are more options to choose from.
-        found.sort(key=lambda each: (-each[1], each[0]["right"], -each[2]))
-        self.suspects = [row for row, *_ in found]
+        found.sort(key=lambda line: (-line.runs_against, line.row["right"], -line.option_count))
+        self.suspects = [line.row for line in found]
 
-    def _rows(self, are_suspect: bool) -> Iterator[tuple[Record, int, int]]:
-        """Each with how many runs speak against its key, and its number of options."""
+    def first_suspects(self) -> list[Record]:
+        """Each group's strongest, then each one's next, so that no group fills the list."""
+        earlier: Counter[str | None] = Counter()
+        turns = []
+        for row in self.suspects:
+            turns.append(earlier[row["group"]])
+            earlier[row["group"]] += 1
+        places = sorted(range(len(turns)), key=turns.__getitem__)
+        return [self.suspects[at] for at in places[:_SHOWN]]
+
+    def _lines(self, are_suspect: bool) -> Iterator[_Line]:
+        """All letters are in the order of the options that are shown."""
         fullest = max(self._known, key=self._known.__getitem__)
-        source, seen = list(self._known).index(fullest), set[Hashable]()
+        source = list(self._known).index(fullest)
+        seen: set[Hashable] = set()
         for batch in self._texts[fullest]:
             for key, name, text, options in zip(*batch, strict=True):
                 if key in self._left_out or key in seen:
                     continue
-                question = tuple(run[key] for run in self._runs)
-                if question[source][1:]:
+                order = self._runs[source].orders.get(key)
+                question = tuple(run.in_order(key, order) for run in self._runs)
+                if len(question[source]) > 1:
                     seen.add(key)
                 against = suspicion(question)
                 if bool(against) != are_suspect:
                     continue
-                votes, (letter, agreed) = list(map(vote_of, question)), against or (None, 0)
-                group = next(filter(None, (samples[0].group for samples in question)), None)
-                about = (key if isinstance(key, str) else name, group, text, options and [*options])
-                cells = (*about, question[source][0].reference, *(it.letter for it in votes))
-                last = (sum(each.is_right for each in votes), letter)
-                row = dict(zip(self.columns, (*cells, *last), strict=True))
-                yield row, agreed, len(options or ())
+                suspect_key, runs_against = against or (None, 0)
+                votes = list(map(vote_of, question))
+                groups = (samples[0].group for samples in question)
+                row = {
+                    "id": key if isinstance(key, str) else name,
+                    "group": next(filter(None, groups), None),
+                    "question": text,
+                    "options": options and list(options),
+                    "reference": question[source][0].choice.reference,
+                    **{run: vote.letter for run, vote in zip(self._names, votes, strict=True)},
+                    "right": sum(vote.is_right for vote in votes),
+                    "suspect_key": suspect_key,
+                }
+                yield _Line(row, runs_against, len(options or ()))
 
     def __iter__(self) -> Iterator[Record]:
         """The keys to check come first."""
         yield from self.suspects
-        yield from (row for row, *_ in self._rows(are_suspect=False))
+        yield from (line.row for line in self._lines(are_suspect=False))
 
     @contextmanager
     def file(self, target: Path | None) -> Iterator[Callable[[], object]]:

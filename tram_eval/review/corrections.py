@@ -18,7 +18,7 @@ from tram_eval.reading.fields import Record
 from tram_eval.reading.opening import list_files
 from tram_eval.review.stored import stored_rows
 from tram_eval.scoring.digest import Digest, SamplingInfo, hashed, row_key
-from tram_eval.scoring.scored import Reviewed, Scored
+from tram_eval.scoring.scored import Reviewed, Scored, TwoReadings
 from tram_eval.settings import Host, Settings
 from tram_eval.writing.safe_text import printable
 
@@ -32,6 +32,7 @@ _KEPT_AS_TYPED = re.compile(
 )
 _LIKE_A_VALUE = re.compile(r"(?i)true|false|(?=.*\d)[ -@]{0,20}(?:[a-z]{1,9}[ -@]{0,20})?")
 _GARBLED = re.compile("[Â-ï][^\0-~]|\ufffd")  # As UTF-8 looks in another encoding.
+_BOTH_READINGS = re.compile(r"first: ([A-Z]+|-); second: ([A-Z]+|-)")
 _EDIT = "Edit"
 _Response = tuple[str, str]  # The digests of a row and of its response.
 
@@ -84,11 +85,28 @@ class Correction(NamedTuple):
     copy: int = 0  # Which of two reviewers' files it is in.
     response: str | None = None  # As its file shows it.
     is_picked: bool = False  # On the page, where a letter is never a label.
+    both_readings: TwoReadings | None = None  # From a file that settles two reviews.
 
 
 def run_name(name: str) -> str:
     """A run's name, without what a table adds to keep it text."""
     return printable(name).strip().lstrip("'")
+
+
+def readings_cell(readings: TwoReadings | None) -> str:
+    if not readings:
+        return ""
+    first, second = readings
+    return f"first: {first or NO_ANSWER}; second: {second or NO_ANSWER}"
+
+
+def _both_readings(cell: Any) -> TwoReadings | None:
+    if is_blank(cell):
+        return None
+    if not (match := _BOTH_READINGS.fullmatch(str(cell).strip())):
+        raise ValueError("the cell 'readings' is damaged. Fill in only the column 'correction'.")
+    first, second = (None if letters == NO_ANSWER else letters for letters in match.groups())
+    return first, second
 
 
 def _correction(record: Record, place: str, copy: int = 0) -> Correction:
@@ -105,7 +123,18 @@ def _correction(record: Record, place: str, copy: int = 0) -> Correction:
         raise ValueError("the cell 'draw' is damaged, or is another row's. Sort whole rows only.")
     value = None if is_blank(record.get("correction")) else record["correction"]
     shown = None if record.get("response") is None else str(record["response"])
-    return Correction(digest, value, name, run_name(run), reviewer, sampling, place, copy, shown)
+    return Correction(
+        digest=digest,
+        value=value,
+        id=name,
+        run=run_name(run),
+        reviewer=reviewer,
+        sampling=sampling,
+        place=place,
+        copy=copy,
+        response=shown,
+        both_readings=_both_readings(record.get("readings")),
+    )
 
 
 def _in_file(path: Path, copy: int, host: Host, faults: dict[str, str]) -> Iterator[Correction]:
@@ -181,6 +210,7 @@ class Corrections:
         self._contested = _contested(given)
         self._unused = {each.place: each for each in given if each.value is not None}
         self.draws = {each.sampling.draw: each.run for each in given if each.sampling}
+        self.has_two_readings = any(each.copy or each.both_readings for each in given)
         self._is_empty = False
         self._met: set[str] = set()
         self._by_row: dict[str, list[Correction]] = {}
@@ -280,7 +310,11 @@ class Corrections:
             if readings := self._readings(own, scored, at):
                 names = {each.copy: each.reviewer for each in own if each.reviewer}
                 reviewer = " and ".join(sorted(set(names.values())))
-                reviewed[at] = Reviewed(scored.uncorrected[at].letter, readings, reviewer, drawn)
+                both = next((each.both_readings for each in fitting if each.both_readings), None)
+                if not both and len(readings) == 2:
+                    both = readings[0], readings[1]
+                by_rule = scored.uncorrected[at].letter
+                reviewed[at] = Reviewed(by_rule, readings, reviewer, drawn, both)
                 if len(set(readings)) == 1:
                     corrected[at] = readings[0]
         return replace(scored, corrected=corrected, reviewed=reviewed, samplings=samplings)

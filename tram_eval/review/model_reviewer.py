@@ -30,7 +30,12 @@ _REPLY = re.compile(r"""[\s*`"'(\[]*([A-Za-z](?:[ ,]*[A-Z])*|[-–—−])[\s*`"
 FILLED, FAILED = "filled", "failed"
 # The other reasons for which a row stays blank.
 _UNCLEAR = "the reply was neither a letter nor -"
-_CUT_REPLY = "the reply was cut off at the server's limit of tokens"
+REFUSED = "the model refused"
+_BY_ENDING = {
+    CUT_OFF: "the reply was cut off at the server's limit of tokens",
+    "refusal": REFUSED,
+    "content filter": "the server's content filter stopped the reply",
+}
 _CUT_PROMPT = "the server cut the prompt short. Give the model a longer context"
 _SHORTENED = "the table holds only a part of the response. Write the review as .jsonl"
 _SHORT_PROMPT = 1000  # Words. Every server has room for so many.
@@ -152,6 +157,7 @@ class ModelReviewer:
         self.address = f"{url.scheme}://{url.netloc.decode()}{url.path}"  # Without any password.
         self.counts: Counter[str] = Counter()
         self.last_failure = ""
+        self.last_refusal = ""
         self._failures_in_a_row = 0
         self._unsaved: dict[str, str] = {}
         self._decoding: dict[str, Any] = {"temperature": 0}
@@ -191,6 +197,11 @@ class ModelReviewer:
                     each.cancel()
             await asyncio.gather(*workers)  # It raises what a worker did not expect.
 
+    def _quoted(self, said: str) -> str:
+        """What the server said, short and without the key."""
+        key = self._client.api_key
+        return (said if key == "none" else said.replace(key, "[the key]"))[:300]
+
     async def _review(self, digest: str, request: ReviewPrompt) -> str:
         """FILLED, FAILED after the SDK's own retries, or another reason why the row stays blank."""
         import openai
@@ -202,6 +213,8 @@ class ModelReviewer:
             completion = await self._client.chat.completions.create(
                 model=self._model, messages=[{"role": "user", "content": text}], **decoding
             )
+            if error_body := getattr(completion, "error", None):  # Gateways send it with 200.
+                raise openai.OpenAIError(f"The server sent an error: {error_body}")
             choice = completion.choices[0]
             reply = message_text({"content": choice.message.content})
         except (openai.OpenAIError, ValueError, AttributeError, LookupError, TypeError) as error:
@@ -210,14 +223,16 @@ class ModelReviewer:
                 self._decoding = {}
                 return await self._review(digest, request)
             cause = str(error) if isinstance(error, openai.OpenAIError) else "It is no completion."
-            key = self._client.api_key
-            self.last_failure = (cause if key == "none" else cause.replace(key, "[the key]"))[:300]
+            self.last_failure = self._quoted(cause)
             is_hopeless = status in _HOPELESS or type(error) is openai.APIConnectionError
             self._failures_in_a_row += _MOST_FAILURES_IN_A_ROW if is_hopeless else 1
             return FAILED
         self._failures_in_a_row = 0
-        if meaning_of(str(choice.finish_reason)) == CUT_OFF:
-            return _CUT_REPLY
+        if refusal := getattr(choice.message, "refusal", None):
+            self.last_refusal = self._quoted(str(refusal))
+            return REFUSED
+        if ending := meaning_of(str(choice.finish_reason)):
+            return _BY_ENDING.get(ending, _UNCLEAR)
         if request.was_cut_to(getattr(completion.usage, "prompt_tokens", None)):
             return _CUT_PROMPT
         if correction := request.correction(reply):

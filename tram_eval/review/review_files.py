@@ -9,7 +9,7 @@ from typing import Any
 from tram_eval.core.answer import CUT_OFF, LETTERS, Labels
 from tram_eval.core.robust import opens_reasoning
 from tram_eval.reading.fields import Record
-from tram_eval.review.corrections import NO_ANSWER, Corrections, spelled
+from tram_eval.review.corrections import NO_ANSWER, Corrections, readings_cell, spelled
 from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing import safe_text
@@ -19,13 +19,15 @@ from tram_eval.writing.output_files import SUFFIXES, Write, suffix_among, table_
 _FULL = (
     *("id", "sample", "run", "response", "options", "labels", "answer", "rule", "doubt"),
     *("digest", "correction", "reviewer", "question", "multiple", "draw", "seal", "context"),
+    "readings",
 )
 _BLIND = (
     *("id", "sample", "run", "question", "options", "labels", "multiple", "response"),
     *("correction", "reviewer", "instructions", "digest", "draw", "seal", "context"),
+    "readings",
 )
 # JSON Lines has these only where they are known.
-_WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw", "context")
+_WHERE_KNOWN = ("labels", "multiple", "question", "instructions", "draw", "context", "readings")
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
 LEFT_OUT_HERE = re.compile(r"\[[\d,]+ characters are left out here\]")
 SEVERAL_ALLOWED = "[several may be chosen]"
@@ -66,6 +68,9 @@ def blind_row(scored: Scored, at: int) -> Record:
         "context": context_of_row(scored, at),
         "correction": spelled(scored.corrected[at], *scored.question(at)) if reviewed else "",
         "reviewer": reviewed.reviewer if reviewed else "",
+        "readings": readings_cell(scored.reviewed[at].both_readings)
+        if at in scored.reviewed
+        else "",
     }
 
 
@@ -131,6 +136,7 @@ def review_file(
     is_exact = suffix_among(target, "review", SUFFIXES) == ".jsonl"
     is_used = {"run": names_runs, "labels": is_exact, "multiple": is_exact}
     is_used["draw"] = is_blind or bool(corrections.draws)
+    is_used["readings"] = corrections.has_two_readings
     columns = [name for name in (_BLIND if is_blind else _FULL) if is_used.get(name, True)]
     listed: set[tuple[str, str | None]] = set()
 

@@ -1,17 +1,18 @@
 """From answers to counts, which are all that a report needs."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.extractors import strict_letters, strict_rules
 from tram_eval.core.robust import texts_of
 from tram_eval.core.tally import Marks
 from tram_eval.reading.steps.cells import FileRows, unrotated
 from tram_eval.scoring.digest import Contents
+from tram_eval.scoring.option_orders import Choice, Order, new_letters, order_of, relettered
 from tram_eval.scoring.scored import Reviewed, Scored
 from tram_eval.tram.tasks import F1_TASKS, task_of
 
@@ -45,10 +46,19 @@ class Outcome(NamedTuple):
     rotated: RotatedRow | None
     first_answer: str | None  # Where the response stated another before its last.
     mark: bool | None  # Whether the script that wrote the file took the row for right.
+    reordered: Choice | None = None  # Its letters in another row's order of the options.
 
     @property
     def is_right(self) -> bool:
         return self.answer == self.reference
+
+    @property
+    def choice(self) -> Choice:
+        """Its letters, which can be set beside those of the question's other rows."""
+        return self.reordered or Choice(self.reference, self.answer)
+
+    def with_letters(self, letters: Mapping[str, str]) -> "Outcome":
+        return self._replace(reordered=relettered(self.choice, letters))
 
 
 Samples = tuple[Outcome, ...]  # Those of one question.
@@ -117,13 +127,6 @@ def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
     )
 
 
-def _right_text(reference: str, options: Options, labels: Labels) -> int | None:
-    """A hash of what the right options say, which a shuffle leaves alone."""
-    texts = zip(LETTERS, texts_of(options, labels), strict=False)
-    right = frozenset(text for letter, text in texts if letter in reference)
-    return hash(right) if any(right) else None
-
-
 class Outcomes:
     """Counts of questions by the outcomes of their samples."""
 
@@ -141,7 +144,7 @@ class Outcomes:
         self._single: Counter[tuple[Any, ...]] = Counter()
         self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
         self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-        self.right_texts: dict[Hashable, int | None] = {}
+        self.orders: dict[Hashable, Order] = {}  # That of each question's first row.
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
@@ -155,11 +158,26 @@ class Outcomes:
         if not self._is_compared and set(scored.variants) == {None} and not any(rows.question_ids):
             self._single.update(_outcomes(scored))
             return
-        for question, outcome in zip(scored.questions(), _outcomes(scored), strict=True):
+        outcomes = _outcomes(scored)
+        if any(rows.options):
+            orders = map(order_of, rows.options, rows.labels)
+            outcomes = map(self._in_first_order, scored.questions(), outcomes, orders)
+        for question, outcome in zip(scored.questions(), outcomes, strict=True):
             self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
-        if self._is_compared and any(rows.options):
-            texts = map(_right_text, rows.references, rows.options, rows.labels)
-            self.right_texts.update(zip(scored.questions(), texts, strict=True))
+
+    def _in_first_order(
+        self, question: Hashable, outcome: tuple[Any, ...], order: Order | None
+    ) -> tuple[Any, ...]:
+        if order is None:
+            return outcome
+        letters = new_letters(order, self.orders.setdefault(question, order))
+        return Outcome(*outcome).with_letters(letters) if letters else outcome
+
+    def in_order(self, question: Hashable, order: Order | None) -> Samples:
+        """A question's samples, whose choices are lettered as in that order of its options."""
+        samples = self.by_question[question]
+        letters = new_letters(self.orders.get(question), order)
+        return tuple(row.with_letters(letters) for row in samples) if letters else samples
 
     @property
     def questions(self) -> Set[Hashable]:

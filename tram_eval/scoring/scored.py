@@ -43,6 +43,9 @@ def is_to_review(letter: str | None, doubt: str | None, theirs: str | None) -> b
     return bool(doubt or not letter or letters_differ(letter, theirs))
 
 
+TwoReadings = tuple[str | None, str | None]
+
+
 class Reviewed(NamedTuple):
     """What a reviewed row was before, what its reviewers read, and where that came from."""
 
@@ -50,6 +53,7 @@ class Reviewed(NamedTuple):
     readings: tuple[str | None, ...]  # One letter for each reviewer.
     reviewer: str
     samplings: tuple[Any, ...]  # One for each drawn review that holds it.
+    both_readings: TwoReadings | None  # What two reviewers read apart, before any settling.
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +13,9 @@ from tram_eval.reading.opening import text_of
 from tram_eval.reading.read_log import PromptSetting
 from tram_eval.reading.steps.cells import rotated_id
 from tram_eval.tram.published_files import Question, TaskData
+from tram_eval.tram.references_to_options import movable
 from tram_eval.tram.tasks import TASKS, UNDIVIDED_TASKS
 
-_ALL_BEFORE = re.compile(
-    r"\W*(?:all|none|neither|both|any|either)(?: of)?(?: the)? "
-    r"(?:above|preceding|previous|foregoing)\b",
-    re.IGNORECASE,
-)
-_BY_PLACE = re.compile(
-    r"(?<![\w.])\(?[A-J]\)?(?:,| and| or| nor| &) \(?[A-J]\)?(?![\w.]\w|\w)"
-    r"|\([a-j]\)(?:,| and| or| nor) \([a-j]\)|^\W*(?i:only) \(?[A-J]\b|^\(?[A-J]\)? only"
-    r"|\b(?i:options?|choices?|answers?|same as) \(?[A-J]\b"
-    r"|(?i:\b(?:first|second|third|last|previous|next) (?:two )?(?:option|choice|answer)s?\b)"
-    r"|(?i:\bof the (?:above|below|following)\b|\b(?:options?|choices?) (?:above|below)\b)"
-)
 # It shows no sample letter, which small models copy.
 DEFAULT_TEMPLATE = (
     'Answer the multiple-choice question. End your reply with "The final answer is" and the letter '
@@ -37,15 +26,6 @@ _REASON_FIRST = "\n\nThink step by step, and write out your reasoning before the
 _FIELDS = ("question", "options", "letters", "shots")
 # Braces round anything else, or after a macro as in \\boxed{letter}, are the template's own text.
 _FIELD = re.compile(r"\\[A-Za-z]+\{[^{}]*\}|\{([a-z_]{2,})\}")
-
-
-def movable(options: Sequence[str]) -> int:
-    """How many options, from the first, can change places and still mean what they did."""
-    count = len(options)
-    while count > 1 and _ALL_BEFORE.match(options[count - 1]):
-        count -= 1
-    refers = any(_BY_PLACE.search(text) or _ALL_BEFORE.match(text) for text in options[:count])
-    return 1 if refers else count
 
 
 def rotations(question: Question) -> Iterator[tuple[int, Question]]:

@@ -57,10 +57,19 @@ class Asking(NamedTuple):
     text: int | None
     options: int | None
     reference: str | None
+    in_any_order: int | None = None  # A sample's options and right text, which a shuffle keeps.
 
     def fits(self, other: "Asking") -> bool:
-        """What either lacks is no difference."""
-        return all(a == b or None in (a, b) for a, b in zip(self, other, strict=True))
+        if not _agree(self.text, other.text):
+            return False
+        if self.in_any_order is not None and self.in_any_order == other.in_any_order:
+            return True
+        return _agree(self.options, other.options) and _agree(self.reference, other.reference)
+
+
+def _agree(first: object, second: object) -> bool:
+    """What either lacks is no difference."""
+    return first == second or first is None or second is None
 
 
 class Sighting(NamedTuple):
@@ -81,13 +90,18 @@ class Sighting(NamedTuple):
 
 def _asking(rows: FileRows, at: int) -> Asking:
     options, reference, question = rows.options[at], rows.references[at], rows.questions[at]
-    if not rows.rotations[at]:
-        text = hash((question, rows.passages[at])) if question else None
-        return Asking(text, hash(options) if options else None, reference)
-    # A rotated question may list its options, so its text is not compared.
-    texts = texts_of(options, rows.labels[at])
-    in_any_order = hash(tuple(sorted(texts))) if texts else None
-    return Asking(None, in_any_order, unrotated(reference, texts))
+    is_rotated = bool(rows.rotations[at])
+    is_a_sample = rows.samples[at] is not None
+    texts = texts_of(options, rows.labels[at]) if is_rotated or is_a_sample else []
+    sorted_texts = hash(tuple(sorted(texts))) if texts else None
+    if is_rotated:  # A rotated question may list its options, so its text is not compared.
+        return Asking(None, sorted_texts, unrotated(reference, texts))
+    return Asking(
+        text=hash((question, rows.passages[at])) if question else None,
+        options=hash(options) if options else None,
+        reference=reference,
+        in_any_order=hash((sorted_texts, unrotated(reference, texts))) if texts else None,
+    )
 
 
 def _response(rows: FileRows, at: int) -> int | None:

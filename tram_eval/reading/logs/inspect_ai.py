@@ -37,6 +37,14 @@ def _as_shown(options: list[str], target: Any, prompts: list[str]) -> tuple[list
     return [options[at] for at in order], [moved.get(it.strip().upper(), it) for it in targets]
 
 
+def _samples_left(results: Record) -> int:
+    """A run that was drained, cancelled gently or stopped early has the status "success"."""
+    stopped_early = (results.get("early_stopping") or {}).get("early_stops") or ()
+    logged = results.get("logged_samples")
+    abandoned = 0 if logged is None else results.get("total_samples", 0) - logged
+    return max(abandoned, len(stopped_early))
+
+
 class Inspect(Layout):
     kind = "Inspect log"
     columns = {
@@ -55,6 +63,8 @@ class Inspect(Layout):
         status = document.get("status", "started" if file.archive else "success")
         if status != "success":
             file.on_gap(f"{file.name} has the status {status!r}, so its run did not finish.")
+        elif left := _samples_left(document.get("results") or {}):
+            file.on_gap(f"{file.name} was stopped with {left:,} of its samples still to run.")
 
     @staticmethod
     def rows_in(document: Record) -> Any:

@@ -1,8 +1,34 @@
 """lighteval's details files, from --save-details."""
 
+from typing import Any
+
 from tram_eval.core.answer import LETTERS
+from tram_eval.core.robust import closes_reasoning
 from tram_eval.reading.fields import Record
-from tram_eval.reading.logs.layout import Layout, unnested
+from tram_eval.reading.logs.layout import LOGGED, Layout, unnested
+
+
+def _responses(output: Record) -> list[str]:
+    """lighteval may have been told of marks for reasoning that we do not know."""
+    texts = output.get("text") or []
+    shortened = output.get("text_post_processed") or texts
+    return [
+        text if text == short or closes_reasoning(text) else short
+        for text, short in zip(texts, shortened, strict=True)
+    ]
+
+
+def _letters_read(specific: Record, samples: int) -> Any:
+    """Each letter is logged twice: as it was parsed, and as the text that it was parsed from."""
+    found = specific.get("extracted_predictions")
+    if not isinstance(found, list):
+        return found
+    if samples == 1:
+        return found[0] if found else None
+    if len(found) == 2 * samples:
+        return found[::2]
+    # A sample with no letter leaves no gap, so the others' cannot be placed.
+    return found if len(found) == samples and found[::2] != found[1::2] else None
 
 
 class Lighteval(Layout):
@@ -21,9 +47,12 @@ class Lighteval(Layout):
         doc = record.get("doc")
         return "model_response" in record and isinstance(doc, dict) and "gold_index" in doc
 
-    def flatten(self, record: Record) -> Record:
+    def flatten(self, record: Record) -> Record | None:
         doc, output = record["doc"], record["model_response"]
-        if output.get("logprobs") and not any(output.get("text") or ()):
+        # SGLang logs the chances of what it generates too, so only the lack of a text tells.
+        if output.get("logprobs") and not output.get("text"):
+            if any("GENERATIVE" in str(each) for each in doc.get("sampling_methods") or ()):
+                return None  # The task has both kinds of metric, and another record has the text.
             raise self.no_text("Run a generative task.")
         choices = [str(unnested(each)).strip() for each in doc["choices"]]
         golds = doc["gold_index"] if isinstance(doc["gold_index"], list) else [doc["gold_index"]]
@@ -33,10 +62,11 @@ class Lighteval(Layout):
         right = [LETTERS[at] for at in golds] if choices[1:] else choices
         task, specific = doc["task_name"].rsplit("|", 1)[0], doc.get("specific") or {}
         return self.numbered("doc.id", doc["id"], task) | {
-            "model_response.text": output.get("text") or None,
+            "model_response.text": _responses(output) or None,
+            LOGGED: output.get("text") or None,
             "model_response.input": output.get("input") or doc["query"],
             "doc.gold_index": unnested(right),
             "doc.choices": choices if choices[1:] and are_texts else None,
             "question": doc["query"],
-            "extracted_predictions": unnested(specific.get("extracted_predictions")),
+            "extracted_predictions": _letters_read(specific, len(output.get("text") or ())),
         }

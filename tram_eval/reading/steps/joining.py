@@ -10,7 +10,7 @@ from typing import IO, Any
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint
 from tram_eval.core.rows import check_order, comparable
-from tram_eval.errors import ColumnError, Conflict
+from tram_eval.errors import ColumnError, Conflict, DataError
 from tram_eval.reading.column_roles import ROLES, Join, as_name
 from tram_eval.reading.fields import Record, cells_of
 from tram_eval.reading.steps.cells import FileRows, Rotation, ids_in
@@ -202,6 +202,12 @@ class References:
             if rotation
             else self._numbers.get(key)
         )
+        if number is None and rotation and rotation.question in self._numbers:
+            raise DataError(
+                f"The run's options were rotated, as its id {show(key)} shows, but the references "
+                "have them in the first order only.",
+                Hint("Give the prompts file that was made with --rotate as {}.", "references"),
+            )
         if number is None and len(rotated) != 1:
             which = " for this row's rotation" if rotated else ""
             raise ValueError(f"The id {show(key)} has no reference{which} in the references file.")

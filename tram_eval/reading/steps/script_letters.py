@@ -5,6 +5,7 @@ from itertools import repeat
 from typing import Any
 
 from tram_eval.core.answer import LETTERS, Labels, Options
+from tram_eval.core.robust import count_of
 from tram_eval.errors import DataError
 from tram_eval.reading.key_cells import as_key
 from tram_eval.reading.read_log import ReadLog
@@ -17,7 +18,8 @@ def _letters(
     cell: Any, form: str | None, options: Options, labels: Labels, multiple: bool
 ) -> str | None:
     if isinstance(cell, str) and len(cell) == 1 and cell in LETTERS and not labels:
-        return cell
+        # Scripts write N, X or Z where they found no letter.
+        return cell if cell in LETTERS[: count_of(options, labels)] else None
     with suppress(ValueError):
         return as_key(cell, form, options, labels, multiple)
     return None

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from statistics import fmean
@@ -11,21 +10,18 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.tally import Z_95, Interval, wilson
-from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
-from tram_eval.reports.figures.pairs import SIGNIFICANT, Contrast
 from tram_eval.reports.figures.results import (
     Audit,
     Check,
-    Pair,
     PairAudit,
-    Report,
     Score,
     TramScore,
 )
+from tram_eval.reports.figures.statistics import LEAST_P, SIGNIFICANT, Difference
 from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.outcomes import Outcome
-from tram_eval.scoring.scored import Reviewed
+from tram_eval.scoring.scored import Reviewed, TwoReadings
 
 _DRAWS = 20_000
 _UNSEEN = 0.75  # Rows. A half covers rare misreadings too seldom, and one is needlessly wide.
@@ -158,9 +154,9 @@ def _reviewed_rows(parts: Sequence[Counts]) -> Iterator[tuple[Outcome, Reviewed,
             yield from [(row, row.reviewed, weight) for row in samples if row.reviewed] * times
 
 
-def _agreement(readings: Sequence[tuple[str | None, ...]]) -> tuple[float | None, float | None]:
+def _agreement(pairs: Sequence[TwoReadings]) -> tuple[float | None, float | None]:
     """The share of rows on which two reviewers agree, and Cohen's kappa."""
-    if not (pairs := [each for each in readings if each[1:]]):
+    if not pairs:
         return None, None
     share = sum(first == second for first, second in pairs) / len(pairs)
     first, second = map(Counter, zip(*pairs, strict=True))
@@ -193,31 +189,37 @@ def build_audit(
     size = len(parts) ** 2 / sum(1 / sum(part.values()) for part in parts)
     reaches = _reach(accuracy, (low, high)), _by_choice_of_questions(accuracy, headline, size)
     changed = sum(was.by_rule != row.answer for row, was, *_ in drawn)
-    agreement = _agreement([was.readings for _, was, *_ in drawn])
+    twice = [was.both_readings for _, was, *_ in drawn if was.both_readings]
+    agreement, kappa = _agreement(twice)
     overall = _within(accuracy, 0, *reaches)
-    return Audit(len(drawn), changed, by_rule, accuracy, (low, high), overall, *agreement)
+    return Audit(
+        checked=len(drawn),
+        changed=changed,
+        by_rule=by_rule,
+        accuracy=accuracy,
+        reading_interval=(low, high),
+        confidence_interval=overall,
+        reviewer_agreement=agreement,
+        reviewer_kappa=kappa,
+        checked_twice=len(twice),
+    )
 
 
-def with_audits(pairs: Sequence[Pair], reports: Sequence[Report]) -> list[Pair]:
-    audits = {report.name: report.audit for report in reports}
-    found, p_values = {}, []
-    for at, pair in enumerate(pairs):
-        if not ((first := audits[pair.first]) and (second := audits[pair.second])):
-            continue
-        difference = first.accuracy - second.accuracy
-        plain = Contrast.of(pair, bool(reports[0].tram))
-        ours, (below, above) = (_reach(it.accuracy, it.reading_interval) for it in (first, second))
-        reading = _within(difference, -1, ours, (above, below))
-        by_chance = _reach(plain.difference, plain.interval)
-        interval = _within(difference, -1, ours, (above, below), by_chance)
-        towards_zero = _reach(difference, interval)[difference < 0]
-        z = Z_95 * abs(difference) / max(towards_zero, 1e-12)
-        # With no doubt left of the reading, the pair's own exact test has the say.
-        is_read = reading[0] == reading[1]
-        p_values.append(float(not plain.is_clear) if is_read else math.erfc(z / math.sqrt(2)))
-        found[at] = difference, reading, interval
-    audited = {
-        at: PairAudit(*figures, p_value < SIGNIFICANT)
-        for (at, figures), p_value in zip(found.items(), statistics.holm(p_values), strict=True)
-    }
-    return [replace(pair, audit=audited.get(at)) for at, pair in enumerate(pairs)]
+def reviewed_difference(first: Audit, second: Audit, plain: Difference) -> PairAudit:
+    """`plain` is the difference in the headline, whose interval is for the choice of questions."""
+    size = first.accuracy - second.accuracy
+    by_first = _reach(first.accuracy, first.reading_interval)
+    # The second run is subtracted, so its reach above lowers the difference.
+    below, above = _reach(second.accuracy, second.reading_interval)
+    by_second = above, below
+    by_questions = _reach(plain.size, plain.interval)
+    reading = _within(size, -1, by_first, by_second)
+    if reading[0] == reading[1]:  # With no doubt left of the reading, the plain test has the say.
+        interval = plain.interval
+        p_value = plain.p_value
+    else:
+        interval = _within(size, -1, by_first, by_second, by_questions)
+        towards_zero = size - interval[0] if size > 0 else interval[1] - size
+        z = Z_95 * abs(size) / max(towards_zero, 1e-12)
+        p_value = max(LEAST_P, math.erfc(z / math.sqrt(2)))
+    return PairAudit(size, reading, interval, p_value < SIGNIFICANT, p_value)

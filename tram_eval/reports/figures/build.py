@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from tram_eval.core.extractors import EXTRACTORS
-from tram_eval.core.tally import Interval, macro_average, signature, summarise
+from tram_eval.core.tally import Interval, effective_size, macro_average, signature, summarise
 from tram_eval.reading.read_log import CONFLICTING, ReadLog
 from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.audit import build_audit, build_check
@@ -48,16 +48,16 @@ def _scores(parts: Mapping[str, Counts], score_of: Callable[[Counts], Score]) ->
 
 
 def _mean(scores: Mapping[str, Score]) -> tuple[float, Interval]:
-    def effective_size(score: Score) -> float:
+    def size(score: Score) -> float:
         if not score.stderr:
             return score.questions
-        return min(score.n, score.accuracy * (1 - score.accuracy) / score.stderr**2 + 1)
+        return min(score.n, effective_size(score.accuracy, score.stderr, score.questions))
 
     if len(scores) == 1:
         [only] = scores.values()
         return only.accuracy, only.confidence_interval
     mean = macro_average(scores.values())
-    sized = [(each.accuracy, effective_size(each)) for each in scores.values()]
+    sized = [(each.accuracy, size(each)) for each in scores.values()]
     return mean, statistics.interval_of_mean(mean, sized)
 
 

@@ -1,15 +1,16 @@
 """The warnings that a report's figures call for."""
 
-import math
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tram_eval.core.problems import Hint, Message
 from tram_eval.core.result import doubt_warnings, unanswered_warning
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reports.figures.counts import Counts, count_rows, ungrouped_absent
+from tram_eval.reports.figures.positions import LOPSIDED, position_p_value
 from tram_eval.reports.figures.results import Check, Report
+from tram_eval.reports.figures.statistics import SIGNIFICANT
 from tram_eval.scoring.outcomes import Outcome
 from tram_eval.scoring.scored import is_to_review
 from tram_eval.tram.tasks import task_of
@@ -58,24 +59,24 @@ def _about_check(check: Check | None, n: int, hints: Hints) -> Iterator[Message]
         )
 
 
-def _about_letters(letters: Mapping[str, Mapping[str, int]], questions: int) -> Iterator[Message]:
+def _about_letters(report: Report, counts: Counts) -> Iterator[Message]:
     """Compare the commonest chosen letter with the commonest right one, on the answered rows."""
     chosen: Counter[str] = Counter()
     right: Counter[str] = Counter()
-    for reference, answers in letters.items():
+    for reference, answers in report.letters.items():
         answered = {letter: times for letter, times in answers.items() if letter != "none"}
         chosen.update(answered)
         right[reference] += sum(answered.values())
     if not (n := chosen.total()):
         return
-    [(favourite, times)] = chosen.most_common(1)
-    share, usual = times / n, max(right.values()) / n
-    by_chance = 3 * math.sqrt(usual * (1 - usual) / min(n, questions))
-    if share - usual >= max(0.1, usual / 2, by_chance):
+    [(letter, times)] = chosen.most_common(1)
+    share = times / n
+    usual = max(right.values()) / n
+    is_large = share - usual >= max(0.1, usual / 2)
+    if is_large and (position_p_value(counts) or 1) < SIGNIFICANT:
         yield Message(
-            f"The chosen letters are lopsided: {favourite} is chosen in {share:.0%} of the "
-            f"answered rows, and is right in {right[favourite] / n:.0%}. The model may favour a "
-            "position, or copy the prompt's example."
+            f"{LOPSIDED}: {letter} is chosen in {share:.0%} of the answered rows, and is right in "
+            f"{right[letter] / n:.0%}. Check that the model does not copy the prompt's example."
         )
 
 
@@ -111,4 +112,4 @@ def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Messa
         yield Message(f"The rows mix prompts of different settings: {settings}.")
     yield from _about_score(report, any(count_rows(counts, lambda row: row.option_count)), hints)
     yield from _about_check(report.check, report.n, hints)
-    yield from _about_letters(report.letters, report.questions)
+    yield from _about_letters(report, counts)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Message
-from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
-from tram_eval.reports.figures.results import Position, Rotations
+from tram_eval.reports.figures.counts import Counts
+from tram_eval.reports.figures.positions import accuracy_by_position
+from tram_eval.reports.figures.results import Rotations
 from tram_eval.scoring.outcomes import Outcome, Samples
 
 _NAMED = 5
@@ -75,24 +76,13 @@ class RotationStats:
             return None
         return _mean(self._counts, lambda it: it[0].option_count ** (free - self._due(it)))
 
-    def _positions(self) -> Iterator[tuple[str, Position]]:
-        shares = shares_of(
-            self._counts, lambda row: (row.reference, row.is_right, row.option_count)
-        )
-        rows = count_rows(self._counts, lambda row: row.reference)
-        for letter in sorted(rows):
-            own = [(*key[1:], share) for key, share in shares.items() if key[0] == letter]
-            total = sum(share for *_, share in own)
-            accuracy = sum(share for is_right, _, share in own if is_right) / total
-            is_known = all(size for _, size, _ in own)
-            chance = float(sum(it / size for _, size, it in own) / total) if is_known else None
-            yield letter, Position(rows[letter], float(accuracy), chance)
-
     def figures(self) -> Rotations | None:
         if not self.is_rotated:
             return None
         lacking = sum(times for each, times in self._counts.items() if not self.is_whole(each))
-        return Rotations(lacking, self._chance(0), self._chance(1), dict(self._positions()))
+        return Rotations(
+            lacking, self._chance(0), self._chance(1), accuracy_by_position(self._counts)
+        )
 
 
 def rotation_warnings(questions: Mapping[Hashable, Samples], counts: Counts) -> Iterator[Message]:

@@ -10,16 +10,27 @@ from tram_eval.core.problems import Hint, Message
 from tram_eval.errors import DataError
 from tram_eval.reading.history.identity import Content
 from tram_eval.reading.read_log import ReadLog
-from tram_eval.reports.figures.audit import with_audits
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.counts import Question, counts_of_run
-from tram_eval.reports.figures.pairs import Contrast, build_pairs, tie_marks
-from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Pair, Report, Standing
+from tram_eval.reports.figures.pairs import (
+    Contrast,
+    build_pairs,
+    contrasts_of,
+    regressions,
+    tie_marks,
+)
+from tram_eval.reports.figures.results import (
+    MANY_SKIPPED,
+    Comparison,
+    Report,
+    Standing,
+    ranking_figure,
+)
+from tram_eval.scoring.option_orders import texts_at
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.settings import Writing
 
 Questions = Counter[Question]
-_FEW_DISAGREEMENTS = 10
 _MOST_QUESTIONS = 0.95
 
 
@@ -49,18 +60,36 @@ def _with_one_grouping(question: tuple[Samples, ...]) -> tuple[Samples, ...]:
     )
 
 
+def _have_one_key(runs: Sequence[Outcomes], key: Hashable, question: Question) -> bool:
+    """The options' texts decide where they can, and else the letters."""
+    are_reordered = any(samples[0].reordered for samples in question)
+    if not are_reordered and len({samples[0].reference for samples in question}) == 1:
+        return True
+    right_texts = set()
+    letters = set()
+    for run in runs:
+        row = run.by_question[key][0]
+        letters.add(row.reference)
+        if order := run.orders.get(key):
+            right_texts.add(texts_at(row.choice.reference, order))
+    if all(key in run.orders for run in runs):
+        return len(right_texts) == 1
+    return len(letters) == 1 and len(right_texts) <= 1
+
+
 def paired(runs: Sequence[Outcomes]) -> Paired:
-    found, questions = Questions(), Questions()
-    conflicts, reordered = [], 0
+    found = Questions()
+    questions = Questions()
+    conflicts = []
+    reordered = 0
     shared = [key for key in runs[0].by_question if all(key in run.by_question for run in runs)]
     for key in shared:
-        question = tuple(run.by_question[key] for run in runs)
-        if len({samples[0].reference for samples in question}) > 1:
-            texts = {run.right_texts.get(key) for run in runs}
-            if len(texts) > 1 or None in texts:
-                conflicts.append(key)
-                continue
-            reordered += 1
+        first_order = next((run.orders[key] for run in runs if key in run.orders), None)
+        question = tuple(run.in_order(key, first_order) for run in runs)
+        if not _have_one_key(runs, key, question):
+            conflicts.append(key)
+            continue
+        reordered += len({samples[0].reference for samples in question}) > 1
         found[question] += 1
     for question, times in found.items():
         questions[_with_one_grouping(question)] += times
@@ -122,9 +151,7 @@ class Run(NamedTuple):
     full: Report
 
 
-def _run_warnings(
-    runs: Sequence[Run], reports: Sequence[Report], pairs: Sequence[Pair]
-) -> Iterator[Message]:
+def _run_warnings(runs: Sequence[Run], reports: Sequence[Report]) -> Iterator[Message]:
     titled = [(run.title, report) for run, report in zip(runs, reports, strict=True)]
     for title, report in titled:
         yield from (warning.after(f"{title}: ") for warning in report.warnings)
@@ -142,19 +169,14 @@ def _run_warnings(
         least = min(sizes, key=sizes.__getitem__)
         cause = f", as {least} has only {sizes[least]:,}" if sizes[least] < most else ""
         yield Message(f"The runs are compared on {shared:,} of up to {most:,} questions{cause}.")
-    if any(0 < pair.first_better + pair.second_better < _FEW_DISAGREEMENTS for pair in pairs):
-        is_mean = reports[0].tram and len(reports[0].tram.tasks) > 1
-        verdict = "their test is rough" if is_mean else "only the p-value is exact"
-        yield Message(f"Two runs differ on so few questions that {verdict}.")
 
 
 def _leaderboard(
-    runs: Sequence[Run], reports: Sequence[Report], pairs: Sequence[Pair]
+    runs: Sequence[Run], reports: Sequence[Report], contrasts: Sequence[Contrast]
 ) -> list[Standing]:
-    scores = {report.name: report.headline.accuracy for report in reports}
+    scores = {report.name: ranking_figure(report, reports).accuracy for report in reports}
     ranked = sorted(runs, key=lambda run: -scores[run.name])
-    is_tram = bool(reports[0].tram)
-    marks = tie_marks([run.name for run in ranked], [Contrast.of(each, is_tram) for each in pairs])
+    marks = tie_marks([run.name for run in ranked], contrasts)
     return [
         Standing(run.name, run.title, own, run.full.headline.accuracy, run.full.questions)
         for run, own in zip(ranked, marks, strict=True)
@@ -166,7 +188,13 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, writing: Writing) -> 
     for at, run in enumerate(runs):
         counts = counts_of_run(paired.questions, at)
         reports.append(build_report(run.name, counts, run.log, writing))
-    pairs = with_audits(build_pairs(reports, paired.questions), reports)
+    pairs = build_pairs(reports, paired.questions)
+    contrasts = contrasts_of(pairs, reports)
+    worse = None
+    if writing.baseline is not None:
+        worse = [
+            each.first for each in regressions(contrasts, writing.baseline, writing.margin or 0)
+        ]
     n = paired.questions.total()
     return Comparison(
         n=n,
@@ -174,9 +202,12 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, writing: Writing) -> 
         pairs=pairs,
         left_out={run.name: run.full.questions - n for run in runs},
         conflicts=paired.conflicts,
-        warnings=[*paired.warnings, *_run_warnings(runs, reports, pairs)],
-        leaderboard=_leaderboard(runs, reports, pairs),
+        warnings=[*paired.warnings, *_run_warnings(runs, reports)],
+        leaderboard=_leaderboard(runs, reports, contrasts),
         all_questions=n + len(paired.left_out),
         reordered=paired.reordered,
         show_all_pairs=writing.all_pairs,
+        baseline=writing.baseline,
+        margin=None if worse is None else writing.margin or 0.0,
+        regressions=worse,
     )

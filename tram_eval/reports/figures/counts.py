@@ -54,9 +54,9 @@ def ungrouped_absent(counts: Counts) -> int:
 
 
 def _worth_of_vote(samples: Samples) -> float:
-    votes = Counter(row.answer for row in samples if row.answer)
+    votes = Counter(row.choice.answer for row in samples if row.answer)
     winners = [letter for letter, count in votes.items() if count == max(votes.values())]
-    return 1 / len(winners) if samples[0].reference in winners else 0.0
+    return 1 / len(winners) if samples[0].choice.reference in winners else 0.0
 
 
 def majority_accuracy(counts: Counts) -> float:

@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 from tram_eval.core.answer import BROKE_OFF
 from tram_eval.core.problems import Message
 from tram_eval.core.tally import by_group
+from tram_eval.reports.figures.circular import RotationStats
 from tram_eval.reports.figures.counts import Counts, Question, count_rows, counts_of_run, shares_of
-from tram_eval.reports.figures.positions import position_p_value
+from tram_eval.reports.figures.positions import LOPSIDED, accuracy_by_position, position_p_value
 from tram_eval.reports.figures.results import Change, Diagnosis, LetterUse, Moves, RunDiagnosis
+from tram_eval.scoring.option_orders import ABSENT
 from tram_eval.scoring.outcomes import Outcome, Samples
 
 FEWEST_RUNS = 3  # To speak against a key.
 _NEARLY_ALL = 0.8
-_LOSSES = ("wrong", "cut_off", "unanswered")
+_LOSSES = ("wrong", "cut_off", "broke_off", "unanswered")
 
 
 class Vote(NamedTuple):
@@ -31,27 +33,25 @@ class Vote(NamedTuple):
 
 @lru_cache(maxsize=65_536)
 def vote_of(samples: Samples) -> Vote:
-    """A tie has no letter. Rotations vote on texts, and the letter is the first rotation's."""
-    choices = [row.rotated if row.rotated and row.rotated.reference else row for row in samples]
-    votes = Counter(each.answer for each in choices if each.answer).most_common(2)
-    if not votes or (votes[1:] and votes[0][1] == votes[1][1]):
-        return Vote(None, False, bool(votes), False)
-    winner, is_right = votes[0][0], votes[0][0] == choices[0].reference
-    if choices[0] is samples[0]:
-        letter: str | None = winner
-    else:
-        letter = samples[0].answer if choices[0].answer == winner else None
-    sure = sum(it.answer == winner and not samples[at].doubt for at, it in enumerate(choices))
-    letter = samples[0].reference if is_right else letter
-    return Vote(letter, is_right, True, 2 * sure > len(samples))
+    """A tie has no letter."""
+    votes = Counter(row.choice.answer for row in samples if row.answer).most_common(2)
+    if not votes:
+        return Vote(None, is_right=False, is_answered=False, is_sure=False)
+    if len(votes) > 1 and votes[0][1] == votes[1][1]:
+        return Vote(None, is_right=False, is_answered=True, is_sure=False)
+    winner = votes[0][0]
+    voters = [row for row in samples if row.choice.answer == winner]
+    sure = sum(not row.doubt for row in voters)
+    return Vote(winner, voters[0].is_right, is_answered=True, is_sure=2 * sure > len(samples))
 
 
 def suspicion(question: Question) -> tuple[str, int] | None:
     """The other letter that all runs, or nearly all of many, chose with no doubt, and how many."""
-    if len(question) < FEWEST_RUNS or len({samples[0].reference for samples in question}) > 1:
+    references = {samples[0].choice.reference for samples in question}
+    if len(question) < FEWEST_RUNS or len(references) > 1:
         return None
-    votes = map(vote_of, question)
-    others = Counter(it.letter for it in votes if it.letter and it.is_sure and not it.is_right)
+    against = [vote for vote in map(vote_of, question) if vote.is_sure and not vote.is_right]
+    others = Counter(vote.letter for vote in against if vote.letter and ABSENT not in vote.letter)
     agreed = (each for each in others.items() if each[1] >= _NEARLY_ALL * len(question))
     return next(agreed, None)
 
@@ -59,17 +59,26 @@ def suspicion(question: Question) -> tuple[str, int] | None:
 def _loss(row: Outcome) -> str | None:
     if row.answer:
         return None if row.is_right else "wrong"
-    return "cut_off" if row.is_cut_off or row.rule == BROKE_OFF.rule else "unanswered"
+    if row.is_cut_off:
+        return "cut_off"
+    return "broke_off" if row.rule == BROKE_OFF.rule else "unanswered"
+
+
+def _letter_uses(counts: Counts) -> dict[str, LetterUse]:
+    by_reference = accuracy_by_position(counts)
+    chosen = count_rows(counts, lambda row: row.answer)
+    uses = {}
+    for letter in sorted(by_reference.keys() | chosen.keys() - {None}):
+        if position := by_reference.get(letter):
+            uses[letter] = LetterUse(position.n, position.accuracy, chosen[letter])
+        else:
+            uses[letter] = LetterUse(0, None, chosen[letter])
+    return uses
 
 
 def _run(name: str, title: str, counts: Counts) -> RunDiagnosis:
-    lost, shares = count_rows(counts, _loss), shares_of(counts, _loss)
-    keys = count_rows(counts, lambda row: (row.reference, row.is_right))
-    chosen = count_rows(counts, lambda row: row.answer)
-    positions = {}
-    for letter in sorted({key for key, _ in keys} | chosen.keys() - {None}):
-        n = keys[letter, True] + keys[letter, False]
-        positions[letter] = LetterUse(n, keys[letter, True] / n if n else None, chosen[letter])
+    lost = count_rows(counts, _loss)
+    shares = shares_of(counts, _loss)
     by_first = shares_of(counts, lambda row: (row.first_answer or row.answer) == row.reference)
     return RunDiagnosis(
         name=name,
@@ -77,9 +86,10 @@ def _run(name: str, title: str, counts: Counts) -> RunDiagnosis:
         accuracy=float(shares[None]),
         lost={kind: lost[kind] for kind in _LOSSES},
         lost_shares={kind: float(shares[kind]) for kind in _LOSSES},
-        positions=positions,
+        positions=_letter_uses(counts),
         position_p_value=position_p_value(counts),
         first_commitment_accuracy=float(by_first[True]),
+        is_rotated=RotationStats(counts).is_rotated,
     )
 
 
@@ -114,4 +124,6 @@ def build_diagnosis(
     runs = [_run(it, titles[it], counts_of_run(questions, at)) for at, it in enumerate(titles)]
     changes = [_change(*names, at, questions) for at, names in enumerate(pairwise(titles))]
     suspects = sum(times for question, times in questions.items() if suspicion(question))
-    return Diagnosis(sum(questions.values()), runs, changes, suspects, [], warnings)
+    # The findings tell of the letters.
+    others = [warning for warning in warnings if LOPSIDED not in warning]
+    return Diagnosis(sum(questions.values()), runs, changes, suspects, [], others)

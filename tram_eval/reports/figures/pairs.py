@@ -9,16 +9,37 @@ from typing import NamedTuple
 
 from tram_eval.core.tally import Interval, Marks, by_group
 from tram_eval.reports.figures import statistics
-from tram_eval.reports.figures.results import Pair, Report
+from tram_eval.reports.figures.audit import reviewed_difference
+from tram_eval.reports.figures.results import Pair, Report, are_all_reviewed
+from tram_eval.reports.figures.statistics import SIGNIFICANT, Difference
 from tram_eval.scoring.outcomes import Samples, marks_of
 from tram_eval.tram.tasks import task_of
 
-SIGNIFICANT = 0.05
-_Joint = Counter[tuple[str | None, Marks, Marks]]  # Questions by group, and by each run's marks.
+_FEW = 10  # Questions. With fewer of a kind, a mean is too far from normal for the plain t-test.
+
+
+class _Case(NamedTuple):
+    """How one question fared in two runs."""
+
+    group: str | None
+    first: Marks
+    second: Marks
+
+    @property
+    def gap(self) -> float:
+        first, second = self.first, self.second
+        lead = first.right * second.samples - second.right * first.samples
+        return lead / (first.samples * second.samples)
+
+    @property
+    def gap_from_unanswered(self) -> float:
+        first, second = self.first, self.second
+        lead = first.right * second.unanswered - second.right * first.unanswered
+        return lead / (first.samples * second.samples)
 
 
 class Contrast(NamedTuple):
-    """A pair's difference in the headline figure."""
+    """A pair's difference in the figure that the runs are ranked by."""
 
     first: str
     second: str
@@ -28,13 +49,6 @@ class Contrast(NamedTuple):
     micro_difference: float
     from_unanswered: float
 
-    @classmethod
-    def of(cls, pair: Pair, is_macro: bool) -> "Contrast":
-        micro = pair.difference, pair.confidence_interval, pair.p_value
-        macro = pair.macro_difference, pair.macro_confidence_interval, pair.macro_p_value
-        figures = macro if is_macro else micro
-        return cls._make((pair.first, pair.second, *figures, micro[0], pair.from_unanswered))
-
     @property
     def is_clear(self) -> bool:
         return self.p_value < SIGNIFICANT
@@ -42,39 +56,110 @@ class Contrast(NamedTuple):
     def turned(self) -> "Contrast":
         low, high = self.interval
         return Contrast(
-            *(self.second, self.first, -self.difference, (-high, -low), self.p_value),
-            *(-self.micro_difference, -self.from_unanswered),
+            first=self.second,
+            second=self.first,
+            difference=-self.difference,
+            interval=(-high, -low),
+            p_value=self.p_value,
+            micro_difference=-self.micro_difference,
+            from_unanswered=-self.from_unanswered,
         )
 
 
-def _gaps(joint: _Joint) -> Counter[float]:
+def _in_headline(pair: Pair, is_tram: bool) -> Difference:
+    size = pair.macro_difference
+    interval = pair.macro_confidence_interval
+    if is_tram and size is not None and interval and pair.macro_p_value:
+        return Difference(size, interval, pair.macro_p_value)
+    return Difference(pair.difference, pair.confidence_interval, pair.p_value)
+
+
+def contrasts_of(pairs: Sequence[Pair], reports: Sequence[Report]) -> list[Contrast]:
+    contrasts = []
+    for pair in pairs:
+        if (audit := pair.audit) and are_all_reviewed(reports):
+            ranking = Difference(audit.difference, audit.confidence_interval, audit.p_value)
+        else:
+            ranking = _in_headline(pair, bool(reports[0].tram))
+        contrast = Contrast(
+            first=pair.first,
+            second=pair.second,
+            difference=ranking.size,
+            interval=ranking.interval,
+            p_value=ranking.p_value,
+            micro_difference=pair.difference,
+            from_unanswered=pair.from_unanswered,
+        )
+        contrasts.append(contrast)
+    return contrasts
+
+
+def _gaps(cases: Counter[_Case]) -> Counter[float]:
     gaps: Counter[float] = Counter()
-    for (_, a, b), times in joint.items():
-        gaps[(a.right * b.samples - b.right * a.samples) / (a.samples * b.samples)] += times
+    for case, times in cases.items():
+        gaps[case.gap] += times
     return gaps
 
 
-def _pair(first: Report, second: Report, joint: _Joint) -> Pair:
-    gaps, difference = _gaps(joint), first.accuracy - second.accuracy
-    wins, losses = (sum(times for gap, times in gaps.items() if gap * sign > 0) for sign in (1, -1))
-    from_unanswered = math.fsum(
-        times * (a.right * b.unanswered - b.right * a.unanswered) / (a.samples * b.samples)
-        for (_, a, b), times in joint.items()
-    )
-    residuals = {gap - difference: times for gap, times in gaps.items()}
-    interval = statistics.paired_interval(difference, residuals)
-    p_value = statistics.mcnemar(wins, losses)
-    macro: tuple[float | None, Interval | None, float | None] = None, None, None
-    parts = by_group(joint, lambda case: case[0])
-    if len(parts) > 1:
-        macro = statistics.mean_of_differences(list(map(_gaps, parts.values())))
-    elif parts:
-        macro = difference, interval, p_value
+def _is_nearly_all_alike(run: Report) -> bool:
+    """Whether it has few right answers, or few wrong ones."""
+    return run.questions * min(run.accuracy, 1 - run.accuracy) < _FEW
+
+
+def _pair(first: Report, second: Report, cases: Counter[_Case]) -> Pair:
+    gaps = _gaps(cases)
+    wins = sum(times for gap, times in gaps.items() if gap > 0)
+    losses = sum(times for gap, times in gaps.items() if gap < 0)
+    is_sparse = wins + losses < _FEW or any(map(_is_nearly_all_alike, (first, second)))
+    if is_sparse or len(gaps) == 1:
+        micro = statistics.padded_difference([gaps])
+    else:
+        micro = statistics.paired_difference(gaps)
+    if gaps.keys() <= {-1, 0, 1}:
+        micro = statistics.with_exact_test(micro, wins, losses)
+
+    groups = by_group(cases, lambda case: case.group)
+    macro = micro if groups else None
+    if len(groups) > 1:
+        macro = statistics.padded_difference([_gaps(group) for group in groups.values()])
+
+    audit = None
+    if first.audit and second.audit:
+        in_headline = macro if macro and first.tram else micro
+        audit = reviewed_difference(first.audit, second.audit, in_headline)
+
+    from_unanswered = math.fsum(case.gap_from_unanswered * times for case, times in cases.items())
     return Pair(
-        *(first.name, second.name, difference, interval, p_value, p_value, wins, losses),
-        from_unanswered / joint.total(),
-        *macro,
+        first=first.name,
+        second=second.name,
+        difference=micro.size,
+        confidence_interval=micro.interval,
+        p_value=micro.p_value,
+        p_value_uncorrected=micro.p_value,
+        first_better=wins,
+        second_better=losses,
+        from_unanswered=from_unanswered / cases.total(),
+        macro_difference=macro.size if macro else None,
+        macro_confidence_interval=macro.interval if macro else None,
+        macro_p_value=macro.p_value if macro else None,
+        audit=audit,
     )
+
+
+def _with_holms_correction(pairs: Sequence[Pair]) -> list[Pair]:
+    micro = iter(statistics.holm([pair.p_value for pair in pairs]))
+    macro = iter(statistics.holm([pair.macro_p_value for pair in pairs if pair.macro_p_value]))
+    reviewed = iter(statistics.holm([pair.audit.p_value for pair in pairs if pair.audit]))
+    corrected = []
+    for pair in pairs:
+        macro_p_value = next(macro) if pair.macro_p_value else None
+        if audit := pair.audit:
+            p_value = next(reviewed)
+            audit = replace(audit, p_value=p_value, survives=p_value < SIGNIFICANT)
+        corrected.append(
+            replace(pair, p_value=next(micro), macro_p_value=macro_p_value, audit=audit)
+        )
+    return corrected
 
 
 def build_pairs(
@@ -84,20 +169,23 @@ def build_pairs(
     marked: Counter[tuple[str | None, tuple[Marks, ...]]] = Counter()
     for question, times in questions.items():
         group = question[0][0].group
-        group = task_of(group) if group and reports[0].tram else group
+        if group and reports[0].tram:
+            group = task_of(group)
         marked[group, tuple(map(marks_of, question))] += times
     pairs = []
-    for a, b in itertools.combinations(range(len(reports)), 2):
-        joint: _Joint = Counter()
+    for first, second in itertools.combinations(range(len(reports)), 2):
+        cases: Counter[_Case] = Counter()
         for (group, marks), times in marked.items():
-            joint[group, marks[a], marks[b]] += times
-        pairs.append(_pair(reports[a], reports[b], joint))
-    micro = statistics.holm([pair.p_value for pair in pairs])
-    macro = statistics.holm([pair.macro_p_value or 1 for pair in pairs])
-    return [
-        replace(pair, p_value=p_value, macro_p_value=pair.macro_p_value and macro_p_value)
-        for pair, p_value, macro_p_value in zip(pairs, micro, macro, strict=True)
-    ]
+            cases[_Case(group, marks[first], marks[second])] += times
+        pairs.append(_pair(reports[first], reports[second], cases))
+    return _with_holms_correction(pairs)
+
+
+def regressions(contrasts: Sequence[Contrast], baseline: str, margin: float) -> list[Contrast]:
+    """Each run that is surely more than `margin` points behind, as its contrast to the baseline."""
+    both_ways = [*contrasts, *(each.turned() for each in contrasts)]
+    to_baseline = [each for each in both_ways if each.second == baseline]
+    return [each for each in to_baseline if 100 * each.interval[1] < -margin]
 
 
 def tie_marks(ranked: Sequence[str], contrasts: Sequence[Contrast]) -> list[str]:

@@ -1,10 +1,30 @@
-"""Test whether a model favours some positions, beyond what the keys explain."""
+"""How a model fares at each position, and whether it chooses letters as the keys would explain."""
 
 from typing import Any
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.reports.figures.counts import Counts
+from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
+from tram_eval.reports.figures.results import Position
 from tram_eval.reports.figures.statistics import LEAST_P
+
+LOPSIDED = "The chosen letters are lopsided"
+
+
+def accuracy_by_position(counts: Counts) -> dict[str, Position]:
+    """By the right option's letter. Each question weighs the same, as in the score."""
+    rows = count_rows(counts, lambda row: row.reference)
+    shares = shares_of(counts, lambda row: row.reference)
+    right_shares = shares_of(counts, lambda row: row.reference if row.is_right else None)
+    by_size = shares_of(counts, lambda row: (row.reference, row.option_count))
+    positions = {}
+    for letter in sorted(rows):
+        sizes = {size: share for (key, size), share in by_size.items() if key == letter}
+        chance = None
+        if 0 not in sizes:
+            chance = float(sum(share / size for size, share in sizes.items()) / shares[letter])
+        accuracy = float(right_shares[letter] / shares[letter])
+        positions[letter] = Position(rows[letter], accuracy, chance)
+    return positions
 
 
 def _p_value(residuals: Any, questions: Any, times: Any) -> float:

@@ -1,5 +1,6 @@
 """The typed results of the commands. Their fields are the keys of the stored JSON."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -107,6 +108,7 @@ class Audit:
     confidence_interval: Interval  # That, and the choice of questions.
     reviewer_agreement: float | None  # These two need two reviewers.
     reviewer_kappa: float | None
+    checked_twice: int
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class PairAudit:
     reading_interval: Interval
     confidence_interval: Interval
     survives: bool  # Neither chance nor misreading is a likely cause. Holm-corrected.
+    p_value: float  # Holm-corrected too.
 
 
 @dataclass(frozen=True)
@@ -159,8 +162,17 @@ class Report(Result, Score):
 
     @property
     def headline(self) -> Score | TramScore:
-        """The figure to publish."""
+        """The score of the rows as they stand. A review's estimate is an estimate of it."""
         return self.tram or self
+
+
+def are_all_reviewed(reports: Iterable[Report]) -> bool:
+    return all(report.audit for report in reports)
+
+
+def ranking_figure(report: Report, among: Iterable[Report]) -> Score | TramScore | Audit:
+    """Estimates are ranked only against estimates."""
+    return report.audit if report.audit and are_all_reviewed(among) else report.headline
 
 
 @dataclass(frozen=True)
@@ -204,6 +216,9 @@ class Comparison(Result):
     all_questions: int  # Those that any run has.
     reordered: int  # Shared questions whose right option stands in different places.
     show_all_pairs: bool
+    baseline: str | None
+    margin: float | None  # In points.
+    regressions: list[str] | None  # The runs that are surely worse than the baseline allows.
 
     def ranked(self) -> list[tuple[Standing, Report]]:
         by_name = {run.name: run for run in self.runs}
@@ -222,11 +237,12 @@ class RunDiagnosis:
     name: str
     title: str
     accuracy: float
-    lost: dict[str, int]  # Responses: wrong, cut_off and unanswered.
+    lost: dict[str, int]  # Responses: wrong, cut_off, broke_off and unanswered.
     lost_shares: dict[str, float]  # The same, weighed as the accuracy is.
     positions: dict[str, LetterUse]
     position_p_value: float | None
     first_commitment_accuracy: float
+    is_rotated: bool  # Only then does the test of positions show a liking.
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,21 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tram_eval.core.tally import Z_95, Interval
 
 LEAST_P = sys.float_info.min  # No p-value is 0.
+SIGNIFICANT = 0.05
+Gaps = Mapping[float, int]  # Questions, by the first run's score on each less the second's.
+
+
+class Difference(NamedTuple):
+    """The interval leaves out zero just where the p-value is significant."""
+
+    size: float
+    interval: Interval
+    p_value: float
 
 
 def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Interval:
@@ -23,47 +34,67 @@ def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Inte
     return max(0.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
 
 
-def paired_interval(difference: float, residuals: Mapping[float, int]) -> Interval:
-    """Student's 95% interval, from counts of each question's departure from the difference."""
+def _students_test(size: float, centre: float, error: float, freedom: float) -> Difference:
+    """`centre` is the size itself, or the size after some padding."""
     from scipy.stats import t
 
-    n = sum(residuals.values())
-    if n == 1:
-        return -1.0, 1.0
-    variance = math.fsum(times * residual**2 for residual, times in residuals.items()) / (n - 1)
-    reach = float(t.ppf(0.975, n - 1)) * math.sqrt(variance / n)
-    return max(-1.0, difference - reach), min(1.0, difference + reach)
+    reach = float(t.ppf(0.975, freedom)) * error
+    low = max(-1.0, min(size, centre - reach))
+    high = min(1.0, max(size, centre + reach))
+    if size * centre <= 0:
+        return Difference(size, (low, high), 1.0)
+    p_value = 2 * float(t.sf(abs(centre) / error, freedom))
+    return Difference(size, (low, high), max(LEAST_P, p_value))
 
 
-def mean_of_differences(groups: Sequence[Mapping[float, int]]) -> tuple[float, Interval, float]:
-    """The mean over groups of a paired difference, its 95% interval and its p-value.
+def paired_difference(gaps: Gaps) -> Difference:
+    """The paired t-test. It needs many questions on which the runs differ, and gaps that vary."""
+    n = sum(gaps.values())
+    mean = math.fsum(gap * times for gap, times in gaps.items()) / n
+    squares = math.fsum((gap - mean) ** 2 * times for gap, times in gaps.items())
+    error = math.sqrt(squares / (n - 1) / n)
+    return _students_test(mean, mean, error, n - 1)
 
-    Each group counts its questions by their difference. As in Bonett and Price's interval, a win
-    and a loss are shared out among the groups. The degrees of freedom are Satterthwaite's, so a
-    small group among large ones still widens the interval.
+
+def padded_difference(groups: Sequence[Gaps]) -> Difference:
+    """The mean over groups of a paired difference.
+
+    As in Bonett and Price's interval, a win and a loss are shared out among the groups. They stand
+    for the rare gaps that few questions may not show. The degrees of freedom are Satterthwaite's,
+    so a small group among large ones still widens the interval.
     """
-    from scipy.stats import t
-
-    k, means, centres, variances = len(groups), [], [], []
+    k = len(groups)
+    padding = 2 / k
+    means = []
+    centres = []
+    variances = []
+    inverse_freedoms = []
     for gaps in groups:
         n = sum(gaps.values())
-        total, squares = (math.fsum(gap**power * gaps[gap] for gap in gaps) for power in (1, 2))
-        size = n + 2 / k
+        total = math.fsum(gap * times for gap, times in gaps.items())
+        squares = math.fsum(gap**2 * times for gap, times in gaps.items())
+        padded_n = n + padding
+        centre = total / padded_n
+        variance = ((squares + padding) / padded_n - centre**2) / padded_n / k**2
         means.append(total / n)
-        centres.append(total / size)
-        variances.append((((squares + 2 / k) / size - centres[-1] ** 2) / size / k**2, size - 1))
-    mean, centre = math.fsum(means) / k, math.fsum(centres) / k
-    error = math.sqrt(math.fsum(variance for variance, _ in variances))
-    freedom = error**4 / math.fsum(variance**2 / each for variance, each in variances)
-    reach = float(t.ppf(0.975, freedom)) * error
-    interval = max(-1.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
-    return mean, interval, max(LEAST_P, 2 * float(t.sf(abs(centre) / error, freedom)))
+        centres.append(centre)
+        variances.append(variance)
+        inverse_freedoms.append(variance**2 / (padded_n - 1))
+    error = math.sqrt(math.fsum(variances))
+    freedom = error**4 / math.fsum(inverse_freedoms)
+    return _students_test(math.fsum(means) / k, math.fsum(centres) / k, error, freedom)
 
 
-def mcnemar(wins: int, losses: int) -> float:
+def with_exact_test(difference: Difference, wins: int, losses: int) -> Difference:
+    """McNemar's test, for questions that are each won, lost or tied whole."""
     from scipy.stats import binomtest
 
-    return max(LEAST_P, float(binomtest(wins, wins + losses).pvalue)) if wins + losses else 1.0
+    p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    low, high = difference.interval
+    if p_value >= SIGNIFICANT:  # The exact test is the stricter, so the interval gives way.
+        low = min(low, 0.0)
+        high = max(high, 0.0)
+    return Difference(difference.size, (low, high), max(LEAST_P, p_value))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

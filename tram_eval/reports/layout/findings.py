@@ -4,38 +4,63 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import permutations
 
-from tram_eval.reports.figures.pairs import SIGNIFICANT
 from tram_eval.reports.figures.results import Change, Diagnosis, LetterUse, Moves, RunDiagnosis
-from tram_eval.reports.figures.statistics import holm
+from tram_eval.reports.figures.statistics import SIGNIFICANT, holm
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
-from tram_eval.reports.layout.table_columns import percent
+from tram_eval.reports.layout.table_columns import listed, percent
 from tram_eval.writing.safe_text import shortened
 
 _Finding = tuple[float, str]  # The share of the score that it concerns, and its sentence.
-LOSSES = {"wrong": "Wrong letter", "cut_off": "Cut off", "unanswered": "Other unanswered"}
+LOSSES = {
+    "wrong": "Wrong letter",
+    "cut_off": "Cut off",
+    "broke_off": "Broke off",
+    "unanswered": "Other unanswered",
+}
+_CAUSES = {
+    "wrong": "wrong letters",
+    "cut_off": "responses that were cut off",
+    "broke_off": "responses that broke off",
+    "unanswered": "responses with no answer",
+}
 _MOVES = ("Fixed", "Broken", "Newly answered", "Newly unanswered", "Net where both answered")
 _OF_A_KIND = 2
+_NAMED = 5
 _QUOTED = 60
 
 
 def _about_losses(run: RunDiagnosis) -> _Finding:
-    wrong, cut_off, other = (f"{100 * share:.1f}" for share in run.lost_shares.values())
-    return 1 - run.accuracy, (
-        f"{run.title} scores {run.accuracy:.1%}. It loses {wrong} points to wrong letters, "
-        f"{cut_off} to responses that were cut off, and {other} to other unanswered ones."
-    )
+    parts = [
+        f"{100 * share:.1f} to {_CAUSES[kind]}" for kind, share in run.lost_shares.items() if share
+    ]
+    losses = f" In points, it loses {listed(parts)}." if parts else ""
+    return 1 - run.accuracy, f"{run.title} scores {run.accuracy:.1%}.{losses}"
 
 
 def _about_position(run: RunDiagnosis) -> _Finding:
-    chosen = sum(each.chosen for each in run.positions.values())
-    keys = sum(each.n for each in run.positions.values())
-    shares = {letter: (it.chosen / chosen, it.n / keys) for letter, it in run.positions.items()}
-    letter = max(shares, key=lambda each: shares[each][0] - shares[each][1])
-    own, due = shares[letter]
-    return own - due, (
-        f"{run.title} favours some positions. It chooses {letter} in {own:.1%} of its answers, "
-        f"and {letter} is the reference in {due:.1%}."
+    """Errors that land on neighbouring values skew the letters too, unless the options rotate."""
+    answers = sum(use.chosen for use in run.positions.values())
+    references = sum(use.n for use in run.positions.values())
+    chosen = {letter: use.chosen / answers for letter, use in run.positions.items()}
+    due = {letter: use.n / references for letter, use in run.positions.items()}
+    letter = max(chosen, key=lambda each: chosen[each] - due[each])
+    subject = f"{run.title} favours some positions. It" if run.is_rotated else run.title
+    return chosen[letter] - due[letter], (
+        f"{subject} chooses {letter} in {chosen[letter]:.1%} of its answers, "
+        f"and {letter} is the reference in {due[letter]:.1%}."
     )
+
+
+def _about_positions(runs: Sequence[RunDiagnosis]) -> list[_Finding]:
+    p_values = holm([run.position_p_value or 1 for run in runs])
+    uneven = [run for run, p_value in zip(runs, p_values, strict=True) if p_value < SIGNIFICANT]
+    uneven.sort(key=_about_position, reverse=True)
+    findings = list(map(_about_position, uneven[:_OF_A_KIND]))
+    if others := [run.title for run in uneven[_OF_A_KIND:]]:
+        named = listed(others) if len(others) <= _NAMED else f"{len(others)} more runs"
+        share, sentence = findings.pop()
+        findings.append((share, f"{sentence} The letters are uneven in {named} too."))
+    return findings
 
 
 def _about_change(change: Change, titles: Mapping[str, str], n: int) -> _Finding:
@@ -66,12 +91,10 @@ def _about_reading(runs: Sequence[RunDiagnosis]) -> Iterator[_Finding]:
 def _findings(diagnosis: Diagnosis) -> list[str]:
     """Only the largest of each kind are told, so that many runs do not make many sentences."""
     runs, titles = diagnosis.runs, {run.name: run.title for run in diagnosis.runs}
-    p_values = holm([run.position_p_value or 1 for run in runs])
-    biased = (run for run, each in zip(runs, p_values, strict=True) if each < SIGNIFICANT)
     moved = (each for each in diagnosis.changes if each.fixed or each.broken)
     kinds = (
         map(_about_losses, runs),
-        map(_about_position, biased),
+        _about_positions(runs),
         (_about_change(each, titles, diagnosis.n) for each in moved),
         _about_reading(runs),
     )
@@ -121,7 +144,7 @@ def _suspects(diagnosis: Diagnosis) -> Table:
     for row in diagnosis.first_suspects:
         question = shortened(row["question"] or "", _QUOTED)
         rows.append(Row([row["id"], question, row["reference"], row["suspect_key"]]))
-    title = f"Keys to check: the first {len(rows)} of {diagnosis.suspect_keys:,}"
+    title = f"Keys to check: {len(rows)} of {diagnosis.suspect_keys:,}"
     return Table(title, ["Id", "Question", "Reference", "Chosen"], rows, names=2)
 
 

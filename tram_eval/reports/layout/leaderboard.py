@@ -3,8 +3,16 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from tram_eval.reports.figures.pairs import Contrast
-from tram_eval.reports.figures.results import MANY_SKIPPED, Comparison, Diagnosis, Report, Score
+from tram_eval.reports.figures.pairs import Contrast, contrasts_of, regressions
+from tram_eval.reports.figures.results import (
+    MANY_SKIPPED,
+    Comparison,
+    Diagnosis,
+    Report,
+    Score,
+    are_all_reviewed,
+    ranking_figure,
+)
 from tram_eval.reports.layout import one_run, table_columns
 from tram_eval.reports.layout.blocks import Best, Block, Line, Row, Table
 from tram_eval.reports.layout.findings import diagnosis_blocks
@@ -12,6 +20,7 @@ from tram_eval.reports.layout.one_run import GroupRow, group_rows
 from tram_eval.reports.layout.table_columns import (
     Mean,
     Ranked,
+    listed,
     p_value,
     points_range,
     shown,
@@ -23,8 +32,7 @@ _Titled = Mapping[str, Report]
 
 def _contrasts(comparison: Comparison) -> list[Contrast]:
     """Neighbours on the leaderboard or all pairs, the better run first, under their titles."""
-    is_tram = bool(comparison.runs[0].tram)
-    given = [Contrast.of(pair, is_tram) for pair in comparison.pairs]
+    given = contrasts_of(comparison.pairs, comparison.runs)
     titles = {each.name: each.title for each in comparison.leaderboard}
     if given[1:]:
         by_names = {each[:2]: each for each in (*given, *map(Contrast.turned, given))}
@@ -50,6 +58,19 @@ def _sentence(contrast: Contrast, questions: int, with_interval: bool) -> Line:
     )
 
 
+def verdict_of_gate(comparison: Comparison) -> str:
+    titles = {each.name: each.title for each in comparison.leaderboard}
+    baseline = comparison.baseline or ""
+    margin = comparison.margin or 0.0
+    limit = f"more than {margin:g} points behind" if margin else "behind"
+    worse = regressions(contrasts_of(comparison.pairs, comparison.runs), baseline, margin)
+    if not worse:
+        return f"No regression: no run is {limit} {titles[baseline]} with 95% confidence."
+    runs = [f"{titles[each.first]} (95% interval {points_range(each.interval)})" for each in worse]
+    verb = "is" if len(runs) == 1 else "are"
+    return f"Regression: {listed(runs)} {verb} {limit} {titles[baseline]}."
+
+
 def _survivals(comparison: Comparison, printed: Sequence[Contrast]) -> Iterator[Line]:
     titles = {each.name: each.title for each in comparison.leaderboard}
     wanted = {frozenset(each[:2]) for each in printed}
@@ -66,6 +87,11 @@ def _cells(across: Sequence[GroupRow], text: Callable[[Score | Mean], str]) -> l
     return [(Best if score.accuracy == best else str)(text(score)) for score in scores]
 
 
+def _side_by_side(runs: _Titled) -> Iterator[Sequence[GroupRow]]:
+    is_reviewed = are_all_reviewed(runs.values())
+    return zip(*(group_rows(run, with_estimate=is_reviewed) for run in runs.values()), strict=True)
+
+
 def _groups_down(runs: _Titled) -> Table:
     def cell(score: Score | Mean) -> str:
         low, high = score.confidence_interval
@@ -73,7 +99,7 @@ def _groups_down(runs: _Titled) -> Table:
 
     first = next(iter(runs.values()))
     chosen, rows = shown(table_columns.SIDE_BY_SIDE, first), []
-    for across in zip(*map(group_rows, runs.values()), strict=True):
+    for across in _side_by_side(runs):
         name, style, score = across[0]
         shared = (column.cell(score) for column in chosen if score)
         rows.append(Row([name, *shared, *_cells(across, cell)], style))
@@ -86,7 +112,7 @@ def _groups_across(runs: _Titled) -> Table:
     first = next(iter(runs.values()))
     chosen, header, parent = shown(table_columns.SIDE_BY_SIDE, first), ["Run"], ""
     table: list[list[str]] = [[name] for name in (*runs, *(column.title for column in chosen))]
-    for across in zip(*map(group_rows, runs.values()), strict=True):
+    for across in _side_by_side(runs):
         name, style, score = across[0]
         # The leaderboard has the other totals.
         if score and (style != "total" or (isinstance(score, Mean) and not first.tram)):
@@ -128,22 +154,47 @@ def _understanding(runs: _Titled) -> Iterator[Line]:
         yield from one_run.understanding(run, f"{title}: ")
 
 
+def _ranked(comparison: Comparison) -> list[Ranked]:
+    runs = comparison.runs
+    best = max(ranking_figure(run, runs).accuracy for run in runs)
+    ranked = []
+    for standing, run in comparison.ranked():
+        figure = ranking_figure(run, runs)
+        ranked.append(Ranked(standing, run, figure, is_best=figure.accuracy == best))
+    return ranked
+
+
+def _headline(comparison: Comparison) -> Line:
+    runs = comparison.runs
+    lost = comparison.conflicts / (comparison.conflicts + comparison.n)
+    lost += (1 - lost) * max(run.skipped_share for run in runs)
+    text = f"{len(runs)} runs on the {comparison.n:,} questions that they share"
+    if lost > MANY_SKIPPED:
+        text += f", with up to {lost:.1%} of a run's records skipped"
+    return Line(text + one_run.left_out(runs), "headline")
+
+
 def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block]:
-    first, n, is_board = comparison.runs[0], comparison.n, len(comparison.runs) > 2
-    best = max(run.headline.accuracy for run in comparison.runs)
-    ranked = [Ranked(each, run, run.headline.accuracy == best) for each, run in comparison.ranked()]
+    first = comparison.runs[0]
+    is_board = len(comparison.runs) > 2
+    is_reviewed = are_all_reviewed(comparison.runs)
+    ranked = _ranked(comparison)
     runs = {row.standing.title: row.run for row in ranked}
     contrasts = _contrasts(comparison)
-    sentences = [_sentence(each, n, for_paper) for each in contrasts]
+    survivals = list(_survivals(comparison, contrasts))
+    if is_reviewed:
+        sentences = survivals
+    else:
+        sentences = [_sentence(each, comparison.n, for_paper) for each in contrasts]
     figure = "mean over TRAM's tasks" if first.tram else "micro average"
 
-    lost = comparison.conflicts / (comparison.conflicts + n)
-    lost += (1 - lost) * max(run.skipped_share for run in comparison.runs)
-    skipped = f", with up to {lost:.1%} of a run's records skipped" if lost > MANY_SKIPPED else ""
-    skipped += one_run.left_out(comparison.runs)
-    yield Line(f"{len(runs)} runs on the {n:,} questions that they share{skipped}", "headline")
+    yield _headline(comparison)
+    if comparison.baseline is not None:
+        yield Line(verdict_of_gate(comparison), "headline")
     yield from () if is_board else sentences
-    title = f"Scores on {n:,} questions ({figure})"
+    title = f"Scores on {comparison.n:,} questions ({figure})"
+    if is_reviewed:
+        title += f", estimated from a drawn review{one_run.by_reviewers(runs)}"
     more = [table_columns.RUN_UNANSWERED] if for_paper else []
     columns = [*shown(table_columns.RUNS, comparison), *more]
     yield table_of(title, columns, ranked)
@@ -155,16 +206,19 @@ def comparison_blocks(comparison: Comparison, for_paper: bool) -> Iterator[Block
         yield _groups_across(runs) if is_board else _groups_down(runs)
     yield from one_run.papers_averages(first)
     yield from one_run.f1_table(runs)
-    if not for_paper or comparison.show_all_pairs:
+    has_a_gap = any(pair.first_better or pair.second_better for pair in comparison.pairs)
+    if has_a_gap and (comparison.show_all_pairs or not for_paper):
         title = f"Differences in the {figure}, in points"
         yield table_of(title, shown(table_columns.PAIRS, comparison), contrasts)
     yield from sentences if is_board else ()
-    yield from one_run.audit_table(runs)
-    yield from _survivals(comparison, contrasts)
+    if not is_reviewed:
+        yield from one_run.audit_table(runs)
+        yield from survivals
     if not for_paper:
         yield table_of("Reading", shown(table_columns.READING, comparison), ranked)
     for title, run in runs.items():
-        yield from one_run.agreement(run, f"{title}: ")
+        if agreement := one_run.agreement(run.audit):
+            yield Line(f"{title}: the {agreement}.")
         yield from one_run.guessing(run.check, f"In {title}, ")
     for title, run in runs.items():
         prompts = f"Prompts: {one_run.prompts_of(run)}. " if run.prompt_settings else ""

@@ -1,6 +1,7 @@
 """Lay one run's report out as lines and tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import BROKE_OFF
@@ -9,6 +10,7 @@ from tram_eval.core.tally import Interval
 from tram_eval.reading.read_log import PromptSetting
 from tram_eval.reports.figures.results import (
     MANY_SKIPPED,
+    Audit,
     Check,
     PairAudit,
     Report,
@@ -33,37 +35,62 @@ def by_whom(report: Report) -> str:
     return f" ({named})" if named else ""
 
 
-def audit_lines(report: Report) -> Iterator[Line]:
-    if not (audit := report.audit):
+def by_reviewers(runs: Mapping[str, Report]) -> str:
+    names = sorted({name for run in runs.values() for name in run.reviewers})
+    return f" by {', '.join(names)}" if names else ""
+
+
+def agreement(audit: Audit | None) -> str | None:
+    if not audit or audit.reviewer_agreement is None:
+        return None
+    rows = (
+        "them"
+        if audit.checked_twice == audit.checked
+        else f"the {audit.checked_twice:,} that both read"
+    )
+    kappa = "undefined" if audit.reviewer_kappa is None else f"{audit.reviewer_kappa:.2f}"
+    share = percent(audit.reviewer_agreement)
+    return f"two reviewers agreed on {share} of {rows} (Cohen's kappa {kappa})"
+
+
+def _review(report: Report, audit: Audit) -> str:
+    """Where an estimate comes from, as the end of a sentence."""
+    if len(report.reviewers) == 1 and sum(report.reviewers.values()) >= audit.checked:
+        who = by_reviewers({report.name: report})
+    else:
+        who = by_whom(report) or ("" if audit.checked_twice else " by one reviewer")
+    agreed = f"; the {each}" if (each := agreement(audit)) else ""
+    rows = f"{audit.checked:,} of the {report.n:,} responses"
+    return f", estimated from a review of {rows}{who}{agreed}."
+
+
+def headline(report: Report) -> Iterator[Line]:
+    """The one figure to publish, and what a reader must know of it."""
+    audit = report.audit
+    figure = audit or report.headline
+    name = "Accuracy"
+    if report.tram:
+        name = f"TRAM mean over {len(report.tram.tasks)} of {len(TASKS)} tasks"
+    text = f"{name}: {_with_interval(figure.accuracy, figure.confidence_interval)}"
+    if report.skipped_share > MANY_SKIPPED:
+        text += f", with {report.skipped_share:.1%} of the records skipped"
+    text += left_out([report])
+    if not audit:
+        yield Line(text, "headline")
         return
+    yield Line(text + _review(report, audit), "headline")
     low, high = audit.reading_interval
     rest = f", and reading every row would give {low * 100:.1f} to {high:.1%}" if low < high else ""
     yield Line(
-        f"Read by rule, {audit.by_rule:.1%}; after checking {audit.checked:,} rows, "
-        f"{audit.accuracy:.1%}{rest}.",
-        "headline",
+        f"Read by rule, it is {audit.by_rule:.1%}. "
+        f"The review changed {audit.changed:,} row(s){rest}."
     )
-    yield Line(
-        f"The review{by_whom(report)} changed {audit.changed:,} of them. With the choice of "
-        f"questions too, the 95% interval is {percent_range(audit.confidence_interval)}."
-    )
-    yield from agreement(report)
-
-
-def agreement(report: Report, opening: str = "") -> Iterator[Line]:
-    if (audit := report.audit) and audit.reviewer_agreement is not None:
-        kappa = "undefined" if audit.reviewer_kappa is None else f"{audit.reviewer_kappa:.2f}"
-        yield Line(
-            f"{opening}The two reviewers agree on {audit.reviewer_agreement:.1%} of the rows "
-            f"(Cohen's kappa {kappa}). The intervals span both readings."
-        )
 
 
 def audit_table(runs: Mapping[str, Report]) -> Iterator[Table]:
     audits = [(title, run.audit) for title, run in runs.items() if run.audit]
-    reviewers = ", ".join(sorted({name for run in runs.values() for name in run.reviewers}))
     if audits:
-        title = f"After a drawn review (by {reviewers})" if reviewers else "After a drawn review"
+        title = f"After a drawn review{by_reviewers(runs)}"
         yield table_columns.table_of(title, table_columns.AUDITS, audits)
 
 
@@ -101,12 +128,13 @@ def check_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         return
     kind = "micro average" if report.tram else "score"
     checked = f"{check.column} (filter {check.filter})" if check.filter else check.column
+    ours = (report.audit if report.audit and not report.tram else report).accuracy
     yield Line(
-        f"Checked against {checked}: its {kind} is {check.their_accuracy:.1%}, "
-        f"and ours {report.accuracy:.1%}."
+        f"Checked against {checked}: its {kind} is {check.their_accuracy:.1%}, and ours {ours:.1%}."
     )
     yield from guessing(check)
-    if not for_paper and (check.differ or check.only_ours or check.only_theirs):
+    # The table would add up to a score with only the drawn rows corrected.
+    if round(sum(check.gap.values()), 12) and not for_paper and not report.audit:
         yield _gap_table(check)
 
 
@@ -147,7 +175,9 @@ def prompts_of(report: Report) -> str:
     return "; ".join(str(PromptSetting(**each)) for each in report.prompt_settings)
 
 
-def group_rows(report: Report) -> Iterator[GroupRow]:
+def group_rows(report: Report, with_estimate: bool = True) -> Iterator[GroupRow]:
+    """A review's estimate takes the place of the averages, which hold only its corrections."""
+
     def nested(scores: Mapping[str, Score]) -> Iterator[GroupRow]:
         for name in sorted(scores) if report.show_categories else ():
             yield GroupRow(name, "nested", scores[name])
@@ -160,16 +190,29 @@ def group_rows(report: Report) -> Iterator[GroupRow]:
                 yield GroupRow(family, "section", None)
             yield GroupRow(TASKS[name].title, "", task)
             yield from nested(task.categories)
-        mean = Mean(tram.accuracy, tram.confidence_interval)
-        yield GroupRow("Mean over tasks (macro)", "total", mean)
     else:
         for name in sorted(report.groups):
             yield GroupRow(name, "", report.groups[name])
             yield from nested(report.subgroups.get(name, {}))
-        if report.macro_accuracy is not None and report.macro_confidence_interval:
-            mean = Mean(report.macro_accuracy, report.macro_confidence_interval)
-            yield GroupRow("Macro average (groups)", "total", mean)
-    yield GroupRow("Micro average (rows)", "total", report)
+
+    if with_estimate and (audit := report.audit):
+        mean = Mean(audit.accuracy, audit.confidence_interval)
+        if tram:
+            yield GroupRow("Mean over tasks, estimated", "total", mean)
+        else:
+            whole = replace(
+                report, accuracy=mean.accuracy, confidence_interval=mean.confidence_interval
+            )
+            yield GroupRow("All, estimated", "total", whole)
+        return
+    if tram:
+        mean = Mean(tram.accuracy, tram.confidence_interval)
+        yield GroupRow("Mean over tasks (macro)", "total", mean)
+    elif report.macro_accuracy is not None and report.macro_confidence_interval:
+        mean = Mean(report.macro_accuracy, report.macro_confidence_interval)
+        yield GroupRow("Macro average (groups)", "total", mean)
+    unit = "questions" if report.questions < report.n else "rows"
+    yield GroupRow(f"Micro average ({unit})", "total", report)
 
 
 def has_table(report: Report) -> bool:
@@ -188,6 +231,9 @@ def _group_table(report: Report, for_paper: bool) -> Table:
     title, first = ("TRAM", "Task") if report.tram else ("By group", "Group")
     if not has_table(report):
         title, first, rows = "Accuracy", "Run", [Row([report.name, *rows[-1].cells[1:]])]
+    if audit := report.audit:
+        what = "the total is estimated" if has_table(report) else "estimated"
+        title += f" ({what} from a review of {audit.checked:,} responses)"
     return Table(title, [first, *(column.title for column in chosen)], rows)
 
 
@@ -218,15 +264,21 @@ def understanding(report: Report, opening: str = "") -> Iterator[Line]:
 
 
 def _doubts(report: Report) -> Iterator[Line]:
-    if report.doubtful:
+    if report.doubtful and report.audit:
+        yield Line(f"Doubtful: {report.doubtful:,}.")
+    elif report.doubtful:
         allowed = percent_range(report.accuracy_range)
         kind = "a micro average" if report.tram else "an accuracy"
         yield Line(f"Doubtful: {report.doubtful:,}, which allow {kind} of {allowed}.")
     elif report.extractor == "robust":
         yield Line("Doubtful: none.")
     if BROKE_OFF.rule in report.unanswered_reasons:
-        yield Line(more_tokens_advice(report.unanswered_reasons))
-    if report.cut_off:
+        advice = more_tokens_advice(report.unanswered_reasons)
+        if not any(advice in warning for warning in report.warnings):
+            yield Line(advice)
+    if report.cut_off and report.audit:
+        yield Line(f"Cut off: {report.cut_off:,}.")
+    elif report.cut_off:
         finished = percent(report.finished_accuracy)
         yield Line(f"Cut off: {report.cut_off:,}. Accuracy on the finished rows: {finished}.")
 
@@ -265,21 +317,12 @@ def left_out(runs: Sequence[Report]) -> str:
 
 def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
     yield Line(report.name, "title")
-    accuracy = _with_interval(report.accuracy, report.confidence_interval)
-    share = report.skipped_share
-    skipped = f", with {share:.1%} of the records skipped" if share > MANY_SKIPPED else ""
-    skipped += left_out([report])
-    if tram := report.tram:
-        mean = _with_interval(tram.accuracy, tram.confidence_interval)
-        yield Line(
-            f"TRAM mean over {len(tram.tasks)} of {len(TASKS)} tasks: {mean}{skipped}", "headline"
-        )
-        yield Line(f"Micro average: {accuracy}")
-        yield from missing_tasks(tram)
-    else:
-        yield Line(f"Accuracy: {accuracy}{skipped}", "headline")
+    yield from headline(report)
+    if report.tram and not report.audit:
+        yield Line(f"Micro average: {_with_interval(report.accuracy, report.confidence_interval)}")
+    if report.tram:
+        yield from missing_tasks(report.tram)
     yield from map(Line, report.gaps)
-    yield from audit_lines(report)
     yield from () if for_paper else understanding(report)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in report.unanswered_reasons.items())
     shared = f" to {report.questions:,} questions" if report.questions < report.n else ""
@@ -302,7 +345,6 @@ def report_blocks(report: Report, for_paper: bool) -> Iterator[Block]:
         yield Line(". ".join(facts) + ".")
     yield from _rotations_table(report)
     yield from check_blocks(report, for_paper)
-    yield from audit_table({report.name: report}) if for_paper else ()
     if has_table(report) or for_paper:
         yield _group_table(report, for_paper)
     yield from papers_averages(report)

@@ -15,6 +15,8 @@ from tram_eval.reports.figures.results import (
     Report,
     Score,
     Standing,
+    TramScore,
+    are_all_reviewed,
 )
 from tram_eval.reports.layout.blocks import Bar, Best, Row, Table
 
@@ -60,6 +62,11 @@ def percent_range(interval: Interval) -> str:
     return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
 
 
+def listed(parts: Sequence[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def p_value(value: float) -> str:
     return "< 0.0001" if value < 0.0001 else f"{value:.3g}"
 
@@ -77,12 +84,9 @@ def _counted(cell: Callable[[Score], str]) -> Callable[[Score | Mean], str]:
 
 
 def has_strict(report: Report) -> bool:
-    return report.strict_accuracy is not None and report.extractor != "strict"
-
-
-def _wants_strict(report: Report) -> bool:
-    """TRAM's published metric is the strict one. Elsewhere a column of zeros says nothing."""
-    return has_strict(report) and bool(report.tram or report.strict_answered)
+    """Where strict reads no response, its score of zero says nothing."""
+    is_another_score = report.strict_accuracy is not None and report.extractor != "strict"
+    return is_another_score and report.strict_answered > 0
 
 
 _CHANCE: Column[Score | Mean, Report] = Column(
@@ -91,7 +95,7 @@ _CHANCE: Column[Score | Mean, Report] = Column(
 BY_GROUP: Sequence[Column[Score | Mean, Report]] = (
     Column("n", _counted(lambda score: f"{score.n:,}")),
     _CHANCE,
-    Column("Strict", _counted(lambda score: percent(score.strict_accuracy)), _wants_strict),
+    Column("Strict", _counted(lambda score: percent(score.strict_accuracy)), has_strict),
     Column("Circular", _counted(lambda it: percent(it.circular_accuracy)), attrgetter("rotations")),
     Column("Accuracy", lambda score: percent(score.accuracy)),
     Column("95% interval", lambda score: percent_range(score.confidence_interval)),
@@ -110,15 +114,18 @@ SIDE_BY_SIDE: Sequence[Column[Score | Mean, Report]] = (
 class Ranked(NamedTuple):
     standing: Standing
     run: Report
+    figure: Score | TramScore | Audit  # That it is ranked by.
     is_best: bool
 
 
 def _headline(row: Ranked) -> str:
-    return (Best if row.is_best else str)(percent(row.run.headline.accuracy))
+    return (Best if row.is_best else str)(percent(row.figure.accuracy))
 
 
 def _strict_headline(row: Ranked) -> str:
-    if not (tram := row.run.tram) or row.run.strict_accuracy is None:
+    if not has_strict(row.run):
+        return percent(None)
+    if not (tram := row.run.tram):
         return percent(row.run.strict_accuracy)
     return percent(fmean(task.strict_accuracy or 0 for task in tram.tasks.values()))
 
@@ -151,6 +158,23 @@ def _empty(run: Report) -> int:
     return run.unanswered_reasons.get("empty", 0)
 
 
+def _of_audit(cell: Callable[[Audit], str]) -> Callable[[Ranked], str]:
+    return lambda row: cell(row.run.audit) if row.run.audit else "–"
+
+
+def _is_reviewed(whole: Comparison) -> bool:
+    return are_all_reviewed(whole.runs)
+
+
+def _shows_micro(whole: Comparison) -> bool:
+    """A review estimates only the mean over TRAM's tasks."""
+    return bool(whole.runs[0].tram) and not _is_reviewed(whole)
+
+
+def _shows_range(whole: Comparison) -> bool:
+    return any(run.doubtful for run in whole.runs) and not _is_reviewed(whole)
+
+
 def _is_partial(whole: Comparison) -> bool:
     return whole.all_questions > whole.n + whole.conflicts
 
@@ -158,11 +182,13 @@ def _is_partial(whole: Comparison) -> bool:
 RUNS: Sequence[Column[Ranked, Comparison]] = (
     Column("Run", lambda row: row.standing.title),
     Column("Accuracy", _headline),
-    Column("95% interval", lambda row: percent_range(row.run.headline.confidence_interval)),
+    Column("95% interval", lambda row: percent_range(row.figure.confidence_interval)),
     Column("Ties", lambda row: row.standing.marks, lambda whole: len(whole.runs) > 2),
-    Column("Strict", _strict_headline, lambda whole: any(map(_wants_strict, whole.runs))),
+    Column("By rule", _of_audit(lambda audit: percent(audit.by_rule)), _is_reviewed),
+    Column("Checked", _of_audit(lambda audit: f"{audit.checked:,}"), _is_reviewed),
+    Column("Strict", _strict_headline, lambda whole: any(map(has_strict, whole.runs))),
     Column("Circular", _circular_headline, lambda whole: all(run.rotations for run in whole.runs)),
-    Column("Micro", lambda row: percent(row.run.accuracy), _any_run("tram")),
+    Column("Micro", lambda row: percent(row.run.accuracy), _shows_micro),
     Column("Majority", lambda row: percent(row.run.majority_accuracy), _any_run("pass_at_k")),
     Column("Pass", lambda row: _pass_at_most(row.run), _any_run("pass_at_k")),
     Column("Full score", lambda row: percent(row.standing.full_accuracy), _is_partial),
@@ -178,7 +204,7 @@ READING: Sequence[Column[Ranked, Comparison]] = (
     Column("Empty", lambda row: f"{_empty(row.run):,}", lambda whole: any(map(_empty, whole.runs))),
     _count_if_any("No row", "no_response"),
     Column("Doubtful", lambda row: f"{row.run.doubtful:,}"),
-    Column("Micro range", lambda row: percent_range(row.run.accuracy_range), _any_run("doubtful")),
+    Column("Micro range", lambda row: percent_range(row.run.accuracy_range), _shows_range),
     Column("Read differently", _of_check(lambda check: f"{check.differ:,}"), _any_run("check")),
     Column("Harness", _of_check(lambda check: percent(check.their_accuracy)), _any_run("check")),
     _count_if_any("Cut off", "cut_off"),
@@ -193,7 +219,7 @@ PAIRS: Sequence[Column[Contrast, Comparison]] = (
     Column("95% interval", lambda pair: points_range(pair.interval)),
     Column("p", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) == 1),
     Column("p (Holm)", lambda pair: p_value(pair.p_value), lambda whole: len(whole.pairs) > 1),
-    Column("Micro", lambda pair: _points(pair.micro_difference), _any_run("tram")),
+    Column("Micro", lambda pair: _points(pair.micro_difference), _shows_micro),
     Column("From unanswered", lambda pair: _points(pair.from_unanswered)),
 )
 AUDITS: Sequence[Column[tuple[str, Audit], None]] = (
@@ -202,6 +228,5 @@ AUDITS: Sequence[Column[tuple[str, Audit], None]] = (
     Column("Checked", lambda row: f"{row[1].checked:,}"),
     Column("Changed", lambda row: f"{row[1].changed:,}"),
     Column("Estimate", lambda row: percent(row[1].accuracy)),
-    Column("All read", lambda row: percent_range(row[1].reading_interval)),
     Column("95% interval", lambda row: percent_range(row[1].confidence_interval)),
 )

@@ -12,7 +12,13 @@ from typing import IO, Any, NamedTuple
 from tram_eval.core.problems import Message
 from tram_eval.core.tally import Interval
 from tram_eval.errors import UsageError
-from tram_eval.reports.figures.results import Comparison, Diagnosis, Report, RunDiagnosis
+from tram_eval.reports.figures.results import (
+    Comparison,
+    Diagnosis,
+    Report,
+    RunDiagnosis,
+    ranking_figure,
+)
 from tram_eval.reports.layout.findings import LOSSES
 from tram_eval.reports.layout.one_run import group_rows, has_table
 from tram_eval.writing.output_files import atomic_path, suffix_among
@@ -24,6 +30,7 @@ _MOST_POINTS = 150
 _LONGEST_NAME = 48
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's style is global.
 _COLOUR = "#c62f35"
+_LOSS_COLOURS = (_COLOUR, "#e8a33d", "#f3d59b", "grey")
 _STYLE = {
     "font.size": 9,
     "text.parse_math": False,
@@ -45,14 +52,15 @@ class _Point(NamedTuple):
 
 def _points(result: Report | Comparison) -> list[_Point]:
     if isinstance(result, Comparison):
-        scores = ((each, run.headline) for each, run in result.ranked())
+        scores = ((each, ranking_figure(run, result.runs)) for each, run in result.ranked())
         marks = {each.name: each.marks if result.runs[2:] else "" for each in result.leaderboard}
         return [
             _Point(each.title, score.accuracy, score.confidence_interval, marks=marks[each.name])
             for each, score in scores
         ]
     if not has_table(result):
-        return [_Point(result.name, result.accuracy, result.confidence_interval, result.chance)]
+        figure = result.audit or result
+        return [_Point(result.name, figure.accuracy, figure.confidence_interval, result.chance)]
     return [
         _Point(name, score.accuracy, score.confidence_interval, score.chance, style == "total")
         for name, style, score in group_rows(result)
@@ -104,13 +112,13 @@ def _diagnosis_figure(runs: Sequence[RunDiagnosis]) -> Any:
     figure = Figure(figsize=(6, 3.2 + 0.45 * len(runs)), layout="constrained")
     losses, letters = figure.subplots(2, height_ratios=[0.9 + 0.3 * len(runs), 2.2])
     places, start = range(len(runs)), [0.0] * len(runs)
-    for (kind, title), colour in zip(LOSSES.items(), (_COLOUR, "#e8a33d", "grey"), strict=True):
+    for (kind, title), colour in zip(LOSSES.items(), _LOSS_COLOURS, strict=True):
         points = [100 * run.lost_shares[kind] for run in runs]
         losses.barh(places, points, left=start, color=colour, label=title)
         start = list(map(add, start, points))
     losses.set_yticks(places, [_label(run.title) for run in runs])
     losses.set(xlabel="Points lost", ylim=(len(runs) - 0.4, -0.6))
-    losses.legend(ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
+    losses.legend(ncols=2, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
     names = sorted({letter for run in runs for letter in run.positions})
 
     def shares(run: RunDiagnosis, field: str) -> list[float]:
