@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "2eadc451bf3446c3e6e1f0e81a8dd3b603895a103b75e31ea761d306881f040b"
+_SOURCE_DIGEST = "85dcf12746fe65877ad1816000391813309bb2b491a449d0e27fe0a0299821e1"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1948,6 +1948,7 @@ _LEFT_HANGING = re.compile(
     r"|\b(?:an?|[Tt]he(?: \w+)? answer|[Tt]he|[Ww]e))\Z"
 )
 _A_RESULT = re.compile(r"[^\w\n]{0,4}(?:[^\W_a-z]\S{0,24}|\d.{0,24})")  # On a line of its own.
+_A_LETTER = re.compile(r"\w")
 _CANNOT_END = roles_named("is and or but because so if about passing")
 _DELIBERATION = roles_named("revise undecided")
 _A_SENTENCE = 80  # Characters. A shorter reply is often left without a full stop.
@@ -2012,6 +2013,9 @@ class Reply:
         found.sort()
         del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
+
+    def has_words_after(self, place: int) -> bool:
+        return bool(_A_LETTER.search(self.cased, place))
 
     def note(self, reason: str) -> None:
         if self.trace:
@@ -2109,6 +2113,7 @@ _LISTS = grammar(
     "| text (?: [comma and or about]{0,3} text)+"
 )
 _FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_THEN_AN_OPTION = Role.COMMA + Role.OPTION
 _CHOSEN_BEFORE = grammar("[link choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
@@ -2123,7 +2128,7 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
             first, last = group[0], group[-1]
             choices = filter(None, (tokens[at][3] for at in group))
             mentions = tuple(each for one in choices for each in one.mentions)
-            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            is_either = _is_either(reply, roles[first:last], mentions)
             choice = Choice(mentions, is_either)
             token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
             if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
@@ -2133,14 +2138,28 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
     return joined + tokens[done:] if done else tokens
 
 
-def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
-    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+def _is_either(reply: Reply, roles: str, mentions: tuple[Mention, ...]) -> bool:
+    """So is a range. Where several options may be chosen, a slash only parts them."""
+    pairs = itertools.pairwise(mentions)
+    joints = [reply.lowered[first.end : second.start] for first, second in pairs]
+    if reply.question.multiple and {joint.strip() for joint in joints} == {"/"}:
+        return False
+    return Role.OR in roles or joints in (["-"], ["~"])
 
 
 def _are_all(reply: Reply, letters: str) -> bool:
     question = reply.question
     is_whole = letters == question.letters or not (question.has_texts or question.labels)
     return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _starts_a_text(tokens: list[Token], earlier: int, at: int) -> bool:
+    """As the small letter does in "(C) a is true"."""
+    label, following = tokens[earlier][3], tokens[at][3]
+    if not label or not following:
+        return False
+    letter = following.mentions[0]
+    return label.mentions[0].is_plain and letter.is_slight and not letter.is_marked
 
 
 def _lists_in(
@@ -2154,7 +2173,9 @@ def _lists_in(
         has_comma = "," in gap or ";" in gap
         is_word = Role.AND in joint or Role.OR in joint or "、" in gap
         is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        is_apart = not joint and _FILLER_WORD.search(gap)
+        is_apart = not joint and (_FILLER_WORD.search(gap) or _starts_a_text(tokens, earlier, at))
+        # "Unlike A, option D".
+        is_apart = is_apart or (joint == _THEN_AN_OPTION and roles[earlier - 1] == Role.NOT)
         # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
         if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
             groups.append([])
@@ -2534,6 +2555,7 @@ _REFUSALS = {Role.REFUSE, Role.NONE}
 _BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
+_ONLY_MARKUP_LEFT = re.compile(r"[ *\r]*\n")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -2542,6 +2564,8 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: list[Mention]) -> list[T
     tokens: list[Token] = [(Role.LINE, 0, 0, None)]
     for first, last in spans:
         if first > at:  # What lies between says nothing of any option.
+            if at and tokens[-1][0] != Role.LINE and _ONLY_MARKUP_LEFT.match(text, at):
+                tokens.append((Role.LINE, at, at, None))
             edge = Role.LINE if text[first - 1] == "\n" else Role.STOP
             tokens += [(Role.WORD, at, first, None), (edge, first, first, None)]
         at = max(last, _add_stretch(reply, tokens, max(at, first), last, texts))
@@ -3283,11 +3307,11 @@ _REJECTED = grammar(
     f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
     "| noun? wrong (?! choice)"
 )
-_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? colon? $")
 _UNVOUCHED = grammar(
     "(?: undecided think? this? | (?<! not) undecided about? word this"
     "| [not wrong] [word about]{0,2} [this think]{1,2})"
-    "[right final]? answer is noun? $"
+    "[right final]? answer is noun? $ | undecided noun? $"
 )
 _IF_AFTER = grammar(
     "[noun right answer is final]{0,4}"
@@ -3305,13 +3329,6 @@ _CLAUSE_END = grammar(
     "[edge comma colon open because but not and this about box explanation if choose_after]"
 )
 _UNIT = grammar("word edge")
-_NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
-_EARLIER_ITEM = grammar(
-    "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
-)
-_STARTS_ITEM = grammar("[line] noun? $")
-_HEADS_A_WALK = re.compile(r"(?:choices|options)\W*\n")
-_IS_RIGHT = grammar("noun? is final? [right answer]")
 _LIST_GOES_ON = grammar("[edge comma and or]")
 _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
@@ -3332,7 +3349,7 @@ _RANKING = grammar(
 )
 _REST_OF_A_NAME = re.compile(r"-\d| [a-z]{2}")
 _OTHERS_WEIGHED = 50
-_ALONE = grammar("stop? line")
+ALONE = grammar("stop? line")
 
 
 def negated(found: Candidate) -> object:
@@ -3410,50 +3427,6 @@ def slight(found: Candidate) -> bool:
     return found.mention.is_slight and not found.mention.is_marked
 
 
-def listed(found: Candidate) -> bool:
-    """The label heads a list of the options or a walk through them, or it ends such a list."""
-    passage, mention = found.passage, found.mention
-    inline = passage.choice(found.at)
-    if inline.mentions[1:] or mention.letters[1:]:
-        is_whole = inline.letters == passage.reply.question.letters
-        return is_whole and found.first == found.at and mention.has_text
-    if mention.is_text or not found.before(_STARTS_ITEM):
-        return False
-    if _HEADS_A_WALK.search(passage.reply.lowered, found.start, mention.start) and discussed(found):
-        return not found.after(_IS_RIGHT)
-    return _follows_an_item(found) or _leads_to_an_item(found)
-
-
-def _follows_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.mention
-    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    previous = passage.mention(earlier.start(1)) if earlier else None
-    if not previous or previous.letters >= mention.letters:
-        return False
-    is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
-    return is_next or (previous.has_text and mention.has_text and found.first == at)
-
-
-def _leads_to_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.mention
-    question = passage.reply.question
-    if not (item := passage.after(_NEXT_ITEM, at)):
-        return False
-    if question.multiple and found.last > at:
-        # The whole list was taken in. Only lines that say no more than the options choose them.
-        return found.first == at and found.choice.letters == question.letters
-    following, is_alone = item.start(1), passage.after(_ALONE, at)
-    is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    stands_apart = is_alone and not passage.after(_ALONE, following)
-    if stands_apart and (is_explained or mention.letters != "A"):
-        return False  # A choice, and then a walk through the options.
-    later = passage.choice(following).letters
-    is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
-    if is_next_line and question.has_texts and not mention.has_text and not is_alone:
-        return later != mention.letters
-    return later > mention.letters and (is_next_line or mention.letters + later == "AB")
-
-
 def opens_a_part(found: Candidate) -> object:
     """As in "the answers are (a) 4 hours and (b) 6 hours"."""
     mention, text = found.mention, found.passage.reply.cased
@@ -3491,13 +3464,13 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.has_texts and not found.after(_ALONE)
+    return passage.reply.question.has_texts and not found.after(ALONE)
 
 
 def names_a_thing(found: Candidate) -> object:
     """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
     passage, is_english = found.passage, found.passage.reply.is_english
-    if found.after(_ALONE):
+    if found.after(ALONE):
         return is_english and slight(found) and passage.roles[found.first] == Role.WORD
     return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 
@@ -3549,6 +3522,132 @@ def may_be_a_name(found: Candidate) -> object:
     return is_joined and (is_joined[0][0] == "-" or found.after(_UNIT))
 
 
+# --- tram_eval/core/robust/rules/lists.py ---------------------------------------------------------
+# Tell a choice from an item of a list, or of a walk through the options.
+
+_NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
+_EARLIER_ITEM = grammar(
+    "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
+)
+_STARTS_ITEM = grammar("[line] noun? $")
+_IS_RIGHT = grammar("noun? is final? [right answer]")
+# The nearest cue before a list's first line speaks of the options or of weighing them.
+_ANNOUNCES_A_LIST = grammar(
+    "(?: (?<! [right final choose]) (?<! [right final] answer) option | all | undecided"
+    "| explanation) [^right final choose is answer so edge label]* "
+    "(?: stop | (?<! is) colon)? line+ noun? $"
+    "| (?: answer option [^edge]+ | option about answer) colon? line+ noun? $"
+)
+_NAMES_ITS_CHOICE = re.compile(r"(?:\A|\n)\W*(?:answer )?(?:option|choice|selection)\**:\W*\Z")
+_STATED_ABOVE = grammar("(?: is | answer | right noun | box | choose) colon? line+ noun? $")
+_ASKED_ABOVE = re.compile(r"\?\s*\n\W*\Z")
+_ANSWER_ABOVE = grammar("[answer right choose] [^edge]* line+ noun? $")
+_LED_TO = grammar("colon line+ noun? $")
+
+
+def listed(found: Candidate) -> bool:
+    """The label heads a list of the options or a walk through them, or it ends such a list."""
+    passage, mention = found.passage, found.mention
+    inline = passage.choice(found.at)
+    if inline.mentions[1:] or mention.letters[1:]:
+        is_whole = inline.letters == passage.reply.question.letters
+        return is_whole and found.first == found.at and mention.has_text
+    if mention.is_text or not found.before(_STARTS_ITEM):
+        return False
+    return starts_a_list(found) or _follows_an_item(found) or _leads_to_an_item(found)
+
+
+def is_half_quoted(reply: Reply, mention: Mention) -> bool:
+    """The reply stops inside the text of the option that it has just named."""
+    if not mention.has_text or mention.end < len(reply.lowered):
+        return False
+    option = reply.question.option(LETTERS.index(mention.letters))
+    return _alphanumeric(option) not in _alphanumeric(reply.lowered[mention.start :])
+
+
+def _alphanumeric(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _is_a_first_item(found: Candidate) -> bool:
+    mention = found.mention
+    is_the_first_option = mention.letters == "A" and not mention.is_text
+    return is_the_first_option and found.at > 2 and bool(found.before(_STARTS_ITEM))
+
+
+def _is_announced_as_an_item(found: Candidate) -> bool:
+    """As in "let us look at the options:", or a question, and then A on the next line."""
+    if not _is_a_first_item(found):
+        return False
+    text, start = found.passage.reply.lowered, found.mention.start
+    near = max(0, start - 40)
+    if found.before(_ANNOUNCES_A_LIST):
+        return not _NAMES_ITS_CHOICE.search(text, near, start)
+    return found.mention.has_text and bool(_ASKED_ABOVE.search(text, near, start))
+
+
+def starts_a_list(found: Candidate) -> bool:
+    """The first option starts a line, where the others would have followed had there been room."""
+    if not _is_a_first_item(found) or found.after(_IS_RIGHT):
+        return False
+    if _is_announced_as_an_item(found):
+        return True
+    reply = found.passage.reply
+    says_more = not found.after(ALONE) or is_half_quoted(reply, found.mention)
+    return says_more and not reply.is_finished and not found.before(_STATED_ABOVE)
+
+
+def may_start_a_list(found: Candidate) -> bool:
+    """It may as well be a choice, but no other option is named, and the reply stops in its line."""
+    passage, reply = found.passage, found.passage.reply
+    if not found.choice.mentions or found.choice.letters != "A" or not found.before(_STARTS_ITEM):
+        return False
+    if any(passage.choice(at).letters != "A" for at in passage.labels()):
+        return False
+    if _is_announced_as_an_item(found):
+        return True
+    mention = found.mention
+    rest = reply.cased[mention.end :]
+    if reply.has_words_after(mention.end):
+        heads_an_item = mention.has_text or mention.is_slight or rest.startswith(":")
+        return heads_an_item and "\n" not in rest and breaks_off(reply)
+    # "(A)" or "A." alone is also how an item starts.
+    is_punctuated = mention.end - mention.start > 1 or rest.startswith(".") or mention.is_slight
+    is_led_to = found.before(_LED_TO) or reply.cased.endswith((")", "1."))
+    is_bare_item = is_punctuated and not mention.has_text and found.at > 2
+    return bool(is_bare_item and is_led_to and not found.before(_ANSWER_ABOVE))
+
+
+def _follows_an_item(found: Candidate) -> bool:
+    passage, at, mention = found.passage, found.at, found.mention
+    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
+    previous = passage.mention(earlier.start(1)) if earlier else None
+    if not previous or previous.letters >= mention.letters:
+        return False
+    is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
+    return is_next or (previous.has_text and mention.has_text and found.first == at)
+
+
+def _leads_to_an_item(found: Candidate) -> bool:
+    passage, at, mention = found.passage, found.at, found.mention
+    question = passage.reply.question
+    if not (item := passage.after(_NEXT_ITEM, at)):
+        return False
+    if question.multiple and found.last > at:
+        # The whole list was taken in. Only lines that say no more than the options choose them.
+        return found.first == at and found.choice.letters == question.letters
+    following, is_alone = item.start(1), passage.after(ALONE, at)
+    is_explained = passage.mention(following).has_text or rejected(one_token(passage, following))
+    stands_apart = is_alone and not passage.after(ALONE, following)
+    if stands_apart and (is_explained or mention.letters != "A"):
+        return False  # A choice, and then a walk through the options.
+    later = passage.choice(following).letters
+    is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
+    if is_next_line and question.has_texts and not mention.has_text and not is_alone:
+        return later != mention.letters
+    return later > mention.letters and (is_next_line or mention.letters + later == "AB")
+
+
 # --- tram_eval/core/robust/rules/conclusions.py ---------------------------------------------------
 # With no statement to go by: the one option that the opening or the conclusion puts forward.
 
@@ -3562,6 +3661,9 @@ _SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
 _IN_PASSING = grammar("(?: passing | ordinals [and or]) $")
+_COMPARED = grammar("passing noun? $")
+_FAULTED = grammar("[^edge but because label]* [wrong not_after] | [prose is maybe]{0,4} not")
+_AMONG_THE_WRONG = grammar("wrong [noun answer is]+ $")
 _DENIED_BEFORE = grammar("not [^comma but]* $")
 _DENIED_AFTER = grammar("is? not")
 _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
@@ -3603,13 +3705,21 @@ def denied(found: Candidate) -> object:
     return is_denied or found.after(_DENIED_AFTER)
 
 
+def faulted(found: Candidate) -> object:
+    """As in "option B seems to me too late" and "the wrong options are A and C"."""
+    is_bare_label = not (found.mention.is_text or found.mention.has_text)
+    return is_bare_label and (found.after(_FAULTED) or found.before(_AMONG_THE_WRONG))
+
+
 def in_passing(found: Candidate) -> object:
-    """An option's text follows a word such as "after", or is too short to tell."""
+    """It follows a word such as "after" or "than", or is a text that is too short to tell."""
     mention = found.mention
+    if not mention.is_text:
+        return found.before(_COMPARED)
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
     is_lost = is_short and not (size > 1 and found.after(_SET_APART))
-    return mention.is_text and (is_lost or found.before(_IN_PASSING))
+    return is_lost or found.before(_IN_PASSING)
 
 
 def in_a_calculation(found: Candidate) -> bool:
@@ -3627,7 +3737,7 @@ def in_a_calculation(found: Candidate) -> bool:
     return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
 
-def _is_symbol(found: Candidate) -> bool:
+def is_symbol(found: Candidate) -> bool:
     """In "the energy (E)", the letter stands for the word before it."""
     passage, mention = found.passage, found.mention
     text = passage.reply.lowered
@@ -3645,7 +3755,7 @@ def _named_in(passage: Passage, first: int, last: int) -> list[Candidate]:
     places = _NAMES.finditer(passage.roles, first, last)
     named = [one_token(passage, match.start()) for match in places]
     texts = [each for each in named if each.mention.is_text]
-    labels = [each for each in named if each not in texts and not _is_symbol(each)]
+    labels = [each for each in named if each not in texts and not is_symbol(each)]
     marked = [each for each in labels if each.mention.is_plain]
     if marked or texts or not passage.reply.question.are_lettered:
         return marked or texts
@@ -3657,7 +3767,7 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     named = _named_in(passage, first, last)
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
-    kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
+    kept = [each for each in named if stands(each, CONCLUDING, (*_OF_ONE_MENTION, faulted))]
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
@@ -3666,7 +3776,7 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
 def _is_incidental(found: Candidate) -> object:
     """As in "a trap is C", and the "(2)" of a citation."""
     is_a_number = minor(found) and not found.after(_ENDS_A_SENTENCE)
-    is_a_symbol = not found.mention.is_text and _is_symbol(found)
+    is_a_symbol = not found.mention.is_text and is_symbol(found)
     return is_a_number or is_a_symbol or found.before(_SET_ASIDE)
 
 
@@ -3758,6 +3868,176 @@ def _only_one_put_forward(
         inner = (_put_forward(passage, *sentence) for sentence in sentences[1:-1])
         alone = [each for each in inner if each and each.mention.is_text and _has_no_rival(each)]
     return alone[0] if len({each.choice.letters for each in alone}) == 1 else None
+
+
+# --- tram_eval/core/robust/rules/endings.py -------------------------------------------------------
+# Where nothing else decides: the option that a finished reply names last, in any language.
+
+LAST_NAMED = "named last"
+_CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
+_WORD_BEFORE = re.compile(r"([^\W\d]+) \W{0,3}\Z")
+# In English, a word before a bare letter is a noun, as in "plan B", unless it has a verb's form.
+_VERB_BEFORE = re.compile(
+    r"(?:(?:\b(?:i|we|will|shall|would|should|must|just)|'ll|'d|let's) \w+"
+    r"|\w\w[^\Wsuia]s|\w{3}ing|\w{3}ed) \W{0,3}\Z"
+)
+_IN_LABEL_MARKS = re.compile(r"(?<![\w)(])\(\w\)|\s\w\)(?!\()|\*\*\w\*\*|<\w>")
+_LINE_STARTS = re.compile(r"(?:\A|\n)\W*\Z")
+_A_WORD = re.compile(r"(?<![\\\w])[^\W\d]{3}")
+_FORMULA = re.compile(r"[=^_$∴⊃≤≥≅]|\\\S|[A-Z]/\W|\w\[")
+_CLAUSE_ENDS = grammar("[noun counter is close]{0,3} [edge comma because open]")
+_AN_ITEM = grammar("line option? (label)")
+_IS = grammar("is")
+_LEADS_TO_IT = grammar("[word is about option] $")
+_CANNOT_TELL = grammar("[undecided refuse none]")
+_CONFIRMED = grammar("asks line? [word right]{1,2} edge* $")
+_OPENS_ITS_SENTENCE = grammar("[edge colon] (?: [so but and answer] comma?)? option? $")
+_FOLLOWS_ONE_WORD = grammar("edge [word thing] $")
+_PRAISED = grammar("[^edge not]* right")
+_IS_THE_ONLY_OPENING = grammar("line noun? label [^label]* $")
+_GIVES_A_VALUE = grammar("[so answer box] [^edge]* [number text]")
+
+
+def _is_called_an_option(found: Candidate) -> bool:
+    """As in "option B", "the second one" and "B. Tuesday"."""
+    passage, mention = found.passage, found.mention
+    is_named = Role.OPTION in passage.roles[found.at - 1 : found.at + 2]
+    has_words = mention.is_marked and _A_WORD.search(
+        passage.reply.cased, mention.start, mention.end
+    )
+    return not mention.is_slight and bool(is_named or has_words)
+
+
+def _names_a_thing(found: Candidate) -> bool:
+    """The word before the letter is what it is the name of, as in "plan B"."""
+    reply, start = found.passage.reply, found.mention.start
+    near = max(0, start - 40)
+    if not (word := _WORD_BEFORE.search(reply.cased, near, start)):
+        return False
+    if reply.lexicon.role_of(word[1].lower()) != Role.WORD:
+        return False
+    opens_a_line = _LINE_STARTS.search(reply.cased, max(0, word.start() - 12), word.start())
+    is_a_proper_name = word[1].istitle() and not opens_a_line
+    if is_a_proper_name and found.after(_CLAUSE_ENDS):
+        return True
+    if reply.is_english:
+        return not _VERB_BEFORE.search(reply.lowered, near, start)
+    letters_after = re.findall(rf"(?i:\b{word[1]}) ([A-Z])\b", reply.cased)
+    return len(set(letters_after)) > 1
+
+
+def had_its_turn(found: Candidate) -> bool:
+    """It headed an item of an earlier list, so the reply has come back to it."""
+    passage = found.passage
+    items = (match.start(1) for match in _AN_ITEM.finditer(passage.roles, 0, found.at))
+    own = (at for at in items if passage.choice(at).letters == found.choice.letters)
+    return any(passage.mention(at).is_marked or passage.roles[at + 1] == Role.COLON for at in own)
+
+
+def _is_a_variable(found: Candidate) -> bool:
+    """It stands in a formula, or is spoken of in a reply that has any."""
+    passage, text = found.passage, found.passage.reply.cased
+    if passage.roles[found.at - 1] == Role.NUMBER:
+        return True
+    if not found.after(_CLAUSE_ENDS) and not had_its_turn(found):
+        return bool(_FORMULA.search(text))
+    first, last = sentence_of(found)
+    return bool(_FORMULA.search(text, passage.start(first), passage.end(last - 1)))
+
+
+def _is_another_word(found: Candidate) -> bool:
+    """As in "A man", "C'est" and the "A:" that answers a "Q:"."""
+    reply, mention = found.passage.reply, found.mention
+    if reply.cased[mention.end - 1] == "'" and reply.cased[mention.end : mention.end + 1].isalpha():
+        return True
+    may_be_one = reply.is_english and reply.lowered[mention.start] in reply.lexicon.roles
+    return may_be_one and not found.after(_CLAUSE_ENDS) and not found.after(_IS)
+
+
+def _names_an_option(found: Candidate) -> bool:
+    """A letter may also be a unit, a variable, a name or a word."""
+    reply, mention = found.passage.reply, found.mention
+    if _is_called_an_option(found) or (reply.question.are_lettered and not mention.is_slight):
+        return True
+    is_set_off = _IN_LABEL_MARKS.search(reply.cased, max(0, mention.start - 2), mention.end + 1)
+    if is_symbol(found) or (mention.is_slight and (reply.is_english or not is_set_off)):
+        return False
+    if is_set_off:
+        return True
+    if _is_another_word(found):
+        return False
+    if found.at == 1 and not reply.is_english:
+        return True
+    is_far_off = reply.is_english and len(reply.cased) - mention.end > _CLOSE_TO_THE_END
+    return not (is_far_off or _is_a_variable(found) or _names_a_thing(found))
+
+
+def left_undecided(found: Candidate) -> object:
+    """As in "I cannot tell if it is B". A question counts if one plain word then answers it."""
+    roles = found.passage.roles
+    first, last = sentence_of(found)
+    if roles[last - 1] == Role.ASKS:
+        return not _CONFIRMED.match(roles, last - 1)
+    return _CANNOT_TELL.search(roles, first) or hypothetical(found)
+
+
+def superseded(found: Candidate) -> object:
+    """A later conclusion gives a value, and no option's label."""
+    return _GIVES_A_VALUE.search(found.passage.roles, sentence_of(found)[1])
+
+
+def _opens_its_sentence(found: Candidate) -> bool:
+    """As "Option B" does, and "Image (B)"."""
+    may_be_a_subject = found.mention.is_marked or not found.after(_CLAUSE_ENDS)
+    is_a_name = may_be_a_subject and found.before(_FOLLOWS_ONE_WORD)
+    return bool(is_a_name or found.before(_OPENS_ITS_SENTENCE))
+
+
+def _is_a_step_of_a_walk(found: Candidate, earlier: list[Candidate]) -> bool:
+    """It opens its sentence, as the options before it did, and has not had its turn yet."""
+    if found.choice.mentions[1:]:
+        return listed(found)
+    letter = found.choice.letters[0]
+    if not _opens_its_sentence(found):
+        return False
+    subjects = [each for each in earlier if _opens_its_sentence(each)]
+    steps = [each for each in subjects if each.mention.is_marked >= found.mention.is_marked]
+    if not steps or steps[-1].choice.letters[-1] >= letter:
+        return starts_a_list(found)
+    if found.mention.has_text or found.passage.roles[found.at + 1] == Role.COLON:
+        return True
+    is_next = ord(steps[-1].choice.letters[-1]) + 1 == ord(letter)
+    # The others' faults leave the last option, or one that is praised.
+    is_left = letter == found.passage.reply.question.letters[-1] or found.after(_PRAISED)
+    return is_next and not (is_left and faulted(steps[-1]))
+
+
+def left_unfinished(found: Candidate) -> bool:
+    """A reply that breaks off has no ending, though a label may open it and have no rival."""
+    reply = found.passage.reply
+    is_plain = found.mention.is_marked or found.before(_LEADS_TO_IT)
+    if (is_plain and not reply.has_words_after(found.end)) or not breaks_off(reply):
+        return False
+    return reply.is_english or not _IS_THE_ONLY_OPENING.match(found.passage.roles)
+
+
+_DISMISSED = (negated, rejected, of_a_wrong_answer, denied, faulted, in_passing, left_undecided)
+
+
+def named_last(passage: Passage) -> Iterator[Candidate]:
+    """The one option that is not dismissed in the last sentence that names any."""
+    labels = (one_token(passage, at) for at in passage.labels())
+    named = list(filter(_names_an_option, labels))
+    if not named:
+        return
+    start, _ = sentence_of(named[-1])
+    earlier = [each for each in named if each.at < start]
+    in_sentence = named[len(earlier) :]
+    kept = [each for each in in_sentence if stands(each, LAST_NAMED, _DISMISSED)]
+    chosen = {each.choice.letters for each in kept}
+    is_one = len(chosen) == 1 and (len(chosen.pop()) == 1 or passage.reply.question.multiple)
+    if is_one and not _is_a_step_of_a_walk(kept[0], earlier):
+        yield kept[-1]
 
 
 # --- tram_eval/core/robust/rules/triggers.py ------------------------------------------------------
@@ -3872,6 +4152,7 @@ _WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
 _DOTTED = re.compile(r"\W\w\. +\w")
 LIST_REACH = 600  # How far after its cue a list may reach.
 _AFTERTHOUGHT, _ENDING = 120, 60  # Characters.
+_LAST_LINES = 600
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
@@ -3962,8 +4243,15 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, triggers)
+def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """How a reply ends, and the sentences before that in which a label is set off."""
+    text, end = reply.lowered, len(reply.lowered)
+    start = sentence_start(text, max(0, end - _LAST_LINES))
+    earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
+    if not earlier and not may_name(reply, start, end):
+        return None
+    spans = [(first, min(last, start)) for first, last in earlier]
+    return Passage(reply, [*spans, (start, end)])
 
 
 def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
@@ -4054,7 +4342,6 @@ _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _LATER_TICK = grammar("[^explanation]{0,80}? line right label")
 _KEYED_BY_LABELS = re.compile(r"""\{\s*["']a["']:[^{}]{1,300}["']b["']:""")
 _ENDS_LINE = grammar("[stop close]* line")
-_ANY_WORD = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
@@ -4143,30 +4430,10 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
         yield found
 
 
-_last_label = matching("(label) [noun counter is close stop]{0,4} line $")
-
-
-def in_other_language(passage: Passage) -> Iterator[Candidate]:
-    """With no known word to go by: the label that ends the reply, or the only one in it."""
-    reply = passage.reply
-    if not _ANY_WORD.search(passage.roles):
-        return
-    labels = [at for at in passage.labels() if not slight(one_token(passage, at))]
-    if closing := list(_last_label(passage)):
-        yield from closing
-    elif len({passage.choice(at).letters for at in labels}) == 1:
-        at = labels[-1]
-        if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
-            return
-        is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
-        ends_a_sentence = passage.roles[at + 1] in Role.STOP + Role.LINE
-        if is_last or ends_a_sentence or passage.mention(at).is_marked:
-            yield one_token(passage, at)
-
-
 # --- tram_eval/core/robust/rules/verdicts.py ------------------------------------------------------
 # Gather what a reply says of each option: that it is right, or that it is wrong.
 
+JUDGED_RIGHT = "is correct"
 _JUDGEMENT = "(?: (not [is final]* [right answer] | right is? not_after | wrong) | right)"
 _GAP = "[noun is maybe so this comma colon open close final all]"
 # "B is correct", "B (Tuesday), then, is right", "B正确".
@@ -4424,7 +4691,7 @@ OPENING = Tier("a label that opens the reply", first_words, _FIRST)
 IMPLIED = Tier(
     "a verdict, or a label that closes a clause",
     discussion,
-    Rule("is correct", judged_right),
+    Rule(JUDGED_RIGHT, judged_right),
     Rule("all are correct", all_of_them, (negated, hypothetical)),
     # None of the options is correct.
     rule(
@@ -4481,15 +4748,22 @@ IMPLIED = Tier(
     ),
 )
 
-_LINE = Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several))
+_LINE = Rule(
+    "letter on its own line", only_item, (rejected, discussed, one_key_of_several, starts_a_list)
+)
 LINE = Tier("the only label to start a line", discussion, _LINE)
 CONCLUDED = Tier("the option that its start or end puts forward", ends, Rule(CONCLUDING, concluded))
 # The likely day is **Tuesday**, since ...
 _UNMEANT = (undecided, negated, rejected, hypothetical)
 _LEADING = Rule("leading text", only_text, (*_UNMEANT, of_a_wrong_answer))
 LEAD = Tier("first words that are nearly an option's text", lead, _LEADING)
-_ONLY = Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight))
-BARE = Tier("the last or only label, in a reply that is not English", outside_english, _ONLY)
+# I will provide B.
+_LAST = Rule(
+    LAST_NAMED,
+    named_last,
+    (left_unfinished, superseded, in_a_ranking, opens_a_step),
+)
+LAST = Tier("the option that it names last", last_lines, _LAST)
 
 # These choose nothing. They find what puts an earlier commitment in doubt.
 JOINED_BY_OR, DISOWNING = "or", "disowning"
@@ -4551,12 +4825,16 @@ GUESSED = Tier('an answer stated under "if" or "maybe"', at_cues, *_GUESSES)
 # All of the policy: which tier decides, which of its commitments, what revises it, and doubt.
 
 # The first tier to find a commitment decides, and within it the last commitment.
-TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, BARE)
+TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, LAST)
 STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 _FROM_WORDS = "inferred from words"
+_A_WHOLE_LIST = 4  # So many options are the question's own, and no answer.
 
-_HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_WORDS_OR_BRACKET = re.compile(r"[\w(]")
 _OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
+_BULLET = re.compile(r"\n *[-*] +\W{0,3}\Z")
+_ENDS_ITS_SENTENCE = grammar("close? edge")
+_NEARLY_THE_END = grammar("[^edge]* edge+ (?: [^edge]+ edge+){0,2} $")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _UNKNOWN_HEADING = grammar("(?<! field) edge [word question]{1,3} colon line? $")
 _TAKES_BACK = grammar("revise | this is (?: wrong | not right)")
@@ -4564,7 +4842,9 @@ _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
 _ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
-_ONLY_TEXT = grammar("line text stop? line $")
+_ONLY_TEXT = grammar(
+    "line (?: [prose so think comma link]* [link so think about])? text stop? line $"
+)
 
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
@@ -4648,9 +4928,9 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A commitment of a lower tier wins after "wait", after a refusal, or as the conclusion."""
     end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
-    if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
-        last.letters and not _HAS_WORDS.search(reply.cased, end)
-    ):
+    if last.tier in (FIELD, CONCLUDED, LEAD, LAST):
+        return None
+    if len(last.letters) == 1 and not reply.has_words_after(end):
         return None
     waits = reply.places(Role.REVISE, end)
     if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
@@ -4669,8 +4949,32 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
-        return later[-1]
-    return None
+        return _ending_instead(reply, later[-1]) or later[-1]
+    return _ending_instead(reply, last)
+
+
+def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
+    """The option that ends a reply replaces a guess, a list, or a hint from amid a discussion."""
+    if not last.letters:
+        return None
+    is_several = _is_several(reply, last)
+    is_a_hedge = last.found.choice.is_either and len(last.letters) == 2
+    if is_a_hedge or not (is_several or last.tier in _HINT_TIERS):
+        return None
+    are_verdicts = is_several and last.rule == JUDGED_RIGHT
+    since = last.found.start if are_verdicts else last.found.end
+    if not (endings := LAST.commitments(reply, since)):
+        return None
+    [ending] = endings
+    # After "the answer is B and D" or "B is right", what is said of D is a reason.
+    may_be_a_reason = not ending.found.after(_ENDS_ITS_SENTENCE) and not had_its_turn(ending.found)
+    is_weak = last.tier is GUESSED or (len(last.letters) >= _A_WHOLE_LIST and not are_verdicts)
+    is_a_list = is_several and not are_verdicts and last.tier in _HINT_TIERS
+    is_the_end = ending.found.after(_NEARLY_THE_END) and not may_be_a_reason
+    if not (is_weak or is_a_list or is_the_end):
+        return None
+    reply.note("That settles nothing, so the option that it names last counts.")
+    return ending
 
 
 def _is_taken_back(reply: Reply, last: Commitment, waits: list[int]) -> object:
@@ -4706,13 +5010,13 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
         return NONE_FOUND
     reply.note("It chooses none of the options, and one of them says so.")
     letter = reply.question.letters[roles.index(Role.NONE)]
-    return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
+    return Answer(letter, "option text", reply.placed(found.start, found.end))
 
 
 def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
     """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = AFTERWARDS.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    found = AFTERWARDS.commitments(reply, end) if reply.has_words_after(end) else []
     later = [each for each in found if each.found.start >= end]
     if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
         later = [each for each in later if each.rule != ENDING]
@@ -4762,23 +5066,28 @@ def _doubt(
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
-    # An option's exact text, as the stated answer or the whole reply, is not inferred.
-    is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
     # An unknown heading may name any field, as "Difficulty" does.
     is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
-        _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
+        _FROM_WORDS: mentions[0].is_text
+        and tier not in (STATED_TEXT, LEAD)
+        and not _is_all_it_says(found),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
-        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, BARE) or is_any_field),
+        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, LAST) or is_any_field),
         "ambiguous label": any(each.is_uncertain for each in mentions) or may_be_a_name(found),
         LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
         TAKEN_BACK: undoing,
     }
     return next(filter(reasons.get, reasons), None)
+
+
+def _is_all_it_says(found: Candidate) -> bool:
+    """One sentence that ends on an option's exact text, as "It is Friday." does."""
+    return found.mention.is_marked and bool(_ONLY_TEXT.match(found.passage.roles))
 
 
 def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> bool:
@@ -4787,10 +5096,27 @@ def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> b
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
+def _stops_on_it(reply: Reply, found: Candidate) -> bool:
+    """Its last words are the choice, whole, and could not be the start of a sentence."""
+    if not found.choice.mentions:
+        return _ends_the_reply(found)
+    mention = found.choice.mentions[-1]
+    if reply.has_words_after(found.end) or is_half_quoted(reply, mention):
+        return False
+    if _BULLET.search(reply.cased, max(0, mention.start - 12), mention.start):
+        return False
+    is_a_word = mention.is_slight or reply.lowered[mention.start :] in reply.lexicon.roles
+    return not (is_a_word and found.passage.roles[found.at - 1] == Role.STOP)
+
+
 def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
     found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
-    is_last_word = _ends_the_reply(found) and (not waits or found.starts_a_line)
+    if last.tier in (OPENING, *_HINT_TIERS) and may_start_a_list(found):
+        return True
+    if last.tier is LEAD and not reply.is_finished:
+        return True
+    is_last_word = _stops_on_it(reply, found) and (not waits or found.starts_a_line)
     if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
         return not reply.is_finished
     goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
@@ -4816,7 +5142,7 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
         return question.letters[place] != letters
     others = (at for at, letter in enumerate(question.letters) if letter not in letters)
     ends = (question.end_of_text(at, reply.lowered, end, exactly=True) for at in others)
-    return _HAS_WORDS.search(reply.cased, end) and any(
+    return reply.has_words_after(end) and any(
         at and not _OPENS_A_SENTENCE.match(reply.lowered, at) for at in ends
     )
 
@@ -4991,6 +5317,7 @@ FAMILIES = {
     "Kimi-VL": Family("◁think▷", "◁/think▷"),
     "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
     "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "s1": Family(r"<\|im_start\|>think", r"<\|im_start\|>answer"),
     "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
     "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
     "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
@@ -5068,6 +5395,8 @@ _TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Z
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
+_TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
+_NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -5102,6 +5431,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
+    if "[ ]" in text and _TICKED.search(text):
+        text = _blanked(text, map(re.Match.span, _NOT_TICKED.finditer(text)), "not ticked", trace)
     return text, blocks[-1] if blocks else None
 
 
@@ -5168,10 +5499,11 @@ _THINK_TAG = "<think>"
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
-_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, BARE)
+_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, LAST)
 _TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
+_HEADS_ITS_LINE = re.compile(r"[ *#-]*[^\W\d][^:\n\"]{0,20}:")
 _OPENS_WITH_A_NUMBER = re.compile(
     r"\W*(?:[^\d\n]{1,40}[:>] ?\W{0,3})?([1-9]\d?)(?:\)|\W*(?:\n|\Z)|</|[.:] (?![^\n]*\n\W*2))"
 )
@@ -5277,10 +5609,18 @@ def _final_answer(reasoning: Reply) -> Answer:
     answer, text = decide(reasoning, _FINAL_TIERS), reasoning.lowered
     if not (answer and answer.span) or answer.doubt in (CUT_OFF, HEDGE, TAKEN_BACK):
         return UNFINISHED
-    end = answer.span[1] - reasoning.offset
-    goes_on = end <= last_sentence_start(text) or thinks_on(reasoning, end)
-    is_quoted = text[end - 1] == '"' and answer.rule != "answer field"
-    is_broken = breaks_off(reasoning) if text[end:] else ends_in_a_loop(text)
+    if answer.rule == LAST_NAMED and reasoning.is_english:  # Thoughts name options all the time.
+        return UNFINISHED
+    start, end = (at - reasoning.offset for at in answer.span)
+    if thinks_on(reasoning, end) or ends_in_a_loop(text):
+        return UNFINISHED
+    last_line = text.rfind("\n") + 1
+    # The rest of a line such as "Answer: B" is the option's text, in whatever words.
+    if start >= last_line and _HEADS_ITS_LINE.match(text, last_line, end):
+        return Answer(*answer[:3], UNCLOSED)
+    goes_on = end <= last_sentence_start(text)
+    is_quoted = text[end - 1] == '"' and text[end - 3] != '"' and answer.rule != "answer field"
+    is_broken = end < len(text) and breaks_off(reasoning)
     return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 
@@ -5358,45 +5698,144 @@ def has_run_on(
 
 
 # --- tram_eval/core/robust/certainty.py -----------------------------------------------------------
-# Whether anything after a choice could undo it. A reward asks this, and doubts all else.
+# Whether a choice is the only one that its reply allows. A reward pays nothing else.
 
 _SECOND_THOUGHTS = roles_named("revise undecided refuse")
 _WAVERS = grammar("[maybe if asks]")
+_DENIES = grammar("[not not_after wrong none]")
+_DENIES_TWICE = grammar("not [is word think this choice noun]{0,5} wrong")
+_CALLS_WRONG = grammar("[^edge but choice]* wrong")
+_PRAISED_AFTER = grammar(
+    "(?: [and comma]+ noun? choice)* noun? [is maybe so all]* word?(?: right | answer | maybe edge)"
+)
+_PRAISED_BEFORE = grammar("[answer right maybe choose box] [link maybe noun this think]* $")
+_AS_GOOD = re.compile(r"\b(?:also|as well|equally|just as|too[.,!])")
+_A_SHORT_SENTENCE = 60  # Characters. In a longer one, "also" is about something else.
+_IS_LINKED = grammar("[edge link so] noun? $")
+_ENDS_THERE = grammar("close? edge")
+_STARTS_AN_ITEM = grammar("line wrong? noun? $")
+_ITS_LINE = grammar("[^line]*")
+_DISMISSES_THE_OTHERS = grammar(
+    "[other explanation] [^edge maybe if right]* [not wrong] | wrong noun | none [^edge]* other"
+)
+_ALLOWS_THE_OTHERS = grammar(
+    "(?<! [none about] ) (?<! not) (?: other | all) [noun answer is about all]* word?"
+    "(?: maybe | right)"
+)
+_ALLOWS_ANY = grammar(
+    "edge (?: all about? noun is | [word all] about noun maybe is) right (?= edge)"
+)
+# "Why not the others?" is a heading, and no second thought.
+_ASKS = grammar("(?<! not other) (?<! not other noun) asks")
+_COULD_BE_RIGHT = grammar("[^line choice]* maybe is? [right answer] [edge comma]")
+_OR_FOLLOWS = grammar("[comma edge open]* or")
+_A_FIELD = re.compile(r"\n([^\n:]{1,40}:[^\n]{1,60})\Z")
 
 
-def _is_plainly_rejected(found: Candidate) -> bool:
-    """Two denials cancel out, as in "I would not say that C is wrong"."""
-    roles, (first, last) = found.passage.roles, sentence_of(found)
-    is_denied = Role.NOT in roles[first : found.at]
-    is_rejected = not is_denied if rejected(found) else negated(found)
-    return bool(is_rejected and not _WAVERS.search(roles, first, last))
+def _comes_to_an_end(reply: Reply) -> bool:
+    """A last line such as "Confidence: 95%" needs no full stop."""
+    field = _A_FIELD.search(reply.cased[-120:])
+    return not breaks_off(Reply(field[1], reply.question) if field else reply)
 
 
-def is_last_word(
+def _is_favoured(found: Candidate) -> bool:
+    """As in "C is equally correct", "it could be C" and "the answer is Jupiter"."""
+    passage = found.passage
+    first, last = sentence_of(found)
+    if _DENIES_TWICE.search(passage.roles, first, last):
+        return True
+    if negated(found) or rejected(found):
+        return False
+    sentence = passage.start(first), passage.end(last - 1)
+    is_denied = _DENIES.search(passage.roles, first, last)
+    is_short = sentence[1] - sentence[0] < _A_SHORT_SENTENCE
+    is_as_good = is_short and not is_denied and _AS_GOOD.search(passage.reply.lowered, *sentence)
+    is_praised = found.after(_PRAISED_AFTER) or found.before(_PRAISED_BEFORE)
+    return bool(is_as_good or is_praised or found.after(_COULD_BE_RIGHT))
+
+
+def _is_rejected(found: Candidate) -> bool:
+    """Plainly, in its sentence, or in its line of a list."""
+    roles = found.passage.roles
+    first, last = sentence_of(found)
+    if _is_favoured(found) or _WAVERS.search(roles, first, last):
+        return False
+    if found.before(_STARTS_AN_ITEM) and (line := found.after(_ITS_LINE)):
+        return bool(_DENIES.search(roles, found.at - 2, line.end()))
+    return bool(rejected(found) or negated(found) or found.after(_CALLS_WRONG))
+
+
+def _is_open_before(others: list[Candidate], nearest: Candidate | None) -> bool:
+    """Whether an option that was favoured, or concluded on, was never rejected."""
+    stands: dict[str, bool] = {}
+    for found in others:
+        is_concluded = found is nearest and found.before(_IS_LINKED)
+        if _is_rejected(found):
+            stands.update(dict.fromkeys(found.choice.letters, False))
+        elif _is_favoured(found) or (is_concluded and found.after(_ENDS_THERE)):
+            stands.update(dict.fromkeys(found.choice.letters, True))
+    return any(stands.values())
+
+
+def _is_open_after(others: list[Candidate], choice_at: int) -> bool:
+    """A heading such as "why the others are wrong" rejects all that follow it."""
+    for found in others:
+        roles = found.passage.roles
+        is_dismissed = _DISMISSES_THE_OTHERS.search(roles, choice_at, found.at)
+        if not (_is_rejected(found) or (is_dismissed and not _is_favoured(found))):
+            return True
+    return False
+
+
+def _allows_another(passage: Passage, chosen: str, start: int, end: int, courtesy: int) -> bool:
+    """The choice runs from `start` to `end`, and any closing courtesy starts at `courtesy`."""
+    tokens, roles = passage.tokens, passage.roles
+    places = (at for at, token in enumerate(tokens) if token[3])
+    named = [one_token(passage, at) for at in places]
+    is_own = {found.at: set(found.choice.letters or "?") <= set(chosen) for found in named}
+    choice_at = sum(token[1] < end for token in tokens)
+    courtesy_at = sum(token[1] < courtesy for token in tokens)
+    before = [
+        each for each in named if each.end <= start and each.choice.letters and not slight(each)
+    ]
+    after = [each for each in named if each.end > end]
+    if _OR_FOLLOWS.match(roles, choice_at) or _ALLOWS_THE_OTHERS.search(
+        roles, choice_at, courtesy_at
+    ):
+        return True
+    if _ALLOWS_ANY.search(roles) or _ASKS.search(roles, choice_at, courtesy_at):
+        return True
+    if any(negated(each) or rejected(each) for each in after if is_own[each.at]):
+        return True
+    others_before = [each for each in before if not is_own[each.at]]
+    others_after = [each for each in after if not is_own[each.at]]
+    nearest = before[-1] if before else None
+    return _is_open_before(others_before, nearest) or _is_open_after(others_after, choice_at)
+
+
+def is_only_choice(
     answer: Answer, response: str, options: Options, labels: Labels, multiple: bool
 ) -> bool:
-    """The text comes to an end, opens nothing new, and names another option only to reject it."""
+    """The text comes to an end, opens nothing new, and leaves no other option standing."""
     start, end = (len(composed(response[:at])) for at in answer.span or (0, 0))
-    text, question = plain_text(composed(response)), Question(options, labels, multiple)
+    text = plain_text(composed(response))
+    question = Question(options, labels, multiple)
     visible, reasoning = unwrapped(text)
-    if (reasoning and reasoning.whole[1] > end) or has_run_on(
-        answer, text, options, labels, multiple
-    ):
+    reasons_again = reasoning and reasoning.whole[1] > end
+    ends_its_turn = not unwrapped(text[len(visible) :])[0].strip()
+    own_turn = text[: len(visible)] if ends_its_turn else text
+    if reasons_again or has_run_on(answer, own_turn, options, labels, multiple):
+        return False
+    _, courtesy = reply_span(visible, start, len(visible), question, None)
+    reply = Reply(visible[: max(end, courtesy)], question)
+    if reply.places(_SECOND_THOUGHTS, end):
+        return False
+    if reply.has_words_after(end) and not _comes_to_an_end(reply):
         return False
     whole = Reply(visible.rstrip(), question)
-    if not re.search(r"[\w?]", visible[end:]):
-        return True
-    reply = Reply(visible[: reply_span(visible, end, len(visible), question, None)[1]], question)
-    if "?" in reply.cased[end:] or reply.places(_SECOND_THOUGHTS, end) or breaks_off(reply):
-        return False
-    size = len(whole.cased)
-    passage = Passage(whole, [(start, size)], texts_in(whole, [(end, size)]) if options else [])
-    later = (at for at, token in enumerate(passage.tokens) if token[3] and token[2] > end)
-    named = (one_token(passage, at) for at in later)
-    return all(
-        set(it.choice.letters or "?") <= set(answer.letter or "") or _is_plainly_rejected(it)
-        for it in named
-    )
+    everything = [(0, len(whole.cased))]
+    passage = Passage(whole, everything, texts_in(whole, everything) if options else [])
+    return not _allows_another(passage, answer.letter or "", start, end, courtesy)
 
 
 # --- tram_eval/core/robust/__init__.py ------------------------------------------------------------
@@ -6550,7 +6989,7 @@ class Rows:
 # --- tram_eval/core/version.py --------------------------------------------------------------------
 # The version, which rises whenever an extractor changes an answer.
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 
 # --- tram_eval/core/tally.py ----------------------------------------------------------------------

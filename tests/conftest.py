@@ -41,6 +41,16 @@ def responses(shared):
         return [json.loads(line) for line in lines]
 
 
+@pytest.fixture(scope="session")
+def all_responses(shared):
+    """Those in every language, and of current models too."""
+    rows = []
+    for path in sorted(shared.glob("*responses*.jsonl.gz")):
+        with gzip.open(path) as lines:
+            rows += map(json.loads, lines)
+    return rows
+
+
 @pytest.fixture
 def metric():
     from tram_accuracy import TRAMAccuracy

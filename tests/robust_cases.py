@@ -433,6 +433,7 @@ KINDS = [
 ]
 RECENT = list(map(json.loads, _lines("faults_recent.jsonl")))
 FIRM = list(map(json.loads, _lines("faults_firm.jsonl")))
+CLOSING = list(map(json.loads, _lines("faults_closing.jsonl")))
 
 
 def _case(letter, response, options, labels=None, multiple=False):
@@ -451,8 +452,8 @@ def _cases():
     for row in RECENT:
         if row["doubt"] != "allowed":
             yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
-    for row in FIRM:
-        if row["doubt"] in (None, "with the letter"):
+    for row in FIRM + CLOSING:
+        if row["doubt"] != "safe":
             yield _case(*map(row.get, ("label", "response", "options", "labels", "multiple")))
     for wanted, response, options in KINDS:
         yield _case(wanted[0] if wanted[0].isupper() else "-", response, options)

@@ -50,7 +50,7 @@ def assert_holds(new, old, path="the result"):
     """All that was stored is there with its value. Keys may be added, and wording may change."""
     if isinstance(old, dict):
         assert old.keys() <= new.keys(), path
-        # Since 0.5.0, a difference's interval is padded where few questions tell runs apart.
+        # Since 0.6.0, a difference's interval is padded where few questions tell runs apart.
         padded = {"confidence_interval"} if path.endswith("pairs") else set()
         for key in old.keys() - MAY_CHANGE - padded:
             assert_holds(new[key], old[key], f"{path}, {key}")

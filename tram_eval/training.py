@@ -11,7 +11,7 @@ from tram_eval.core.answer import Answer
 from tram_eval.core.chats import as_response, prompt_text
 from tram_eval.core.inputs import as_list, show
 from tram_eval.core.problems import message_of
-from tram_eval.core.robust import is_last_word
+from tram_eval.core.robust import is_only_choice
 from tram_eval.core.rows import Rows
 from tram_eval.errors import DataError, UsageError
 from tram_eval.settings import Reading
@@ -57,7 +57,7 @@ class _Reward:
     def _pay(self, answer: Answer, reference: str, asked: tuple[Any, ...]) -> float:
         if answer.letter != reference:
             return 0.0
-        return 1.0 if not answer.doubt and is_last_word(answer, *asked) else self.doubtful
+        return 1.0 if not answer.doubt and is_only_choice(answer, *asked) else self.doubtful
 
 
 def reward(
@@ -72,7 +72,7 @@ def reward(
 ) -> Callable[..., list[float]]:
     """A function of the completions and the dataset's columns, as TRL's `GRPOTrainer` calls one.
 
-    A right letter earns 1 if nothing after it could undo it, and else `doubtful`.
+    A right letter earns 1 if its reply allows no other, and else `doubtful`.
     """
     if not isinstance(doubtful, Real) or not math.isfinite(doubtful):
         raise UsageError(

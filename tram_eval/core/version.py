@@ -1,3 +1,3 @@
 """The version, which rises whenever an extractor changes an answer."""
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"

@@ -8,7 +8,7 @@ import pytest
 from helpers import cli, counts, write_run
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import CASES, DAYS, FIRM, KINDS, RECENT, TEXTS
+from robust_cases import CASES, CLOSING, DAYS, FIRM, KINDS, RECENT, TEXTS
 
 import tram_eval
 from tram_eval.core.extractors import extract_answer
@@ -35,14 +35,16 @@ def test_recent_faults_that_need_a_doubt(row):
     assert answer.doubt == ("a hedge" if row["doubt"] == "needed" else "cut off")
 
 
-@pytest.mark.parametrize("row", FIRM, ids=lambda row: row["response"][-30:])
+@pytest.mark.parametrize("row", FIRM + CLOSING, ids=lambda row: row["response"][-30:])
 def test_a_letter_with_no_doubt_is_the_right_one(row):
     answer = read(row["response"], row["options"], multiple=row["multiple"])
     read_as, label = (answer.letter, bool(answer.doubt)), row["label"]
     if row["doubt"] == "safe":
         assert answer.doubt or answer.letter in (label, None)
+    elif row["doubt"] == "any":
+        assert answer.letter == label
     else:
-        assert read_as == (label, bool(row["doubt"]))
+        assert read_as == (label, row["doubt"] not in (None, "none"))
 
 
 def test_each_option_of_tram_reads_as_itself(shared):
@@ -93,6 +95,7 @@ MARKS = [
     ("◁think▷", "◁/think▷"),
     ("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|im_start|>think\n", "\n<|im_start|>answer\n"),
     ("<|START_THINKING|>", "<|END_THINKING|>"),
     ("<|inner_prefix|>", "<|inner_suffix|>"),
     ("<unused94>thought\n", "<unused95>"),
@@ -225,7 +228,7 @@ def test_real_answers_in_words_move_with_their_options(shared):
     rows = map(json.loads, (shared / "vision_labelled.jsonl").read_bytes().splitlines())
     moved = 0
     for response, options in ((row["response"], row["options"]) for row in rows):
-        if (answer := read(response, options)).doubt == "inferred from words":
+        if (answer := read(response, options)).rule.endswith(" text") and answer.doubt != "no cue":
             turned = options[1:] + options[:1]
             again = read(response, turned).letter
             assert again

@@ -34,13 +34,13 @@ def reading(response, options=DAYS, **more):
         (
             "We {}:\nIt is due **Tuesday** now. It goes. It is slow.",
             35,
-            "inferred from words",
+            "B",
             "none found",
         ),
         ("(a) We {}. It goes by road.", 35, "A", "none found"),
         ("If {} the answer is B.", 400, "a guess", "B"),
-        ("So {} comes on Tuesday", 140, "inferred from words", "broke off"),
-        ("It comes on Tuesday. Let me know {}", 188, "inferred from words", "broke off"),
+        ("So {} comes on Tuesday", 140, "B", "broke off"),
+        ("It comes on Tuesday. Let me know {}", 188, "B", "broke off"),
     ],
 )
 def test_a_distance(template, length, shorter, longer):

@@ -1,6 +1,6 @@
 """The robust extractor. Other code uses it only through the names below."""
 
-from tram_eval.core.robust.certainty import is_last_word
+from tram_eval.core.robust.certainty import is_only_choice
 from tram_eval.core.robust.question import USUAL_ORDERS, count_of, texts_of, without_own_labels
 from tram_eval.core.robust.reader import has_run_on, read_after_prompt, read_robust
 from tram_eval.core.robust.reply import Aside, Trace, TracedCandidate

@@ -18,6 +18,8 @@ from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_
 from tram_eval.core.robust.reply import Reply, breaks_off, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.conclusions import ENDING
+from tram_eval.core.robust.rules.endings import had_its_turn
+from tram_eval.core.robust.rules.lists import is_half_quoted, may_start_a_list
 from tram_eval.core.robust.rules.scopes import (
     are_for_parts,
     discussion,
@@ -25,13 +27,13 @@ from tram_eval.core.robust.rules.scopes import (
 )
 from tram_eval.core.robust.rules.table import (
     AFTERWARDS,
-    BARE,
     CONCLUDED,
     DISOWNING,
     FIELD,
     GUESSED,
     IMPLIED,
     JOINED_BY_OR,
+    LAST,
     LEAD,
     LINE,
     OPENING,
@@ -40,18 +42,25 @@ from tram_eval.core.robust.rules.table import (
     Commitment,
     Tier,
 )
-from tram_eval.core.robust.rules.verdicts import judged_right
-from tram_eval.core.robust.rules.vetoes import may_be_a_name, only_names
+from tram_eval.core.robust.rules.verdicts import JUDGED_RIGHT, judged_right
+from tram_eval.core.robust.rules.vetoes import (
+    may_be_a_name,
+    only_names,
+)
 from tram_eval.core.robust.text.sentences import last_sentence_start, sentences_at
 from tram_eval.core.robust.words.roles import Role, grammar
 
 # The first tier to find a commitment decides, and within it the last commitment.
-TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, BARE)
+TIERS = (FIELD, STATED, OPENING, STATED_TEXT, IMPLIED, LINE, GUESSED, CONCLUDED, LEAD, LAST)
 STATING_TIERS, _HINT_TIERS = (FIELD, STATED, OPENING, STATED_TEXT), (IMPLIED, LINE, GUESSED)
 _FROM_WORDS = "inferred from words"
+_A_WHOLE_LIST = 4  # So many options are the question's own, and no answer.
 
-_HAS_WORDS, _WORDS_OR_BRACKET = re.compile(r"\w"), re.compile(r"[\w(]")
+_WORDS_OR_BRACKET = re.compile(r"[\w(]")
 _OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
+_BULLET = re.compile(r"\n *[-*] +\W{0,3}\Z")
+_ENDS_ITS_SENTENCE = grammar("close? edge")
+_NEARLY_THE_END = grammar("[^edge]* edge+ (?: [^edge]+ edge+){0,2} $")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _UNKNOWN_HEADING = grammar("(?<! field) edge [word question]{1,3} colon line? $")
 _TAKES_BACK = grammar("revise | this is (?: wrong | not right)")
@@ -59,7 +68,9 @@ _IS_JUDGED = grammar("noun? is? final? right")
 _RETRACTS = grammar("revise [comma not stop revise]{0,3} this is? (?: wrong | not is? right)")
 _IN_A_CONCLUSION = grammar("so [^edge]* $")
 _ENDS_REPLY = grammar("[^edge]{0,12} edge* $")
-_ONLY_TEXT = grammar("line text stop? line $")
+_ONLY_TEXT = grammar(
+    "line (?: [prose so think comma link]* [link so think about])? text stop? line $"
+)
 
 
 def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
@@ -143,9 +154,9 @@ def _outranked(reply: Reply, last: Commitment) -> list[Commitment]:
 def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     """A commitment of a lower tier wins after "wait", after a refusal, or as the conclusion."""
     end, softer = last.found.end, TIERS[TIERS.index(last.tier) + 1 : TIERS.index(CONCLUDED)]
-    if last.tier in (FIELD, CONCLUDED, LEAD, BARE) or (
-        last.letters and not _HAS_WORDS.search(reply.cased, end)
-    ):
+    if last.tier in (FIELD, CONCLUDED, LEAD, LAST):
+        return None
+    if len(last.letters) == 1 and not reply.has_words_after(end):
         return None
     waits = reply.places(Role.REVISE, end)
     if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
@@ -164,8 +175,32 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
-        return later[-1]
-    return None
+        return _ending_instead(reply, later[-1]) or later[-1]
+    return _ending_instead(reply, last)
+
+
+def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
+    """The option that ends a reply replaces a guess, a list, or a hint from amid a discussion."""
+    if not last.letters:
+        return None
+    is_several = _is_several(reply, last)
+    is_a_hedge = last.found.choice.is_either and len(last.letters) == 2
+    if is_a_hedge or not (is_several or last.tier in _HINT_TIERS):
+        return None
+    are_verdicts = is_several and last.rule == JUDGED_RIGHT
+    since = last.found.start if are_verdicts else last.found.end
+    if not (endings := LAST.commitments(reply, since)):
+        return None
+    [ending] = endings
+    # After "the answer is B and D" or "B is right", what is said of D is a reason.
+    may_be_a_reason = not ending.found.after(_ENDS_ITS_SENTENCE) and not had_its_turn(ending.found)
+    is_weak = last.tier is GUESSED or (len(last.letters) >= _A_WHOLE_LIST and not are_verdicts)
+    is_a_list = is_several and not are_verdicts and last.tier in _HINT_TIERS
+    is_the_end = ending.found.after(_NEARLY_THE_END) and not may_be_a_reason
+    if not (is_weak or is_a_list or is_the_end):
+        return None
+    reply.note("That settles nothing, so the option that it names last counts.")
+    return ending
 
 
 def _is_taken_back(reply: Reply, last: Commitment, waits: list[int]) -> object:
@@ -201,13 +236,13 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
         return NONE_FOUND
     reply.note("It chooses none of the options, and one of them says so.")
     letter = reply.question.letters[roles.index(Role.NONE)]
-    return Answer(letter, "option text", reply.placed(found.start, found.end), _FROM_WORDS)
+    return Answer(letter, "option text", reply.placed(found.start, found.end))
 
 
 def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
     """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = AFTERWARDS.commitments(reply, end) if _HAS_WORDS.search(reply.cased, end) else []
+    found = AFTERWARDS.commitments(reply, end) if reply.has_words_after(end) else []
     later = [each for each in found if each.found.start >= end]
     if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
         later = [each for each in later if each.rule != ENDING]
@@ -257,23 +292,28 @@ def _doubt(
 ) -> str | None:
     """Why a person should check the letter. The first reason that holds is given."""
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
-    # An option's exact text, as the stated answer or the whole reply, is not inferred.
-    is_given = tier is STATED_TEXT or _ONLY_TEXT.match(found.passage.roles)
     # An unknown heading may name any field, as "Difficulty" does.
     is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
-        _FROM_WORDS: mentions[0].is_text and not (mentions[0].is_marked and is_given),
+        _FROM_WORDS: mentions[0].is_text
+        and tier not in (STATED_TEXT, LEAD)
+        and not _is_all_it_says(found),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
-        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, BARE) or is_any_field),
+        "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, LAST) or is_any_field),
         "ambiguous label": any(each.is_uncertain for each in mentions) or may_be_a_name(found),
         LABEL_AND_TEXT_DISAGREE: not mentions[1:] and _disagrees(reply, mentions[0]),
         TAKEN_BACK: undoing,
     }
     return next(filter(reasons.get, reasons), None)
+
+
+def _is_all_it_says(found: Candidate) -> bool:
+    """One sentence that ends on an option's exact text, as "It is Friday." does."""
+    return found.mention.is_marked and bool(_ONLY_TEXT.match(found.passage.roles))
 
 
 def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> bool:
@@ -282,10 +322,27 @@ def _conflicts(reply: Reply, last: Commitment, competing: list[Commitment]) -> b
     return any(not each <= chosen if multiple else each != chosen for each in others)
 
 
+def _stops_on_it(reply: Reply, found: Candidate) -> bool:
+    """Its last words are the choice, whole, and could not be the start of a sentence."""
+    if not found.choice.mentions:
+        return _ends_the_reply(found)
+    mention = found.choice.mentions[-1]
+    if reply.has_words_after(found.end) or is_half_quoted(reply, mention):
+        return False
+    if _BULLET.search(reply.cased, max(0, mention.start - 12), mention.start):
+        return False
+    is_a_word = mention.is_slight or reply.lowered[mention.start :] in reply.lexicon.roles
+    return not (is_a_word and found.passage.roles[found.at - 1] == Role.STOP)
+
+
 def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
     found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
-    is_last_word = _ends_the_reply(found) and (not waits or found.starts_a_line)
+    if last.tier in (OPENING, *_HINT_TIERS) and may_start_a_list(found):
+        return True
+    if last.tier is LEAD and not reply.is_finished:
+        return True
+    is_last_word = _stops_on_it(reply, found) and (not waits or found.starts_a_line)
     if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
         return not reply.is_finished
     goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
@@ -311,6 +368,6 @@ def _disagrees(reply: Reply, mention: Mention) -> object:
         return question.letters[place] != letters
     others = (at for at, letter in enumerate(question.letters) if letter not in letters)
     ends = (question.end_of_text(at, reply.lowered, end, exactly=True) for at in others)
-    return _HAS_WORDS.search(reply.cased, end) and any(
+    return reply.has_words_after(end) and any(
         at and not _OPENS_A_SENTENCE.match(reply.lowered, at) for at in ends
     )

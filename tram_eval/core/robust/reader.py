@@ -24,8 +24,9 @@ from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_
 from tram_eval.core.robust.other_questions import PREAMBLE, Whose, parts_of, question_starts, whose
 from tram_eval.core.robust.question import Form, Question
 from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
+from tram_eval.core.robust.rules.endings import LAST_NAMED
 from tram_eval.core.robust.rules.scopes import LIST_REACH
-from tram_eval.core.robust.rules.table import BARE, FIELD, IMPLIED, STATED, STATED_TEXT
+from tram_eval.core.robust.rules.table import FIELD, IMPLIED, LAST, STATED, STATED_TEXT
 from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.characters import composed, plain_text, span_before_composing
 from tram_eval.core.robust.text.reasoning import Block, closes_reasoning, opens_reasoning
@@ -44,10 +45,11 @@ _THINK_TAG = "<think>"
 _SHORT_SENTENCE = 80
 _ENDS_ON_A_LABEL = re.compile(r"\W*(\w)(?!\w)")  # It reads the text backwards.
 _STATEMENTS = (FIELD, STATED)
-_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, BARE)
+_FINAL_TIERS = (FIELD, STATED, STATED_TEXT, IMPLIED, LAST)
 _TRIGGERS = Triggers(rule.trigger for tier in _STATEMENTS for rule in tier.rules)
 _ONLY_IN_REASONING = "only in reasoning"
 _AFTER_A_CLEAR_CHOICE = 160  # Reasoning that goes on for longer has not ended on it.
+_HEADS_ITS_LINE = re.compile(r"[ *#-]*[^\W\d][^:\n\"]{0,20}:")
 _OPENS_WITH_A_NUMBER = re.compile(
     r"\W*(?:[^\d\n]{1,40}[:>] ?\W{0,3})?([1-9]\d?)(?:\)|\W*(?:\n|\Z)|</|[.:] (?![^\n]*\n\W*2))"
 )
@@ -153,10 +155,18 @@ def _final_answer(reasoning: Reply) -> Answer:
     answer, text = decide(reasoning, _FINAL_TIERS), reasoning.lowered
     if not (answer and answer.span) or answer.doubt in (CUT_OFF, HEDGE, TAKEN_BACK):
         return UNFINISHED
-    end = answer.span[1] - reasoning.offset
-    goes_on = end <= last_sentence_start(text) or thinks_on(reasoning, end)
-    is_quoted = text[end - 1] == '"' and answer.rule != "answer field"
-    is_broken = breaks_off(reasoning) if text[end:] else ends_in_a_loop(text)
+    if answer.rule == LAST_NAMED and reasoning.is_english:  # Thoughts name options all the time.
+        return UNFINISHED
+    start, end = (at - reasoning.offset for at in answer.span)
+    if thinks_on(reasoning, end) or ends_in_a_loop(text):
+        return UNFINISHED
+    last_line = text.rfind("\n") + 1
+    # The rest of a line such as "Answer: B" is the option's text, in whatever words.
+    if start >= last_line and _HEADS_ITS_LINE.match(text, last_line, end):
+        return Answer(*answer[:3], UNCLOSED)
+    goes_on = end <= last_sentence_start(text)
+    is_quoted = text[end - 1] == '"' and text[end - 3] != '"' and answer.rule != "answer field"
+    is_broken = end < len(text) and breaks_off(reasoning)
     return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 

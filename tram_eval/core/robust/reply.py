@@ -26,6 +26,7 @@ _LEFT_HANGING = re.compile(
     r"|\b(?:an?|[Tt]he(?: \w+)? answer|[Tt]he|[Ww]e))\Z"
 )
 _A_RESULT = re.compile(r"[^\w\n]{0,4}(?:[^\W_a-z]\S{0,24}|\d.{0,24})")  # On a line of its own.
+_A_LETTER = re.compile(r"\w")
 _CANNOT_END = roles_named("is and or but because so if about passing")
 _DELIBERATION = roles_named("revise undecided")
 _A_SENTENCE = 80  # Characters. A shorter reply is often left without a full stop.
@@ -90,6 +91,9 @@ class Reply:
         found.sort()
         del found[_MOST_PLACES // 2 : -_MOST_PLACES // 2]
         return found
+
+    def has_words_after(self, place: int) -> bool:
+        return bool(_A_LETTER.search(self.cased, place))
 
     def note(self, reason: str) -> None:
         if self.trace:

@@ -27,6 +27,8 @@ _TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Z
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
+_TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
+_NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -61,6 +63,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
         text = _without_tokens(text, trace)
     if "~~" in text or "</" in text:
         text = _blanked(text, map(re.Match.span, _STRUCK_OUT.finditer(text)), "struck out", trace)
+    if "[ ]" in text and _TICKED.search(text):
+        text = _blanked(text, map(re.Match.span, _NOT_TICKED.finditer(text)), "not ticked", trace)
     return text, blocks[-1] if blocks else None
 
 

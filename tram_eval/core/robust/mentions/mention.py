@@ -56,6 +56,7 @@ _LISTS = grammar(
     "| text (?: [comma and or about]{0,3} text)+"
 )
 _FILLER_WORD = re.compile(r"\s[a-z]{2}")
+_THEN_AN_OPTION = Role.COMMA + Role.OPTION
 _CHOSEN_BEFORE = grammar("[link choose box field] noun? $")
 _IS_DENIED = grammar("noun? is? [not wrong]")
 _IS_CALLED_WRONG = grammar("noun? (?: is? wrong | is not [right answer])")
@@ -70,7 +71,7 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
             first, last = group[0], group[-1]
             choices = filter(None, (tokens[at][3] for at in group))
             mentions = tuple(each for one in choices for each in one.mentions)
-            is_either = Role.OR in roles[first:last] or _is_range(reply, mentions)
+            is_either = _is_either(reply, roles[first:last], mentions)
             choice = Choice(mentions, is_either)
             token: Token = (roles[first], tokens[first][1], tokens[last][2], choice)
             if choice.is_either and _are_all(reply, choice.letters):  # The prompt's "A/B/C/D".
@@ -80,14 +81,28 @@ def with_lists_joined(reply: Reply, tokens: list[Token], roles: str) -> list[Tok
     return joined + tokens[done:] if done else tokens
 
 
-def _is_range(reply: Reply, mentions: tuple[Mention, ...]) -> bool:
-    return len(mentions) == 2 and reply.lowered[mentions[0].end : mentions[1].start] in ("-", "~")
+def _is_either(reply: Reply, roles: str, mentions: tuple[Mention, ...]) -> bool:
+    """So is a range. Where several options may be chosen, a slash only parts them."""
+    pairs = itertools.pairwise(mentions)
+    joints = [reply.lowered[first.end : second.start] for first, second in pairs]
+    if reply.question.multiple and {joint.strip() for joint in joints} == {"/"}:
+        return False
+    return Role.OR in roles or joints in (["-"], ["~"])
 
 
 def _are_all(reply: Reply, letters: str) -> bool:
     question = reply.question
     is_whole = letters == question.letters or not (question.has_texts or question.labels)
     return is_whole and len(letters) > 2 and question.letters.startswith(letters)
+
+
+def _starts_a_text(tokens: list[Token], earlier: int, at: int) -> bool:
+    """As the small letter does in "(C) a is true"."""
+    label, following = tokens[earlier][3], tokens[at][3]
+    if not label or not following:
+        return False
+    letter = following.mentions[0]
+    return label.mentions[0].is_plain and letter.is_slight and not letter.is_marked
 
 
 def _lists_in(
@@ -101,7 +116,9 @@ def _lists_in(
         has_comma = "," in gap or ";" in gap
         is_word = Role.AND in joint or Role.OR in joint or "、" in gap
         is_closed = not joint and ")" in gap + reply.lowered[tokens[earlier][2] - 1]
-        is_apart = not joint and _FILLER_WORD.search(gap)
+        is_apart = not joint and (_FILLER_WORD.search(gap) or _starts_a_text(tokens, earlier, at))
+        # "Unlike A, option D".
+        is_apart = is_apart or (joint == _THEN_AN_OPTION and roles[earlier - 1] == Role.NOT)
         # "Of A and B, B is later"; "(A/B/C) B"; "(C) both A and B".
         if (has_word and has_comma and not is_word) or (has_joint and is_closed) or is_apart:
             groups.append([])

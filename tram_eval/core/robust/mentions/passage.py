@@ -97,6 +97,7 @@ _REFUSALS = {Role.REFUSE, Role.NONE}
 _BEFORE_A_NUMBER = set(roles_named("link and or comma open"))
 _TELLING = set(roles_named("line label option ordinals"))  # They change how the next token reads.
 _NOTHING_MORE = re.compile(r"[ *\r]*(?:\n|</|\Z)")
+_ONLY_MARKUP_LEFT = re.compile(r"[ *\r]*\n")
 _NUMBERING = re.compile(r"\d\d?[.)] ")
 
 
@@ -105,6 +106,8 @@ def _tokens(reply: Reply, spans: Iterable[Span], texts: list[Mention]) -> list[T
     tokens: list[Token] = [(Role.LINE, 0, 0, None)]
     for first, last in spans:
         if first > at:  # What lies between says nothing of any option.
+            if at and tokens[-1][0] != Role.LINE and _ONLY_MARKUP_LEFT.match(text, at):
+                tokens.append((Role.LINE, at, at, None))
             edge = Role.LINE if text[first - 1] == "\n" else Role.STOP
             tokens += [(Role.WORD, at, first, None), (edge, first, first, None)]
         at = max(last, _add_stretch(reply, tokens, max(at, first), last, texts))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, stands
+from tram_eval.core.robust.rules.lists import listed
 from tram_eval.core.robust.rules.vetoes import (
     hypothetical,
-    listed,
     minor,
     negated,
     of_a_wrong_answer,
@@ -26,6 +26,9 @@ _SUMS_UP = grammar("[so answer right]")
 _LINKED = grammar("[link so think choose] [about noun open line maybe]{0,3} $")
 _SO_CLAUSE = grammar("so [^edge number colon]* $")
 _IN_PASSING = grammar("(?: passing | ordinals [and or]) $")
+_COMPARED = grammar("passing noun? $")
+_FAULTED = grammar("[^edge but because label]* [wrong not_after] | [prose is maybe]{0,4} not")
+_AMONG_THE_WRONG = grammar("wrong [noun answer is]+ $")
 _DENIED_BEFORE = grammar("not [^comma but]* $")
 _DENIED_AFTER = grammar("is? not")
 _VALUE_ENDS = grammar("word? close? [edge because this not open comma]")
@@ -67,13 +70,21 @@ def denied(found: Candidate) -> object:
     return is_denied or found.after(_DENIED_AFTER)
 
 
+def faulted(found: Candidate) -> object:
+    """As in "option B seems to me too late" and "the wrong options are A and C"."""
+    is_bare_label = not (found.mention.is_text or found.mention.has_text)
+    return is_bare_label and (found.after(_FAULTED) or found.before(_AMONG_THE_WRONG))
+
+
 def in_passing(found: Candidate) -> object:
-    """An option's text follows a word such as "after", or is too short to tell."""
+    """It follows a word such as "after" or "than", or is a text that is too short to tell."""
     mention = found.mention
+    if not mention.is_text:
+        return found.before(_COMPARED)
     size = mention.end - mention.start
     is_short = size <= 3 and not mention.is_slight
     is_lost = is_short and not (size > 1 and found.after(_SET_APART))
-    return mention.is_text and (is_lost or found.before(_IN_PASSING))
+    return is_lost or found.before(_IN_PASSING)
 
 
 def in_a_calculation(found: Candidate) -> bool:
@@ -91,7 +102,7 @@ def in_a_calculation(found: Candidate) -> bool:
     return not (is_point or (is_last and is_telling and not _SUMS.search(text, start, end)))
 
 
-def _is_symbol(found: Candidate) -> bool:
+def is_symbol(found: Candidate) -> bool:
     """In "the energy (E)", the letter stands for the word before it."""
     passage, mention = found.passage, found.mention
     text = passage.reply.lowered
@@ -109,7 +120,7 @@ def _named_in(passage: Passage, first: int, last: int) -> list[Candidate]:
     places = _NAMES.finditer(passage.roles, first, last)
     named = [one_token(passage, match.start()) for match in places]
     texts = [each for each in named if each.mention.is_text]
-    labels = [each for each in named if each not in texts and not _is_symbol(each)]
+    labels = [each for each in named if each not in texts and not is_symbol(each)]
     marked = [each for each in labels if each.mention.is_plain]
     if marked or texts or not passage.reply.question.are_lettered:
         return marked or texts
@@ -121,7 +132,7 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
     named = _named_in(passage, first, last)
     if not all(stands(each, CONCLUDING, _OF_THE_SENTENCE) for each in named[:1] + named[1:][-1:]):
         return None
-    kept = [each for each in named if stands(each, CONCLUDING, _OF_ONE_MENTION)]
+    kept = [each for each in named if stands(each, CONCLUDING, (*_OF_ONE_MENTION, faulted))]
     if len({each.choice.letters for each in kept}) > 1:
         kept = [each for each in kept if each.before(_LINKED)]
     return kept[-1] if len({each.choice.letters for each in kept}) == 1 else None
@@ -130,7 +141,7 @@ def _put_forward(passage: Passage, first: int, last: int) -> Candidate | None:
 def _is_incidental(found: Candidate) -> object:
     """As in "a trap is C", and the "(2)" of a citation."""
     is_a_number = minor(found) and not found.after(_ENDS_A_SENTENCE)
-    is_a_symbol = not found.mention.is_text and _is_symbol(found)
+    is_a_symbol = not found.mention.is_text and is_symbol(found)
     return is_a_number or is_a_symbol or found.before(_SET_ASIDE)
 
 

@@ -39,6 +39,7 @@ _WITHOUT_THOSE = str.maketrans("", "", _OF_OPTIONS + Role.LABEL)
 _DOTTED = re.compile(r"\W\w\. +\w")
 LIST_REACH = 600  # How far after its cue a list may reach.
 _AFTERTHOUGHT, _ENDING = 120, 60  # Characters.
+_LAST_LINES = 600
 _BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
 _HEADING = 40
 
@@ -129,8 +130,15 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
-def outside_english(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
-    return None if reply.is_english else discussion(reply, triggers)
+def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
+    """How a reply ends, and the sentences before that in which a label is set off."""
+    text, end = reply.lowered, len(reply.lowered)
+    start = sentence_start(text, max(0, end - _LAST_LINES))
+    earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
+    if not earlier and not may_name(reply, start, end):
+        return None
+    spans = [(first, min(last, start)) for first, last in earlier]
+    return Passage(reply, [*spans, (start, end)])
 
 
 def first_words(reply: Reply, triggers: Triggers, after: int) -> Passage | None:

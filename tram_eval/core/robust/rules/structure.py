@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.rules.candidates import Candidate, matching, one_token, with_listed
+from tram_eval.core.robust.rules.candidates import Candidate, one_token, with_listed
 from tram_eval.core.robust.rules.vetoes import called_wrong, discussed, rejected, slight
 from tram_eval.core.robust.text.sentences import sentence_end
 from tram_eval.core.robust.words.roles import Role, grammar
@@ -22,7 +22,6 @@ _LINE_LABEL = grammar("(?<= line) noun? (label)")
 _LATER_TICK = grammar("[^explanation]{0,80}? line right label")
 _KEYED_BY_LABELS = re.compile(r"""\{\s*["']a["']:[^{}]{1,300}["']b["']:""")
 _ENDS_LINE = grammar("[stop close]* line")
-_ANY_WORD = grammar("[word number]")
 
 
 def opening(passage: Passage) -> Iterator[Candidate]:
@@ -109,24 +108,3 @@ def only_item(passage: Passage) -> Iterator[Candidate]:
     is_headed = not (has_texts or mention.is_slight or mention.letters in "AI")
     if mention.has_text or is_plain or (is_headed and passage.roles[found.at + 1] == Role.COLON):
         yield found
-
-
-_last_label = matching("(label) [noun counter is close stop]{0,4} line $")
-
-
-def in_other_language(passage: Passage) -> Iterator[Candidate]:
-    """With no known word to go by: the label that ends the reply, or the only one in it."""
-    reply = passage.reply
-    if not _ANY_WORD.search(passage.roles):
-        return
-    labels = [at for at in passage.labels() if not slight(one_token(passage, at))]
-    if closing := list(_last_label(passage)):
-        yield from closing
-    elif len({passage.choice(at).letters for at in labels}) == 1:
-        at = labels[-1]
-        if passage.after(_NOT_NEXT, at) or not (reply.is_finished or _OPENS.match(passage.roles)):
-            return
-        is_last = sentence_end(reply.lowered, passage.end(at)) >= len(reply.lowered)
-        ends_a_sentence = passage.roles[at + 1] in Role.STOP + Role.LINE
-        if is_last or ends_a_sentence or passage.mention(at).is_marked:
-            yield one_token(passage, at)

@@ -17,18 +17,19 @@ from tram_eval.core.robust.rules.conclusions import (
     only_text,
     undecided,
 )
+from tram_eval.core.robust.rules.endings import LAST_NAMED, left_unfinished, named_last, superseded
+from tram_eval.core.robust.rules.lists import listed, starts_a_list
 from tram_eval.core.robust.rules.scopes import (
     afterthoughts,
     at_cues,
     discussion,
     ends,
     first_words,
+    last_lines,
     lead,
-    outside_english,
     texts_at_cues,
 )
 from tram_eval.core.robust.rules.structure import (
-    in_other_language,
     marks_the_reply,
     not_set_off,
     one_key_of_several,
@@ -38,7 +39,7 @@ from tram_eval.core.robust.rules.structure import (
     opens_a_walk,
 )
 from tram_eval.core.robust.rules.triggers import Trigger, Triggers, trigger_of
-from tram_eval.core.robust.rules.verdicts import all_of_them, judged_right
+from tram_eval.core.robust.rules.verdicts import JUDGED_RIGHT, all_of_them, judged_right
 from tram_eval.core.robust.rules.vetoes import (
     an_example,
     called_wrong,
@@ -48,7 +49,6 @@ from tram_eval.core.robust.rules.vetoes import (
     in_an_equation,
     in_mid_line,
     left_open,
-    listed,
     minor,
     names_a_party,
     names_a_thing,
@@ -212,7 +212,7 @@ OPENING = Tier("a label that opens the reply", first_words, _FIRST)
 IMPLIED = Tier(
     "a verdict, or a label that closes a clause",
     discussion,
-    Rule("is correct", judged_right),
+    Rule(JUDGED_RIGHT, judged_right),
     Rule("all are correct", all_of_them, (negated, hypothetical)),
     # None of the options is correct.
     rule(
@@ -269,15 +269,22 @@ IMPLIED = Tier(
     ),
 )
 
-_LINE = Rule("letter on its own line", only_item, (rejected, discussed, one_key_of_several))
+_LINE = Rule(
+    "letter on its own line", only_item, (rejected, discussed, one_key_of_several, starts_a_list)
+)
 LINE = Tier("the only label to start a line", discussion, _LINE)
 CONCLUDED = Tier("the option that its start or end puts forward", ends, Rule(CONCLUDING, concluded))
 # The likely day is **Tuesday**, since ...
 _UNMEANT = (undecided, negated, rejected, hypothetical)
 _LEADING = Rule("leading text", only_text, (*_UNMEANT, of_a_wrong_answer))
 LEAD = Tier("first words that are nearly an option's text", lead, _LEADING)
-_ONLY = Rule("only letter", in_other_language, (negated, rejected, hypothetical, listed, slight))
-BARE = Tier("the last or only label, in a reply that is not English", outside_english, _ONLY)
+# I will provide B.
+_LAST = Rule(
+    LAST_NAMED,
+    named_last,
+    (left_unfinished, superseded, in_a_ranking, opens_a_step),
+)
+LAST = Tier("the option that it names last", last_lines, _LAST)
 
 # These choose nothing. They find what puts an earlier commitment in doubt.
 JOINED_BY_OR, DISOWNING = "or", "disowning"

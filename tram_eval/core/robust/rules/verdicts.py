@@ -9,6 +9,7 @@ from tram_eval.core.robust.rules.candidates import Candidate, matching, one_toke
 from tram_eval.core.robust.rules.vetoes import hypothetical, negated, slight
 from tram_eval.core.robust.words.roles import Role, grammar
 
+JUDGED_RIGHT = "is correct"
 _JUDGEMENT = "(?: (not [is final]* [right answer] | right is? not_after | wrong) | right)"
 _GAP = "[noun is maybe so this comma colon open close final all]"
 # "B is correct", "B (Tuesday), then, is right", "B正确".

@@ -17,11 +17,11 @@ _REJECTED = grammar(
     f"noun? [colon comma open stop]? this? noun? [is maybe]* {_IS_WRONG} (?! word | label | text)"
     "| noun? wrong (?! choice)"
 )
-_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? $")
+_IF_BEFORE = grammar("if [^edge but]* $ | other [right final]? colon? $")
 _UNVOUCHED = grammar(
     "(?: undecided think? this? | (?<! not) undecided about? word this"
     "| [not wrong] [word about]{0,2} [this think]{1,2})"
-    "[right final]? answer is noun? $"
+    "[right final]? answer is noun? $ | undecided noun? $"
 )
 _IF_AFTER = grammar(
     "[noun right answer is final]{0,4}"
@@ -39,13 +39,6 @@ _CLAUSE_END = grammar(
     "[edge comma colon open because but not and this about box explanation if choose_after]"
 )
 _UNIT = grammar("word edge")
-_NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
-_EARLIER_ITEM = grammar(
-    "line noun? (label) (?: [^line] | line (?! noun? label))* (?<! link) line noun? $"
-)
-_STARTS_ITEM = grammar("[line] noun? $")
-_HEADS_A_WALK = re.compile(r"(?:choices|options)\W*\n")
-_IS_RIGHT = grammar("noun? is final? [right answer]")
 _LIST_GOES_ON = grammar("[edge comma and or]")
 _VERB_FOLLOWS = grammar("noun? (?: [is maybe]+ [^edge comma because] | not)")
 _CLOSES = grammar("is? (?: [edge because open] | comma [because not this think but])")
@@ -66,7 +59,7 @@ _RANKING = grammar(
 )
 _REST_OF_A_NAME = re.compile(r"-\d| [a-z]{2}")
 _OTHERS_WEIGHED = 50
-_ALONE = grammar("stop? line")
+ALONE = grammar("stop? line")
 
 
 def negated(found: Candidate) -> object:
@@ -144,50 +137,6 @@ def slight(found: Candidate) -> bool:
     return found.mention.is_slight and not found.mention.is_marked
 
 
-def listed(found: Candidate) -> bool:
-    """The label heads a list of the options or a walk through them, or it ends such a list."""
-    passage, mention = found.passage, found.mention
-    inline = passage.choice(found.at)
-    if inline.mentions[1:] or mention.letters[1:]:
-        is_whole = inline.letters == passage.reply.question.letters
-        return is_whole and found.first == found.at and mention.has_text
-    if mention.is_text or not found.before(_STARTS_ITEM):
-        return False
-    if _HEADS_A_WALK.search(passage.reply.lowered, found.start, mention.start) and discussed(found):
-        return not found.after(_IS_RIGHT)
-    return _follows_an_item(found) or _leads_to_an_item(found)
-
-
-def _follows_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.mention
-    earlier = _EARLIER_ITEM.search(passage.roles, max(0, at - 200), at)
-    previous = passage.mention(earlier.start(1)) if earlier else None
-    if not previous or previous.letters >= mention.letters:
-        return False
-    is_next = ord(previous.letters[-1]) + 1 == ord(mention.letters)
-    return is_next or (previous.has_text and mention.has_text and found.first == at)
-
-
-def _leads_to_an_item(found: Candidate) -> bool:
-    passage, at, mention = found.passage, found.at, found.mention
-    question = passage.reply.question
-    if not (item := passage.after(_NEXT_ITEM, at)):
-        return False
-    if question.multiple and found.last > at:
-        # The whole list was taken in. Only lines that say no more than the options choose them.
-        return found.first == at and found.choice.letters == question.letters
-    following, is_alone = item.start(1), passage.after(_ALONE, at)
-    is_explained = passage.mention(following).has_text or passage.after(_REJECTED, following)
-    stands_apart = is_alone and not passage.after(_ALONE, following)
-    if stands_apart and (is_explained or mention.letters != "A"):
-        return False  # A choice, and then a walk through the options.
-    later = passage.choice(following).letters
-    is_next_line = passage.roles.count(Role.LINE, at, following) <= 1
-    if is_next_line and question.has_texts and not mention.has_text and not is_alone:
-        return later != mention.letters
-    return later > mention.letters and (is_next_line or mention.letters + later == "AB")
-
-
 def opens_a_part(found: Candidate) -> object:
     """As in "the answers are (a) 4 hours and (b) 6 hours"."""
     mention, text = found.mention, found.passage.reply.cased
@@ -225,13 +174,13 @@ def starts_a_walk(found: Candidate) -> object:
         return False
     if len(found.choice.mentions) > 2 and found.last > found.at:
         return True
-    return passage.reply.question.has_texts and not found.after(_ALONE)
+    return passage.reply.question.has_texts and not found.after(ALONE)
 
 
 def names_a_thing(found: Candidate) -> object:
     """As in "Sides: 3" and "Vitamin: B. That is". In English, an answer's heading is known."""
     passage, is_english = found.passage, found.passage.reply.is_english
-    if found.after(_ALONE):
+    if found.after(ALONE):
         return is_english and slight(found) and passage.roles[found.first] == Role.WORD
     return is_english or slight(found) or starts_a_walk(found) or found.at - found.first > 4
 

@@ -23,6 +23,7 @@ FAMILIES = {
     "Kimi-VL": Family("◁think▷", "◁/think▷"),
     "Kimi K3": Family(r"<\|open\|>think(?:<\|sep\|>)?", r"<\|close\|>think(?:<\|sep\|>)?"),
     "OpenThinker": Family(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "s1": Family(r"<\|im_start\|>think", r"<\|im_start\|>answer"),
     "Cohere": Family(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
     "Apertus": Family(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
     "MedGemma": Family("<unused94>(?:thought)?", "<unused95>"),
