@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "85dcf12746fe65877ad1816000391813309bb2b491a449d0e27fe0a0299821e1"
+_SOURCE_DIGEST = "e77e1d0221c07839dc0cea46a6a2db3af6134cce5c9353a7c9ae107dc12e88db"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -190,7 +190,7 @@ _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
 _FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
 FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
-_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
+LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(
     r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
@@ -213,7 +213,7 @@ class Labelling(NamedTuple):
         """Where labels stand that need no cue: marked, or at either end of the reply."""
         found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
         ends = [first.span(1)] if (first := FIRST_WORD.match(cased[:80].lower())) else []
-        if last := _LAST_WORD.match(cased[:-25:-1]):
+        if last := LAST_WORD.match(cased[:-25:-1]):
             ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
         inside = (each for each in ends if start <= each[0] < end)
         return found + [at for at, to in inside if self._is_label(cased[at:to], multiple)]
@@ -289,6 +289,7 @@ def count_of(options: Options, labels: Labels) -> int:
     return len(options or labels or ()) or _UNKNOWN_COUNT
 
 
+@functools.lru_cache(maxsize=64)  # One reading asks for an option many times.
 def _as_in_a_reply(text: str) -> str:
     plain = text if text.isascii() else plain_text(composed(text))
     return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')
@@ -1665,15 +1666,26 @@ def spellings(entry: str) -> set[str]:
     return {entry, _unaccented(entry)} if is_safe else {entry}
 
 
+def _longest_of(texts: list[str]) -> str:
+    """A pattern that branches at each letter, since `re` tries a list's members one by one."""
+    if len(texts) == 1:
+        return re.escape(texts[0])
+    rests: dict[str, list[str]] = {}
+    for text in filter(None, texts):
+        rests.setdefault(text[0], []).append(text[1:])
+    branches = "|".join(re.escape(first) + _longest_of(rest) for first, rest in rests.items())
+    return f"(?:{branches})?" if "" in texts else f"(?:{branches})"
+
+
 def any_of(entries: Iterable[str]) -> str:
     """A pattern for whole entries, longest first, and grouped by first letter for speed."""
     by_letter: dict[tuple[str, str], list[str]] = {}
     for entry in sorted(set(entries), key=lambda each: (-len(each), each)):
         ending = _WORD_ENDS if _PLAIN_WORD.fullmatch(entry[-1]) else ""
         ending = _ANY_ENDING if entry[-1] == "*" else ending
-        by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
+        by_letter.setdefault((entry[0], ending), []).append(entry[1:].removesuffix("*"))
     groups = (
-        f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
+        f"{re.escape(first)}{_longest_of(rests)}{ending}"
         for (first, ending), rests in sorted(by_letter.items(), key=lambda group: bool(group[0][1]))
     )
     return f"(?:{'|'.join(groups) or '(?!)'})"
@@ -1938,6 +1950,7 @@ cues_for = functools.lru_cache(maxsize=512)(Cues)
 # The text that is read: its language, how it ends, and any record of the reading.
 
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
+_LONGEST_CUE = 60
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
@@ -2004,9 +2017,12 @@ class Reply:
     def placed(self, start: int, end: int) -> Span:
         return self.offset + start, self.offset + end
 
-    def places(self, roles: str, after: int = 0) -> list[int]:
+    def places(self, roles: str, after: int = 0, before: int | None = None) -> list[int]:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
-        found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
+        text = self.lowered if before is None else self.lowered[: before + _LONGEST_CUE]
+        found = cues_for(self.lexicon, roles).places(text, self.words, after)
+        if before is not None:
+            found = [at for at in found if at < before]
         if Role.LABEL in roles:
             end, multiple = len(self.cased), self.question.multiple
             found += self.labelling.set_off(self.cased, after, end, multiple)
@@ -2034,9 +2050,13 @@ class Reply:
     def is_finished(self) -> bool:
         return is_finished(self.lowered)
 
+    @functools.cached_property
+    def breaks_off(self) -> bool:
+        """Whether it surely stops in mid-sentence, or loops."""
+        return _breaks_off(self)
 
-def breaks_off(reply: Reply) -> bool:
-    """Whether it surely stops in mid-sentence, or loops."""
+
+def _breaks_off(reply: Reply) -> bool:
     text, lexicon = reply.lowered, reply.lexicon
     if ends_in_a_loop(text):
         return True
@@ -2262,7 +2282,8 @@ def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
 
 def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Read a token as a label. `before` is the role before it, or before its bracket."""
-    text, token = reply.lowered, reply.lowered[start:end]
+    text = reply.lowered
+    token = text[start:end]
     if (place := reply.labelling.places.get(token)) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
     is_small = token.isdecimal() or reply.cased[start].islower()
@@ -2587,7 +2608,7 @@ def _add_stretch(
         token = match[0]
         role = role_of(token)
         is_idle = not role or (role == before and role in _RUNS)
-        is_plain = token not in places and not texts
+        is_plain = token not in places and not (texts and texts[-1].start < match.end())
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()
@@ -2810,6 +2831,7 @@ _RESPELLED |= {r"\sqrt": "√", "sqrt": "√", r"\pi": "π", "pi": "π", r"\inft
 _RESPELLED |= {r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥", r"\lt": "<", r"\gt": ">"}
 _RESPELLED |= {"bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
+_SPELLED_OUT = frozenset(_RESPELLED.values())  # These may come from quite other characters.
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
     "second": "sec secs",
@@ -3010,6 +3032,19 @@ def _could_be_among(option: str, said: set[str]) -> bool:
     return not number or not said.isdisjoint(("1", "a", "an"))
 
 
+@functools.lru_cache(maxsize=64)
+def _stem_of(option: str) -> str:
+    """A piece that every spelling of an option has, letter for letter, or nothing."""
+    if (number := _FIRST_NUMBER.match(option.partition("^")[0])) and number[1] != "1":
+        digits = _respelled(number[1]).rpartition(".")[2][-3:]
+        return "" if _respelled(number[1]) in _SPELLED_OUT else digits
+    for match in _STEADY_WORD.finditer(option):
+        word = _respelled(match[0])
+        if len(word) > 3 and word not in _UNSTEADY and word not in _SPELLED_OUT:
+            return word
+    return ""
+
+
 def may_open_with_a_text(reply: Reply) -> bool:
     word = match[1] if (match := FIRST_WORD.match(reply.lowered)) else " "
     if word[0].isdecimal() or word in months():
@@ -3027,9 +3062,15 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
     stretches = "\n".join([text[start:end] for start, end in spans])
+    may_be_there = [_stem_of(each) in stretches or may_be_a_time(each) for each in options]
+    if not any(may_be_there):
+        return []
     said = set(map(_respelled, set(_PIECE.findall(stretches))))
-    has_time = has_a_time(stretches, said)
-    likely = [_could_be_among(each, said) or (has_time and may_be_a_time(each)) for each in options]
+    has_time = any(map(may_be_a_time, options)) and has_a_time(stretches, said)
+    likely = [
+        is_possible and (_could_be_among(each, said) or (has_time and may_be_a_time(each)))
+        for each, is_possible in zip(options, may_be_there, strict=True)
+    ]
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
@@ -3104,6 +3145,7 @@ def _exactness(reply: Reply, place: int, start: int, end: int) -> tuple[int, boo
 _NAMING = roles_named("option ordinals none refuse")
 _BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
 _FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_CAPITAL_BEFORE_TEXT = re.compile(r"\b([A-Z])\b[)\]}*$\"\\]*")
 _NEAR = 60
 
 
@@ -3143,6 +3185,26 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
 
 
+def may_stop_on_a_label(reply: Reply) -> bool:
+    """Whether an English reply's last words could be a label, with or without its option's text."""
+    text, question = reply.cased, reply.question
+    last_word = match[1][::-1] if (match := LAST_WORD.match(text[:-40:-1])) else ""
+    role = reply.lexicon.role_of(last_word.lower()) if last_word else Role.WORD
+    if (
+        (last_word.isupper() and last_word in question.letters)
+        or question.labels
+        or (role and role in _NAMING + Role.ONE)
+    ):
+        return True
+    if reply.places(Role.OPTION, max(0, len(text) - _NEAR)):
+        return True
+    start = max(0, len(text) - 3 * max(map(len, question.given), default=0) - _NEAR)
+    labels = _CAPITAL_BEFORE_TEXT.finditer(text, start)
+    places = ((LETTERS.index(label[1]), label.end()) for label in labels)
+    ends = (question.end_of_text(place, reply.lowered, at) for place, at in places)
+    return any(end and not reply.has_words_after(end) for end in ends)
+
+
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
     words = _FIRST_WORDS.match(reply.cased)
@@ -3155,7 +3217,7 @@ def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
             is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
             return mention.letters != other_than and not is_a_part
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
-            is_position = role == Role.ORDINALS or before == Role.OPTION
+            is_position = role == Role.ORDINALS or (before == Role.OPTION and role == Role.NUMBER)
             return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
         before = role if role and role != Role.OPEN else before
     return False
@@ -3610,7 +3672,7 @@ def may_start_a_list(found: Candidate) -> bool:
     rest = reply.cased[mention.end :]
     if reply.has_words_after(mention.end):
         heads_an_item = mention.has_text or mention.is_slight or rest.startswith(":")
-        return heads_an_item and "\n" not in rest and breaks_off(reply)
+        return heads_an_item and "\n" not in rest and reply.breaks_off
     # "(A)" or "A." alone is also how an item starts.
     is_punctuated = mention.end - mention.start > 1 or rest.startswith(".") or mention.is_slight
     is_led_to = found.before(_LED_TO) or reply.cased.endswith((")", "1."))
@@ -3874,7 +3936,7 @@ def _only_one_put_forward(
 # Where nothing else decides: the option that a finished reply names last, in any language.
 
 LAST_NAMED = "named last"
-_CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
+CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
 _WORD_BEFORE = re.compile(r"([^\W\d]+) \W{0,3}\Z")
 # In English, a word before a bare letter is a noun, as in "plan B", unless it has a verb's form.
 _VERB_BEFORE = re.compile(
@@ -3968,7 +4030,7 @@ def _names_an_option(found: Candidate) -> bool:
         return False
     if found.at == 1 and not reply.is_english:
         return True
-    is_far_off = reply.is_english and len(reply.cased) - mention.end > _CLOSE_TO_THE_END
+    is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
     return not (is_far_off or _is_a_variable(found) or _names_a_thing(found))
 
 
@@ -4016,7 +4078,7 @@ def left_unfinished(found: Candidate) -> bool:
     """A reply that breaks off has no ending, though a label may open it and have no rival."""
     reply = found.passage.reply
     is_plain = found.mention.is_marked or found.before(_LEADS_TO_IT)
-    if (is_plain and not reply.has_words_after(found.end)) or not breaks_off(reply):
+    if (is_plain and not reply.has_words_after(found.end)) or not reply.breaks_off:
         return False
     return reply.is_english or not _IS_THE_ONLY_OPENING.match(found.passage.roles)
 
@@ -4050,7 +4112,7 @@ _OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
 
 _A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
 _IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
-_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}{Role.WORD}+")
 _AROUND = 32  # Characters on each side of a cue.
 
 
@@ -4104,7 +4166,9 @@ def trigger_of(pattern: re.Pattern[str]) -> Trigger:
 class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, triggers: Iterable[Trigger]) -> None:
+    def __init__(self, triggers: Iterable[Trigger], parts: Sequence["Triggers"] = ()) -> None:
+        """`parts` have the same triggers between them, and what they found is used again."""
+        self._parts = parts
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
@@ -4119,11 +4183,17 @@ class Triggers:
         if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
             return []
         if (found := reply.passages.get(self._key)) is None:
-            found = reply.passages[self._key] = reply.places(self._enough)
-            if self._others and (others := reply.places(self._others)):
-                found += (at for at in others if self._is_worded(reply, at))
-                found.sort()
+            found = reply.passages[self._key] = self._all_places(reply)
         return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _all_places(self, reply: Reply) -> list[int]:
+        if self._parts:
+            return sorted(at for part in self._parts for at in part.places(reply))
+        found = reply.places(self._enough)
+        if self._others and (others := reply.places(self._others)):
+            found += (at for at in others if self._is_worded(reply, at))
+            found.sort()
+        return found
 
     def _is_worded(self, reply: Reply, at: int) -> bool:
         lexicon = reply.lexicon
@@ -4243,12 +4313,23 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
+def _may_name_at_the_end(reply: Reply, start: int) -> bool:
+    """Far from its end, an English reply names an option only by a label that is set off."""
+    end = len(reply.cased)
+    if reply.is_english and not reply.question.are_lettered:
+        marked = reply.places(Role.LABEL + Role.OPTION + Role.ORDINALS, start)
+        start = start if marked else max(start, end - CLOSE_TO_THE_END - 8)
+    return may_name(reply, start, end)
+
+
 def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """How a reply ends, and the sentences before that in which a label is set off."""
     text, end = reply.lowered, len(reply.lowered)
+    if reply.is_english and reply.breaks_off and not may_stop_on_a_label(reply):
+        return None
     start = sentence_start(text, max(0, end - _LAST_LINES))
     earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
-    if not earlier and not may_name(reply, start, end):
+    if not earlier and not _may_name_at_the_end(reply, start):
         return None
     spans = [(first, min(last, start)) for first, last in earlier]
     return Passage(reply, [*spans, (start, end)])
@@ -4270,11 +4351,13 @@ def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | Non
 def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences that end the reply, and those with a cue that follow a place closely."""
     end = len(reply.lowered)
-    places = [
-        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
-    ]
+    close_end = after + _AFTERTHOUGHT
+    far_start = max(close_end, end - _AFTERTHOUGHT + 1)
+    places = reply.places(triggers.roles, after, close_end)
+    if far_start < end:
+        places += reply.places(triggers.roles, far_start)
     has_cues = bool(places)
-    if end - after < _AFTERTHOUGHT or not breaks_off(reply):  # A long run-on has no conclusion.
+    if end - after < _AFTERTHOUGHT or not reply.breaks_off:  # A long run-on has no conclusion.
         places += [max(after, end - _ENDING), end - 1]
     spans = sentences_at(reply.lowered, sorted(places))
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []
@@ -4564,9 +4647,13 @@ class Commitment(NamedTuple):
 
 
 class Tier:
-    def __init__(self, title: str, scope: Scope, *rules: Rule) -> None:
+    def __init__(
+        self, title: str, scope: Scope, *rules: Rule, repeats: Sequence["Tier"] = ()
+    ) -> None:
+        """`repeats` names the tiers whose patterns these rules have, so no cue is sought twice."""
         self.title, self.rules, self.scope = title, rules, scope
-        self.triggers = Triggers(rule.trigger for rule in rules)
+        parts = [each.triggers for each in repeats]
+        self.triggers: Triggers = Triggers((rule.trigger for rule in rules), parts)
 
     def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
         """Those that end after a place, in order. Each is by the first rule to hold there."""
@@ -4817,7 +4904,9 @@ _GUESSES = [
 ]
 
 
-STATED_TEXT = Tier("an option's text, stated as the answer", texts_at_cues, *_TEXTS)
+STATED_TEXT = Tier(
+    "an option's text, stated as the answer", texts_at_cues, *_TEXTS, repeats=[FIELD, STATED]
+)
 GUESSED = Tier('an answer stated under "if" or "maybe"', at_cues, *_GUESSES)
 
 
@@ -4945,12 +5034,22 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    has_label = may_name(reply, start, len(reply.cased), last.letters)
+    has_label = may_name(reply, start, len(reply.cased), last.letters) and _may_conclude(
+        reply, last
+    )
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return _ending_instead(reply, later[-1]) or later[-1]
     return _ending_instead(reply, last)
+
+
+def _may_conclude(reply: Reply, last: Commitment) -> bool:
+    """After one stated letter, a hint counts only in a last sentence that says "so"."""
+    if last.tier is OPENING or len(last.letters) > 1 or reply.question.multiple:
+        return True
+    line_start = reply.lowered.rfind("\n", 0, last_sentence_start(reply.lowered)) + 1
+    return bool(reply.places(Role.SO, line_start))
 
 
 def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
@@ -5016,7 +5115,9 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
 def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
     """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = AFTERWARDS.commitments(reply, end) if reply.has_words_after(end) else []
+    if not reply.has_words_after(end):
+        return []
+    found = AFTERWARDS.commitments(reply, end)
     later = [each for each in found if each.found.start >= end]
     if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
         later = [each for each in later if each.rule != ENDING]
@@ -5120,7 +5221,7 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
     if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
         return not reply.is_finished
     goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
-    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and breaks_off(reply)
+    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and reply.breaks_off
     return is_thinking or (waits and waits[-1] >= found.end)
 
 
@@ -5571,7 +5672,7 @@ def read_robust(
         return _in_open_reasoning(text, reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
         answer = _end_of_reasoning(text, reasoning, reply)
-    if answer in (None, NONE_FOUND) and breaks_off(reply):
+    if answer in (None, NONE_FOUND) and reply.breaks_off:
         return BROKE_OFF
     if answer:
         return answer
@@ -5596,7 +5697,7 @@ def _in_open_reasoning(
         inside = unwrapped(text[block.inside[0] :].rjust(len(text)))[0]
         return answer or _final_answer(_reply(inside, 0, len(inside), reply.question, reply.trace))
     end = answer.span[1] - reply.offset if answer and answer.span else 0
-    if end < len(reply.cased) - 3 and breaks_off(reply):
+    if end < len(reply.cased) - 3 and reply.breaks_off:
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
         return answer.doubted(_ONLY_IN_REASONING)
@@ -5620,7 +5721,7 @@ def _final_answer(reasoning: Reply) -> Answer:
         return Answer(*answer[:3], UNCLOSED)
     goes_on = end <= last_sentence_start(text)
     is_quoted = text[end - 1] == '"' and text[end - 3] != '"' and answer.rule != "answer field"
-    is_broken = end < len(text) and breaks_off(reasoning)
+    is_broken = end < len(text) and reasoning.breaks_off
     return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 
@@ -5735,7 +5836,8 @@ _A_FIELD = re.compile(r"\n([^\n:]{1,40}:[^\n]{1,60})\Z")
 def _comes_to_an_end(reply: Reply) -> bool:
     """A last line such as "Confidence: 95%" needs no full stop."""
     field = _A_FIELD.search(reply.cased[-120:])
-    return not breaks_off(Reply(field[1], reply.question) if field else reply)
+    ending = Reply(field[1], reply.question) if field else reply
+    return not ending.breaks_off
 
 
 def _is_favoured(found: Candidate) -> bool:

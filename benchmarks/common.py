@@ -47,12 +47,16 @@ def strict_rows(records: list[Record], n: int) -> Iterator[Record]:
         yield {"id": f"q{number}", "response": reworded + "\n", "reference": reference}
 
 
-def best_times(jobs: dict[str, Callable[[], object]], repeats: int = 3) -> dict[str, float]:
+def best_times(
+    jobs: dict[str, Callable[[], object]],
+    repeats: int = 3,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[str, float]:
     """Take turns, so that a busy spell on the machine slows every job alike."""
     best = dict.fromkeys(jobs, math.inf)
     for _ in range(repeats):
         for name, job in jobs.items():
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best

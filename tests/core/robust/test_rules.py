@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from robust_cases import CASES, DAYS, MIXTURES, SETTINGS
 
 from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.core.robust import decide, reader
+from tram_eval.core.robust.mentions import values
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.rules import scopes, table
 from tram_eval.core.robust.rules.table import Tier
@@ -103,6 +105,22 @@ def test_passing_over_sentences_changes_no_letter(monkeypatch):
     monkeypatch.setattr(scopes, "may_name", lambda *_: True)
     monkeypatch.setattr(Triggers, "_is_worded", lambda *_: True)
     assert [asked for asked, usual in usual_readings() if traced(asked)[0] != usual[0]] == []
+
+
+def test_what_is_passed_over_after_a_choice_changes_no_reading(monkeypatch):
+    draw = random.Random(0)
+    english = [asked for _, asked in CASES if asked["response"].isascii()]
+    pairs = ((draw.choice(english), draw.choice(english)) for _ in range(3000))
+    joined = [a | {"response": f"{a['response']}\n\n{b['response']}"} for a, b in pairs]
+    cut = [each | {"response": each["response"][: -draw.randint(1, 30)]} for each in joined[::3]]
+    asked = [each for _, each in CASES] + joined + cut
+    usual = [reading(**each) for each in asked]
+    monkeypatch.setattr(decide, "_may_conclude", lambda *_: True)
+    monkeypatch.setattr(scopes, "may_stop_on_a_label", lambda *_: True)
+    monkeypatch.setattr(scopes, "_may_name_at_the_end", lambda *_: True)
+    monkeypatch.setattr(values, "_stem_of", lambda _: "")
+    monkeypatch.setattr(table.STATED_TEXT.triggers, "_parts", ())
+    assert [each for each, was in zip(asked, usual, strict=True) if reading(**each) != was] == []
 
 
 ENDINGS = [". The answer is (B).", "\nAnswer: C", '", "answer": "D"}', "。答案是A。", "\nAnswer: 2"]

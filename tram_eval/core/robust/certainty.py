@@ -7,7 +7,7 @@ from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.values import texts_in
 from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reader import has_run_on
-from tram_eval.core.robust.reply import Reply, breaks_off
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, one_token
 from tram_eval.core.robust.rules.conclusions import sentence_of
 from tram_eval.core.robust.rules.vetoes import negated, rejected, slight
@@ -50,7 +50,8 @@ _A_FIELD = re.compile(r"\n([^\n:]{1,40}:[^\n]{1,60})\Z")
 def _comes_to_an_end(reply: Reply) -> bool:
     """A last line such as "Confidence: 95%" needs no full stop."""
     field = _A_FIELD.search(reply.cased[-120:])
-    return not breaks_off(Reply(field[1], reply.question) if field else reply)
+    ending = Reply(field[1], reply.question) if field else reply
+    return not ending.breaks_off
 
 
 def _is_favoured(found: Candidate) -> bool:

@@ -15,7 +15,7 @@ from tram_eval.core.answer import (
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
-from tram_eval.core.robust.reply import Reply, breaks_off, thinks_on
+from tram_eval.core.robust.reply import Reply, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.conclusions import ENDING
 from tram_eval.core.robust.rules.endings import had_its_turn
@@ -171,12 +171,22 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    has_label = may_name(reply, start, len(reply.cased), last.letters)
+    has_label = may_name(reply, start, len(reply.cased), last.letters) and _may_conclude(
+        reply, last
+    )
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return _ending_instead(reply, later[-1]) or later[-1]
     return _ending_instead(reply, last)
+
+
+def _may_conclude(reply: Reply, last: Commitment) -> bool:
+    """After one stated letter, a hint counts only in a last sentence that says "so"."""
+    if last.tier is OPENING or len(last.letters) > 1 or reply.question.multiple:
+        return True
+    line_start = reply.lowered.rfind("\n", 0, last_sentence_start(reply.lowered)) + 1
+    return bool(reply.places(Role.SO, line_start))
 
 
 def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
@@ -242,7 +252,9 @@ def _refusal(reply: Reply, found: Candidate) -> Answer:
 def _undoing(reply: Reply, last: Commitment) -> list[Commitment]:
     """What allows another option after a commitment, ends on another, or disowns the choice."""
     end, chosen = last.found.end, set(last.letters)
-    found = AFTERWARDS.commitments(reply, end) if reply.has_words_after(end) else []
+    if not reply.has_words_after(end):
+        return []
+    found = AFTERWARDS.commitments(reply, end)
     later = [each for each in found if each.found.start >= end]
     if last.tier is FIELD and reply.cased.endswith("}"):  # Its other fields hold other things.
         later = [each for each in later if each.rule != ENDING]
@@ -346,7 +358,7 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
     if reply.is_finished or (last.tier in _HINT_TIERS and not is_last_word):
         return not reply.is_finished
     goes_on = last.tier is not OPENING and len(reply.cased[found.end :].split(None, 3)) > 3
-    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and breaks_off(reply)
+    is_thinking = goes_on and (waits or thinks_on(reply, found.end)) and reply.breaks_off
     return is_thinking or (waits and waits[-1] >= found.end)
 
 

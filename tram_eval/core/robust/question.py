@@ -21,7 +21,7 @@ _LOOKS_LIKE = dict(zip("авсеαβε", "abceabe", strict=True))
 _FOREIGN = "".join(each for order in USUAL_ORDERS for each in order if len(each) == 1) + "се"
 FOREIGN_LABELS = _FOREIGN + _FOREIGN.upper() + _GREEK_ORDER.upper()
 FIRST_WORD = re.compile(rf"(?:{LAYOUT}|\W){{0,40}}(?:(?:an?|the|on|at|in|between|from) )?(\w+)")
-_LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
+LAST_WORD = re.compile(r"\W{0,12}(\w+)")  # It reads the text backwards.
 _UNKNOWN_COUNT = 10  # With no options and no labels, letters run to J.
 _OWN_LABEL = re.compile(
     r"\s*(?:[(\[](\w{1,3})[)\]]|(\w{1,3})(?:[)、]|[.:](?!\d))|([①-⑮]))[.:]?\s*(?=[^\s,;])"
@@ -44,7 +44,7 @@ class Labelling(NamedTuple):
         """Where labels stand that need no cue: marked, or at either end of the reply."""
         found = [match.end() - 1 for match in self.sign.finditer(cased, start, end)]
         ends = [first.span(1)] if (first := FIRST_WORD.match(cased[:80].lower())) else []
-        if last := _LAST_WORD.match(cased[:-25:-1]):
+        if last := LAST_WORD.match(cased[:-25:-1]):
             ends.append((len(cased) - last.end(1), len(cased) - last.start(1)))
         inside = (each for each in ends if start <= each[0] < end)
         return found + [at for at, to in inside if self._is_label(cased[at:to], multiple)]
@@ -120,6 +120,7 @@ def count_of(options: Options, labels: Labels) -> int:
     return len(options or labels or ()) or _UNKNOWN_COUNT
 
 
+@functools.lru_cache(maxsize=64)  # One reading asks for an option many times.
 def _as_in_a_reply(text: str) -> str:
     plain = text if text.isascii() else plain_text(composed(text))
     return plain.lower().rstrip(' .。$*_"').lstrip(' $*_"')

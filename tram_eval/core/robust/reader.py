@@ -23,7 +23,7 @@ from tram_eval.core.robust.decide import STATING_TIERS, TIERS, decide
 from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
 from tram_eval.core.robust.other_questions import PREAMBLE, Whose, parts_of, question_starts, whose
 from tram_eval.core.robust.question import Form, Question
-from tram_eval.core.robust.reply import Reply, Trace, breaks_off, thinks_on
+from tram_eval.core.robust.reply import Reply, Trace, thinks_on
 from tram_eval.core.robust.rules.endings import LAST_NAMED
 from tram_eval.core.robust.rules.scopes import LIST_REACH
 from tram_eval.core.robust.rules.table import FIELD, IMPLIED, LAST, STATED, STATED_TEXT
@@ -117,7 +117,7 @@ def read_robust(
         return _in_open_reasoning(text, reply, answer, reasoning) or no_answer(response)
     if not answer and reasoning:
         answer = _end_of_reasoning(text, reasoning, reply)
-    if answer in (None, NONE_FOUND) and breaks_off(reply):
+    if answer in (None, NONE_FOUND) and reply.breaks_off:
         return BROKE_OFF
     if answer:
         return answer
@@ -142,7 +142,7 @@ def _in_open_reasoning(
         inside = unwrapped(text[block.inside[0] :].rjust(len(text)))[0]
         return answer or _final_answer(_reply(inside, 0, len(inside), reply.question, reply.trace))
     end = answer.span[1] - reply.offset if answer and answer.span else 0
-    if end < len(reply.cased) - 3 and breaks_off(reply):
+    if end < len(reply.cased) - 3 and reply.breaks_off:
         return UNFINISHED
     if answer and answer.letter and thinks_on(reply, end):
         return answer.doubted(_ONLY_IN_REASONING)
@@ -166,7 +166,7 @@ def _final_answer(reasoning: Reply) -> Answer:
         return Answer(*answer[:3], UNCLOSED)
     goes_on = end <= last_sentence_start(text)
     is_quoted = text[end - 1] == '"' and text[end - 3] != '"' and answer.rule != "answer field"
-    is_broken = end < len(text) and breaks_off(reasoning)
+    is_broken = end < len(text) and reasoning.breaks_off
     return UNFINISHED if goes_on or is_quoted or is_broken else Answer(*answer[:3], UNCLOSED)
 
 

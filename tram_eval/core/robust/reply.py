@@ -16,6 +16,7 @@ from tram_eval.core.robust.words.detection import KEY_END, cue_words, cues_for, 
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 _MOST_PLACES = 4000  # Only a loop that counts has more, and its middle says nothing new.
+_LONGEST_CUE = 60
 _COMMON_ENGLISH = re.compile(
     r"\b(?:the|is|of|and|to|are|that|it|this|for|with|was|be|by|from|has|thus|then|let|we)\b"
 )
@@ -82,9 +83,12 @@ class Reply:
     def placed(self, start: int, end: int) -> Span:
         return self.offset + start, self.offset + end
 
-    def places(self, roles: str, after: int = 0) -> list[int]:
+    def places(self, roles: str, after: int = 0, before: int | None = None) -> list[int]:
         """Where these roles stand, in order. Of labels, it finds those that are set off."""
-        found = cues_for(self.lexicon, roles).places(self.lowered, self.words, after)
+        text = self.lowered if before is None else self.lowered[: before + _LONGEST_CUE]
+        found = cues_for(self.lexicon, roles).places(text, self.words, after)
+        if before is not None:
+            found = [at for at in found if at < before]
         if Role.LABEL in roles:
             end, multiple = len(self.cased), self.question.multiple
             found += self.labelling.set_off(self.cased, after, end, multiple)
@@ -112,9 +116,13 @@ class Reply:
     def is_finished(self) -> bool:
         return is_finished(self.lowered)
 
+    @functools.cached_property
+    def breaks_off(self) -> bool:
+        """Whether it surely stops in mid-sentence, or loops."""
+        return _breaks_off(self)
 
-def breaks_off(reply: Reply) -> bool:
-    """Whether it surely stops in mid-sentence, or loops."""
+
+def _breaks_off(reply: Reply) -> bool:
     text, lexicon = reply.lowered, reply.lexicon
     if ends_in_a_loop(text):
         return True

@@ -69,7 +69,8 @@ def _next_token(reply: Reply, at: int) -> tuple[str, str, int]:
 
 def label_at(reply: Reply, start: int, end: int, before: str) -> Mention | None:
     """Read a token as a label. `before` is the role before it, or before its bracket."""
-    text, token = reply.lowered, reply.lowered[start:end]
+    text = reply.lowered
+    token = text[start:end]
     if (place := reply.labelling.places.get(token)) is None:
         return _number_at(reply, start, end, before) or _run_at(reply, start, end, before)
     is_small = token.isdecimal() or reply.cased[start].islower()

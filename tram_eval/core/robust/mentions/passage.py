@@ -129,7 +129,7 @@ def _add_stretch(
         token = match[0]
         role = role_of(token)
         is_idle = not role or (role == before and role in _RUNS)
-        is_plain = token not in places and not texts
+        is_plain = token not in places and not (texts and texts[-1].start < match.end())
         if (is_idle and is_plain) or (start := match.start()) < at:
             continue
         at = match.end()

@@ -5,7 +5,7 @@ import re
 
 from tram_eval.core.answer import LETTERS, Labels
 from tram_eval.core.robust.mentions.labels import MAY_FOLLOW, label_at
-from tram_eval.core.robust.question import FOREIGN_LABELS
+from tram_eval.core.robust.question import FOREIGN_LABELS, LAST_WORD
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.words.detection import cues_for
 from tram_eval.core.robust.words.lexicon import Lexicon, any_of
@@ -14,6 +14,7 @@ from tram_eval.core.robust.words.roles import Role, roles_named
 _NAMING = roles_named("option ordinals none refuse")
 _BEFORE_AN_OPENING = ("", *roles_named("noun line colon stop open"))
 _FIRST_WORDS = re.compile(r"(?:(?:The|We) )?([A-Za-z][a-z]+) [a-z]")
+_CAPITAL_BEFORE_TEXT = re.compile(r"\b([A-Z])\b[)\]}*$\"\\]*")
 _NEAR = 60
 
 
@@ -53,6 +54,26 @@ def may_name(reply: Reply, start: int, end: int, other_than: str = "") -> bool:
     return bool(has_words and _position_or_refusal(lexicon).search(reply.lowered, start, end))
 
 
+def may_stop_on_a_label(reply: Reply) -> bool:
+    """Whether an English reply's last words could be a label, with or without its option's text."""
+    text, question = reply.cased, reply.question
+    last_word = match[1][::-1] if (match := LAST_WORD.match(text[:-40:-1])) else ""
+    role = reply.lexicon.role_of(last_word.lower()) if last_word else Role.WORD
+    if (
+        (last_word.isupper() and last_word in question.letters)
+        or question.labels
+        or (role and role in _NAMING + Role.ONE)
+    ):
+        return True
+    if reply.places(Role.OPTION, max(0, len(text) - _NEAR)):
+        return True
+    start = max(0, len(text) - 3 * max(map(len, question.given), default=0) - _NEAR)
+    labels = _CAPITAL_BEFORE_TEXT.finditer(text, start)
+    places = ((LETTERS.index(label[1]), label.end()) for label in labels)
+    ends = (question.end_of_text(place, reply.lowered, at) for place, at in places)
+    return any(end and not reply.has_words_after(end) for end in ends)
+
+
 def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
     lexicon, labelling, before = reply.lexicon, reply.labelling, Role.LINE
     words = _FIRST_WORDS.match(reply.cased)
@@ -65,7 +86,7 @@ def may_open_with_a_label(reply: Reply, other_than: str = "") -> bool:
             is_a_part = other_than and mention.is_slight and mention.letters == "A"  # "(a) First".
             return mention.letters != other_than and not is_a_part
         if role not in _BEFORE_AN_OPENING and not (role == Role.NUMBER and before == Role.LINE):
-            is_position = role == Role.ORDINALS or before == Role.OPTION
+            is_position = role == Role.ORDINALS or (before == Role.OPTION and role == Role.NUMBER)
             return reply.cased[0] == "(" or (is_position and may_name(reply, 0, _NEAR))
         before = role if role and role != Role.OPEN else before
     return False

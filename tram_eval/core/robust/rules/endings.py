@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.reply import breaks_off
 from tram_eval.core.robust.rules.candidates import Candidate, one_token, stands
 from tram_eval.core.robust.rules.conclusions import (
     denied,
@@ -23,7 +22,7 @@ from tram_eval.core.robust.rules.vetoes import (
 from tram_eval.core.robust.words.roles import Role, grammar
 
 LAST_NAMED = "named last"
-_CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
+CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
 _WORD_BEFORE = re.compile(r"([^\W\d]+) \W{0,3}\Z")
 # In English, a word before a bare letter is a noun, as in "plan B", unless it has a verb's form.
 _VERB_BEFORE = re.compile(
@@ -117,7 +116,7 @@ def _names_an_option(found: Candidate) -> bool:
         return False
     if found.at == 1 and not reply.is_english:
         return True
-    is_far_off = reply.is_english and len(reply.cased) - mention.end > _CLOSE_TO_THE_END
+    is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
     return not (is_far_off or _is_a_variable(found) or _names_a_thing(found))
 
 
@@ -165,7 +164,7 @@ def left_unfinished(found: Candidate) -> bool:
     """A reply that breaks off has no ending, though a label may open it and have no rival."""
     reply = found.passage.reply
     is_plain = found.mention.is_marked or found.before(_LEADS_TO_IT)
-    if (is_plain and not reply.has_words_after(found.end)) or not breaks_off(reply):
+    if (is_plain and not reply.has_words_after(found.end)) or not reply.breaks_off:
         return False
     return reply.is_english or not _IS_THE_ONLY_OPENING.match(found.passage.roles)
 

@@ -4,7 +4,7 @@ import re
 
 from tram_eval.core.answer import LETTERS
 from tram_eval.core.robust.mentions.mention import Mention
-from tram_eval.core.robust.reply import Reply, breaks_off
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, one_token
 from tram_eval.core.robust.rules.vetoes import ALONE, rejected
 from tram_eval.core.robust.words.roles import Role, grammar
@@ -94,7 +94,7 @@ def may_start_a_list(found: Candidate) -> bool:
     rest = reply.cased[mention.end :]
     if reply.has_words_after(mention.end):
         heads_an_item = mention.has_text or mention.is_slight or rest.startswith(":")
-        return heads_an_item and "\n" not in rest and breaks_off(reply)
+        return heads_an_item and "\n" not in rest and reply.breaks_off
     # "(A)" or "A." alone is also how an item starts.
     is_punctuated = mention.end - mention.start > 1 or rest.startswith(".") or mention.is_slight
     is_led_to = found.before(_LED_TO) or reply.cased.endswith((")", "1."))

@@ -7,10 +7,19 @@ from typing import NamedTuple
 
 from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.mentions.passage import Passage
-from tram_eval.core.robust.mentions.prefilters import may_name, may_open_with_a_label
-from tram_eval.core.robust.mentions.values import may_open_with_a_text, nearly_in, texts_in
-from tram_eval.core.robust.reply import Reply, breaks_off
+from tram_eval.core.robust.mentions.prefilters import (
+    may_name,
+    may_open_with_a_label,
+    may_stop_on_a_label,
+)
+from tram_eval.core.robust.mentions.values import (
+    may_open_with_a_text,
+    nearly_in,
+    texts_in,
+)
+from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate
+from tram_eval.core.robust.rules.endings import CLOSE_TO_THE_END
 from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.sentences import (
     Span,
@@ -130,12 +139,23 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
+def _may_name_at_the_end(reply: Reply, start: int) -> bool:
+    """Far from its end, an English reply names an option only by a label that is set off."""
+    end = len(reply.cased)
+    if reply.is_english and not reply.question.are_lettered:
+        marked = reply.places(Role.LABEL + Role.OPTION + Role.ORDINALS, start)
+        start = start if marked else max(start, end - CLOSE_TO_THE_END - 8)
+    return may_name(reply, start, end)
+
+
 def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """How a reply ends, and the sentences before that in which a label is set off."""
     text, end = reply.lowered, len(reply.lowered)
+    if reply.is_english and reply.breaks_off and not may_stop_on_a_label(reply):
+        return None
     start = sentence_start(text, max(0, end - _LAST_LINES))
     earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
-    if not earlier and not may_name(reply, start, end):
+    if not earlier and not _may_name_at_the_end(reply, start):
         return None
     spans = [(first, min(last, start)) for first, last in earlier]
     return Passage(reply, [*spans, (start, end)])
@@ -157,11 +177,13 @@ def texts_at_cues(reply: Reply, triggers: Triggers, after: int) -> Passage | Non
 def afterthoughts(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """The sentences that end the reply, and those with a cue that follow a place closely."""
     end = len(reply.lowered)
-    places = [
-        at for at in triggers.places(reply, after) if min(at - after, end - at) < _AFTERTHOUGHT
-    ]
+    close_end = after + _AFTERTHOUGHT
+    far_start = max(close_end, end - _AFTERTHOUGHT + 1)
+    places = reply.places(triggers.roles, after, close_end)
+    if far_start < end:
+        places += reply.places(triggers.roles, far_start)
     has_cues = bool(places)
-    if end - after < _AFTERTHOUGHT or not breaks_off(reply):  # A long run-on has no conclusion.
+    if end - after < _AFTERTHOUGHT or not reply.breaks_off:  # A long run-on has no conclusion.
         places += [max(after, end - _ENDING), end - 1]
     spans = sentences_at(reply.lowered, sorted(places))
     texts = texts_in(reply, spans) if spans and reply.question.has_texts else []

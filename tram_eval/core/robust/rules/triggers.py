@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.robust.reply import Reply
@@ -18,7 +18,7 @@ _OPTIONAL = re.compile(r"[yn](?:[?*]|\{0[\d,]*\})")
 
 _A_TERM = re.compile(r"(?:\[[^\]]+\]|.)(?:[?*+]|\{[\d,]+\})*")
 _IS_WIDE = re.compile(f"[{roles_named('choice beyond line')}^<!]")
-_PLAIN_WORDS = re.compile(f"{Role.WORD}+")
+_PLAIN_WORDS = re.compile(f"{Role.WORD}{Role.WORD}+")
 _AROUND = 32  # Characters on each side of a cue.
 
 
@@ -72,7 +72,9 @@ def trigger_of(pattern: re.Pattern[str]) -> Trigger:
 class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, triggers: Iterable[Trigger]) -> None:
+    def __init__(self, triggers: Iterable[Trigger], parts: Sequence["Triggers"] = ()) -> None:
+        """`parts` have the same triggers between them, and what they found is used again."""
+        self._parts = parts
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
@@ -87,11 +89,17 @@ class Triggers:
         if reply.is_prose and self._cues.go_by_words and self._cues.rarest.isdisjoint(reply.words):
             return []
         if (found := reply.passages.get(self._key)) is None:
-            found = reply.passages[self._key] = reply.places(self._enough)
-            if self._others and (others := reply.places(self._others)):
-                found += (at for at in others if self._is_worded(reply, at))
-                found.sort()
+            found = reply.passages[self._key] = self._all_places(reply)
         return found[bisect.bisect_left(found, after) :] if after else found
+
+    def _all_places(self, reply: Reply) -> list[int]:
+        if self._parts:
+            return sorted(at for part in self._parts for at in part.places(reply))
+        found = reply.places(self._enough)
+        if self._others and (others := reply.places(self._others)):
+            found += (at for at in others if self._is_worded(reply, at))
+            found.sort()
+        return found
 
     def _is_worded(self, reply: Reply, at: int) -> bool:
         lexicon = reply.lexicon

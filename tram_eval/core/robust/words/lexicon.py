@@ -62,15 +62,26 @@ def spellings(entry: str) -> set[str]:
     return {entry, _unaccented(entry)} if is_safe else {entry}
 
 
+def _longest_of(texts: list[str]) -> str:
+    """A pattern that branches at each letter, since `re` tries a list's members one by one."""
+    if len(texts) == 1:
+        return re.escape(texts[0])
+    rests: dict[str, list[str]] = {}
+    for text in filter(None, texts):
+        rests.setdefault(text[0], []).append(text[1:])
+    branches = "|".join(re.escape(first) + _longest_of(rest) for first, rest in rests.items())
+    return f"(?:{branches})?" if "" in texts else f"(?:{branches})"
+
+
 def any_of(entries: Iterable[str]) -> str:
     """A pattern for whole entries, longest first, and grouped by first letter for speed."""
     by_letter: dict[tuple[str, str], list[str]] = {}
     for entry in sorted(set(entries), key=lambda each: (-len(each), each)):
         ending = _WORD_ENDS if _PLAIN_WORD.fullmatch(entry[-1]) else ""
         ending = _ANY_ENDING if entry[-1] == "*" else ending
-        by_letter.setdefault((entry[0], ending), []).append(re.escape(entry[1:].removesuffix("*")))
+        by_letter.setdefault((entry[0], ending), []).append(entry[1:].removesuffix("*"))
     groups = (
-        f"{re.escape(first)}(?:{'|'.join(rests)}){ending}"
+        f"{re.escape(first)}{_longest_of(rests)}{ending}"
         for (first, ending), rests in sorted(by_letter.items(), key=lambda group: bool(group[0][1]))
     )
     return f"(?:{'|'.join(groups) or '(?!)'})"
