@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "e77e1d0221c07839dc0cea46a6a2db3af6134cce5c9353a7c9ae107dc12e88db"
+_SOURCE_DIGEST = "130180571e55246c198ca27f4e0926d96608b607ade9b6414a26e299a5134a5d"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -4941,7 +4941,8 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
     tier, competing = found[0].tier, []
-    reply.note(f"The clearest sign of its choice is {tier.title}. Of several, the last counts.")
+    of_several = " Of several, it takes the last." if len(found) > 1 else ""
+    reply.note(f"The clearest sign of its choice is {tier.title}.{of_several}")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
         competing = [] if recap.is_announced else found
@@ -5023,7 +5024,7 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return None
     waits = reply.places(Role.REVISE, end)
     if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
-        reply.note("It thinks again, and then commits anew.")
+        reply.note("But it thinks again, and the choice that follows counts instead.")
         return later[-1]
     if _is_taken_back(reply, last, waits):
         reply.note("It takes that back, and commits to nothing else.")
@@ -5498,6 +5499,7 @@ _STRUCK_OUT = re.compile(
 )
 _TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
 _NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
+_SPACE_IN_HTML = re.compile("&(?:nbsp|ensp|emsp|thinsp|#160|#x[aA]0);")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -5520,6 +5522,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
+    if "&" in text:
+        text = _SPACE_IN_HTML.sub(lambda match: " " * len(match[0]), text)
     if len(text) > _SHORT:
         text = _blanked(text, repeats_in(text), "a loop", trace)
     has_tags = (

@@ -249,4 +249,6 @@ class Settings:
         return cls(reading, writing, host)
 
     def read_with(self, **changes: Any) -> "Settings":
-        return replace(self, reading=replace(self.reading, **changes))
+        """Change how all files are read, also those that have columns of their own."""
+        by_file = {path: replace(own, **changes) for path, own in self.reading.by_file.items()}
+        return replace(self, reading=replace(self.reading, by_file=by_file, **changes))

@@ -6,6 +6,7 @@ from benchmarks.browser import press, upload
 
 PAYLOAD = '<img src=x onerror="window.ran=1"><i>i</i> **b** [l](x) ${window.ran=1} {{7}} $$x$$'
 PHONE = {"width": 390, "height": 760}
+SIZES = [{"width": 1280, "height": 720}, PHONE]
 
 
 def field(page, label):

@@ -1,6 +1,9 @@
 import gzip
 import json
+import re
 import runpy
+import shutil
+import subprocess
 import threading
 import time
 import uuid
@@ -60,6 +63,33 @@ def test_a_bad_table_and_then_a_good_one(client, rows, message):
     with pytest.raises(AppError, match=message):
         compute(client, rows)
     assert compute(client, EXAMPLE) == {"accuracy": 2 / 3}
+
+
+def test_the_headers_are_followed(client):
+    def scored(headers):
+        return client.predict(
+            {"headers": headers, "data": [["A", *says("A")]]}, api_name="/compute"
+        )
+
+    assert scored(["references", "predictions"]) == {"accuracy": 1}
+    for headers, cause in ((["gold", "text"], "headers must be"), (None, "Swap the two columns")):
+        with pytest.raises(AppError, match=cause):
+            scored(headers)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on PATH")
+def test_the_manuals_curl_example(served, root):
+    manual = (root / "docs/page.md").read_text(encoding="utf-8")
+    [script] = [each for each in re.findall(r"```sh\n(.*?)```", manual, re.S) if "curl" in each]
+    script = script.replace("http://127.0.0.1:7860/", served.local_url)
+    done = subprocess.run(["bash", "-e", "-c", script], capture_output=True, text=True, check=True)
+    assert '{"accuracy": 1.0}' in done.stdout
+
+
+def test_the_card_has_links_or_no_word_of_them(monkeypatch):
+    assert not re.search(r"Method|[Mm]anual", metric_card())
+    monkeypatch.setenv("SPACE_ID", "ann/tram")
+    assert "[Method](https://huggingface.co/spaces/ann/tram/blob/main/docs/" in metric_card()
 
 
 def test_eight_clients_at_once(served):

@@ -49,7 +49,7 @@ def proxied(root, tmp_path):
             server.terminate()
 
 
-def test_scoring_downloading_and_expiry(proxied, visit, tmp_path):
+def test_scoring_downloading_and_expiry(proxied, visit, tmp_path, root):
     page = visit(proxied)
     press(page, "Compute")
     expect(page.locator("#widget-result")).to_contain_text("66.7%")
@@ -64,6 +64,14 @@ def test_scoring_downloading_and_expiry(proxied, visit, tmp_path):
     expect(page.get_by_text("these have expired")).to_be_visible()
     press(page, "Score")
     expect(page.locator("#status")).to_contain_text("Upload them again")
+
+    with page.expect_file_chooser() as chooser:
+        page.locator("#runs").get_by_role("button", name="Add files").first.click()
+    chooser.value.set_files(root / "examples/model_a.jsonl")
+    expect(page.locator("#runs a[download]")).to_have_count(1)
+    expect(page.get_by_text("these have expired")).to_have_count(0)
+    press(page, "Score")
+    expect(page.locator("#status")).to_contain_text("Scored 12 responses")
 
 
 def test_in_a_frame_from_another_port(served, visit):
@@ -87,7 +95,7 @@ def test_in_a_frame_from_another_port(served, visit):
         press(inside, "Review the doubtful and unanswered rows (3 of 3 left)")
         expect(inside.locator(".walk .response")).to_be_visible()
         page.keyboard.press("-")
-        expect(inside.locator(".walk [role=status]")).to_have_text("Row 2 of 3: 2 left")
+        expect(inside.locator(".walk [role=status]")).to_have_text("a. Row 2 of 3: 2 left")
         with page.expect_download() as started:
             inside.get_by_role("button", name="Download the review").click()
         assert started.value.suggested_filename == "review.csv"

@@ -1,7 +1,8 @@
 """The widget, in a browser."""
 
 import pytest
-from browsing import PHONE, field, paste_over, type_over
+from browsing import PHONE, SIZES, field, paste_over, type_over
+from helpers import says
 from playwright.sync_api import expect
 
 from benchmarks.browser import press
@@ -57,7 +58,7 @@ def test_pasting(page):
     expect(page.locator(".said")).to_contain_text("Nothing was pasted")
     press(page, "Clear all rows")
     paste_over(field(page, "Paste rows here"), "response\treference\nB\tB")
-    press(page, "Row 1 is a header: remove it")
+    press(page, "Are “response” and “reference” headers? Remove them")
     assert typed(page) == [("B", "B")]
 
 
@@ -80,7 +81,7 @@ def test_a_phone(browser, visit, served):
     field(page, "Reference 4").tap()
     page.keyboard.type("D")
     page.get_by_role("button", name="Compute").tap()
-    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 0.0%")
+    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 25.0%")
     expect(page.locator("#widget-result .headline")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
@@ -103,14 +104,52 @@ def test_two_columns_with_their_headers(page, order):
     if order < 0:
         press(page, "Split response 1 into 3 rows")
     assert typed(page) == [("response", "ground_truth"), ("One", "D"), ("Two", "C")]
-    press(page, "Row 1 is a header: remove it")
+    press(page, "Are “response” and “ground_truth” headers? Remove them")
     assert typed(page) == [("One", "D"), ("Two", "C")]
 
 
 @pytest.mark.parametrize("label", ["Response 2", "Reference 2"])
-def test_the_example_never_mixes_with_a_visitors_rows(page, label):
+def test_editing_one_cell_of_the_example_leaves_the_others(page, label):
+    before = typed(page)
     type_over(field(page, label), "A")
-    assert [row for at, row in enumerate(typed(page)) if at != 1] == [("", "")] * 2
+    assert typed(page)[::2] == before[::2]
+    expect(page.locator(".said")).to_contain_text("still the example's")
+
+
+@pytest.mark.parametrize("viewport", SIZES)
+def test_a_header_is_removed_from_its_own_column(visit, served, viewport):
+    page = visit(served.local_url, viewport=viewport)
+    paste_column(page, "Response 1", "response", *says("ABCD"))
+    press(page, "Split response 1 into 5 rows")
+    press(page, "Is “response” a header? Remove it")
+    paste_column(page, "Reference 1", "gold", *"ABCD")
+    press(page, "Is “gold” a header? Remove it")
+    assert typed(page) == list(zip(says("ABCD"), "ABCD", strict=True))
+    press(page, "Compute")
+    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 100.0%")
+    expect(page.get_by_role("status").filter(has_text="Accuracy: 100.0%")).to_have_count(1)
+
+
+@pytest.mark.parametrize("first", ["The answer is B.\tB", "Tuesday\tB", "B\tB"])
+def test_a_real_row_is_never_offered_as_a_header(page, first):
+    paste_column(page, "Response 1", first, "C\tC")
+    expect(page.locator(".said")).to_contain_text("Pasted into rows 1 to 2")
+    expect(page.locator("button.header")).to_be_hidden()
+
+
+def test_swapped_columns(page):
+    for row, (letter, sentence) in enumerate(zip("ABC", says("ABC"), strict=True), 1):
+        type_over(field(page, f"Response {row}"), letter)
+        type_over(field(page, f"Reference {row}"), sentence)
+    press(page, "Compute")
+    expect(page.locator("#widget-result .error")).to_contain_text("Swap the two columns")
+
+
+def test_a_response_shows_that_it_has_the_focus(page):
+    field(page, "Reference 1").click()
+    page.keyboard.press("Shift+Tab")
+    expect(field(page, "Response 1")).to_have_css("outline-style", "solid")
+    expect(field(page, "Response 1")).to_have_css("outline-width", "2px")
 
 
 def test_references_are_not_pasted_beside_the_examples_responses(page):
@@ -202,7 +241,7 @@ def test_rows_and_choices_outlive_a_reload(page):
     expect(field(page, "Response 2")).to_have_value("Mine")
     expect(page.get_by_role("radio", name="robust")).to_be_checked()
     press(page, "Compute")
-    expect(page.locator("#widget-result .code")).to_have_text('{"accuracy": [0]}')
+    expect(page.locator("#widget-result .code")).to_have_text('{"accuracy": [1, 0, 1]}')
 
 
 def test_a_chosen_radio_button_shows_the_focus(page):

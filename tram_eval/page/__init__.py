@@ -15,6 +15,7 @@ from tram_eval.reports.render.text import STYLE
 QUEUE_SIZE = 100
 _RELOADED = """<div class="tram"><p id="reloaded" class="question" role="status">The page was
 reloaded. Your settings and corrections are kept, but files must be uploaded again.</p></div>"""
+_ANNOUNCER = '<p id="announcer" role="status"></p>'
 
 
 def _static(name: str) -> str:
@@ -53,6 +54,7 @@ def build() -> gr.Blocks:
             "response, and scores it."
         )
         gr.HTML(_RELOADED, js_on_load="tram.sayIfReloaded()", elem_id="notice")
+        gr.HTML(_ANNOUNCER, elem_id="announcing")
         with gr.Tab("Widget"):
             widget.draw(page)
         with gr.Tab("Explain a response"):

@@ -8,18 +8,22 @@ import gradio as gr
 
 from tram_eval.core.answer import LETTERS, Labels, Options
 from tram_eval.core.extractors import check_labels
-from tram_eval.core.inputs import as_labels, parse_literal
-from tram_eval.core.listed_options import ANY_SERIES, listings, options_listed
+from tram_eval.core.inputs import as_labels, as_options, parse_literal
+from tram_eval.core.listed_options import ANY_SERIES, Listed, listings, options_listed
 from tram_eval.core.problems import message_of
+from tram_eval.core.robust import without_own_labels
 from tram_eval.page.display import CONTROLS, TEXT_LIMIT, framed, message
 from tram_eval.page.evidence import Asked, evidence_of, options_block
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.writing.safe_text import shortened
+from tram_eval.reading.option_text import SEPARATORS, lettered_lines, split_options
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
-_HEADING = re.compile(r"(?s).*[:：?？]\n(?!.*[:：?？]\Z)|[^\W\d]+: (?!.*: )")
-# The first that the text holds is meant. The commas of "May 3, 2020" and "1,200" part nothing.
-_SEPARATORS = (r"\n", r"[\t;；|、]", r"(?<![^\W\d] \d)(?<![^\W\d] \d\d)[,，](?!\d{3}\b)|,(?! ?\d)")
+_OF_A_PROMPT = re.compile(r"[:：?？]\s*\Z|\A\W*(?i:question|options|choices|answer)\W*[:：]")
+_STARTS_A_TEXT = re.compile(r"(?![,;→>]|->)\S")  # The "(1)" of "(1), (3), (2)" labels nothing.
+_UNREADABLE_PROMPT = (
+    "This looks like a prompt whose options have no labels, so they cannot be told from the rest. "
+    "Give only the options, one to a line."
+)
 # Written for this page.
 EXAMPLES = {
     "Self-correction": "The final answer is (B).\nWait, that year had a 29 February, so it's C.",
@@ -35,24 +39,34 @@ EXAMPLES = {
 }
 
 
+def _labelled_options(text: str) -> Listed | None:
+    """As in a prompt. Labels inside one of several lines are a part of that option."""
+    has_lines = "\n" in text
+    for found in listings(text, ANY_SERIES):
+        has_texts = all(_STARTS_A_TEXT.match(option) for option in found.options)
+        stands_apart = found.is_on_lines or found.follows_a_question or not has_lines
+        if has_texts and stands_apart and (found.is_set_off or "," not in text):
+            return options_listed(text, None) or (found.options, found.own_labels)
+    return None
+
+
 def _typed_options(text: str, notices: list[str]) -> tuple[Options, Labels]:
-    """Labelled options are found as in a prompt. Others are a list's items, or split by marks."""
-    value = parse_literal(text)
-    items = tuple(map(str, value)) if isinstance(value, list) else ()
-    text = "\n".join(items) or text.strip()
-    if listed := options_listed(text, None):
+    """They are read as a file's cell of options is, or as its prompt."""
+    text = text.strip()
+    if isinstance(parse_literal(text), list | dict):
+        options = as_options(text)
+        return without_own_labels(options, None) if options else (None, None)
+    if not text:
+        return None, None
+    if listed := _labelled_options(text):
         return listed
-    # This field holds options, so any labelled list in it is theirs.
-    if (found := next(listings(text, ANY_SERIES), None)) and (found.is_set_off or "," not in text):
-        return found.options, found.own_labels
-    if items or not text:
-        return items or None, None
-    if heading := _HEADING.match(text):
-        notices.append(f"“{shortened(heading[0], 60)}” was not taken for an option.")
-        text = text[heading.end() :]
-    separator = next((each for each in _SEPARATORS if re.search(each, text)), "\n")
-    options = tuple(filter(None, map(str.strip, re.split(separator, text))))
-    if not options[1:] or (separator == _SEPARATORS[-1] and not "".join(options).isalpha()):
+    in_a_prompt = [bool(_OF_A_PROMPT.search(line)) for line in text.splitlines() if line.strip()]
+    are_all_questions = len(in_a_prompt) > 1 and all(in_a_prompt)
+    if any(in_a_prompt) and not are_all_questions and not lettered_lines(text):
+        raise ValueError(_UNREADABLE_PROMPT)
+    separator = next((each for each in SEPARATORS if each in text), ",")
+    options = tuple(split_options(text, separator))
+    if len(options) < 2 or (separator in ",，" and not "".join(options).isalpha()):
         notices.append(
             f"The options were split at commas, into {len(options)}. If that is wrong, put each "
             "on a line of its own."
@@ -70,10 +84,10 @@ def explain(
     if len(response) + len(typed_options) + len(typed_labels) > TEXT_LIMIT:
         return message(f"This tab takes {TEXT_LIMIT:,} characters at most.")
     notices: list[str] = []
-    options, own_labels = _typed_options(typed_options, notices)
-    if len(options or ()) > len(LETTERS):
-        return message(f"Give at most {len(LETTERS)} options, one for each letter.")
     try:
+        options, own_labels = _typed_options(typed_options, notices)
+        if len(options or ()) > len(LETTERS):
+            raise ValueError(f"Give at most {len(LETTERS)} options, one for each letter.")
         given = as_labels(typed_labels.strip() or None)
         check_labels(options, own_labels or given)
     except ValueError as error:
@@ -98,7 +112,9 @@ def _example(name: str) -> tuple[str, str, str, bool]:
 def draw(page: gr.Blocks) -> None:
     gr.Markdown("Paste a response, or load an example, to see what is read in it, and why.")
     with gr.Row():
-        examples = [gr.Button(name, size="sm", min_width=140) for name in EXAMPLES]
+        examples = [
+            gr.Button(name, size="md", min_width=140, elem_classes="example") for name in EXAMPLES
+        ]
     with gr.Row():
         response = gr.Textbox(
             EXAMPLES["Self-correction"],
@@ -124,7 +140,7 @@ def draw(page: gr.Blocks) -> None:
                 )
                 multiple = gr.Checkbox(label=CONTROLS["multiple"], min_width=150)
     button = gr.Button("Explain", variant="primary")
-    script = "tram.showEvidence(element, watch); tram.watchOptions()"
+    script = "tram.showEvidence(element, watch); tram.announce(element, watch); tram.watchOptions()"
     result = gr.HTML(elem_id="explain-result", js_on_load=script)
     fields: list[Any] = [response, options, labels, multiple]
     inputs = Inputs("explain", "Explain", fields)

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,11 +16,11 @@ import gradio as gr
 from tram_eval.page import storage
 from tram_eval.page.display import for_visitors, framed, message
 from tram_eval.page.row_store import FILTERS
-from tram_eval.page.row_views import rows_and_details
+from tram_eval.page.row_views import rows_and_details, suspect_rows
 from tram_eval.page.session import Expired, Session, View
 from tram_eval.page.stamps import QUIET
 from tram_eval.page.walk import question_of_conflicts, walk, ways_to_review
-from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
+from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
@@ -28,9 +29,11 @@ from tram_eval.reports.render.latex import to_latex
 from tram_eval.reports.render.text import escape, to_html
 from tram_eval.reports.row_files import describe_rows, row_file
 from tram_eval.review.review_files import review_file, review_rows, reviewed_rows, shuffled
-from tram_eval.writing.safe_text import printable, with_local_marks
+from tram_eval.writing.safe_text import printable, shortened, with_local_marks
 
 _UNKEPT = "This browser cannot keep your work over a reload. Download the review before you go."
+_ANNOUNCED = "tram.announce(element, watch)"
+_OF_ONE_RUN = ("report.json", "rows.csv")
 Updates = dict[Any, Any]
 
 
@@ -89,7 +92,9 @@ DOWNLOADS: dict[str, tuple[str, Callable[[View, Path], object]]] = {
 
 
 def written(name: str, view: View) -> Path:
-    path = storage.new_private_folder() / name
+    run = view.title if name in _OF_ONE_RUN else None
+    opening = re.sub(r"[^\w.-]+", "_", run)[:60].strip("._") + "-" if run else ""
+    path = storage.new_private_folder() / f"{opening}{name}"
     DOWNLOADS[name][1](view, path)
     return path
 
@@ -107,8 +112,10 @@ def _report(report: Report) -> str:
     return to_html(blocks[:2]) + to_html(blocks[2:], map(for_visitors, report.warnings))
 
 
-def _diagnosis(diagnosis: Diagnosis) -> str:
-    return framed('<p class="caption">Diagnosis</p>') + to_html(lay_out(diagnosis))
+def _diagnosis(view: View) -> str:
+    *blocks, note = lay_out(view.results.diagnosis)
+    caption = framed('<p class="caption">Diagnosis</p>')
+    return caption + to_html(blocks) + suspect_rows(view) + to_html([note])
 
 
 @contextmanager
@@ -130,10 +137,14 @@ def _download(name: str, *asked: Any) -> str:
         return str(written(name, view))
 
 
+def _label(name: str, run: str | None = None) -> str:
+    label = f"Download {DOWNLOADS[name][0]}"
+    return f"{label}: {printable(with_local_marks(shortened(run, 60)))}" if run else label
+
+
 def _download_buttons(*names: str, **more: Any) -> dict[str, gr.Button]:
     with gr.Row(**more):
-        labels = {name: f"Download {DOWNLOADS[name][0]}" for name in names}
-        return {name: gr.Button(labels[name], size="md", min_width=220) for name in names}
+        return {name: gr.Button(_label(name), size="md", min_width=220) for name in names}
 
 
 class Explorer:
@@ -142,11 +153,12 @@ class Explorer:
     def __init__(self, session: gr.State) -> None:
         with gr.Column(visible=False, elem_id="explorer") as self.panel:
             with gr.Column(visible=False) as self.several:
-                self.comparison = gr.HTML(elem_id="comparison")
+                self.comparison = gr.HTML(elem_id="comparison", js_on_load=_ANNOUNCED)
                 buttons = _download_buttons("comparison.json", "comparison.tex", "figure.svg")
+            with gr.Column(visible=False, elem_id="choosing") as self.choosing:
                 self.run = gr.Radio([], label="Run to explore", elem_id="run")
             gr.HTML(message(_UNKEPT, "warning"), elem_id="unkept")
-            self.report = gr.HTML(elem_id="report")
+            self.report = gr.HTML(elem_id="report", js_on_load=_ANNOUNCED)
             buttons |= _download_buttons("report.json")
             self.diagnosis = gr.HTML(elem_id="diagnosis")
             buttons |= _download_buttons("questions.csv")
@@ -160,8 +172,10 @@ class Explorer:
             buttons |= _download_buttons("rows.csv")
         file = gr.File(visible=False)
 
-        drawn = [self.comparison, self.report, self.diagnosis, self.review, self.rows]
-        self.outputs = [self.panel, self.several, self.run, self.filters, *drawn]
+        drawn: list[Any] = [self.comparison, self.report, self.diagnosis, self.review, self.rows]
+        self._of_one_run = {name: buttons[name] for name in _OF_ONE_RUN}
+        drawn += self._of_one_run.values()
+        self.outputs = [self.panel, self.several, self.choosing, self.run, self.filters, *drawn]
         request: dict[str, Any] = {
             "inputs": [session, self.run, self.filters, gr.JSON(visible=False)],
             "js": "(session, run, filters) => [session, run, filters, tram.viewOf(run, filters)]",
@@ -182,6 +196,7 @@ class Explorer:
         return self.show(session, 0, [], state) | {
             self.panel: gr.Column(visible=True),
             self.several: gr.Column(visible=len(runs) > 1),
+            self.choosing: gr.Column(visible=len(runs) > 1),
             self.run: gr.Radio(runs, value=0),
             self.filters: [],
         }
@@ -201,6 +216,7 @@ class Explorer:
                 "drawn": new,
             }
             state["token"] = results.tokens[view.run]
+            state["source"] = results.sources[view.run]
             inside = asking or (walk(view) if view.walk else ways_to_review(view))
             review = f'<div data-state="{escape(json.dumps(state))}">{inside}</div>'
             if view.walk or asking:
@@ -211,6 +227,7 @@ class Explorer:
                 self.review: review,
                 self.comparison: _leaderboard(comparison) if comparison else "",
                 self.report: _report(view.report),
-                self.diagnosis: _diagnosis(results.diagnosis),
+                self.diagnosis: _diagnosis(view),
                 self.rows: rows_and_details(view),
+                **{button: _label(name, view.title) for name, button in self._of_one_run.items()},
             }

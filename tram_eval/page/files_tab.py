@@ -12,7 +12,7 @@ from tram_eval.errors import SeveralRuns, SheetError, UsageError
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, KINDS, MISSING, REPEATS, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
-from tram_eval.page.pickers import Picks, previews, with_picks
+from tram_eval.page.pickers import Picks, in_picked_order, name_of, previews, with_picks
 from tram_eval.page.session import (
     Expired,
     Progress,
@@ -23,7 +23,7 @@ from tram_eval.page.session import (
     score_uploads,
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.pipeline.sources import Source, by_column, runs_apart
+from tram_eval.pipeline.sources import Source, each_run_in, runs_apart
 from tram_eval.settings import DATASETS, MB, Reading, Settings, Writing
 
 _ABOUT = f"""\
@@ -70,7 +70,15 @@ def _reading(runs: list[Path], references: str | None, dataset: str, **more: Any
 def _paths(uploads: list[str] | None) -> list[Path]:
     if len(uploads or ()) > _MOST_FILES:
         raise UsageError(f"The page takes {_MOST_FILES} files at most. Zip those of one run.")
-    return list(map(Path, uploads or ()))
+    return list(map(Path, dict.fromkeys(uploads or ())))
+
+
+def _after_an_upload(uploads: list[str] | None, session: Session) -> tuple[Any, Any]:
+    """The list without files that have expired or are there twice, and the status."""
+    kept = [upload for upload in dict.fromkeys(uploads or ()) if Path(upload).exists()]
+    status = "" if session.has_expired else gr.skip()
+    session.has_expired = False
+    return gr.skip() if kept == uploads else kept, status
 
 
 def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
@@ -95,11 +103,12 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     host = replace(storage.HOST, on_progress=progress)
     # Rows with no id are known by their number, so the order of the uploads must not matter.
     parts = sorted(paths, key=lambda path: path.name)
-    runs = [parts] if form.is_one_run else [[path] for path in paths]
-    sources = [
-        Source(each, Settings(with_picks(reading, each, picks), writing, host)) for each in runs
-    ]
-    return [run for source in sources for run in by_column(source, is_alone=len(sources) == 1)]
+    runs = [parts] if form.is_one_run else [[path] for path in in_picked_order(paths, picks)]
+    sources = []
+    for run in runs:
+        settings = Settings(with_picks(reading, run, picks), writing, host)
+        sources.append(Source(run, settings, name_of(run[0], picks) if len(runs) > 1 else None))
+    return each_run_in(sources)
 
 
 def _scored(sources: list[Source]) -> Results:
@@ -190,7 +199,9 @@ class ScoreFile:
             example = gr.Button("Load an example", min_width=200)
         session, picks = gr.State(Session()), gr.JSON(visible=False)
         with gr.Column(elem_id="files-result"):
-            self.status = gr.HTML(min_height=50, elem_id="status")
+            self.status = gr.HTML(
+                min_height=50, elem_id="status", js_on_load="tram.announce(element, watch)"
+            )
             self.explorer = Explorer(session)
 
         self.inputs = Inputs("files", "Score", form)
@@ -216,6 +227,8 @@ class ScoreFile:
             show_progress="minimal",
             concurrency_limit=2,
         )
+        for box in (form.runs, form.corrections):
+            box.upload(_after_an_upload, [box, session], [box, self.status], **QUIET)
         remember(page, "files", form[3:])
 
     def score(self, progress: gr.Progress = gr.Progress(), *values: Any) -> Any:  # noqa: B008
@@ -228,12 +241,11 @@ class ScoreFile:
         except Superseded:
             return gr.skip()
         except Problem as error:
+            session.has_expired = isinstance(error, Expired)
             return self._stopped(sent, error)
         said = message(f"Scored {sum(map(len, results.runs)):,} responses.", "note")
-        if misfits := results.corrections.misfits():
-            unfit = "fit no row as the files are now read. They are kept, but not applied."
-            said += message(f"{misfits:,} correction(s) made here {unfit}", "warning")
         session.results = results
+        session.has_expired = False
         return {self.status: self.inputs.stamp(sent) + said} | self.explorer.open(session, state)
 
     def _stopped(self, sent: Sent, error: Problem) -> Updates:

@@ -118,7 +118,30 @@ def _sample(seen: Preview) -> str:
     return f'<div class="scroll"><table><tr>{"</tr><tr>".join(lines)}</tr></table></div>'
 
 
-def _card(path: Path, picks: Picks, reading: Reading) -> str:
+def name_of(path: Path, picks: Picks) -> str | None:
+    return picks.get(token_of(path), {}).get("name", "").strip() or None
+
+
+def in_picked_order(paths: Sequence[Path], picks: Picks) -> list[Path]:
+    """A file takes the place that was picked for it, and the others keep their order."""
+    places = {path: picks.get(token_of(path), {}).get("place") for path in paths}
+    picked = sorted((int(place), at) for at, place in enumerate(places.values()) if place)
+    ordered = [path for path in paths if not places[path]]
+    for place, at in picked:
+        ordered.insert(place - 1, paths[at])
+    return ordered
+
+
+def _name_and_place(runs: int) -> str:
+    places = "".join(f"<option>{place}</option>" for place in range(1, runs + 1))
+    return (
+        '<label>Name<input name="name" aria-label="Name" maxlength="80"></label>'
+        '<label>Place<select name="place" aria-label="Place">'
+        f'<option value="">as uploaded</option>{places}</select></label>'
+    )
+
+
+def _card(path: Path, picks: Picks, reading: Reading, runs: int) -> str:
     is_references = path == reading.references
     title = f'<p class="title">{isolated(path.name)}{" (references)" if is_references else ""}</p>'
     try:
@@ -134,6 +157,8 @@ def _card(path: Path, picks: Picks, reading: Reading) -> str:
         "".join(_picker(role, seen, role in needed) for role in each if role in roles)
         for each in (_MAIN, _MORE)
     )
+    if runs > 1 and not is_references:
+        main = _name_and_place(runs) + main
     # Gradio reuses elements of one tag, so an open picker could turn into another file's.
     tag = f"file-{token_of(path)}"
     return (
@@ -145,4 +170,4 @@ def _card(path: Path, picks: Picks, reading: Reading) -> str:
 
 def previews(paths: Sequence[Path], picks: Picks, reading: Reading) -> str:
     files = dict.fromkeys(filter(None, [*paths, reading.references]))
-    return framed("".join(_card(path, picks, reading) for path in files))
+    return framed("".join(_card(path, picks, reading, len(paths)) for path in files))

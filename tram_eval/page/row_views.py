@@ -48,8 +48,10 @@ def _row_list(view: View) -> str:
     names = ("Row", "Verdict", "Read", "Right", "End of the response")
     head = f'<div class="listed head">{"".join(f"<span>{name}</span>" for name in names)}</div>'
     position = f"{first + 1:,}–{first + len(rows):,} of {total:,}" if rows else "No such rows"
+    caption = f'<p class="caption">Rows of {isolated(view.title)}</p>' if view.title else ""
     return framed(
-        f'<div id="rows">{head}{"".join(map(_listed, rows))}</div><p class="buttons pager">'
+        f'{caption}<div id="rows">{head}{"".join(map(_listed, rows))}</div>'
+        '<p class="buttons pager">'
         + (link("Previous", page=page - 1) if page else link("Previous"))
         + f'<span id="position">{position}</span>'
         + (link("Next", page=page + 1) if page < last else link("Next"))
@@ -110,6 +112,15 @@ def _details(view: View, row: Scored) -> str:
         + (message(corrected, "question") if row.corrected else "")
         + context
     )
+
+
+def suspect_rows(view: View) -> str:
+    """A button for each key to check, which opens its row in the run at hand."""
+    buttons = []
+    for suspect in view.results.suspects[: len(view.results.diagnosis.first_suspects)]:
+        [number, *_] = view.store.rows_of([hash(suspect.question)])
+        buttons.append(link(f"Open {isolated(shortened(suspect.row['id'], 40))}", row=int(number)))
+    return framed(f'<p class="buttons">{"".join(buttons)}</p>') if buttons else ""
 
 
 def rows_and_details(view: View) -> str:

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Problem
 from tram_eval.page import storage
+from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
 from tram_eval.pipeline.jobs import Scores, score_sources
 from tram_eval.pipeline.sources import Source, names_of, titles_of
 from tram_eval.reading.fields import Record
+from tram_eval.reports.figures.diagnosis import FEWEST_RUNS
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
-from tram_eval.reports.question_table import QuestionTable
+from tram_eval.reports.question_table import QuestionLine, QuestionTable
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.sampling import Sampler
 from tram_eval.scoring.digest import Digest, ReviewSample
@@ -23,9 +25,10 @@ from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored
 
 MOST_DRAWN = 5000
+_SHORTLIST = 300
 # What was done on the page, which the browser keeps. `edits` are by row and response. `draws` are
-# by a run's token, and hold a `size` and, once drawn, their `rows`. `seen` is the digest of the
-# uploaded corrections that the visitor has accepted beside this work.
+# by a run's token, and hold a `size`, the runs `beside` it and, once drawn, their `rows`. `seen` is
+# the digest of the uploaded corrections that the visitor has accepted beside this work.
 Work = Mapping[str, Any]
 Progress = Callable[[int], object]
 
@@ -35,6 +38,7 @@ class _Edit(NamedTuple):
     id: str
     correction: str
     anchor: str = ""  # A browser may still hold edits that were stored with an id alone.
+    source: str = ""  # The token of the upload in which it was made.
 
 
 class Results:
@@ -46,6 +50,8 @@ class Results:
         _, self._totals, self._uploaded = job
         self.corrections, self.upload = self._uploaded, self._uploaded.digest()
         self.tokens = [run.token for run in self.runs]
+        self.sources = ["-".join(map(token_of, source.paths)) for source in sources]
+        self._shortlist: list[int] | None = None  # Questions that may be among the keys shown.
         self._edits: set[_Edit] = set()
         self.drawn: dict[str, list[Record]] = {}  # By token.
         self._new_draws: dict[tuple[int, int], list[Record]] = {}  # By run and size.
@@ -58,12 +64,28 @@ class Results:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return self._totals.diagnosis(self.scores)
+        return self._totals.diagnosis(self.scores, self.suspects)
 
-    def questions(self) -> QuestionTable:
-        table, outcomes = QuestionTable(self.names), [Outcomes(True) for _ in self.runs]
+    @cached_property
+    def suspects(self) -> list[QuestionLine]:
+        """The keys to check. After a correction, only a shortlist is looked at again."""
+        if len(self.runs) < FEWEST_RUNS:
+            return []
+        suspects = self.questions(self._shortlist).suspects_in_turns()
+        if self._shortlist is None:
+            self._shortlist = [hash(each.question) for each in suspects[:_SHORTLIST]]
+        return suspects
+
+    def questions(self, only: Sequence[int] | None = None) -> QuestionTable:
+        """`only` holds the hashes of the questions, where not all are wanted."""
+        table = QuestionTable(self.names)
+        outcomes = [Outcomes(is_compared=True) for _ in self.runs]
         for run, own in zip(self.runs, outcomes, strict=True):
-            for batch in run.batches(self.corrections):
+            if only is None:
+                batches = run.batches(self.corrections)
+            else:
+                batches = run.rows(run.rows_of(only), self.corrections)
+            for batch in batches:
                 own.add(batch)
                 table.add(batch)
         table.close(outcomes, self._totals.left_out)
@@ -115,7 +137,7 @@ class Results:
         corrections = self._uploaded.edited((each._asdict() for each in sorted(edits)), drawn)
         self._count_again(names, is_redrawn, corrections)
         self.corrections, self._edits, self.drawn = corrections, edits, draws
-        for name in ("scores", "diagnosis"):
+        for name in ("scores", "diagnosis", "suspects"):
             vars(self).pop(name, None)
 
     def _count_again(self, names: set[str], is_redrawn: bool, corrections: Corrections) -> None:
@@ -129,6 +151,15 @@ class Results:
                 new.add(corrected)
                 run.note(corrected)
         self._totals = self._totals.amended(before, after)
+        if self._shortlist is not None:
+            self._shortlist += questions
+
+    def unapplied(self, work: Work, run: int) -> list[str]:
+        """The keys of edits that were made in this run's upload, and fit none of its rows now."""
+        misfits = self.corrections.misfits()
+        edits = work.get("edits", {})
+        own = (key for key in edits if edits[key].get("source") == self.sources[run])
+        return [key for key in own if edits[key]["digest"] in misfits]
 
 
 def score_uploads(sources: Sequence[Source]) -> Results:
@@ -158,6 +189,7 @@ class Superseded(Exception):
 class Session:
     results: Results | None = None
     turn: int = 0
+    has_expired: bool = False  # Whether the visitor was last told so.
 
     def current(self) -> Results:
         if not self.results or not self.results.folder.exists():
@@ -195,6 +227,11 @@ class View(NamedTuple):
     @property
     def report(self) -> Report:
         return self.results.scores.reports[self.run]
+
+    @property
+    def title(self) -> str | None:
+        """The run's, where there are several to tell apart."""
+        return self.results.titles[self.run] if len(self.results.runs) > 1 else None
 
     @property
     def whole(self) -> Report | Comparison:

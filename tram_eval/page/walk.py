@@ -1,6 +1,7 @@
 """Work through a review, one row at a time. Nothing shows the reference, or a score on the way."""
 
 import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy
@@ -12,7 +13,7 @@ from tram_eval.page.row_views import corrector, link
 from tram_eval.page.session import MOST_DRAWN, View
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.layout.one_run import headline
-from tram_eval.reports.render.text import escape, to_html
+from tram_eval.reports.render.text import escape, isolated, sentence, to_html
 from tram_eval.review.review_files import RULES, context_of_row
 
 _USUAL_SIZE = 200
@@ -30,10 +31,29 @@ def _rows_in(view: View, walk: str) -> tuple[Any, Any]:
     return rows, numpy.setdiff1d(rows, view.store.passing(["reviewed"]), assume_unique=True)
 
 
-def _action(label: str, name: str, keys: list[str], tokens: list[str], more: str = "") -> str:
+def _action(
+    label: str,
+    name: str,
+    keys: list[str],
+    tokens: list[str],
+    more: str = "",
+    beside: Sequence[str] = (),
+) -> str:
     """A button for one of the actions in `static/explorer.js`, on these edits and runs."""
-    about = escape(json.dumps({"keys": keys, "tokens": tokens}))
+    about = escape(json.dumps({"keys": keys, "tokens": tokens, "beside": beside}))
     return f'<button data-do="{name}" data-on="{about}" {more}>{label}</button>'
+
+
+def _cautions(view: View, unapplied: list[str]) -> Iterator[str]:
+    if unapplied:
+        yield (
+            f"{len(unapplied):,} correction(s) made here fit no row as this file is now read. "
+            "They are kept, but not applied."
+        )
+    drawn = view.work.get("draws", {}).get(view.results.tokens[view.run], {})
+    if drawn.get("beside") and not view.results.draw_of(view.run):
+        others = ", ".join(f"“{title}”" for title in drawn["beside"])
+        yield f"To go on with the review that was drawn here, score this run beside {others}."
 
 
 def ways_to_review(view: View) -> str:
@@ -44,18 +64,22 @@ def ways_to_review(view: View) -> str:
         label = f"Review the {kind} rows ({len(left):,} of {len(rows):,} left)"
         if len(rows):
             buttons.append(link(label, walk=walk, row=None, onward=True))
-    keys = view.store.edit_keys(view.work.get("edits", {}))
+    unapplied = view.results.unapplied(view.work, view.run)
+    keys = view.store.edit_keys(view.work.get("edits", {})) + unapplied
     if keys or token in view.results.drawn:
         buttons.append(_action("Discard what was done here on this run", "discard", keys, [token]))
     if token in view.work.get("discarded", {}):
         buttons.append(_action("Bring back what was discarded", "restore", [], [token]))
     drawn, left = walks["drawn"]
     asking = f'data-ask="{_REPLACING}"' if len(left) < len(drawn) else ""
+    of_run = f" of {isolated(view.title)}" if view.title else ""
+    others = [title for title in view.results.titles if title != view.title] if view.title else []
     return framed(
-        '<p class="caption">Check the reading</p>'
-        '<p class="buttons"><label>Rows to draw '
+        f'<p class="caption">Check the reading{of_run}</p>'
+        + "".join(f'<p class="warning">{sentence(each)}</p>' for each in _cautions(view, unapplied))
+        + '<p class="buttons"><label>Rows to draw '
         f'<input type="number" required min="1" max="{MOST_DRAWN}" value="{_USUAL_SIZE}"></label>'
-        + _action("Draw a blind review", "draw", [], [token], asking)
+        + _action("Draw a blind review", "draw", [], [token], asking, others)
         + '<span class="note">It ends with an estimate of what reading every row would give.</span>'
         f'</p><p class="buttons">{"".join(buttons)}</p>'
     )
@@ -117,6 +141,7 @@ def walk(view: View) -> str:
         number = int(following[0]) if following else None
     at = len(rows) if number is None else int(numpy.searchsorted(rows, number))
     place = "Done" if number is None else f"Row {at + 1:,} of {len(rows):,}"
+    place = f"{isolated(view.title)}. {place}" if view.title else place
     bar = framed(
         f'<p><b role="status">{place}: {len(left):,} left</b></p><p class="buttons">'
         + _step("Back", "ARROWLEFT", rows[:at][::-1])

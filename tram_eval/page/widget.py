@@ -1,6 +1,7 @@
 """The standard `evaluate` widget and `/compute`. Rows are fields, as Gradio's table loses keys."""
 
 import json
+import os
 import re
 import uuid
 from collections.abc import Callable, Iterator
@@ -34,10 +35,14 @@ from tram_eval.reports.row_files import verdict
 
 SCORES = ("average", "per sample")
 _ROW_LIMIT = 5000
+# The last is what Gradio calls columns that were given no names.
+_USUAL_HEADERS = (["prediction", "reference"], ["response", "reference"], ["1", "2"])
+_LABELLED = re.compile(r"\(?\w\)?(?:[.):] .*|\.)?", re.DOTALL)  # As "B", "(B)" and "B. Monday".
 _METRIC = TRAMAccuracy()
 _MANUAL = re.compile(r"^## Manual\n.*?(?=^## )", re.DOTALL | re.MULTILINE)
 _ON_A_FIGURE = re.compile(r"(?:^.+\n)+\n!\[.*\n", re.MULTILINE)  # With the paragraph before it.
-_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)[^)]+\)")
+_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)([^)]+)\)")
+_LINK_IN_BRACKETS = re.compile(rf" \({_LOCAL_LINK.pattern}\.?\)")
 # The README's.
 EXAMPLE = [
     ["The final answer is (A).", "A"],
@@ -64,6 +69,36 @@ class TypedRow(NamedTuple):
 
 class BadRow(Problem):
     place = 0
+
+
+def _are_swapped(table: list[list[Any]]) -> bool:
+    has_bare_responses = all(len(str(response).strip()) == 1 for response, _ in table)
+    references = (str(reference).strip() for _, reference in table)
+    is_a_sentence = (not _LABELLED.fullmatch(reference) for reference in references)
+    return has_bare_responses and any(is_a_sentence)
+
+
+def _in_usual_order(table: dict[str, Any]) -> Any:
+    """The rows, with the response first wherever the headers have it."""
+    rows, headers = table.get("data"), table.get("headers")
+    if not headers:
+        return rows
+    names = (
+        [str(each).strip().lower().removesuffix("s") for each in headers]
+        if isinstance(headers, list)
+        else []
+    )
+    if names in _USUAL_HEADERS:
+        return rows
+    if names[::-1] not in _USUAL_HEADERS[:2]:
+        raise ValueError(
+            f"The headers must be 'predictions' and 'references', not {show(headers)}."
+        )
+    return (
+        [row[::-1] if isinstance(row, list) else row for row in rows]
+        if isinstance(rows, list)
+        else rows
+    )
 
 
 def checked_rows(table: Any, extractor: str, name: Callable[[int], str]) -> list[TypedRow]:
@@ -97,6 +132,10 @@ def checked_rows(table: Any, extractor: str, name: Callable[[int], str]) -> list
             raise fault from None
     if not rows:
         raise ValueError("There are no rows. Give a response and its right letter.")
+    if _are_swapped([table[row.place] for row in rows]):
+        raise ValueError(
+            "The references are sentences, and the responses bare letters. Swap the two columns."
+        )
     return rows
 
 
@@ -111,7 +150,7 @@ def accuracy(rows: list[TypedRow], extractor: str, scores: str = SCORES[0]) -> d
 def compute(table: dict | list, extractor: str = "strict", scores: str = "average") -> dict:
     """Score rows of [prediction, reference]: a list of them, or {"headers": ..., "data": rows}."""
     try:
-        given = table.get("data") if isinstance(table, dict) else table
+        given = _in_usual_order(table) if isinstance(table, dict) else table
         rows = checked_rows(given, extractor, "Row {} (counting from 0)".format)
         return accuracy(rows, extractor, scores)
     except ValueError as error:
@@ -127,10 +166,13 @@ def metric_card() -> str:
         text = readme.read_text(encoding="utf-8")
     else:  # An installed wheel keeps the README in its metadata.
         text = metadata.metadata("tram-accuracy")["Description"]
-    # The page does not serve the repository's files.
-    for part in (REGEX_YAML_BLOCK, _MANUAL, _ON_A_FIGURE):
+    for part in (REGEX_YAML_BLOCK, _ON_A_FIGURE):
         text = part.sub("", text, count=1)
-    return _LOCAL_LINK.sub(r"\1", text)
+    if space := os.environ.get("SPACE_ID"):
+        return _LOCAL_LINK.sub(rf"[\1](https://huggingface.co/spaces/{space}/blob/main/\2)", text)
+    # Anywhere else, nothing serves the repository's files.
+    text = _MANUAL.sub("", text, count=1)
+    return _LOCAL_LINK.sub(r"\1", _LINK_IN_BRACKETS.sub("", text))
 
 
 def _share_right(rows: list[TypedRow], answers: list[Answer]) -> float:
@@ -177,7 +219,7 @@ def draw(page: gr.Blocks) -> None:
             result = gr.HTML(
                 message("Press Compute to see the score.", "note"),
                 elem_id="widget-result",
-                js_on_load="tram.showFault(element, watch)",
+                js_on_load="tram.showFault(element, watch); tram.announce(element, watch)",
             )
     inputs = Inputs("widget", "Compute", [extractor, scores])
 

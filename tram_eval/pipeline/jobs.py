@@ -28,12 +28,14 @@ from tram_eval.reports.figures.comparison import Pairing, Run, build_comparison,
 from tram_eval.reports.figures.counts import Question
 from tram_eval.reports.figures.diagnosis import build_diagnosis
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
-from tram_eval.reports.question_table import QuestionTable
+from tram_eval.reports.question_table import QuestionLine, QuestionTable
 from tram_eval.reports.render.plot import plot_file
 from tram_eval.review.corrections import Corrections
 from tram_eval.review.progress import Progress, progress_of
 from tram_eval.scoring.outcomes import Outcomes, Samples
 from tram_eval.settings import Settings
+
+_SHOWN = 10  # Of the keys to check.
 
 
 class Scores(NamedTuple):
@@ -75,13 +77,14 @@ class Totals(NamedTuple):
         name = names_of(self.sources)[run]
         return progress_of(name, self.sizes[run], self.counts[run], corrections)
 
-    def diagnosis(self, scores: Scores) -> Diagnosis:
+    def diagnosis(self, scores: Scores, suspects: Sequence[QuestionLine]) -> Diagnosis:
         if self.pairing:
             questions: Mapping[Question, int] = self.pairing.questions
         else:
             questions = {(samples,): times for samples, times in self.counts[0].items()}
         names = dict(zip(names_of(self.sources), titles_of(self.sources), strict=True))
-        return build_diagnosis(names, questions, scores.whole.warnings)
+        first_suspects = [each.row for each in suspects[:_SHOWN]]
+        return build_diagnosis(names, questions, first_suspects, scores.whole.warnings)
 
     def scores(self, corrections: Corrections) -> Scores:
         runs, names, titles = [], names_of(self.sources), titles_of(self.sources)
@@ -178,6 +181,6 @@ def diagnose_runs(
         unplotted = [it._replace(settings=replace(it.settings, writing=no_plot)) for it in sources]
         scores, totals, _ = score_sources(unplotted, table.add)
         table.close(totals.outcomes, totals.left_out)
-        diagnosis = replace(totals.diagnosis(scores), first_suspects=table.first_suspects())
+        diagnosis = totals.diagnosis(scores, table.suspects_in_turns())
         write()
         return replace(diagnosis, warnings=[*diagnosis.warnings, *draw(diagnosis)]), table

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tram_eval.core.inputs import show
 from tram_eval.errors import DataError, SeveralRuns, UsageError
@@ -16,7 +16,7 @@ from tram_eval.reading.opening import STDIN, list_files, list_runs
 from tram_eval.reading.preview import parts_of, preview
 from tram_eval.reading.read_log import ReadLog
 from tram_eval.reading.runs import read_run
-from tram_eval.settings import Settings
+from tram_eval.settings import Reading, Settings
 
 # A word with the separators after it. The dot of "4.1" separates nothing.
 _WORD = re.compile(r"(?:\d\.(?=\d)|[^\s_./\\-])*(?:[\s_./\\-]+|$)")
@@ -108,8 +108,8 @@ def named(run: Path) -> tuple[str | None, Path]:
 
 def _runs_in_file(source: Source) -> list[Source]:
     """The source itself, or each of the runs that its file holds."""
-    [path], settings, name = source
-    parts = parts_of(path, settings.reading, settings.host)
+    [path, *others], settings, name = source
+    parts = [] if others else parts_of(path, settings.reading, settings.host)
     if len(parts) < 2:
         return [source]
     are_told_apart = len({model for model, _ in parts}) == len(parts)
@@ -120,10 +120,16 @@ def _runs_in_file(source: Source) -> list[Source]:
     ]
 
 
+def _reading_of(source: Source) -> Reading:
+    """That of its first file, which on the page has columns of its own."""
+    reading = source.settings.reading
+    return reading.by_file.get(source.paths[0], reading)
+
+
 def _models_columns(source: Source, wants_several: bool) -> Sequence[str]:
     """Those that were named, or else those that the survey finds in a file with several."""
     path, reading = source.paths[0], source.settings.reading
-    own = reading.by_file.get(path, reading)
+    own = _reading_of(source)
     if reading.response_columns or own.response_column or not path.is_file():
         return reading.response_columns
     try:
@@ -133,7 +139,7 @@ def _models_columns(source: Source, wants_several: bool) -> Sequence[str]:
     return seen.runs if seen.runs[1:] and (wants_several or not seen.is_one_run) else ()
 
 
-def by_column(source: Source, is_alone: bool, wants_several: bool = False) -> list[Source]:
+def _by_column(source: Source, is_alone: bool, wants_several: bool = False) -> list[Source]:
     """A run for each column of responses. A file that is not alone puts its name in front."""
     paths, settings, name = source
     columns = _models_columns(source, wants_several and is_alone)
@@ -142,10 +148,7 @@ def by_column(source: Source, is_alone: bool, wants_several: bool = False) -> li
     opening = "" if is_alone and not name else f"{name or _file_name(paths)}: "
     runs = []
     for column in columns:
-        by_file = settings.reading.by_file
-        picks: dict[str, Any] = {"response_column": column, "response_columns": columns}
-        files = {path: replace(own, **picks) for path, own in by_file.items()}
-        own = settings.read_with(**picks, by_file=files)
+        own = settings.read_with(response_column=column, response_columns=columns)
         runs.append(Source(paths, own, opening + column))
     return runs or [source]
 
@@ -173,6 +176,15 @@ def runs_apart(source: Source) -> list[Source]:
     ]
 
 
+def _without_ids(settings: Settings) -> Settings:
+    reading = settings.reading
+    by_file = {
+        path: replace(own, without=own.without | {"id"}) for path, own in reading.by_file.items()
+    }
+    reading = replace(reading, without=reading.without | {"id"}, by_file=by_file)
+    return replace(settings, reading=reading)
+
+
 def _paired_by_questions(sources: list[Source]) -> list[Source]:
     """Where one run has no ids, the others' are of no use for pairing."""
     reading, host = sources[0].settings.reading, sources[0].settings.host
@@ -180,14 +192,12 @@ def _paired_by_questions(sources: list[Source]) -> list[Source]:
     if len({each.paths[0] for each in sources}) < 2 or reading.references or not are_files:
         return sources
     try:
-        roles = [preview(it.paths[0], it.settings.reading, host, False).guesses for it in sources]
+        roles = [preview(it.paths[0], _reading_of(it), host, False).guesses for it in sources]
     except DataError:  # Reading the run will name the fault.
         return sources
     if all("id" in each for each in roles) or not all("question" in each for each in roles):
         return sources
-    return [
-        it._replace(settings=it.settings.read_with(without=frozenset({"id"}))) for it in sources
-    ]
+    return [it._replace(settings=_without_ids(it.settings)) for it in sources]
 
 
 def _mixes_models(folder: Source) -> bool:
@@ -208,16 +218,21 @@ def _runs_in_folder(folder: Path, settings: Settings) -> list[Source]:
     return [each._replace(name=title) for each, title in zip(sources, titles, strict=False)]
 
 
+def each_run_in(given: Sequence[Source], wants_several: bool = False) -> list[Source]:
+    """What was given as one run may have a column, or a provider, for each of several."""
+    names = [source.name for source in given if source.name]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
+    is_alone = len(given) == 1
+    columns = (each for source in given for each in _by_column(source, is_alone, wants_several))
+    sources = [each for source in columns for each in _runs_in_file(source)]
+    return _paired_by_questions(sources) if sources else []
+
+
 def runs_of(
     runs: Sequence[tuple[str | None, Path]], settings: Settings, wants_several: bool = False
 ) -> list[Source]:
-    names = [name for name, _ in runs if name]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise UsageError(f"Two runs are named {twice[0]!r}. Give each a name of its own.")
     given = [Source([path], settings, name) for name, path in runs]
     if len(runs) == 1 and runs[0][1].is_dir() and not _mixes_models(given[0]):
         given = _runs_in_folder(runs[0][1], settings)
-    is_alone = len(given) == 1
-    columns = (each for source in given for each in by_column(source, is_alone, wants_several))
-    sources = [each for source in columns for each in _runs_in_file(source)]
-    return _paired_by_questions(sources) if sources else []
+    return each_run_in(given, wants_several)

@@ -15,10 +15,10 @@ from tram_eval.scoring.scored import Scored
 from tram_eval.writing.output_files import SUFFIXES, suffix_among, table_file
 
 _BEFORE, _AFTER = ("id", "group", "question", "options", "reference"), ("right", "suspect_key")
-_SHOWN = 10  # Of the keys to check.
 
 
-class _Line(NamedTuple):
+class QuestionLine(NamedTuple):
+    question: Hashable
     row: Record
     runs_against: int  # Those that agree on another option than the key.
     option_count: int
@@ -47,19 +47,19 @@ class QuestionTable:
         found = list(self._lines(are_suspect=True)) if len(outcomes) >= FEWEST_RUNS else []
         # More runs in agreement are stronger evidence, and so are more options to choose from.
         found.sort(key=lambda line: (-line.runs_against, line.row["right"], -line.option_count))
-        self.suspects = [line.row for line in found]
+        self._suspects = found
 
-    def first_suspects(self) -> list[Record]:
-        """Each group's strongest, then each one's next, so that no group fills the list."""
+    def suspects_in_turns(self) -> list[QuestionLine]:
+        """Each group's strongest, then each one's next, so that no group fills a short list."""
         earlier: Counter[str | None] = Counter()
         turns = []
-        for row in self.suspects:
-            turns.append(earlier[row["group"]])
-            earlier[row["group"]] += 1
+        for suspect in self._suspects:
+            turns.append(earlier[suspect.row["group"]])
+            earlier[suspect.row["group"]] += 1
         places = sorted(range(len(turns)), key=turns.__getitem__)
-        return [self.suspects[at] for at in places[:_SHOWN]]
+        return [self._suspects[at] for at in places]
 
-    def _lines(self, are_suspect: bool) -> Iterator[_Line]:
+    def _lines(self, are_suspect: bool) -> Iterator[QuestionLine]:
         """All letters are in the order of the options that are shown."""
         fullest = max(self._known, key=self._known.__getitem__)
         source = list(self._known).index(fullest)
@@ -88,11 +88,11 @@ class QuestionTable:
                     "right": sum(vote.is_right for vote in votes),
                     "suspect_key": suspect_key,
                 }
-                yield _Line(row, runs_against, len(options or ()))
+                yield QuestionLine(key, row, runs_against, len(options or ()))
 
     def __iter__(self) -> Iterator[Record]:
         """The keys to check come first."""
-        yield from self.suspects
+        yield from (line.row for line in self._suspects)
         yield from (line.row for line in self._lines(are_suspect=False))
 
     @contextmanager

@@ -246,9 +246,11 @@ class Corrections:
     def digest(self) -> str:
         return hashed(repr(sorted(repr((*each[:2], each.sampling)) for each in self._given)), 6)
 
-    def misfits(self) -> int:
-        """How many edits have found no row so far, or could not be applied to it."""
-        return sum(place.startswith(_EDIT) for place in self._unused.keys() | self._faults)
+    def misfits(self) -> set[str]:
+        """The digests of the edits that have found no row so far, or could not be applied to it."""
+        places = self._unused.keys() | self._faults
+        edits = (each for each in self._given if each.place.startswith(_EDIT))
+        return {str(each.digest) for each in edits if each.place in places}
 
     def is_contested(self, digest: str) -> bool:
         return bool(self._contested) and (Digest.parse(digest) or ())[:2] in self._contested

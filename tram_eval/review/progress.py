@@ -1,7 +1,7 @@
 """Which drawn review belongs to a set of rows, and how far it is filled in."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tram_eval.core.problems import Hint, Message
@@ -21,6 +21,14 @@ def _unsettled(counts: Mapping[Samples, int]) -> list[Message]:
     differing = sum(times for it, times in reviewed if it and len(set(it.readings)) > 1)
     cause = f"The two reviewers differ on {differing:,} row(s), which keep our letter."
     return [Message(cause, Hint("To settle them, use {}.", "review"))] if differing else []
+
+
+def _drawn_from_a_part(
+    draws: Sequence[ReviewSample], corrections: Corrections, sizes: Mapping[str, int]
+) -> ReviewSample | None:
+    """Only a comparison's review names its runs."""
+    smaller = (draw for draw in draws if draw.population < max(sizes.values()))
+    return next((draw for draw in smaller if corrections.draws[draw]), None)
 
 
 def progress_of(
@@ -46,7 +54,13 @@ def progress_of(
             "filled in, so there is no estimate. Give each a letter, or - for no answer."
         )
         warnings.append(Message(problem))
-    elif not draw and runs:
+    elif not draw and (part := _drawn_from_a_part(draws, corrections, sizes)):
+        problem = (
+            f"The review was drawn from the {part.population:,} rows that this run shared with "
+            "others. Compare it with those runs again, and the review goes on."
+        )
+        warnings.append(Message(problem))
+    elif not draw and draws:
         problem = (
             f"No review was drawn from this run's {max(sizes.values()):,} rows as they are now, so "
             "there is no estimate. If a response has changed since the draw, draw again."

@@ -78,7 +78,8 @@ def decide(reply: Reply, tiers: Sequence[Tier] = TIERS) -> Answer | None:
     if not reply.cased or not (found := _clearest(reply, tiers)):
         return None
     tier, competing = found[0].tier, []
-    reply.note(f"The clearest sign of its choice is {tier.title}. Of several, the last counts.")
+    of_several = " Of several, it takes the last." if len(found) > 1 else ""
+    reply.note(f"The clearest sign of its choice is {tier.title}.{of_several}")
     if recap := tier in (STATED, IMPLIED) and recap_in([each.found for each in found]):
         reply.note("What follows the reply's own statement is a recap of other answers.")
         competing = [] if recap.is_announced else found
@@ -160,7 +161,7 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return None
     waits = reply.places(Role.REVISE, end)
     if waits and (later := _clearest(reply, (*softer, CONCLUDED), waits[0])) and later[-1].letters:
-        reply.note("It thinks again, and then commits anew.")
+        reply.note("But it thinks again, and the choice that follows counts instead.")
         return later[-1]
     if _is_taken_back(reply, last, waits):
         reply.note("It takes that back, and commits to nothing else.")

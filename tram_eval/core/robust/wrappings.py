@@ -29,6 +29,7 @@ _STRUCK_OUT = re.compile(
 )
 _TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
 _NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
+_SPACE_IN_HTML = re.compile("&(?:nbsp|ensp|emsp|thinsp|#160|#x[aA]0);")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
 _HAS_CONTENT = re.compile(r"[\d:]|(?<![A-Za-z])(?:[B-H]|[AI](?![ '][a-z])|\([a-z]\))(?![A-Za-z])")
@@ -51,6 +52,8 @@ def unwrapped(text: str, trace: Trace | None = None) -> tuple[str, Block | None]
     blocks: list[Block] = []
     if "\\n" in text and _JSON.search(text):
         text = _ESCAPED_LINE.sub(" \n", text)
+    if "&" in text:
+        text = _SPACE_IN_HTML.sub(lambda match: " " * len(match[0]), text)
     if len(text) > _SHORT:
         text = _blanked(text, repeats_in(text), "a loop", trace)
     has_tags = (

@@ -23,10 +23,10 @@
 
   // Each takes the edits' keys and the runs' tokens that its button names.
   const ACTIONS = {
-    draw({ tokens: [token] }, button) {
+    draw({ tokens: [token], beside }, button) {
       const size = button.parentNode.querySelector("input");
       if (!size.reportValidity() || (button.dataset.ask && !confirm(button.dataset.ask))) return {};
-      work.draws[token] = { size: size.valueAsNumber };
+      work.draws[token] = { size: size.valueAsNumber, beside };
       return { walk: "drawn", row: null, onward: true };
     },
     discard({ keys, tokens }, _, token) {
@@ -71,7 +71,7 @@
         : button.dataset.correction;
       if (isSet && !correction) return;
       moved(work.edits, keys);
-      work.edits[keys[0]] = { digest, id, anchor, correction };
+      work.edits[keys[0]] = { digest, id, anchor, correction, source: shown().source };
       if (view.walk && correction) trail.push(row);
       go(view.walk ? { row, onward: Boolean(correction) } : null);
     }

@@ -64,15 +64,30 @@ window.tram = (() => {
     watch("value", () => soon(centre));
   }
 
+  // A screen reader hears a result's main line, and not its whole table.
+  function announce(element, watch) {
+    watch("value", () => {
+      const line = element.querySelector(".headline, .error, p:has(> .letter)");
+      if (line) document.querySelector("#announcer").textContent = line.textContent;
+    });
+  }
+
+  // Gradio gives this button the key of its name, and not the name.
+  new MutationObserver(() => {
+    for (const button of document.querySelectorAll('[aria-label="common.upload"]')) {
+      button.ariaLabel = button.title = "Add files";
+    }
+  }).observe(document.documentElement, { childList: true, subtree: true });
+
   function pickColumns(element, trigger, watch) {
     const fileOf = (select) => select.closest("[data-file]").dataset.file;
     const fill = () => {
-      for (const select of element.querySelectorAll("select")) {
+      for (const select of element.querySelectorAll("select, input")) {
         select.value = picks[fileOf(select)]?.[select.name] ?? "";
       }
     };
     watch("value", fill);
-    element.addEventListener("change", ({ target: select }) => {
+    element.addEventListener("input", ({ target: select }) => {
       const isSheet = select.name === "sheet"; // Another sheet has other columns.
       const chosen = { ...(isSheet ? {} : picks[fileOf(select)]), [select.name]: select.value };
       picks[fileOf(select)] = Object.fromEntries(Object.entries(chosen).filter(([, name]) => name));
@@ -93,6 +108,7 @@ window.tram = (() => {
   function uploaded(files) {
     keep("uploaded", Boolean(files?.length));
     if (files?.length) document.body.classList.remove("reloaded");
+    for (const button of document.querySelectorAll(".toast-close")) button.click();
     return picks;
   }
 
@@ -138,7 +154,7 @@ window.tram = (() => {
   const view = {}; // By tab: what a request carries besides its inputs.
   return {
     ...{ keep, recall, own, view, reveal, save, uploaded, sayIfReloaded },
-    ...{ showEvidence, pickColumns, watchOptions },
+    ...{ showEvidence, announce, pickColumns, watchOptions },
     loadExample: () => setExamples(true) ?? [],
     look: (tab, values) => void stamp(tab, values),
     send: (tab, values) => ({ stamp: stamp(tab, values), own: own[tab](), view: view[tab]?.() }),

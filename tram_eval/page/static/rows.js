@@ -8,16 +8,18 @@ tram.typedRows = (element, example) => {
   const fresh = example.map((row) => [...row, true]);
   let rows = tram.recall("rows", fresh);
   let offer = null; // Lines that went into one response, and may have been meant as rows.
-  let pastedAt = null; // The first of the rows that were just pasted, which may be a header.
+  let headers = []; // For each column whose paste may have begun with its name: where it lies.
   let typingIn = null;
   let removedAt = -Infinity;
   const past = [];
   tram.own.widget = () => rows.map((row) => row.slice(0, 2));
 
-  function changed(news = "", first = null) {
-    pastedAt = first;
-    headerButton.hidden = first === null;
-    headerButton.textContent = `Row ${first + 1} is a header: remove it`;
+  function changed(news = "", mayBeHeaders = []) {
+    headers = mayBeHeaders;
+    const names = headers.map(({ first, column }) => `“${rows[first][column]}”`).join(" and ");
+    headerButton.hidden = !headers.length;
+    headerButton.textContent =
+      headers.length > 1 ? `Are ${names} headers? Remove them` : `Is ${names} a header? Remove it`;
     list.querySelector(".error")?.remove();
     said.textContent = news;
     undoer.disabled = !past.length;
@@ -60,13 +62,28 @@ tram.typedRows = (element, example) => {
     list.replaceChildren(...lines);
   }
 
-  // What is left of the example must not be scored among the visitor's rows.
-  function clearExample() {
-    rows.forEach(([, , isExample], at) => {
-      if (!isExample) return;
-      rows[at] = ["", ""];
-      for (const column of [0, 1]) fieldAt(at, column).value = "";
-    });
+  // A column's name is a few plain words, and names no option.
+  const mayBeAName = (text = "") =>
+    /^\p{L}[\p{L}\d_]+([ .-][\p{L}\d_]{2,}){0,2}$/u.test(text.trim()) && text.length <= 40;
+
+  function headersOf(table, first, column) {
+    const end = first + table.length;
+    const cells = table[0].slice(0, 2 - column);
+    if (table.length < 2 || !cells.every(mayBeAName)) return [];
+    const own = cells.map((_, across) => ({ first, end, column: column + across }));
+    for (const each of own) each.overwritten = rows[end - 1]?.[each.column] ?? "";
+    // The other column's header may still be waiting for its answer.
+    const waiting = headers.filter((each) => each.first === first && each.column !== column);
+    return [...(own.length > 1 ? [] : waiting), ...own].sort((a, b) => a.column - b.column);
+  }
+
+  // Only the cells that the paste brought move up.
+  function removeHeaders() {
+    for (const { first, end, column, overwritten } of headers) {
+      for (let at = first; at < end - 1; at++) rows[at][column] = rows[at + 1][column];
+      rows[end - 1][column] = overwritten;
+    }
+    while (rows.length && !rows.at(-1).join("").trim()) rows.pop();
   }
 
   function fill(table, first, column) {
@@ -85,15 +102,16 @@ tram.typedRows = (element, example) => {
       return changed(`Nothing was pasted. For over ${MOST_ROWS} rows, use the tab Score a file.`);
     }
     aboutToChange();
-    rows = rows.filter((row, at) => at < end || !row[2]);
-    clearExample();
+    // What is left of the example must not be scored among pasted rows.
+    rows = rows.filter((row, at) => at < end || !row[2]).map((row) => (row[2] ? ["", ""] : row));
+    const mayBeHeaders = headersOf(table, first, column);
     table.forEach((cells, down) => {
       const row = (rows[first + down] ??= ["", ""]);
       cells.slice(0, 2 - column).forEach((text, across) => (row[column + across] = text));
     });
     draw();
     const rest = rows.length > end ? ` The rows below ${end} are as they were.` : "";
-    changed(`Pasted into rows ${first + 1} to ${end}.${rest}`, table.length > 1 ? first : null);
+    changed(`Pasted into rows ${first + 1} to ${end}.${rest}`, mayBeHeaders);
     return true;
   }
 
@@ -138,10 +156,10 @@ tram.typedRows = (element, example) => {
     const isPasted = inputType === "insertFromPaste";
     aboutToChange(isPasted ? null : target);
     rows[at] = rows[at].slice(0, 2).with(column, target.value);
-    clearExample();
     const { lines } = tram.pasted(isPasted && !column ? target.value : "");
     if (!column) offer = lines.length > 1 ? { at, lines } : null;
-    changed();
+    const news = rows.some((row) => row[2]) ? "The other rows are still the example's." : "";
+    changed(news, headers.filter((each) => each.column !== column));
   });
   box.addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && append(true));
   // Rows that came when the box lost the focus would move a button from under the pointer.
@@ -161,13 +179,14 @@ tram.typedRows = (element, example) => {
     if (target === undoer) [rows, typingIn] = [JSON.parse(past.pop()), null];
     else aboutToChange();
     const isHeader = target === headerButton;
-    const [at] = isRemoval ? placeOf(target) : [isHeader ? pastedAt : MOST_ROWS];
-    if (isRemoval || isHeader) rows.splice(at, 1);
+    const [at] = isRemoval ? placeOf(target) : [isHeader ? headers[0].first : MOST_ROWS];
+    if (isRemoval) rows.splice(at, 1);
+    if (isHeader) removeHeaders();
     if (target.matches(".add")) rows.push(["", ""]);
     if (target.matches(".clear")) rows = [];
     offer = null;
     draw();
-    changed(isRemoval || isHeader ? `Removed row ${at + 1}.` : "");
+    changed(isRemoval ? `Removed row ${at + 1}.` : isHeader ? "Removed the header." : "");
     if (target !== undoer || undoer.disabled) fieldAt(at, isRemoval ? 2 : 0).focus();
   });
 

@@ -13,13 +13,13 @@ from tram_eval.core.problems import Hint
 from tram_eval.core.robust import USUAL_ORDERS, read_robust, texts_of
 from tram_eval.errors import ColumnError
 from tram_eval.reading import column_names as names
+from tram_eval.reading.option_text import SEPARATORS, split_options
 from tram_eval.reading.survey.agreement import HALF, NEARLY_ALL, share_of
 from tram_eval.reading.survey.sample import Column
 from tram_eval.reading.survey.told import Told
 
 _COUNTING = [str(number) for number in range(len(LETTERS) + 1)]
 _SERIES: Sequence[Sequence[str]] = (string.ascii_lowercase, _COUNTING, _COUNTING[1:], *USUAL_ORDERS)
-_SEPARATORS = ("\n", "|", ";", ",")
 _ROWS_READ = 20
 _LOOK_PAST_A_GAP = 3  # Bare letters far on, such as "n", are not options.
 _OF_OPTIONS = names.OPTIONS | names.ANSWER
@@ -44,7 +44,7 @@ def options_cell(cells: Sequence[Any], separator: str | None = None) -> Any:
         return [None if is_blank(cell) else cell for cell in cells]
     cell = parse_literal(cells[0]) if separator else cells[0]
     if separator and isinstance(cell, str):
-        return [text.strip() for text in cell.split(separator) if text.strip()]
+        return split_options(cell, separator)
     return cell
 
 
@@ -60,11 +60,11 @@ def option_set(columns: Sequence[Column], is_named: bool) -> OptionSet:
     own_names = tuple(column.name for column in columns)
     rows = [_parsed(row, None) for row in cells]
     may_be_plain_text = is_named and not any(rows)
-    for separator in _SEPARATORS if may_be_plain_text else ():
+    for separator in SEPARATORS if may_be_plain_text else ():
         split = [_parsed(row, separator) for row in cells]
         counts = [len(options or ()) for options in split]
         # A comma or a semicolon may be part of an option, which the counts would show.
-        is_sure = len(set(counts)) == 1 or separator in "\n|"
+        is_sure = len(set(counts)) == 1 or separator in "\n\t|"
         if is_sure and share_of([count > 1 for count in counts]) >= NEARLY_ALL:
             return OptionSet(own_names, split, is_named, separator)
     return OptionSet(own_names, rows, is_named)

@@ -118,7 +118,10 @@ def _change(first: str, second: str, at: int, questions: Mapping[Question, int])
 
 
 def build_diagnosis(
-    titles: Mapping[str, str], questions: Mapping[Question, int], warnings: list[Message]
+    titles: Mapping[str, str],
+    questions: Mapping[Question, int],
+    first_suspects: list[dict[str, Any]],
+    warnings: list[Message],
 ) -> Diagnosis:
     """`titles` has each run's by its name, in the runs' order."""
     runs = [_run(it, titles[it], counts_of_run(questions, at)) for at, it in enumerate(titles)]
@@ -126,4 +129,4 @@ def build_diagnosis(
     suspects = sum(times for question, times in questions.items() if suspicion(question))
     # The findings tell of the letters.
     others = [warning for warning in warnings if LOPSIDED not in warning]
-    return Diagnosis(sum(questions.values()), runs, changes, suspects, [], others)
+    return Diagnosis(sum(questions.values()), runs, changes, suspects, first_suspects, others)
