@@ -12,7 +12,7 @@ from typing import NamedTuple
 from benchmarks.common import load_responses
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.tally import wilson
-from tram_eval.reports.figures.audit import Checked, estimated_gain
+from tram_eval.reports.figures.misreading import Checked, estimated_gain
 from tram_eval.review import sampling
 
 # Each stratum's share of a run, and how many times as often as a firm row it is misread.

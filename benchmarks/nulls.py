@@ -128,7 +128,7 @@ def _errors(design: Design, draw: random.Random) -> Iterator[tuple[str, bool]]:
     for at in range(len(design.models)):
         counts = counts_of_run(questions, at)
         log = ReadLog(Reading(), Host(), records=questions.total(), clauses={"simulations": None})
-        report = build_report(f"run {at}", counts, log, Writing())
+        report = build_report(f"run {at}", counts, log.summary(), Writing())
         reports.append(report)
         yield from _errors_of_one_run(design, report)
         yield "Positions", (position_p_value(counts) or 1) < SIGNIFICANT

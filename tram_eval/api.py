@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from tram_eval.core.problems import refuse_keywords
 from tram_eval.errors import UsageError
 from tram_eval.pipeline.jobs import compare_runs, diagnose_runs, score_run, score_sources
-from tram_eval.pipeline.sources import named, runs_of
+from tram_eval.pipeline.run_names import GivenRun, named
+from tram_eval.pipeline.splitting import runs_of
 from tram_eval.reading.formats.in_memory import as_file, is_table
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.leaderboard import lay_out
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     import pandas
 
 Run = str | os.PathLike[str] | Iterable[Any]
-_Runs = list[tuple[str | None, Path]]  # Each with its name, if it was given one.
+_Runs = list[GivenRun]
 
 
 class _Job(NamedTuple):
@@ -92,7 +93,7 @@ def rows(*runs: Run, **flags: Any) -> "pandas.DataFrame":
         host = replace(job.settings.host, keeps_records=True, shows_scores=False)
         settings = replace(job.settings, host=host)
         if any(name for name, _ in job.runs) or settings.reading.response_columns:
-            _log(score_sources(runs_of(job.runs, settings), add)[0].whole.warnings)
+            _log(score_sources(runs_of(job.runs, settings), add).scores.whole.warnings)
         else:
             _log(score_run(_one_run(job.runs), settings, add).warnings)
     return pandas.DataFrame(found, index=pandas.Index(labels) if job.indexes else None)
@@ -151,7 +152,7 @@ def _each_run(runs: Iterable[Any]) -> Iterator[tuple[str | None, Any]]:
 
 
 def _with_names(files: _Runs) -> _Runs:
-    return [(name, path) if name else named(path) for name, path in files]
+    return [run if run.name else named(run.path) for run in files]
 
 
 def _is_given(value: object) -> bool:
@@ -179,7 +180,9 @@ def _as_files(runs: Iterable[Any], flags: dict[str, Any], known: type[Flags]) ->
 
     with ExitStack() as folders:
         numbered = enumerate(_each_run(runs), 1)
-        given = [(name, located(run, f"table {number}")) for number, (name, run) in numbered]
+        given = [
+            GivenRun(name, located(run, f"table {number}")) for number, (name, run) in numbered
+        ]
         references, reviews = flags.get("references"), flags.get("corrections")
         flags["references"] = located(references, "references") if _is_given(references) else None
         if is_table(reviews) or not isinstance(reviews, list | tuple):

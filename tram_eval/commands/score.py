@@ -11,7 +11,7 @@ from rich.console import Console
 
 from tram_eval.commands.terminal import as_flag, clear_errors, fail, progress, warn
 from tram_eval.pipeline.jobs import compare_runs, diagnose_runs, score_run
-from tram_eval.pipeline.sources import named
+from tram_eval.pipeline.run_names import named
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
 from tram_eval.reports.layout.leaderboard import lay_out, verdict_of_gate
 from tram_eval.reports.render import text

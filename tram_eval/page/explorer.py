@@ -24,6 +24,7 @@ from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
+from tram_eval.reports.question_table import question_file
 from tram_eval.reports.render import plot
 from tram_eval.reports.render.latex import to_latex
 from tram_eval.reports.render.text import escape, to_html
@@ -75,8 +76,9 @@ def _review(view: View, path: Path) -> None:
 
 
 def _questions(view: View, path: Path) -> None:
-    with view.results.questions().file(path) as write:
-        write()
+    with question_file(path, view.results.names) as write:
+        for row in view.results.questions():
+            write(row)
 
 
 # By a file's name: what its button offers, and what writes it.

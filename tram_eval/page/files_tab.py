@@ -23,7 +23,8 @@ from tram_eval.page.session import (
     score_uploads,
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
-from tram_eval.pipeline.sources import Source, each_run_in, runs_apart
+from tram_eval.pipeline.sources import Source
+from tram_eval.pipeline.splitting import each_run_in, runs_apart
 from tram_eval.settings import DATASETS, MB, Reading, Settings, Writing
 
 _ABOUT = f"""\

@@ -12,8 +12,10 @@ from tram_eval.core.problems import Problem
 from tram_eval.page import storage
 from tram_eval.page.pickers import token_of
 from tram_eval.page.row_store import RowStore
-from tram_eval.pipeline.jobs import Scores, score_sources
-from tram_eval.pipeline.sources import Source, names_of, titles_of
+from tram_eval.pipeline.jobs import score_sources
+from tram_eval.pipeline.run_names import names_of, titles_of
+from tram_eval.pipeline.sources import Source
+from tram_eval.pipeline.totals import Scores
 from tram_eval.reading.fields import Record
 from tram_eval.reports.figures.diagnosis import FEWEST_RUNS
 from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
@@ -92,7 +94,7 @@ class Results:
         return table
 
     def draw_of(self, run: int) -> ReviewSample | None:
-        return self._totals.progress(run, self.corrections).draw
+        return self._totals.runs[run].progress(self.corrections).draw
 
     def _draw(self, run: int, size: int) -> list[Record]:
         if (run, size) not in self._new_draws:

@@ -1,16 +1,19 @@
 """A job's files: each is written whole or not at all, and none over an input or someone's work."""
 
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 from tram_eval.core.problems import Message
 from tram_eval.errors import UsageError
+from tram_eval.pipeline.counted_runs import Watcher
 from tram_eval.pipeline.sources import Source
 from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool
 from tram_eval.reading.opening import STDIN, list_files
 from tram_eval.reading.own_files import QUESTIONS, REVIEW, ROWS
-from tram_eval.reports.figures.results import Comparison, Report
+from tram_eval.reports.figures.results import Comparison, Diagnosis, Report
+from tram_eval.reports.question_table import question_file
 from tram_eval.reports.render.plot import plot_file
 from tram_eval.reports.row_files import LEFT_OUT, describe_rows, is_unsealed_row, row_file
 from tram_eval.review.corrections import Corrections
@@ -24,6 +27,7 @@ from tram_eval.review.sampling import Sampler
 from tram_eval.scoring.scored import Scored
 from tram_eval.settings import Settings, Writing
 from tram_eval.writing.guard import PLOT, Output, guard
+from tram_eval.writing.output_files import Write
 
 
 def _outputs(writing: Writing) -> list[Output]:
@@ -43,41 +47,87 @@ def _outputs(writing: Writing) -> list[Output]:
 def guard_files(sources: Sequence[Source]) -> None:
     reading = sources[0].settings.reading
     writing = sources[0].settings.writing
-    inputs = [path for source in sources for path in (*source.paths, reading.references)]
-    paths = list(filter(None, [*inputs, *(reading.corrections or ())]))
+    paths: list[Path] = []
+    for source in sources:
+        paths += source.paths
+        if reading.references:  # Each run reads them again.
+            paths.append(reading.references)
+    paths += reading.corrections or ()
     if paths.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give the rest as files.")
     if outputs := _outputs(writing):
         guard(outputs, list_files(paths), writing.overwrite)
 
 
+class _ReviewWriter:
+    def __init__(self, write: Write, writing: Writing, is_blind: bool) -> None:
+        self._write = write
+        self._writing = writing
+        self._is_blind = is_blind
+        # A blind review is shuffled, so its rows wait in one of these.
+        self._samplers: dict[str, Sampler] = {}
+        self._waiting: list[Record] = []
+
+    def add(self, scored: Scored, left_out: Container[Hashable]) -> None:
+        if size := self._writing.review_size:
+            if scored.run not in self._samplers:
+                self._samplers[scored.run] = Sampler(size, self._writing.seed, left_out)
+            self._samplers[scored.run].add(scored)
+        elif self._is_blind:
+            self._waiting += reviewed_rows(scored)
+        else:
+            for row in review_rows(scored):
+                self._write(row)
+
+    def finish(self) -> None:
+        for sampler in self._samplers.values():
+            self._waiting += sampler.rows()
+        for row in shuffled(self._waiting):
+            self._write(row)
+
+
 class Outputs:
-    """The files take their places when `files` closes with no error."""
+    """All files are opened at the start, so that a bad name fails before any run is read.
+
+    They take their places when `files` closes with no error.
+    """
 
     def __init__(
-        self, files: ExitStack, settings: Settings, corrections: Corrections, is_comparison: bool
+        self, files: ExitStack, settings: Settings, corrections: Corrections, runs: Sequence[str]
     ) -> None:
         writing = settings.writing
-        self._writing, self._is_comparison = writing, is_comparison
-        self._write_row = self._write_review = self._held = None
-        self._blind: list[Record] | None = None  # A blind review is shuffled, so its rows wait.
-        self._samplers: dict[str, Sampler] = {}
+        self._writing = writing
+        self._is_comparison = len(runs) > 1
+
+        self._write_row: Write | None = None
         if writing.rows:
-            more = [LEFT_OUT] if is_comparison else []
+            more = [LEFT_OUT] if self._is_comparison else []
             self._write_row = files.enter_context(row_file(writing.rows, *more))
-        if is_comparison and (writing.rows or writing.review_size):
-            self._held = files.enter_context(Spool())  # It is not yet known what is compared.
+
+        self._review: _ReviewWriter | None = None
         if writing.review:
-            is_blind = bool(writing.review_size) or len(settings.reading.corrections or ()) > 1
-            review = review_file(writing.review, corrections, is_comparison, is_blind)
-            self._write_review, self._blind = files.enter_context(review), [] if is_blind else None
+            has_two_reviewers = len(settings.reading.corrections or ()) > 1
+            is_blind = bool(writing.review_size) or has_two_reviewers
+            review = review_file(writing.review, corrections, self._is_comparison, is_blind)
+            self._review = _ReviewWriter(files.enter_context(review), writing, is_blind)
+
+        self._write_question: Write | None = None
+        if writing.questions:
+            self._write_question = files.enter_context(question_file(writing.questions, runs))
+
         self._draw = files.enter_context(plot_file(writing.plot))
 
-    @property
-    def wants_rows(self) -> bool:
-        return bool(self._writing.rows or self._writing.review)
+        # These rows wait until it is known which questions are compared.
+        self._held: Spool | None = None
+        if self._is_comparison and (writing.rows or writing.review_size):
+            self._held = files.enter_context(Spool())
 
-    def add(self, scored: Scored) -> None:
+    @property
+    def watchers(self) -> list[Watcher]:
+        """There is none where no file wants rows, and a run can then be read faster."""
+        return [self._add] if self._write_row or self._review else []
+
+    def _add(self, scored: Scored) -> None:
         if self._held:
             self._held.add(scored)
         else:
@@ -88,23 +138,22 @@ class Outputs:
             for row, question in zip(describe_rows(scored), scored.questions(), strict=True):
                 more = {LEFT_OUT: question in left_out} if self._is_comparison else {}
                 self._write_row(row | more)
-        if size := self._writing.review_size:
-            sampler = Sampler(size, self._writing.seed, left_out)
-            self._samplers.setdefault(scored.run, sampler).add(scored)
-        elif self._blind is not None:
-            self._blind += reviewed_rows(scored)
-        elif self._write_review:
-            for row in review_rows(scored):
-                self._write_review(row)
+        if self._review:
+            self._review.add(scored, left_out)
 
-    def finish(self, result: Report | Comparison, left_out: Container[Hashable]) -> list[Message]:
+    def write_questions(self, rows: Iterable[Record]) -> None:
+        if self._write_question:
+            for row in rows:
+                self._write_question(row)
+
+    def finish(
+        self, result: Report | Comparison | Diagnosis, left_out: Container[Hashable]
+    ) -> list[Message]:
         """It gives the warnings about the figure."""
         for scored in self._held or ():
             self._write(scored, left_out)
-        if self._write_review and self._blind is not None:
-            drawn = (row for each in self._samplers.values() for row in each.rows())
-            for row in shuffled([*self._blind, *drawn]):
-                self._write_review(row)
+        if self._review:
+            self._review.finish()
         warnings = self._draw(result)
         # Someone may have saved a review meanwhile.
         guard(_outputs(self._writing), (), self._writing.overwrite)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Hint, Message, message_of
@@ -10,7 +10,8 @@ from tram_eval.errors import Conflict, DataError
 from tram_eval.reading.places import Place, where
 from tram_eval.settings import Host, Reading
 
-_INVALID, CONFLICTING = "invalid record(s)", "record(s) with conflicting references"
+_INVALID = "invalid record(s)"
+_CONFLICTING = "record(s) with conflicting references"
 SKIP_MISSING = Hint("To score only what is there, use {}.", "missing", "skip")
 COUNT_MISSING = Hint("To count what is missing as unanswered, use {}.", "missing", "wrong")
 
@@ -40,8 +41,34 @@ class PromptSetting(NamedTuple):
         return f"{self.shots} shots, {reasoning}, {questions}, template {self.template}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReadSummary:
+    """What a report says of how its run was read."""
+
+    reading: Reading
+    understood: str
+    formats: tuple[str, ...]
+    columns: Mapping[str, str]  # By role.
+    marks: str  # The columns of a script's marks.
+    filters: str
+    prompt_settings: tuple[PromptSetting, ...]
+    records: int
+    skipped: int
+    conflicts: int  # Skipped too, but counted apart.
+    invalid: int  # Those of both kinds that were skipped for a fault.
+    repeated: int
+    no_response: int
+    gaps: tuple[str, ...]
+    warnings: tuple[Message, ...]
+
+    def warned(self, warnings: Iterable[Message]) -> "ReadSummary":
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+
 @dataclass
 class ReadLog:
+    """The notes that the steps of reading take. All later work gets its `summary`."""
+
     reading: Reading
     host: Host
     has_peers: bool = False  # Whether it is one run of a comparison.
@@ -63,7 +90,6 @@ class ReadLog:
     no_response: int = 0
     gaps: list[str] = field(default_factory=list)  # Why the run may lack further questions.
     filters: dict[str, None] = field(default_factory=dict)  # The harness's, in its checked column.
-    draw: Any = None  # The drawn review that is filled in for this run.
     warnings: list[Message] = field(default_factory=list)
 
     def warn(self, message: str) -> None:
@@ -74,11 +100,6 @@ class ReadLog:
     def left_out(self) -> int:
         """Sound records that are no questions of the run."""
         return sum(n for kind, n in self.passed_over.items() if kind not in self.first_faults)
-
-    @property
-    def invalid(self) -> int:
-        """Records that were skipped for a fault."""
-        return self.passed_over.total() - self.left_out
 
     def note_gap(self, cause: str) -> None:
         """Stop where questions may be lost, unless the user has said what to do without them."""
@@ -106,7 +127,7 @@ class ReadLog:
         if not self.reading.skip_invalid:
             skip = Hint("To pass over such records, use {}.", "skip_invalid", True)
             raise DataError(message, skip) if is_chance else DataError(message)
-        kind = CONFLICTING if isinstance(error, Conflict) else _INVALID
+        kind = _CONFLICTING if isinstance(error, Conflict) else _INVALID
         self.passed_over[kind] += 1
         self.first_faults.setdefault(kind, message)
 
@@ -116,7 +137,7 @@ class ReadLog:
         kinds = " and ".join(self.passed_over)
         return DataError(f"The run holds only {kinds}." if kinds else " ".join(causes))
 
-    def understood(self) -> str:
+    def _understood(self) -> str:
         """How the files were read, in plain words."""
         *others, last = sorted(self.clauses, key=lambda clause: "the responses" not in clause)
         parts = f"{', '.join(others)} and {last}" if others else last
@@ -129,8 +150,29 @@ class ReadLog:
 
     def close(self) -> None:
         for kind, count in self.passed_over.items():
-            opening, first = f"{count:,} {kind} were skipped.", self.first_faults.get(kind)
+            opening = f"{count:,} {kind} were skipped."
+            first = self.first_faults.get(kind)
             self.warn(first.after(f"{opening} The first: ") if first else opening)
+
+    def summary(self) -> ReadSummary:
+        passed_over = self.passed_over.total()
+        return ReadSummary(
+            reading=self.reading,
+            understood=self._understood(),
+            formats=tuple(self.formats),
+            columns={role: " and ".join(names) for role, names in self.columns.items()},
+            marks=" and ".join(self.marks),
+            filters=" and ".join(self.filters),
+            prompt_settings=tuple(self.prompt_settings),
+            records=self.records,
+            skipped=passed_over - self.passed_over[_CONFLICTING],
+            conflicts=self.passed_over[_CONFLICTING],
+            invalid=passed_over - self.left_out,
+            repeated=self.repeated,
+            no_response=self.no_response,
+            gaps=tuple(self.gaps),
+            warnings=tuple(self.warnings),
+        )
 
 
 def placed(problem: Message, file: str, place: Place) -> Message:

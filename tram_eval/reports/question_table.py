@@ -2,19 +2,21 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 from tram_eval.reading.fields import Record
 from tram_eval.reading.files import Spool
-from tram_eval.reports.figures.diagnosis import FEWEST_RUNS, suspicion, vote_of
+from tram_eval.reports.figures.diagnosis import FEWEST_RUNS, suspicion
+from tram_eval.reports.figures.votes import vote_of
 from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.scoring.scored import Scored
-from tram_eval.writing.output_files import SUFFIXES, suffix_among, table_file
+from tram_eval.writing.output_files import SUFFIXES, Write, suffix_among, table_file
 
-_BEFORE, _AFTER = ("id", "group", "question", "options", "reference"), ("right", "suspect_key")
+_BEFORE = ("id", "group", "question", "options", "reference")
+_AFTER = ("right", "suspect_key")
 
 
 class QuestionLine(NamedTuple):
@@ -28,8 +30,8 @@ class QuestionTable:
     """The questions' texts wait on disk, so that they take no memory until they are wanted."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = [f"run_{name}" if name in _BEFORE + _AFTER else name for name in names]
-        self.columns = [*_BEFORE, *self._names, *_AFTER]
+        self._names = list(map(_column_of, names))
+        self.columns = columns_for(names)
         self._texts = {name: Spool() for name in names}
         self._known = dict.fromkeys(names, 0)  # How many questions and options each run has.
         for spool in self._texts.values():
@@ -95,17 +97,15 @@ class QuestionTable:
         yield from (line.row for line in self._suspects)
         yield from (line.row for line in self._lines(are_suspect=False))
 
-    @contextmanager
-    def file(self, target: Path | None) -> Iterator[Callable[[], object]]:
-        """It gives the function that writes the rows. A bad name fails before any run is read."""
-        if target is None:
-            yield lambda: None
-            return
 
-        def write_all() -> None:
-            for row in self:
-                write(row)
+def _column_of(run: str) -> str:
+    return f"run_{run}" if run in _BEFORE + _AFTER else run
 
-        suffix_among(target, "questions", SUFFIXES)
-        with table_file(target, self.columns) as write:
-            yield write_all
+
+def columns_for(runs: Sequence[str]) -> list[str]:
+    return [*_BEFORE, *map(_column_of, runs), *_AFTER]
+
+
+def question_file(target: Path, runs: Sequence[str]) -> AbstractContextManager[Write]:
+    suffix_among(target, "questions", SUFFIXES)
+    return table_file(target, columns_for(runs))

@@ -10,7 +10,7 @@ from tram_eval.core.answer import CUT_OFF, UNCLOSED, UNFINISHED, Answer, Labels,
 from tram_eval.core.robust import has_run_on
 from tram_eval.reading.logs.layout import NO_RESPONSE
 from tram_eval.reading.steps.checking import Batch
-from tram_eval.scoring.digest import Digest
+from tram_eval.scoring.digest import Digest, SamplingInfo
 from tram_eval.scoring.workers import with_answers
 
 FAILED_REQUEST = "failed request"
@@ -52,7 +52,7 @@ class Reviewed(NamedTuple):
     by_rule: str | None
     readings: tuple[str | None, ...]  # One letter for each reviewer.
     reviewer: str
-    samplings: tuple[Any, ...]  # One for each drawn review that holds it.
+    samplings: tuple[SamplingInfo, ...]  # One for each drawn review that holds it.
     both_readings: TwoReadings | None  # What two reviewers read apart, before any settling.
 
 
@@ -65,7 +65,8 @@ class Scored:
     read: list[Answer] | None  # None under strict, which seldom needs more than letters.
     corrected: dict[int, str | None] = field(default_factory=dict)  # Where reviewers agree.
     reviewed: dict[int, Reviewed] = field(default_factory=dict)
-    samplings: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # Of rows that were drawn.
+    # Of the rows that were drawn.
+    samplings: dict[int, tuple[SamplingInfo, ...]] = field(default_factory=dict)
 
     def part(self, start: int, end: int | None) -> "Scored":
         """Some of the rows as they were read, before any correction."""

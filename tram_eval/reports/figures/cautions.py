@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from tram_eval.core.problems import Hint, Message
 from tram_eval.core.result import doubt_warnings, unanswered_warning
-from tram_eval.reading.read_log import ReadLog
-from tram_eval.reports.figures.counts import Counts, count_rows, ungrouped_absent
+from tram_eval.reading.read_log import ReadSummary
+from tram_eval.reports.figures.counts import Counts, count_where, ungrouped_absent
 from tram_eval.reports.figures.positions import LOPSIDED, position_p_value
 from tram_eval.reports.figures.results import Check, Report
 from tram_eval.reports.figures.statistics import SIGNIFICANT
@@ -20,42 +20,35 @@ _MANY_UNANSWERED = 0.1
 _MANY_CUT_OFF = 0.05
 _MANY_DIFFERING = 0.02
 _TOO_MANY_TO_READ = 300
-Hints = Sequence[Hint] | None  # None once a drawn review has settled the reading.
 
 
 def _review_hints(rows: int) -> list[Hint]:
     """`rows` is how many a full review would hold."""
-    sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
-    drawn = [Hint(sample, "review_size", 200)] if rows > _TOO_MANY_TO_READ else []
-    return [Hint("To review them, use {}.", "review"), *drawn]
+    hints = [Hint("To review them, use {}.", "review")]
+    if rows > _TOO_MANY_TO_READ:
+        sample = f"That makes {rows:,} rows. To read a sample and estimate the rest, add {{}}."
+        hints.append(Hint(sample, "review_size", 200))
+    return hints
 
 
-def _about_score(report: Report, has_options: bool, hints: Hints) -> Iterator[Message]:
-    if hints and report.unanswered > _MANY_UNANSWERED * report.n:
-        reasons = report.unanswered_reasons
-        yield Message(unanswered_warning(report, report.extractor, reasons, has_options), *hints)
-    figure = "micro average" if report.tram else "accuracy"
-    yield from (Message(each, *hints) for each in doubt_warnings(report, figure) if hints)
-    if report.cut_off > _MANY_CUT_OFF * report.n:
-        yield Message(
-            f"{report.cut_off:,} of {report.n:,} responses were cut off. "
-            "Allow the model more tokens."
-        )
+def _about_reading(report: Report, counts: Counts) -> Iterator[Message]:
+    if report.unanswered > _MANY_UNANSWERED * report.n:
+        has_options = count_where(counts, lambda row: row.option_count) > 0
+        yield unanswered_warning(report, report.extractor, report.unanswered_reasons, has_options)
+    yield from doubt_warnings(report, "micro average" if report.tram else "accuracy")
 
 
-def _about_check(check: Check | None, n: int, hints: Hints) -> Iterator[Message]:
-    if hints and check and check.differ > _MANY_DIFFERING * n:
-        yield Message(
+def _about_check(check: Check, n: int) -> Iterator[str]:
+    if check.differ > _MANY_DIFFERING * n:
+        yield (
             f"{check.differ:,} of {n:,} responses ({check.differ / n:.1%}) get another letter than "
             f"in {check.column!r}. Ours is the right answer on {check.ours_right:,} of them, and "
-            f"theirs on {check.theirs_right:,}.",
-            *hints,
+            f"theirs on {check.theirs_right:,}."
         )
-    if hints and check and check.only_theirs > _MANY_DIFFERING * n:
-        yield Message(
+    if check.only_theirs > _MANY_DIFFERING * n:
+        yield (
             f"{check.only_theirs:,} of {n:,} responses are unanswered, but have a letter in "
-            f"{check.column!r}.",
-            *hints,
+            f"{check.column!r}."
         )
 
 
@@ -95,10 +88,11 @@ def _needs_review(row: Outcome) -> bool:
     return is_to_review(row.answer, row.doubt, row.other_answer)
 
 
-def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Message]:
-    hints = None if report.audit else _review_hints(count_rows(counts, _needs_review)[True])
-    yield from log.warnings
-    if log.draw and not report.audit:
+def warnings_for(
+    report: Report, counts: Counts, read: ReadSummary, has_a_draw: bool
+) -> Iterator[Message]:
+    yield from read.warnings
+    if has_a_draw and not report.audit:
         yield Message("The review was drawn from other rows than these, so there is no estimate.")
     if ungrouped := ungrouped_absent(counts):
         yield Message(
@@ -107,9 +101,20 @@ def warnings_for(report: Report, counts: Counts, log: ReadLog) -> Iterator[Messa
             Hint("If they have one, name it with {}.", "group_by"),
         )
     yield from _about_groups(report.groups)
-    if len(log.prompt_settings) > 1:
-        settings = "; ".join(map(str, log.prompt_settings))
+    if len(read.prompt_settings) > 1:
+        settings = "; ".join(map(str, read.prompt_settings))
         yield Message(f"The rows mix prompts of different settings: {settings}.")
-    yield from _about_score(report, any(count_rows(counts, lambda row: row.option_count)), hints)
-    yield from _about_check(report.check, report.n, hints)
+
+    # A drawn review has settled the reading.
+    needs_review = report.audit is None
+    hints = _review_hints(count_where(counts, _needs_review))
+    if needs_review:
+        yield from (Message(cause, *hints) for cause in _about_reading(report, counts))
+    if report.cut_off > _MANY_CUT_OFF * report.n:
+        yield Message(
+            f"{report.cut_off:,} of {report.n:,} responses were cut off. "
+            "Allow the model more tokens."
+        )
+    if needs_review and report.check:
+        yield from (Message(cause, *hints) for cause in _about_check(report.check, report.n))
     yield from _about_letters(report, counts)

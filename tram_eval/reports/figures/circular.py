@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Message
-from tram_eval.reports.figures.counts import Counts
+from tram_eval.reports.figures.counts import Counts, count_where
 from tram_eval.reports.figures.positions import accuracy_by_position
 from tram_eval.reports.figures.results import Rotations
 from tram_eval.scoring.outcomes import Outcome, Samples
@@ -17,8 +17,13 @@ _NAMED = 5
 def _by_rotation(samples: Samples) -> list[list[Outcome]]:
     rotations = defaultdict(list)
     for row in samples:
-        rotations[row.rotated and row.rotated.name].append(row)
+        name = row.rotated.name if row.rotated else None
+        rotations[name].append(row)
     return list(rotations.values())
+
+
+def _text_chosen(row: Outcome) -> str | None:
+    return row.rotated.answer if row.rotated else None
 
 
 def _mean(counts: Counts, value: Callable[[Samples], float]) -> float:
@@ -39,59 +44,78 @@ class RotationStats:
         self._names: dict[int, set[int | str]] = defaultdict(set)  # By the number of options.
         self.is_rotated = False  # A column of that name may also mean something else.
         for samples in counts:
-            rotated_rows = [row.rotated for row in samples if row.rotated]
-            self._names[samples[0].option_count].update(rotated.name for rotated in rotated_rows)
-            self.is_rotated |= any(
-                rotated.out_of or rotated.name != rotated_rows[0].name for rotated in rotated_rows
-            )
+            rotations = [row.rotated for row in samples if row.rotated]
+            names = {rotation.name for rotation in rotations}
+            self._names[samples[0].option_count] |= names
+            if len(names) > 1 or any(rotation.out_of for rotation in rotations):
+                self.is_rotated = True
         self._most = len(set().union(*self._names.values()))
 
     def _due(self, samples: Samples) -> int:
-        rotated, options = samples[0].rotated, samples[0].option_count
-        usual = max(len(self._names[options]), min(options, self._most), 1)
-        return rotated.out_of or usual if rotated else self._most
+        """How many rotations the question should have."""
+        row = samples[0]
+        if not row.rotated:
+            return self._most
+        if row.rotated.out_of:
+            return row.rotated.out_of
+        among_its_like = len(self._names[row.option_count])
+        one_for_each_option = min(row.option_count, self._most)
+        return max(among_its_like, one_for_each_option, 1)
 
     def is_whole(self, samples: Samples) -> bool:
         return len(_by_rotation(samples)) >= self._due(samples)
 
+    def _always_right(self, samples: Samples) -> float:
+        if not self.is_whole(samples):
+            return 0.0
+        return _in_all(samples, lambda row: row.is_right)
+
     def accuracy(self, counts: Counts) -> float | None:
-        if not self.is_rotated:
-            return None
-        return _mean(counts, lambda it: self.is_whole(it) * _in_all(it, lambda row: row.is_right))
+        return _mean(counts, self._always_right) if self.is_rotated else None
 
-    def _same_text(self, samples: Samples) -> float:
+    def _always_one_text(self, samples: Samples) -> float:
         def always(text: str) -> float:
-            return _in_all(samples, lambda row: bool(row.rotated and row.rotated.answer == text))
+            return _in_all(samples, lambda row: _text_chosen(row) == text)
 
-        texts = {row.rotated.answer for row in samples if row.rotated and row.rotated.answer}
-        return self.is_whole(samples) * math.fsum(map(always, texts))
+        if not self.is_whole(samples):
+            return 0.0
+        texts = set(filter(None, map(_text_chosen, samples)))
+        return math.fsum(map(always, texts))
 
     def consistency(self, counts: Counts) -> float | None:
         has_texts = all(row.option_count for samples in counts for row in samples)
-        return _mean(counts, self._same_text) if self.is_rotated and has_texts else None
+        return _mean(counts, self._always_one_text) if self.is_rotated and has_texts else None
 
     def _chance(self, free: int) -> float | None:
         """The chance of guessing one option in all rotations but the `free` ones."""
-        if not all(row.option_count and not row.multiple for each in self._counts for row in each):
+
+        def of_question(samples: Samples) -> float:
+            return samples[0].option_count ** (free - self._due(samples))
+
+        if count_where(self._counts, lambda row: row.multiple or not row.option_count):
             return None
-        return _mean(self._counts, lambda it: it[0].option_count ** (free - self._due(it)))
+        return _mean(self._counts, of_question)
 
     def figures(self) -> Rotations | None:
         if not self.is_rotated:
             return None
-        lacking = sum(times for each, times in self._counts.items() if not self.is_whole(each))
         return Rotations(
-            lacking, self._chance(0), self._chance(1), accuracy_by_position(self._counts)
+            lacking=sum(times for each, times in self._counts.items() if not self.is_whole(each)),
+            circular_chance=self._chance(free=0),
+            consistency_chance=self._chance(free=1),
+            positions=accuracy_by_position(self._counts),
         )
 
 
 def rotation_warnings(questions: Mapping[Hashable, Samples], counts: Counts) -> Iterator[Message]:
     stats = RotationStats(counts)
-    lacking = [
-        key for key, each in questions.items() if stats.is_rotated and not stats.is_whole(each)
-    ]
+    if not stats.is_rotated:
+        return
+    lacking = [key for key, samples in questions.items() if not stats.is_whole(samples)]
     if lacking:
-        names = ", ".join(map(show, lacking[:_NAMED])) + (", …" if lacking[_NAMED:] else "")
+        names = ", ".join(map(show, lacking[:_NAMED]))
+        if len(lacking) > _NAMED:
+            names += ", …"
         yield Message(
             f"{len(lacking):,} question(s) lack a rotation, so they are neither right in all nor "
             f"consistent: {names}."

@@ -9,7 +9,7 @@ from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Message
 from tram_eval.errors import DataError
 from tram_eval.reading.history.identity import Content
-from tram_eval.reading.read_log import ReadLog
+from tram_eval.reading.read_log import ReadSummary
 from tram_eval.reports.figures.build import build_report
 from tram_eval.reports.figures.counts import Question, counts_of_run
 from tram_eval.reports.figures.pairs import (
@@ -26,12 +26,14 @@ from tram_eval.reports.figures.results import (
     Standing,
     ranking_figure,
 )
+from tram_eval.scoring.digest import ReviewSample
 from tram_eval.scoring.option_orders import texts_at
-from tram_eval.scoring.outcomes import Outcomes, Samples
+from tram_eval.scoring.outcomes import Outcomes
 from tram_eval.settings import Writing
 
 Questions = Counter[Question]
 _MOST_QUESTIONS = 0.95
+_OF_A_REVIEW = re.compile(r"\|(corrected|reviewer):[^|]*")  # In a signature.
 
 
 class Paired(NamedTuple):
@@ -51,13 +53,15 @@ class Pairing(NamedTuple):
     warnings: list[Message]
 
 
-def _with_one_grouping(question: tuple[Samples, ...]) -> tuple[Samples, ...]:
+def _with_one_grouping(question: Question) -> Question:
     """Give every run the first grouping that any has, so that the tables line up."""
-    named = next((samples[0] for samples in question if samples[0].group), question[0][0])
-    return tuple(
-        tuple(outcome._replace(group=named.group, subgroup=named.subgroup) for outcome in samples)
-        for samples in question
-    )
+    first_rows = [samples[0] for samples in question]
+    named = next((row for row in first_rows if row.group), first_rows[0])
+    regrouped = []
+    for samples in question:
+        rows = (row._replace(group=named.group, subgroup=named.subgroup) for row in samples)
+        regrouped.append(tuple(rows))
+    return tuple(regrouped)
 
 
 def _have_one_key(runs: Sequence[Outcomes], key: Hashable, question: Question) -> bool:
@@ -99,14 +103,14 @@ def paired(runs: Sequence[Outcomes]) -> Paired:
 def _conflict_warnings(
     runs: Mapping[str, Outcomes], found: Paired, skips: bool
 ) -> Iterator[Message]:
-    if not (conflicts := found.conflicts):
+    conflicts = found.conflicts
+    if not conflicts:
         return
-    letters = (
-        f"{run.by_question[conflicts[0]][0].reference} in {title}" for title, run in runs.items()
-    )
+    first = conflicts[0]
+    letters = [f"{run.by_question[first][0].reference} in {title}" for title, run in runs.items()]
     problem = (
         f"{len(conflicts):,} question(s) have conflicting references. The first has the id "
-        f"{show(conflicts[0])}: {', '.join(letters)}."
+        f"{show(first)}: {', '.join(letters)}."
     )
     if not found.questions:
         raise DataError(problem)
@@ -136,39 +140,59 @@ def pair_up(runs: Mapping[str, Outcomes], skips_invalid: bool, is_one_file: bool
                 f"{title} has rows with no id and no question to pair by.",
                 Hint("Name the ids with {}.", "id_column"),
             )
-    questions, conflicts, reordered, compared = found = paired(list(runs.values()))
-    if not compared and not conflicts:
+    found = paired(list(runs.values()))
+    if not found.compared and not found.conflicts:
         raise _nothing_shared({title: next(iter(own)) for title, own in ids.items()})
-    warnings = list(_conflict_warnings(runs, found, skips_invalid))
-    left_out = set().union(*ids.values()) - compared
-    return Pairing(questions, len(conflicts), reordered, left_out, warnings)
+    return Pairing(
+        questions=found.questions,
+        conflicts=len(found.conflicts),
+        reordered=found.reordered,
+        left_out=set().union(*ids.values()) - found.compared,
+        warnings=list(_conflict_warnings(runs, found, skips_invalid)),
+    )
 
 
 class Run(NamedTuple):
     name: str
     title: str
-    log: ReadLog
+    read: ReadSummary
+    draw: ReviewSample | None  # The drawn review that is filled in for it.
     full: Report
 
 
-def _run_warnings(runs: Sequence[Run], reports: Sequence[Report]) -> Iterator[Message]:
-    titled = [(run.title, report) for run, report in zip(runs, reports, strict=True)]
-    for title, report in titled:
-        yield from (warning.after(f"{title}: ") for warning in report.warnings)
-    readings = {re.sub(r"\|(corrected|reviewer):[^|]*", "", each.signature) for each in reports}
+def _about_signatures(reports: Mapping[str, Report]) -> Iterator[Message]:
+    signatures = {title: report.signature for title, report in reports.items()}
+    readings = {_OF_A_REVIEW.sub("", signature) for signature in signatures.values()}
     if len(readings) > 1:
-        signed = "; ".join(f"{title} with {report.signature}" for title, report in titled)
+        signed = "; ".join(f"{title} with {signature}" for title, signature in signatures.items())
         yield Message(f"The runs were not read alike, which may make a difference: {signed}.")
-    asked = {run.title: tuple(run.log.prompt_settings) for run in runs}
-    if len(set(filter(None, asked.values()))) > 1:
-        told = "; ".join(f"{title} with {each}" for title, own in asked.items() for each in own)
-        yield Message(f"The runs' prompts differ: {told}.")
-    sizes, shared = {run.title: run.full.questions for run in runs}, reports[0].questions
-    most = max(sizes.values())
-    if shared < _MOST_QUESTIONS * most:
-        least = min(sizes, key=sizes.__getitem__)
-        cause = f", as {least} has only {sizes[least]:,}" if sizes[least] < most else ""
-        yield Message(f"The runs are compared on {shared:,} of up to {most:,} questions{cause}.")
+
+
+def _about_prompts(runs: Sequence[Run]) -> Iterator[Message]:
+    known = {run.read.prompt_settings for run in runs if run.read.prompt_settings}
+    if len(known) > 1:
+        told = [f"{run.title} with {each}" for run in runs for each in run.read.prompt_settings]
+        yield Message(f"The runs' prompts differ: {'; '.join(told)}.")
+
+
+def _about_sizes(runs: Sequence[Run], shared: int) -> Iterator[Message]:
+    most = max(run.full.questions for run in runs)
+    if shared >= _MOST_QUESTIONS * most:
+        return
+    smallest = min(runs, key=lambda run: run.full.questions)
+    cause = ""
+    if smallest.full.questions < most:
+        cause = f", as {smallest.title} has only {smallest.full.questions:,}"
+    yield Message(f"The runs are compared on {shared:,} of up to {most:,} questions{cause}.")
+
+
+def _run_warnings(runs: Sequence[Run], reports: Sequence[Report]) -> Iterator[Message]:
+    by_title = {run.title: report for run, report in zip(runs, reports, strict=True)}
+    for title, report in by_title.items():
+        yield from (warning.after(f"{title}: ") for warning in report.warnings)
+    yield from _about_signatures(by_title)
+    yield from _about_prompts(runs)
+    yield from _about_sizes(runs, reports[0].questions)
 
 
 def _leaderboard(
@@ -178,8 +202,14 @@ def _leaderboard(
     ranked = sorted(runs, key=lambda run: -scores[run.name])
     marks = tie_marks([run.name for run in ranked], contrasts)
     return [
-        Standing(run.name, run.title, own, run.full.headline.accuracy, run.full.questions)
-        for run, own in zip(ranked, marks, strict=True)
+        Standing(
+            name=run.name,
+            title=run.title,
+            marks=own_marks,
+            full_accuracy=run.full.headline.accuracy,
+            full_questions=run.full.questions,
+        )
+        for run, own_marks in zip(ranked, marks, strict=True)
     ]
 
 
@@ -187,14 +217,13 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, writing: Writing) -> 
     reports = []
     for at, run in enumerate(runs):
         counts = counts_of_run(paired.questions, at)
-        reports.append(build_report(run.name, counts, run.log, writing))
+        reports.append(build_report(run.name, counts, run.read, writing, run.draw))
     pairs = build_pairs(reports, paired.questions)
     contrasts = contrasts_of(pairs, reports)
-    worse = None
+    margin = worse = None
     if writing.baseline is not None:
-        worse = [
-            each.first for each in regressions(contrasts, writing.baseline, writing.margin or 0)
-        ]
+        margin = writing.margin or 0.0
+        worse = [each.first for each in regressions(contrasts, writing.baseline, margin)]
     n = paired.questions.total()
     return Comparison(
         n=n,
@@ -208,6 +237,6 @@ def build_comparison(runs: Sequence[Run], paired: Pairing, writing: Writing) -> 
         reordered=paired.reordered,
         show_all_pairs=writing.all_pairs,
         baseline=writing.baseline,
-        margin=None if worse is None else writing.margin or 0.0,
+        margin=margin,
         regressions=worse,
     )

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.tally import by_group
 from tram_eval.reading.logs.layout import NO_RESPONSE
@@ -22,12 +22,22 @@ def counts_of_run(questions: Mapping[Question, int], run: int) -> Counts:
     return counts
 
 
+def group_of(question: Question) -> str | None:
+    """All runs and samples of a paired question have one group."""
+    first_run = question[0]
+    return first_run[0].group
+
+
 def count_rows(counts: Counts, key: Callable[[Outcome], Any]) -> Counter[Any]:
     totals: Counter[Any] = Counter()
     for samples, times in counts.items():
         for outcome in samples:
             totals[key(outcome)] += times
     return totals
+
+
+def count_where(counts: Counts, holds: Callable[[Outcome], object]) -> int:
+    return count_rows(counts, lambda row: bool(holds(row)))[True]
 
 
 def shares_of(counts: Counts, key: Callable[[Outcome], Any]) -> dict[Any, Fraction]:
@@ -49,20 +59,18 @@ def split(counts: Counts, key: Callable[[Outcome], str | None]) -> Mapping[str, 
 
 def ungrouped_absent(counts: Counts) -> int:
     """The questions with no row and no group, in a run whose other questions have groups."""
-    kinds = count_rows(counts, lambda row: (bool(row.group), row.rule == NO_RESPONSE))
-    return kinds[False, True] if kinds[True, False] else 0
+    if not count_where(counts, lambda row: row.group and row.rule != NO_RESPONSE):
+        return 0
+    return count_where(counts, lambda row: not row.group and row.rule == NO_RESPONSE)
 
 
-def _worth_of_vote(samples: Samples) -> float:
-    votes = Counter(row.choice.answer for row in samples if row.answer)
-    winners = [letter for letter, count in votes.items() if count == max(votes.values())]
-    return 1 / len(winners) if samples[0].choice.reference in winners else 0.0
+class _Tries(NamedTuple):
+    samples: int
+    right: int
 
-
-def majority_accuracy(counts: Counts) -> float:
-    """Unanswered samples do not vote, and a tie is worth its expected value."""
-    worth = math.fsum(_worth_of_vote(samples) * times for samples, times in counts.items())
-    return worth / sum(counts.values())
+    def chance_to_pass(self, k: int) -> float:
+        all_wrong = math.comb(self.samples - self.right, k) / math.comb(self.samples, k)
+        return 1 - all_wrong
 
 
 def pass_at_k(counts: Counts) -> dict[str, float]:
@@ -70,16 +78,15 @@ def pass_at_k(counts: Counts) -> dict[str, float]:
 
     A request that failed has no right sample, however many were asked for.
     """
-    tallies: Counter[tuple[int, int]] = Counter()
+    questions: Counter[_Tries] = Counter()
     for samples, times in counts.items():
         if any(row.rule not in (FAILED_REQUEST, NO_RESPONSE) for row in samples):
-            tallies[len(samples), sum(row.is_right for row in samples)] += times
+            right = sum(row.is_right for row in samples)
+            questions[_Tries(len(samples), right)] += times
 
-    def passing(k: int) -> float:
-        shares = (
-            times * (1 - math.comb(n - right, k) / math.comb(n, k))
-            for (n, right), times in tallies.items()
-        )
-        return math.fsum(shares) / sum(counts.values())
-
-    return {str(k): passing(k) for k in range(1, min((n for n, _ in tallies), default=1) + 1)}
+    fewest_samples = min((tries.samples for tries in questions), default=1)
+    chances = {}
+    for k in range(1, fewest_samples + 1):
+        passing = math.fsum(times * tries.chance_to_pass(k) for tries, times in questions.items())
+        chances[str(k)] = passing / sum(counts.values())
+    return chances

@@ -5,14 +5,16 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from tram_eval.core.tally import Interval, Marks, by_group
 from tram_eval.reports.figures import statistics
 from tram_eval.reports.figures.audit import reviewed_difference
+from tram_eval.reports.figures.counts import Question, group_of
 from tram_eval.reports.figures.results import Pair, Report, are_all_reviewed
 from tram_eval.reports.figures.statistics import SIGNIFICANT, Difference
-from tram_eval.scoring.outcomes import Samples, marks_of
+from tram_eval.scoring.outcomes import marks_of
 from tram_eval.tram.tasks import task_of
 
 _FEW = 10  # Questions. With fewer of a kind, a mean is too far from normal for the plain t-test.
@@ -162,13 +164,11 @@ def _with_holms_correction(pairs: Sequence[Pair]) -> list[Pair]:
     return corrected
 
 
-def build_pairs(
-    reports: Sequence[Report], questions: Mapping[tuple[Samples, ...], int]
-) -> list[Pair]:
+def build_pairs(reports: Sequence[Report], questions: Mapping[Question, int]) -> list[Pair]:
     """`questions` counts the shared questions by each run's samples."""
     marked: Counter[tuple[str | None, tuple[Marks, ...]]] = Counter()
     for question, times in questions.items():
-        group = question[0][0].group
+        group = group_of(question)
         if group and reports[0].tram:
             group = task_of(group)
         marked[group, tuple(map(marks_of, question))] += times
@@ -188,28 +188,38 @@ def regressions(contrasts: Sequence[Contrast], baseline: str, margin: float) -> 
     return [each for each in to_baseline if 100 * each.interval[1] < -margin]
 
 
+def _ties(ranked: Sequence[str], alike: Mapping[str, set[str]]) -> list[set[str]]:
+    """Each alike pair that is in no tie yet starts one, which takes in all the runs that it can."""
+    ties: list[set[str]] = []
+    for first, second in itertools.combinations_with_replacement(ranked, 2):
+        stands_alone = first == second and not alike[first]
+        if second not in alike[first] and not stands_alone:
+            continue
+        tie = {first, second}
+        if any(tie <= earlier for earlier in ties):
+            continue
+        for name in ranked:
+            if tie <= alike[name]:
+                tie.add(name)
+        ties.append(tie)
+    return ties
+
+
+def _mark(number: int) -> str:
+    """After z come a', b' and so on."""
+    rounds, place = divmod(number, len(ascii_lowercase))
+    return ascii_lowercase[place] + "'" * rounds
+
+
 def tie_marks(ranked: Sequence[str], contrasts: Sequence[Contrast]) -> list[str]:
     """Letters for each run, such that two share one just where they cannot be told apart."""
     alike = {name: set(ranked) - {name} for name in ranked}
-    for each in contrasts:
-        if each.is_clear:
-            alike[each.first].remove(each.second)
-            alike[each.second].remove(each.first)
-    # Each pair that shares no letter yet starts one, which takes in all the runs that it can.
-    ties: list[list[str]] = []
-    shared: dict[str, set[str]] = {name: set() for name in ranked}
-    for first, second in itertools.combinations_with_replacement(ranked, 2):
-        is_tied = second in alike[first] or not (first != second or alike[first])
-        if is_tied and second not in shared[first]:
-            tie = [first, second]
-            for name in ranked:
-                if alike[name].issuperset(tie):
-                    tie.append(name)
-            ties.append(tie)
-            for name in tie:
-                shared[name].update(tie)
-    letters = [chr(ord("a") + at % 26) + "'" * (at // 26) for at in range(len(ties))]
-    return [
-        "".join(letter for letter, tie in zip(letters, ties, strict=True) if name in tie)
-        for name in ranked
-    ]
+    for contrast in contrasts:
+        if contrast.is_clear:
+            alike[contrast.first].remove(contrast.second)
+            alike[contrast.second].remove(contrast.first)
+    marks = dict.fromkeys(ranked, "")
+    for number, tie in enumerate(_ties(ranked, alike)):
+        for name in tie:
+            marks[name] += _mark(number)
+    return list(marks.values())

@@ -28,10 +28,18 @@ def interval_of_mean(mean: float, scores: Sequence[tuple[float, float]]) -> Inte
     groups, so that a small group that is all right or all wrong still adds its uncertainty.
     """
     k = len(scores)
-    padded = [((accuracy * n + 2 / k) / (n + 4 / k), n + 4 / k) for accuracy, n in scores]
-    centre = math.fsum(p for p, _ in padded) / k
-    reach = Z_95 * math.sqrt(math.fsum(p * (1 - p) / n for p, n in padded)) / k
-    return max(0.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
+    centres = []
+    variances = []
+    for accuracy, n in scores:
+        padded_n = n + 4 / k
+        padded_accuracy = (accuracy * n + 2 / k) / padded_n
+        centres.append(padded_accuracy)
+        variances.append(padded_accuracy * (1 - padded_accuracy) / padded_n)
+    centre = math.fsum(centres) / k
+    reach = Z_95 * math.sqrt(math.fsum(variances)) / k
+    low = max(0.0, min(mean, centre - reach))
+    high = min(1.0, max(mean, centre + reach))
+    return low, high
 
 
 def _students_test(size: float, centre: float, error: float, freedom: float) -> Difference:
@@ -98,9 +106,13 @@ def with_exact_test(difference: Difference, wins: int, losses: int) -> Differenc
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    adjusted, highest = [1.0] * len(p_values), 0.0
-    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[at] = highest = min(1.0, max(highest, p_values[at] * (len(p_values) - rank)))
+    adjusted = [1.0] * len(p_values)
+    smallest_first = sorted(range(len(p_values)), key=p_values.__getitem__)
+    highest = 0.0
+    for rank, at in enumerate(smallest_first):
+        tests_left = len(p_values) - rank
+        highest = max(highest, p_values[at] * tests_left)
+        adjusted[at] = min(1.0, highest)
     return adjusted
 
 
@@ -111,7 +123,11 @@ def f1_scores(pairs: Mapping[tuple[str, str | None], int]) -> tuple[float, float
     for (truth, choice), times in pairs.items():
         right[truth] += times
         chosen[choice] += times
-    labels = [label for label in right | chosen if label is not None]
-    f1 = {each: 2 * pairs.get((each, each), 0) / (right[each] + chosen[each]) for each in labels}
+    f1 = {}
+    for label in right | chosen:
+        if label is not None:
+            hits = pairs.get((label, label), 0)
+            f1[label] = 2 * hits / (right[label] + chosen[label])
+    macro = math.fsum(f1.values()) / len(f1)
     weighted = math.fsum(score * right[label] for label, score in f1.items()) / right.total()
-    return math.fsum(f1.values()) / len(f1), weighted
+    return macro, weighted
