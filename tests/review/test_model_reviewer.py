@@ -18,7 +18,7 @@ from helpers import cli, on_loopback, read_lines, reply_with, write_lines, write
 
 from tram_eval import score
 from tram_eval.review import filling
-from tram_eval.review.model_reviewer import ReviewPrompt
+from tram_eval.review.reviewer_prompts import ReviewPrompt
 
 KEY = "sk-not-a-real-key"
 

@@ -21,7 +21,8 @@ def review(
     ] = None,
 ) -> None:
     """Have a model fill in the blank corrections of a review."""
-    from tram_eval.review.model_reviewer import FAILED, FILLED, ModelReviewer, open_rows
+    from tram_eval.review.model_reviewer import FAILED, FILLED, ModelReviewer
+    from tram_eval.review.reviewer_prompts import open_rows
 
     with clear_errors():
         if not model.strip():

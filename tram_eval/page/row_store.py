@@ -137,7 +137,7 @@ class RowStore:
         """Those of a visitor's edits that are for rows of this run."""
         names = [edit.get("anchor") or edit["id"] for edit in edits.values()]
         questions = self.questions_named(names, False)
-        rows = self.rows(self.rows_of(questions), Corrections([], set(), {}))
+        rows = self.rows(self.rows_of(questions), Corrections())
         return [key for row in rows for key in keys_of(row) if key in edits]
 
     def rows_of(self, questions: Sequence[int]) -> Any:

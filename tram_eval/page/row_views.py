@@ -11,7 +11,7 @@ from tram_eval.page.row_store import asked_in, keys_of
 from tram_eval.page.session import View
 from tram_eval.reports.render.text import escape, isolated
 from tram_eval.reports.row_files import describe_rows
-from tram_eval.review.corrections import NO_ANSWER
+from tram_eval.review.correction_cells import NO_ANSWER
 from tram_eval.scoring.scored import CORRECTED, Scored
 from tram_eval.writing.safe_text import shortened
 

@@ -99,7 +99,7 @@ class Results:
     def _draw(self, run: int, size: int) -> list[Record]:
         if (run, size) not in self._new_draws:
             sampler = Sampler(min(size, MOST_DRAWN), 0, self._totals.left_out)
-            for batch in self.runs[run].batches(Corrections([], set(), {})):
+            for batch in self.runs[run].batches(Corrections()):
                 sampler.add(batch)
             rows = [
                 {"digest": row["digest"], "id": row["anchor"], "draw": row["draw"]}

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.inputs import is_blank
 from tram_eval.errors import DataError
@@ -19,36 +19,58 @@ from tram_eval.writing.output_files import atomic_path
 from tram_eval.writing.safe_text import printable, spreadsheet_cell
 
 Letters = Mapping[str, str]  # By digest.
-_ROW = re.compile(r'(<row\b[^>]*?\br="(\d+)"[^>]*(?<!/)>)(.*?)(?=</row>)', re.DOTALL)
-_CELL = re.compile(r'<c\b[^>]*?\br="([A-Z]+)\d+"[^>]*?(?:/>|>.*?</c>)', re.DOTALL)
+_ROW = re.compile(
+    r'(?P<tag><row\b[^>]*?\br="(?P<number>\d+)"[^>]*(?<!/)>)(?P<cells>.*?)(?=</row>)', re.DOTALL
+)
+_CELL = re.compile(r'<c\b[^>]*?\br="(?P<column>[A-Z]+)\d+"[^>]*?(?:/>|>.*?</c>)', re.DOTALL)
+_UTF_16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # By their first bytes.
 
 
-def _changes(
-    grid: Sequence[Sequence[Any]], letters: Letters, reviewer: str
-) -> Iterator[tuple[int, int, str]]:
-    """The cells to set, by row and column. A missing column `reviewer` is added."""
-    names: list[str] = []
+class _Change(NamedTuple):
+    row: int
+    column: int
+    text: str
+
+
+def _header_of(grid: Sequence[Sequence[Any]]) -> tuple[int, list[str]] | None:
+    """Its row and its names. Someone may have put notes above it."""
     for row, cells in enumerate(grid):
-        if not {"digest", "correction"} <= set(names):
-            names = [plain_name(str(cell or "")) for cell in cells]
-            if {"digest", "correction"} <= set(names) and "reviewer" not in names:
-                names += [""] * (max(map(len, grid)) - len(names)) + ["reviewer"]
-                yield row, len(names) - 1, "reviewer"
-            continue
-        named = list(zip(names, cells, strict=False))
+        names = [plain_name(str(cell or "")) for cell in cells]
+        if "digest" in names and "correction" in names:
+            return row, names
+    return None
+
+
+def _changes(grid: Sequence[Sequence[Any]], letters: Letters, reviewer: str) -> Iterator[_Change]:
+    """The cells to set. A missing column `reviewer` is added."""
+    header = _header_of(grid)
+    if not header:
+        return
+    header_row, names = header
+    if "reviewer" in names:
+        reviewer_column = names.index("reviewer")
+    else:
+        reviewer_column = max(map(len, grid))
+        yield _Change(header_row, reviewer_column, "reviewer")
+    for row in range(header_row + 1, len(grid)):
+        named = list(zip(names, grid[row], strict=False))
         is_open = all(is_blank(cell) for name, cell in named if name == "correction")
-        if is_open and (digest := str(dict(named).get("digest")).strip()) in letters:
-            yield row, names.index("correction"), letters[digest]
-            yield row, names.index("reviewer"), reviewer
+        digest = str(dict(named).get("digest")).strip()
+        if is_open and digest in letters:
+            yield _Change(row, names.index("correction"), letters[digest])
+            yield _Change(row, reviewer_column, reviewer)
 
 
 def _in_lines(text: str, letters: Letters, reviewer: str) -> str:
+    """Each record is taken as a table of a header and one row."""
     lines = list(io.StringIO(text, newline=""))
     for at, line in enumerate(lines):
         record = json.loads(line, strict=False) if line.strip() else {}
         grid = [list(record), list(record.values())]
-        if changes := [each for each in _changes(grid, letters, reviewer) if each[0]]:
-            record |= {[*record, "reviewer"][column]: cell for _, column, cell in changes}
+        changes = [change for change in _changes(grid, letters, reviewer) if change.row > 0]
+        if changes:
+            keys = [*record, "reviewer"]
+            record |= {keys[change.column]: change.text for change in changes}
             lines[at] = json.dumps(record, ensure_ascii=line.isascii()) + "\n"
     return "".join(lines)
 
@@ -68,25 +90,29 @@ def _in_csv(text: str, letters: Letters, reviewer: str) -> str:
 
 def _in_text(content: bytes, fill: Callable[[str], str]) -> bytes:
     """Bytes of any other encoding pass through unchanged, so that no note is garbled."""
-    encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(content[:2], "utf-8")
+    encoding = _UTF_16.get(content[:2], "utf-8")
     text = content.decode(encoding, "surrogateescape")
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     return (mark + fill(text.removeprefix(mark))).encode(encoding, "surrogateescape")
 
 
-def _in_sheet(xml: str, changes: Iterable[tuple[int, int, str]]) -> str:
-    from openpyxl.utils import get_column_letter
+def _in_sheet(xml: str, changes: Iterable[_Change]) -> str:
+    from openpyxl.utils import column_index_from_string, get_column_letter
 
     by_row: dict[str, dict[str, str]] = defaultdict(dict)
     for row, column, text in changes:
-        name, inside = get_column_letter(column + 1), f"<is><t>{escape(text)}</t></is>"
-        by_row[str(row + 1)][name] = f'<c r="{name}{row + 1}" t="inlineStr">{inside}</c>'
+        letter = get_column_letter(column + 1)
+        number = str(row + 1)
+        inside = f"<is><t>{escape(text)}</t></is>"
+        by_row[number][letter] = f'<c r="{letter}{number}" t="inlineStr">{inside}</c>'
 
     def filled(row: re.Match[str]) -> str:
-        if row[2] not in by_row or _CELL.sub("", row[3]).strip():
-            return row[0]
-        cells = {cell[1]: cell[0] for cell in _CELL.finditer(row[3])} | by_row.pop(row[2])
-        return row[1] + "".join(cells[it] for it in sorted(cells, key=lambda it: (len(it), it)))
+        has_more_than_cells = _CELL.sub("", row["cells"]).strip()
+        if row["number"] not in by_row or has_more_than_cells:
+            return row.group()
+        cells = {cell["column"]: cell.group() for cell in _CELL.finditer(row["cells"])}
+        cells |= by_row.pop(row["number"])
+        return row["tag"] + "".join(cells[it] for it in sorted(cells, key=column_index_from_string))
 
     xml = _ROW.sub(filled, xml)
     if by_row:
@@ -106,7 +132,8 @@ def _in_workbook(content: bytes, letters: Letters, reviewer: str) -> bytes:
     filled = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(filled, "w") as new:
         for member in old.infolist():
-            part, own = old.read(member), changes.get(member.filename)
+            part = old.read(member)
+            own = changes.get(member.filename)
             new.writestr(member, _in_sheet(part.decode(), own) if own else part)
     return filled.getvalue()
 

@@ -9,7 +9,8 @@ from typing import Any
 from tram_eval.core.answer import CUT_OFF, LETTERS, Labels
 from tram_eval.core.robust import opens_reasoning
 from tram_eval.reading.fields import Record
-from tram_eval.review.corrections import NO_ANSWER, Corrections, readings_cell, spelled
+from tram_eval.review.correction_cells import NO_ANSWER, readings_cell, spelled
+from tram_eval.review.corrections import Corrections
 from tram_eval.scoring.digest import hashed
 from tram_eval.scoring.scored import Scored
 from tram_eval.writing import safe_text
@@ -44,16 +45,23 @@ RULES = (
 
 def context_of_row(scored: Scored, at: int) -> str:
     """What we knew of a response, beside its text."""
-    facts = {
-        "The prompt opened the reasoning.": opens_reasoning(scored.batch.rows.prompts[at] or ""),
-        "The response was cut off.": scored.endings[at] == CUT_OFF,
-    }
-    return " ".join(filter(facts.get, facts))
+    facts = []
+    if opens_reasoning(scored.batch.rows.prompts[at] or ""):
+        facts.append("The prompt opened the reasoning.")
+    if scored.endings[at] == CUT_OFF:
+        facts.append("The response was cut off.")
+    return " ".join(facts)
 
 
 def blind_row(scored: Scored, at: int) -> Record:
     """Corrections are carried over, so that one file holds those of every round."""
-    rows, reviewed = scored.batch.rows, at in scored.corrected and scored.reviewed[at]
+    rows = scored.batch.rows
+    correction = reviewer = readings = ""
+    if at in scored.corrected:
+        correction = spelled(scored.corrected[at], *scored.question(at))
+        reviewer = scored.reviewed[at].reviewer
+    if at in scored.reviewed:
+        readings = readings_cell(scored.reviewed[at].both_readings)
     return {
         "id": scored.names[at],
         "anchor": scored.anchor(at),  # For the page. No file has it.
@@ -66,64 +74,79 @@ def blind_row(scored: Scored, at: int) -> Record:
         "response": rows.responses[at],
         "digest": str(scored.digest(at)),
         "context": context_of_row(scored, at),
-        "correction": spelled(scored.corrected[at], *scored.question(at)) if reviewed else "",
-        "reviewer": reviewed.reviewer if reviewed else "",
-        "readings": readings_cell(scored.reviewed[at].both_readings)
-        if at in scored.reviewed
-        else "",
+        "correction": correction,
+        "reviewer": reviewer,
+        "readings": readings,
     }
+
+
+def _once_for_each_draw(row: Record, scored: Scored, at: int) -> list[Record]:
+    if at not in scored.samplings:
+        return [row]
+    digest = scored.digest(at)
+    return [row | {"draw": sampling.written(digest)} for sampling in scored.samplings[at]]
 
 
 def review_rows(scored: Scored) -> Iterator[Record]:
     """The rows that need a review, are corrected or were drawn, with how we read them."""
     for at, read in enumerate(scored.uncorrected):
-        samplings = scored.samplings.get(at, ())
-        if samplings or at in scored.reviewed or scored.needs_review(at):
+        if at in scored.samplings or at in scored.reviewed or scored.needs_review(at):
             doubt = read.doubt or ("disputed" if scored.differs_from_check(at) else None)
             row = blind_row(scored, at) | {"answer": read.letter, "rule": read.rule, "doubt": doubt}
-            yield from [row | {"draw": it.written(scored.digest(at))} for it in samplings] or [row]
+            yield from _once_for_each_draw(row, scored, at)
 
 
 def reviewed_rows(scored: Scored) -> Iterator[Record]:
     """The rows that were drawn or reviewed. Where two reviewers differ, the correction is blank."""
     for at in sorted(scored.samplings.keys() | scored.reviewed.keys()):
-        row, digest = blind_row(scored, at), scored.digest(at)
-        if at in scored.reviewed and at not in scored.corrected:
-            letters = " and ".join(each or NO_ANSWER for each in scored.reviewed[at].readings)
+        row = blind_row(scored, at)
+        review = scored.reviewed.get(at)
+        if review and not review.is_agreed:
+            letters = " and ".join(each or NO_ANSWER for each in review.readings)
             row["instructions"] = f"The reviewers gave {letters}."
-        draws = (each.written(digest) for each in scored.samplings.get(at, ()))
-        yield from [row | {"draw": each} for each in draws] or [row]
+        yield from _once_for_each_draw(row, scored, at)
 
 
 def shuffled(rows: Iterable[Record]) -> list[Record]:
     """In an order that tells nothing of the strata. Rows to settle come first, with the rules."""
     ordered = sorted(rows, key=lambda row: ("instructions" not in row, hashed(row["digest"], 8)))
-    for first in ordered[:1]:
+    if ordered:
+        first = ordered[0]
         first["instructions"] = f"{first.get('instructions', '')}\n{RULES}".strip()
     return ordered
 
 
 def options_cell(options: Sequence[str] | None, labels: Labels, multiple: bool) -> str:
-    lines, options = [], options or ()
+    lines = []
     for at, letter in enumerate(LETTERS[: len(options or labels or ())]):
-        label = f"[shown as {labels[at]}]" if labels else ""
-        lines.append(" ".join(filter(None, [f"({letter})", label, *options[at : at + 1]])))
-    return "\n".join([*lines, SEVERAL_ALLOWED] if multiple else lines)
+        line = f"({letter})"
+        if labels:
+            line += f" [shown as {labels[at]}]"
+        if options and options[at]:
+            line += f" {options[at]}"
+        lines.append(line)
+    if multiple:
+        lines.append(SEVERAL_ALLOWED)
+    return "\n".join(lines)
 
 
 def _fitted(value: Any) -> str:
     text = safe_text.printable("" if value is None else str(value), keep_lines=True)
-    # A character beyond the basic plane counts twice there.
-    room = _LONGEST_CELL // (2 if max(text, default="") > "\uffff" else 1)
+    room = _LONGEST_CELL
+    if max(text, default="") > "\uffff":  # A character beyond the basic plane counts twice there.
+        room //= 2
     if len(text) <= room:
         return text
+    opening = room // 3
+    ending = room - opening
     gap = f"\n[{len(text) - room:,} characters are left out here]\n"
-    return text[: room // 3] + gap + text[room // 3 - room :]
+    return text[:opening] + gap + text[-ending:]
 
 
 def _stored(row: Mapping[str, Any], columns: Sequence[str], is_exact: bool) -> Record:
     if is_exact:
-        return {it: row.get(it) for it in columns if it not in _WHERE_KNOWN or row.get(it)}
+        kept = [name for name in columns if row.get(name) or name not in _WHERE_KNOWN]
+        return {name: row.get(name) for name in kept}
     shown = {**row, "options": options_cell(row["options"], row["labels"], row["multiple"])}
     return {name: _fitted(shown.get(name)) for name in columns}
 
@@ -134,15 +157,21 @@ def review_file(
 ) -> Iterator[Write]:
     """A response is listed once for all runs, unless their corrections differ."""
     is_exact = suffix_among(target, "review", SUFFIXES) == ".jsonl"
-    is_used = {"run": names_runs, "labels": is_exact, "multiple": is_exact}
-    is_used["draw"] = is_blind or bool(corrections.draws)
-    is_used["readings"] = corrections.has_two_readings
-    columns = [name for name in (_BLIND if is_blind else _FULL) if is_used.get(name, True)]
+    is_used = {
+        "run": names_runs,
+        "labels": is_exact,
+        "multiple": is_exact,
+        "draw": is_blind or bool(corrections.draws),
+        "readings": corrections.has_two_readings,
+    }
+    possible = _BLIND if is_blind else _FULL
+    columns = [name for name in possible if is_used.get(name, True)]
     listed: set[tuple[str, str | None]] = set()
 
     def write(row: Mapping[str, Any]) -> None:
         if names_runs and not corrections.is_contested(row["digest"]):
-            if (key := (row["digest"], row.get("draw"))) in listed:
+            key = row["digest"], row.get("draw")
+            if key in listed:
                 return
             listed.add(key)
         write_record(_stored(row, columns, is_exact))

@@ -24,7 +24,9 @@ def _with_one_correction(item: Record, place: str) -> Record:
     filled = {str(cell).strip().lower(): cell for cell in cells if not is_blank(cell)}
     if len(filled) > 1:
         raise DataError(f"{place}: two columns named 'correction' disagree. Keep one.")
-    return record | {"correction": filled.popitem()[1]} if filled else record
+    if filled:
+        [record["correction"]] = filled.values()
+    return record
 
 
 def stored_rows(path: Path, name: str, limits: Limits) -> Iterator[tuple[Record, str]]:

@@ -36,15 +36,21 @@ class Digest(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Digest | None":
         match = DIGEST.fullmatch(text.strip().lower())
-        return cls(match[1], match[2], match[3]) if match else None
+        return cls(*match.groups()) if match else None
 
     def __str__(self) -> str:
         return "r" + "-".join(filter(None, self))
 
+    @property
+    def without_options(self) -> tuple[str, str]:
+        """It tells one response to one question from all others."""
+        return self.row, self.response
+
     def fits(self, now: "Digest") -> bool:
         """Options count only where both have them, since a run may gain or lose them."""
-        options = {self.options, now.options} - {None}
-        return self[:2] == now[:2] and len(options) < 2
+        if self.options and now.options and self.options != now.options:
+            return False
+        return self.without_options == now.without_options
 
 
 class ReviewSample(NamedTuple):
@@ -66,8 +72,9 @@ class SamplingInfo(NamedTuple):
     chance: float  # That the row would be drawn.
 
     def written(self, digest: Digest) -> str:
-        packed = _FIELDS.pack(*self.draw[:3], self.stratum, self.chance)
-        packed += bytes.fromhex(self.draw.contents)
+        draw = self.draw
+        packed = _FIELDS.pack(draw.key, draw.size, draw.population, self.stratum, self.chance)
+        packed += bytes.fromhex(draw.contents)
         check = blake2b(packed, digest_size=_CHECK_BYTES).digest()
         return "t" + _masked(packed + check, digest).hex()
 

@@ -19,38 +19,50 @@ class Explanation(NamedTuple):
     @classmethod
     def of(cls, response: str, options: Options, labels: Labels, multiple: bool) -> "Explanation":
         # The trace counts its places in the composed text.
-        response, trace = unicodedata.normalize("NFC", response), Trace()
-        return cls(response, read_robust(response, options, labels, multiple, trace), trace)
+        response = unicodedata.normalize("NFC", response)
+        trace = Trace()
+        answer = read_robust(response, options, labels, multiple, trace)
+        return cls(response, answer, trace)
 
     def quoted(self, start: int, end: int) -> str:
         text = " ".join(self.response[start:end].split())
-        half = _QUOTED // 2
-        return f"“{text if len(text) <= _QUOTED else f'{text[:half]}…{text[-half:]}'}”"
+        if len(text) > _QUOTED:
+            half = _QUOTED // 2
+            text = f"{text[:half]}…{text[-half:]}"
+        return f"“{text}”"
 
     def evidence(self) -> list[tuple[int, int]]:
         """The answer's span, and where its other options are named, if that is elsewhere."""
-        if not (span := self.answer.span):
+        span = self.answer.span
+        if not span:
             return []
-        chosen = (each for each in self.trace.candidates if each[:2] == span and not each.veto)
-        parts = {part for each in chosen for part in each.parts if (self.answer.letter or "")[1:]}
-        return sorted({span, *(part for part in parts if part[1] <= span[0] or span[1] <= part[0])})
+        if len(self.answer.letter or "") < 2:
+            return [span]
+        first, last = span
+        spans = {span}
+        for candidate in self.trace.candidates:
+            if (candidate.start, candidate.end) == span and not candidate.veto:
+                for start, end in candidate.parts:
+                    if end <= first or last <= start:
+                        spans.add((start, end))
+        return sorted(spans)
+
+    def _candidates(self) -> list[TracedCandidate]:
+        """A rule may weigh a candidate in several steps, and any one of them can stop it."""
+        vetoed_last = sorted(self.trace.candidates, key=lambda each: bool(each.veto))
+        fates = {each._replace(veto=None, parts=()): each for each in vetoed_last}
+        return sorted(fates.values(), key=lambda each: each.start)
 
     def sections(self) -> Iterator[tuple[str, list[str]]]:
         """Each section's title and lines."""
-        asides = [f"{what}: {self.quoted(*span)}" for *span, what in sorted(self.trace.asides)]
+        asides = sorted(self.trace.asides)
         if asides:
-            yield "Set aside", _shortened(asides)
-        # A rule may weigh a candidate in several steps, and any one of them can stop it.
-        fates = {
-            each[:-2]: each
-            for each in sorted(self.trace.candidates, key=lambda each: bool(each.veto))
-        }
-        candidates = sorted(fates.values(), key=lambda each: each.start)
-        yield "Candidates", _shortened(list(map(self._line, candidates))) or ["None."]
-        yield (
-            "Decision",
-            _shortened(self.trace.reasons) or ["Nothing in it states or implies a choice."],
-        )
+            lines = [f"{what}: {self.quoted(start, end)}" for start, end, what in asides]
+            yield "Set aside", _shortened(lines)
+        candidates = list(map(self._line, self._candidates()))
+        yield "Candidates", _shortened(candidates or ["None."])
+        reasons = self.trace.reasons or ["Nothing in it states or implies a choice."]
+        yield "Decision", _shortened(reasons)
 
     def _line(self, seen: TracedCandidate) -> str:
         if seen.veto:
@@ -62,5 +74,8 @@ class Explanation(NamedTuple):
 
 
 def _shortened(lines: list[str]) -> list[str]:
-    half, more = _MOST_LINES // 2, len(lines) - _MOST_LINES
-    return lines if more <= 0 else [*lines[:half], f"… and {more:,} more …", *lines[-half:]]
+    more = len(lines) - _MOST_LINES
+    if more <= 0:
+        return lines
+    half = _MOST_LINES // 2
+    return [*lines[:half], f"… and {more:,} more …", *lines[-half:]]

@@ -64,67 +64,97 @@ class Outcome(NamedTuple):
 Samples = tuple[Outcome, ...]  # Those of one question.
 
 
+_Plain = tuple[Any, ...]  # The fields of an `Outcome`. Such a tuple is much quicker to build.
+
+
 def marks_of(samples: Samples) -> Marks:
-    each = (Marks.of(row.answer, row.reference, bool(row.doubt)) for row in samples)
-    return Marks(*map(sum, zip(*each, strict=True)))
+    each = [Marks.of(row.answer, row.reference, bool(row.doubt)) for row in samples]
+    by_field = zip(*each, strict=True)
+    return Marks(*map(sum, by_field))
 
 
-def _texts(
-    rows: FileRows, letters: Sequence[str | None]
-) -> Iterable[tuple[str, str | None] | None]:
-    wanted = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
-    if not wanted:
+def _texts_of_row(rows: FileRows, at: int, letter: str | None) -> tuple[str, str | None] | None:
+    text_of = dict(zip(LETTERS, rows.options[at] or (), strict=False))
+    reference = rows.references[at]
+    if reference not in text_of:
+        return None
+    return text_of[reference], text_of.get(letter or "")
+
+
+def _texts(rows: FileRows, letters: Sequence[str | None]) -> Iterable[Any]:
+    groups_with_f1 = {group for group in set(rows.groups) if group and task_of(group) in F1_TASKS}
+    if not groups_with_f1:
         return repeat(None)
-    texts = (dict(zip(LETTERS, each or (), strict=False)) for each in rows.options)
     return [
-        (text[reference], text.get(letter or "")) if reference in text and group in wanted else None
-        for group, text, reference, letter in zip(
-            rows.groups, texts, rows.references, letters, strict=True
-        )
+        _texts_of_row(rows, at, letters[at]) if group in groups_with_f1 else None
+        for at, group in enumerate(rows.groups)
     ]
 
 
 def _rotated_row(rows: FileRows, at: int, letter: str | None) -> RotatedRow | None:
-    if not (rotation := rows.rotations[at]):
+    rotation = rows.rotations[at]
+    if not rotation:
         return None
     texts = texts_of(rows.options[at], rows.labels[at])
     return RotatedRow(
-        *rotation[1:], unrotated(rows.references[at], texts), unrotated(letter, texts)
+        name=rotation.name,
+        out_of=rotation.out_of,
+        reference=unrotated(rows.references[at], texts),
+        answer=unrotated(letter, texts),
     )
 
 
-def _outcomes(scored: Scored) -> Iterable[tuple[Any, ...]]:
-    """Plain tuples in the order of `Outcome`, which are much quicker to build."""
+def _answer_columns(scored: Scored, strict: list[str | None]) -> dict[str, Any]:
+    """Strict's letters say all, unless an ending or a correction changes an answer."""
+    if scored.extractor == "strict" and not any(scored.endings) and not scored.corrected:
+        return {
+            "answer": strict,
+            "rule": strict_rules(strict, scored.batch.rows.responses),
+            "doubt": repeat(None),
+            "is_cut_off": repeat(False),
+            "first_answer": repeat(None),
+        }
+    return {
+        "answer": scored.letters,
+        "rule": [answer.rule for answer in scored.answers],
+        "doubt": [answer.doubt for answer in scored.answers],
+        "is_cut_off": scored.cut_off,
+        "first_answer": [answer.first for answer in scored.answers],
+    }
+
+
+def _outcomes(scored: Scored) -> Iterable[_Plain]:
+    """It builds a column for each field. One that no row has is repeated, which costs nothing."""
     rows = scored.batch.rows
     strict = strict_letters(rows.responses)
-    doubts: Iterable[str | None]
-    firsts: Iterable[str | None] = repeat(None)
-    cut_off: Iterable[bool]
-    if scored.extractor == "strict" and not any(scored.endings) and not scored.corrected:
-        letters, doubts, cut_off = strict, repeat(None), repeat(False)
-        rules = strict_rules(letters, rows.responses)
-    else:
-        letters, cut_off, firsts = scored.letters, scored.cut_off, (a.first for a in scored.answers)
-        doubts, rules = (each.doubt for each in scored.answers), [a.rule for a in scored.answers]
-    counts = [len(each or ()) for each in rows.options] if any(rows.options) else repeat(0)
-    places, nothing = range(len(rows)), repeat(None)
-    reviewed = map(scored.reviewed.get, places) if scored.reviewed else nothing
-    rotated = map(_rotated_row, repeat(rows), places, letters) if any(rows.rotations) else nothing
-    return zip(
-        *(rows.groups, rows.subgroups, rows.references, letters, rules, doubts, cut_off, counts),
-        *(
-            strict,
-            rows.checks,
-            _texts(rows, letters),
-            rows.labels,
-            rows.multiple,
-            reviewed,
-            rotated,
-        ),
-        firsts,
-        rows.marks,
-        strict=False,
-    )
+    columns = _answer_columns(scored, strict)
+    letters = columns["answer"]
+    columns |= {
+        "group": rows.groups,
+        "subgroup": rows.subgroups,
+        "reference": rows.references,
+        "option_count": repeat(0),
+        "strict_answer": strict,
+        "other_answer": rows.checks,
+        "texts": _texts(rows, letters),
+        "labels": rows.labels,
+        "multiple": rows.multiple,
+        "reviewed": repeat(None),
+        "rotated": repeat(None),
+        "mark": rows.marks,
+        "reordered": repeat(None),
+    }
+    if any(rows.options):
+        columns["option_count"] = [len(options or ()) for options in rows.options]
+    if scored.reviewed:
+        columns["reviewed"] = map(scored.reviewed.get, range(len(rows)))
+    if any(rows.rotations):
+        columns["rotated"] = [_rotated_row(rows, at, letter) for at, letter in enumerate(letters)]
+    return zip(*(columns[name] for name in Outcome._fields), strict=False)
+
+
+def _by_rotation(outcome: Outcome) -> str:
+    return repr(outcome.rotated.name) if outcome.rotated else ""
 
 
 class Outcomes:
@@ -136,41 +166,49 @@ class Outcomes:
         may_have_draw: bool = False,
         has_a_stored_draw: bool = False,
     ) -> None:
-        self._is_compared, self._may_have_draw = is_compared, may_have_draw
+        self._is_compared = is_compared
+        self._may_have_draw = may_have_draw
         self._contents = Contents()
         # Before 0.5.0, a row with no usual id went by its number, and so did a draw of such rows.
         self._by_number = Contents() if has_a_stored_draw else None
         self.rows = 0
-        self._single: Counter[tuple[Any, ...]] = Counter()
-        self._sampled: dict[Hashable, list[tuple[Any, ...]]] = {}
-        self._known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        self._single: Counter[_Plain] = Counter()  # Of questions that need not be told apart.
+        self._sampled: dict[Hashable, list[_Plain]] = {}  # By question.
+        self._known: dict[_Plain, _Plain] = {}  # Equal outcomes share one tuple.
         self.orders: dict[Hashable, Order] = {}  # That of each question's first row.
 
     def add(self, scored: Scored) -> None:
         rows = scored.batch.rows
         vars(self).pop("by_question", None)
         self.rows += len(rows)
-        for at, question in enumerate(scored.questions() if self._may_have_draw else ()):
-            key = question if self._is_compared else None
-            self._contents.add(key, scored.digest(at))
-            if self._by_number:
-                self._by_number.add(key, scored.digest_by_number(at))
-        if not self._is_compared and set(scored.variants) == {None} and not any(rows.question_ids):
-            self._single.update(_outcomes(scored))
-            return
+        if self._may_have_draw:
+            self._add_contents(scored)
+
         outcomes = _outcomes(scored)
+        has_samples = set(scored.variants) != {None} or any(rows.question_ids)
+        if not self._is_compared and not has_samples:
+            self._single.update(outcomes)
+            return
         if any(rows.options):
             orders = map(order_of, rows.options, rows.labels)
             outcomes = map(self._in_first_order, scored.questions(), outcomes, orders)
         for question, outcome in zip(scored.questions(), outcomes, strict=True):
-            self._sampled.setdefault(question, []).append(self._known.setdefault(outcome, outcome))
+            shared = self._known.setdefault(outcome, outcome)
+            self._sampled.setdefault(question, []).append(shared)
 
-    def _in_first_order(
-        self, question: Hashable, outcome: tuple[Any, ...], order: Order | None
-    ) -> tuple[Any, ...]:
+    def _add_contents(self, scored: Scored) -> None:
+        for at, question in enumerate(scored.questions()):
+            # Only a comparison leaves questions out.
+            key = question if self._is_compared else None
+            self._contents.add(key, scored.digest(at))
+            if self._by_number:
+                self._by_number.add(key, scored.digest_by_number(at))
+
+    def _in_first_order(self, question: Hashable, outcome: _Plain, order: Order | None) -> _Plain:
         if order is None:
             return outcome
-        letters = new_letters(order, self.orders.setdefault(question, order))
+        first_order = self.orders.setdefault(question, order)
+        letters = new_letters(order, first_order)
         return Outcome(*outcome).with_letters(letters) if letters else outcome
 
     def in_order(self, question: Hashable, order: Order | None) -> Samples:
@@ -190,7 +228,7 @@ class Outcomes:
         named = {plain: Outcome(*plain) for plain in self._known}
         if any(outcome.rotated for outcome in named.values()):  # Runs pair by the first rotation.
             for each in self._sampled.values():
-                each.sort(key=lambda plain: str((named[plain].rotated or "")[:1]))
+                each.sort(key=lambda plain: _by_rotation(named[plain]))
         return {key: tuple(map(named.__getitem__, each)) for key, each in self._sampled.items()}
 
     def counts(self) -> Counter[Samples]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import repeat, starmap
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import CUT_OFF, UNCLOSED, UNFINISHED, Answer, Labels, Options
@@ -55,6 +55,10 @@ class Reviewed(NamedTuple):
     samplings: tuple[SamplingInfo, ...]  # One for each drawn review that holds it.
     both_readings: TwoReadings | None  # What two reviewers read apart, before any settling.
 
+    @property
+    def is_agreed(self) -> bool:
+        return len(set(self.readings)) == 1
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -72,7 +76,7 @@ class Scored:
         """Some of the rows as they were read, before any correction."""
         rows, file, places = self.batch
         batch = Batch(rows.picked(range(len(rows))[start:end]), file, places[start:end])
-        read = self.read and self.read[start:end]
+        read = self.read[start:end] if self.read else None
         return Scored(batch, self.extractor, self.run, self.earlier + start, read)
 
     @cached_property
@@ -89,11 +93,16 @@ class Scored:
     @cached_property
     def uncorrected(self) -> list[Answer]:
         answers = self.read or list(self.batch.rows.answers(self.extractor))
-        return list(starmap(self._ended, enumerate(answers))) if any(self.endings) else answers
+        if not any(self.endings):
+            return answers
+        return [self._ended(at, answer) for at, answer in enumerate(answers)]
 
     def _ended(self, at: int, answer: Answer) -> Answer:
-        if (ending := self.endings[at]) != CUT_OFF:
-            return Answer(None, ending, None) if ending and not answer.letter else answer
+        ending = self.endings[at]
+        if not ending:
+            return answer
+        if ending != CUT_OFF:
+            return answer if answer.letter else Answer(None, ending, None)
         if answer.doubt == UNCLOSED:
             return UNFINISHED
         if answer.doubt or has_run_on(answer, self.batch.rows.responses[at], *self.question(at)):
@@ -104,8 +113,11 @@ class Scored:
     def answers(self) -> list[Answer]:
         answers = self.uncorrected.copy()
         for at, letter in self.corrected.items():
-            is_confirmed = letter == answers[at].letter  # It then only loses its doubt.
-            answers[at] = Answer(*answers[at]) if is_confirmed else Answer(letter, CORRECTED, None)
+            read = answers[at]
+            if letter == read.letter:  # A confirmed letter only loses its doubt.
+                answers[at] = Answer(letter, read.rule, read.span)
+            else:
+                answers[at] = Answer(letter, CORRECTED, None)
         return answers
 
     @cached_property

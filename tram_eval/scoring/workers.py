@@ -7,20 +7,20 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from tram_eval.core.answer import Answer
 from tram_eval.core.rows import Rows
-from tram_eval.reading.steps.cells import FileRows
 from tram_eval.reading.steps.checking import Batch
 
 # Characters of responses. Reading so many takes about as long as starting a pool.
 WORTH_A_POOL = 5_000_000
 _ROW_COST = 100  # In characters.
 _MOST_WORKERS = 16  # More would wait for the one process that parses the file.
+_BATCHES_FOR_A_WORKER = 3
 Answered = tuple[Batch, list[Answer]]
 
 
@@ -31,7 +31,8 @@ def _read_plainly(rows: Rows, extractor: str) -> list[Any]:
 
 def with_answers(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
     """Each batch with its answers, in order."""
-    work, rest = 0, iter(batches)
+    work = 0
+    rest = iter(batches)
     for batch in rest:
         if work > WORTH_A_POOL:
             yield from _in_pool(chain([batch], rest), extractor)
@@ -68,32 +69,55 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _in_pool(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
-    """Where a pool cannot start, or a worker dies, this process does the reading."""
+class _Started(NamedTuple):
+    batch: Batch
+    future: Future[list[Any]] | None  # None where no worker took it.
+
+
+def _new_pool(size: int) -> Executor | None:
     import multiprocessing
 
     import loky  # Unlike multiprocessing, it neither forks threads nor runs a user's script again.
 
-    def start(rows: FileRows) -> Future[list[Any]] | None:
-        needed = Rows(
-            rows.responses, [], rows.options, [], rows.labels, rows.multiple, rows.prompts
-        )
-        with suppress(BrokenExecutor, OSError), _interrupts_held():
-            return pool.submit(_read_plainly, needed, extractor) if pool else None
-        return None
-
-    def finish(batch: Batch, future: Future[list[Any]] | None) -> Answered:
-        if future and not future.exception():
-            return batch, list(starmap(Answer, future.result()))
-        return batch, list(batch.rows.answers(extractor))
-
-    size, pool, started = min(loky.cpu_count(), _MOST_WORKERS), None, deque[Any]()
     if size > 1 and not multiprocessing.current_process().daemon:
         with suppress(OSError, NotImplementedError):  # Some sandboxes have no semaphores.
-            pool = loky.ProcessPoolExecutor(size, initializer=_follow, initargs=[os.getpid()])
+            return loky.ProcessPoolExecutor(size, initializer=_follow, initargs=[os.getpid()])
+    return None
+
+
+def _start(batch: Batch, pool: Executor | None, extractor: str) -> _Started:
+    rows = batch.rows
+    needed = Rows(
+        responses=rows.responses,
+        options=rows.options,
+        labels=rows.labels,
+        multiple=rows.multiple,
+        prompts=rows.prompts,
+    )
+    if pool:
+        with suppress(BrokenExecutor, OSError), _interrupts_held():
+            return _Started(batch, pool.submit(_read_plainly, needed, extractor))
+    return _Started(batch, None)
+
+
+def _finish(started: _Started, extractor: str) -> Answered:
+    batch, future = started
+    if future and not future.exception():
+        return batch, list(starmap(Answer, future.result()))
+    return batch, list(batch.rows.answers(extractor))
+
+
+def _in_pool(batches: Iterable[Batch], extractor: str) -> Iterator[Answered]:
+    """Where a pool cannot start, or a worker dies, this process does the reading."""
+    import loky
+
+    size = min(loky.cpu_count(), _MOST_WORKERS)
+    pool = _new_pool(size)
+    waiting: deque[_Started] = deque()
     with pool or nullcontext():
         for batch in batches:
-            started.append((batch, start(batch.rows)))
-            if len(started) > 3 * size:
-                yield finish(*started.popleft())
-        yield from starmap(finish, started)
+            waiting.append(_start(batch, pool, extractor))
+            if len(waiting) > _BATCHES_FOR_A_WORKER * size:
+                yield _finish(waiting.popleft(), extractor)
+        for started in waiting:
+            yield _finish(started, extractor)
