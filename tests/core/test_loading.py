@@ -92,7 +92,7 @@ def test_an_installed_copy_runs_outside_the_checkout(root, tmp_path, source):
     program = (
         f"import tram_accuracy; metric = tram_accuracy.TRAMAccuracy(); {SCORE}\n"
         "from tram_eval.page import build; build()\n"
-        "from tram_eval.page.widget import metric_card\n"
+        "from tram_eval.page.card import metric_card\n"
         "from tram_eval.page.files_tab import _example_runs\n"
         "print(tram_accuracy.__file__, metric_card().split()[:3], sep='\\n')\n"
         "import tram_eval; print(tram_eval.score(_example_runs()[0]).correct)"

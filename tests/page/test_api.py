@@ -19,8 +19,9 @@ from gradio_client.exceptions import AppError
 from helpers import says
 
 from tram_eval.page import QUEUE_SIZE, build, files_tab, storage
-from tram_eval.page.explorer import DOWNLOADS
-from tram_eval.page.widget import EXAMPLE, metric_card
+from tram_eval.page.card import metric_card
+from tram_eval.page.downloads import DOWNLOADS
+from tram_eval.page.widget import EXAMPLE
 
 RUN = b'{"id": 1, "response": "my secret: B", "reference": "B"}\n'
 

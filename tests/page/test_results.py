@@ -6,9 +6,10 @@ import pytest
 from helpers import write_lines
 
 from tram_eval import compare, score
-from tram_eval.page.explorer import written
+from tram_eval.page.downloads import written
 from tram_eval.page.row_store import keys_of
-from tram_eval.page.session import View, score_uploads
+from tram_eval.page.scored_uploads import score_uploads
+from tram_eval.page.session import View
 from tram_eval.pipeline.sources import Source
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.settings import Host, Settings

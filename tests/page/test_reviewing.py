@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import press, upload
 from tram_eval import compare, score
 from tram_eval.page import files_tab
-from tram_eval.page.session import Results
+from tram_eval.page.scored_uploads import Results
 
 DISCARD, RESTORE = "Discard what was done here on this run", "Bring back what was discarded"
 

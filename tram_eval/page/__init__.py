@@ -10,11 +10,10 @@ import gradio as gr
 
 from tram_eval.page import explain_tab, storage, widget
 from tram_eval.page.files_tab import ScoreFile
+from tram_eval.page.templating import render
 from tram_eval.reports.render.text import STYLE
 
 QUEUE_SIZE = 100
-_RELOADED = """<div class="tram"><p id="reloaded" class="question" role="status">The page was
-reloaded. Your settings and corrections are kept, but files must be uploaded again.</p></div>"""
 _ANNOUNCER = '<p id="announcer" role="status"></p>'
 
 
@@ -53,7 +52,7 @@ def build() -> gr.Blocks:
             "# 🚊 TRAM Accuracy\nReads which option a language model chose in a free-text "
             "response, and scores it."
         )
-        gr.HTML(_RELOADED, js_on_load="tram.sayIfReloaded()", elem_id="notice")
+        gr.HTML(render("reloaded"), js_on_load="tram.sayIfReloaded()", elem_id="notice")
         gr.HTML(_ANNOUNCER, elem_id="announcing")
         with gr.Tab("Widget"):
             widget.draw(page)

@@ -1,10 +1,11 @@
-"""Words and HTML that the tabs share. Everything that a visitor supplies is escaped."""
+"""The words that the tabs share."""
 
 from collections.abc import Mapping
 
 import gradio as gr
 
 from tram_eval.core.problems import Hint, Message
+from tram_eval.page.templating import render
 from tram_eval.reading.column_roles import ROLES
 from tram_eval.reports.layout.blocks import Line
 from tram_eval.reports.render.text import to_html
@@ -24,6 +25,7 @@ KINDS = {
 }
 MISSING = {"wrong": "count as wrong", "skip": "leave out"}
 REPEATS = {"last": "keep the last", "samples": "are samples", "separate": "count separately"}
+_MENUS = {"reference_as": KINDS, "missing": MISSING, "repeats": REPEATS}
 # The label of each setting's control.
 CONTROLS = {
     "extractor": "Extractor",
@@ -49,28 +51,27 @@ def for_visitors(text: str, controls: Mapping[str, str] = CONTROLS) -> str:
     """Name each hint's control, and leave out a hint that has none."""
 
     def as_control(hint: Hint) -> str | None:
-        menu = {"reference_as": KINDS, "missing": MISSING, "repeats": REPEATS}.get(hint.setting, {})
-        value = menu.get(hint.value, hint.value)
-        choice = f"{value} under " if isinstance(value, str) else ""
-        return f"{choice}“{controls[hint.setting]}”" if hint.setting in controls else None
+        if hint.setting not in controls:
+            return None
+        control = f"“{controls[hint.setting]}”"
+        choice = _MENUS.get(hint.setting, {}).get(hint.value, hint.value)
+        return f"{choice} under {control}" if isinstance(choice, str) else control
 
     return Message(text).worded(as_control, ", ")
 
 
-def message(text: str, style: str = "error", controls: Mapping[str, str] = CONTROLS) -> str:
+def said(text: str, style: str = "error", controls: Mapping[str, str] = CONTROLS) -> Line:
     """`style` may also be "question", "warning" or "note"."""
-    return to_html([Line(for_visitors(text, controls), style)])
+    return Line(for_visitors(text, controls), style)
 
 
-def framed(html: str) -> str:
-    return f'<div class="tram">{html}</div>'
+def message(text: str, style: str = "error") -> str:
+    return to_html([said(text, style)])
 
 
 def choice_of_extractor(first: str) -> gr.Radio:
     names = sorted(EXTRACTORS, key=lambda name: name != first)
     choice = gr.Radio(names, value=first, label=CONTROLS["extractor"])
-    gr.HTML(
-        framed("".join(f"<p><b>{name}</b> {EXTRACTORS[name]}</p>" for name in names)),
-        elem_classes="about",
-    )
+    about = render("extractors", extractors=[(name, EXTRACTORS[name]) for name in names])
+    gr.HTML(about, elem_classes="about")
     return choice

@@ -1,9 +1,6 @@
-"""Show why a response was read as it was: the verdict, a quotation, and the whole text once."""
+"""What the page shows of why a response was read as it was."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from tram_eval.core.answer import (
@@ -19,67 +16,11 @@ from tram_eval.core.answer import (
 from tram_eval.core.extractors import EXTRACTORS
 from tram_eval.core.robust import Aside, without_own_labels
 from tram_eval.page import display
-from tram_eval.page.display import CONTROLS, framed
-from tram_eval.reports.render.text import escape, isolated, sentence
+from tram_eval.page.display import CONTROLS
+from tram_eval.page.marking import Stretch, marked, quotation
 from tram_eval.scoring.explanation import Explanation
-from tram_eval.writing.safe_text import direction_of, shortened
 
-Span = tuple[int, int]
-_CONTEXT = 90  # Characters on each side of the evidence.
-_LONGEST_MARK = 300
-_MOST_STRETCHES = 200
-
-
-def _directions(text: str) -> dict[int, str]:
-    """Where the direction changes. A line with no letters goes with the one before."""
-    lines = (line for line in re.finditer(r".+", text) if re.search(r"[^\W\d_]", line[0]))
-    runs = groupby(lines, lambda line: direction_of(line[0]))
-    return {0: "ltr"} | {next(run).start(): direction for direction, run in runs}
-
-
-def marked(
-    text: str, spans: Sequence[Span] = (), asides: Sequence[Aside] = (), shown: Span | None = None
-) -> str:
-    first, last = shown or (0, len(text))
-    directions = _directions(text)
-    starts = sorted(directions)
-    edges = {*starts, *chain(*spans, *((each.start, each.end) for each in asides))}
-    cuts = sorted({first, last, *(at for at in edges if first < at < last)})
-
-    def kind(piece: Span) -> str:
-        return next((what for start, end, what in asides if start <= piece[0] < end), "")
-
-    def direction(piece: Span) -> str:
-        return directions[starts[bisect_right(starts, piece[0]) - 1]]
-
-    def drawn(piece: Span) -> str:
-        inside = escape(text[slice(*piece)], keep_lines=True)
-        if any(start <= piece[0] < end for start, end in spans):
-            inside = f"<mark>{inside}</mark>"
-        inside = f"…{inside}" if 0 < first == piece[0] else inside
-        return f"{inside}…" if piece[1] == last < len(text) else inside
-
-    parts = []
-    for what, pieces in groupby(pairwise(cuts), kind):
-        inside = "".join(
-            f'<span class="lines" dir="{way}">{"".join(map(drawn, run))}</span>'
-            for way, run in groupby(pieces, direction)
-        )
-        label = f'<span class="aside-label">Set aside: {what}</span>'
-        parts.append(f'<span class="aside">{label}{inside}</span>' if what else inside)
-    return "".join(parts)
-
-
-def quotation(text: str, spans: Sequence[Span]) -> str:
-    """The evidence, with a little on each side."""
-    stretches: list[Span] = []
-    for start, end in spans:
-        start, end = max(0, start - _CONTEXT), min(end, start + _LONGEST_MARK) + _CONTEXT
-        if stretches and start <= stretches[-1][1]:
-            start = stretches.pop()[0]
-        stretches.append((start, min(end, len(text))))
-    inside = "".join(marked(text, spans, shown=each) for each in stretches)
-    return inside and f"<blockquote>{inside}</blockquote>"
+_MOST_ASIDES = 200
 
 
 class Asked(NamedTuple):
@@ -94,7 +35,41 @@ class Asked(NamedTuple):
         return EXTRACTORS[extractor].read(*self)
 
 
-def _hints(asked: Asked, answer: Answer) -> Iterator[str]:
+class ShownOption(NamedTuple):
+    letter: str
+    label: str | None
+    text: str
+    is_chosen: bool
+
+
+class OtherReading(NamedTuple):
+    extractor: str
+    about: str
+    answer: Answer
+    quotation: list[Stretch]
+
+
+class Context(NamedTuple):
+    """The whole response, with all that bears on it."""
+
+    response: list[Stretch]
+    question: list[Stretch]
+    options: list[ShownOption]
+    steps: Sequence[tuple[str, list[str]]] = ()
+    others: Sequence[OtherReading] = ()
+
+
+class Evidence(NamedTuple):
+    extractor: str
+    answer: Answer
+    quotation: list[Stretch]
+    warnings: list[str]
+    context: Context
+
+
+def _warnings(asked: Asked, answer: Answer) -> Iterator[str]:
+    if answer.doubt:
+        yield f"Doubtful: {answer.doubt}."
     if answer.rule == NUMBER.rule:
         yield f"It states a number. If options were numbered, give their “{CONTROLS['labels']}”."
     elif answer.rule == SEVERAL.rule and not asked.multiple:
@@ -105,83 +80,57 @@ def _hints(asked: Asked, answer: Answer) -> Iterator[str]:
             yield f"It names {beyond}, but there are only {len(asked.options)} options."
 
 
-def options_block(asked: Asked, chosen: str) -> str:
+def _options(asked: Asked, chosen: str) -> list[ShownOption]:
     if not asked.options:
-        return '<p class="note">There are no options, so an answer in words cannot be read.</p>'
+        return []
     texts, labels = without_own_labels(asked.options, asked.labels)
-    items = []
-    for at, (letter, text) in enumerate(zip(LETTERS, texts, strict=False)):
-        label = f" (shown as {isolated(labels[at])})" if labels and at < len(labels) else ""
-        style = "option chosen" if letter in chosen else "option"
-        items.append(
-            f'<p class="{style}"><b>{letter}</b>{label} {isolated(shortened(text, 1000))}</p>'
-        )
-    return f'<p class="caption">Options</p><div class="options">{"".join(items)}</div>'
+    label_of = dict(zip(LETTERS, labels or (), strict=False))
+    return [
+        ShownOption(letter, label_of.get(letter), text, is_chosen=letter in chosen)
+        for letter, text in zip(LETTERS, texts, strict=False)
+    ]
 
 
-def _others(asked: Asked, extractor: str) -> str:
-    rows = []
+def _other_readings(asked: Asked, extractor: str) -> Iterator[OtherReading]:
     for name, about in display.EXTRACTORS.items():
-        if name == extractor:
-            continue
-        letter, rule, span = asked.read(name)
-        step = f", by the rule “{rule}”" if letter else ""
-        rows.append(
-            f'<p><b>{name}</b> reads <b class="read">{letter or "no answer"}</b>'
-            f'{step}. <span class="note">It {about}</span></p>'
-            + quotation(asked.response, [span] if span else [])
-        )
-    return f'<p class="caption">Other extractors</p><div class="others">{"".join(rows)}</div>'
+        if name != extractor:
+            answer = asked.read(name)
+            spans = [answer.span] if answer.span else []
+            yield OtherReading(name, about, answer, quotation(asked.response, spans))
 
 
-def _steps(explanation: Explanation) -> str:
-    parts = []
-    for title, lines in explanation.sections():
-        items = "".join(f"<li>{sentence(line)}</li>" for line in lines)
-        parts.append(f'<p class="caption">{title}</p><ul>{items}</ul>')
-    return f'<div class="steps">{"".join(parts)}</div>'
-
-
-def context_of(
-    asked: Asked, question: str | None, response: str, chosen: str | None = "", more: str = ""
-) -> str:
-    """The response as it was drawn, beside its question. A `chosen` of None leaves options out."""
-    asking = f'<p class="caption">Question</p><div class="asked">{marked(question or "")}</div>'
-    options = "" if chosen is None else options_block(asked, chosen)
-    return framed(
-        f'<div class="context"><div><p class="caption">Response</p>{response}</div>'
-        f"<div>{asking if question else ''}{options}{more}</div></div>"
-    )
-
-
-def boxed(response: str) -> str:
-    return f'<div class="response" tabindex="0">{response or "(empty)"}</div>'
+def blind_context(asked: Asked, question: str | None) -> Context:
+    """Nothing in it shows how we read the response."""
+    return Context(marked(asked.response), marked(question or ""), _options(asked, chosen=""))
 
 
 def evidence_of(
-    asked: Asked,
-    extractor: str,
-    answer: Answer,
-    question: str | None = None,
-    with_options: bool = True,
-) -> tuple[str, str]:
-    """The letter with its quotation, and the whole response with all that bears on it."""
-    text, spans, asides, steps = asked.response, [answer.span] if answer.span else [], [], ""
+    asked: Asked, extractor: str, answer: Answer, question: str | None = None
+) -> Evidence:
+    text = asked.response
+    spans = [answer.span] if answer.span else []
+    asides: list[Aside] = []
+    steps = []
     if extractor == "robust":
-        text, read, trace = explanation = Explanation.of(*asked)
-        spans, asides = explanation.evidence() if spans else [], trace.asides[:_MOST_STRETCHES]
+        explanation = Explanation.of(*asked)
+        text = explanation.response
+        asides = explanation.trace.asides[:_MOST_ASIDES]
+        if spans:
+            spans = explanation.evidence()
         # Where the prompt opened the reasoning, the response alone does not show why.
-        steps = "" if read.rule != answer.rule == UNFINISHED.rule else _steps(explanation)
-    reason = "by the rule" if answer.letter else "for the reason"
-    notes = [f"Doubtful: {answer.doubt}."] if answer.doubt else []
-    verdict = framed(
-        f'<p><span class="letter">{answer.letter or "No answer"}</span> '
-        f"read by {extractor}, {reason} “{answer.rule}”</p>"
-        f'<div class="evidence">{quotation(text, spans)}</div>'
-        + "".join(
-            f'<p class="warning">{escape(each)}</p>' for each in (*notes, *_hints(asked, answer))
-        )
+        if answer.rule != UNFINISHED.rule or explanation.answer.rule == UNFINISHED.rule:
+            steps = list(explanation.sections())
+    context = Context(
+        response=marked(text, spans, asides),
+        question=marked(question or ""),
+        options=_options(asked, answer.letter or ""),
+        steps=steps,
+        others=list(_other_readings(asked, extractor)),
     )
-    whole, others = boxed(marked(text, spans, asides)) + steps, _others(asked, extractor)
-    chosen = (answer.letter or "") if with_options else None
-    return verdict, context_of(asked, question, whole, chosen, others)
+    return Evidence(
+        extractor=extractor,
+        answer=answer,
+        quotation=quotation(text, spans),
+        warnings=list(_warnings(asked, answer)),
+        context=context,
+    )

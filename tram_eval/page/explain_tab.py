@@ -12,9 +12,10 @@ from tram_eval.core.inputs import as_labels, as_options, parse_literal
 from tram_eval.core.listed_options import ANY_SERIES, Listed, listings, options_listed
 from tram_eval.core.problems import message_of
 from tram_eval.core.robust import without_own_labels
-from tram_eval.page.display import CONTROLS, TEXT_LIMIT, framed, message
-from tram_eval.page.evidence import Asked, evidence_of, options_block
+from tram_eval.page.display import CONTROLS, TEXT_LIMIT, message, said
+from tram_eval.page.evidence import Asked, evidence_of
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
+from tram_eval.page.templating import render
 from tram_eval.reading.option_text import SEPARATORS, lettered_lines, split_options
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
@@ -99,10 +100,9 @@ def explain(
     if has_examples_options and response not in EXAMPLES.values():
         notices.append("The options are still the example's. Clear or replace them.")
     asked = Asked(response, options, own_labels or given, multiple)
-    said = (message(each, "question") for each in notices)
-    answer = asked.read("robust")
-    understood = framed(options_block(asked, answer.letter or ""))
-    return "".join((*said, understood, *evidence_of(asked, "robust", answer, with_options=False)))
+    evidence = evidence_of(asked, "robust", asked.read("robust"))
+    lines = [said(notice, "question") for notice in notices]
+    return render("explanation", notices=lines, evidence=evidence)
 
 
 def _example(name: str) -> tuple[str, str, str, bool]:

@@ -2,122 +2,68 @@
 
 import base64
 import io
-import json
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from tram_eval.page import storage
-from tram_eval.page.display import for_visitors, framed, message
+from tram_eval.page.display import for_visitors, message
+from tram_eval.page.downloads import OF_ONE_RUN, label_of, written
 from tram_eval.page.row_store import FILTERS
-from tram_eval.page.row_views import rows_and_details, suspect_rows
+from tram_eval.page.row_views import rows_and_details
 from tram_eval.page.session import Expired, Session, View
 from tram_eval.page.stamps import QUIET
+from tram_eval.page.templating import render
 from tram_eval.page.walk import question_of_conflicts, walk, ways_to_review
 from tram_eval.reports.figures.results import Comparison, Report
 from tram_eval.reports.layout.blocks import Table
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.layout.one_run import letter_table
-from tram_eval.reports.question_table import question_file
 from tram_eval.reports.render import plot
-from tram_eval.reports.render.latex import to_latex
-from tram_eval.reports.render.text import escape, to_html
-from tram_eval.reports.row_files import describe_rows, row_file
-from tram_eval.review.review_files import review_file, review_rows, reviewed_rows, shuffled
-from tram_eval.writing.safe_text import printable, shortened, with_local_marks
+from tram_eval.reports.render.text import to_html
+from tram_eval.writing.safe_text import printable, with_local_marks
 
 _UNKEPT = "This browser cannot keep your work over a reload. Download the review before you go."
 _ANNOUNCED = "tram.announce(element, watch)"
-_OF_ONE_RUN = ("report.json", "rows.csv")
 Updates = dict[Any, Any]
 
 
-def figure(result: Report | Comparison) -> str:
-    """As an image, in which no name can act as markup."""
+def _figure(comparison: Comparison) -> str:
     drawn = io.BytesIO()
-    plot.draw(result, drawn, "svg")
-    source = f"data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}"
-    return f'<img class="figure" alt="The scores with their 95% intervals" src="{source}">'
-
-
-def _json(result: Report | Comparison, path: Path) -> None:
-    path.write_text(json.dumps(result.to_dict(), indent=2), encoding="utf-8")
-
-
-def _latex(view: View, path: Path) -> None:
-    warnings = map(for_visitors, view.whole.warnings)
-    path.write_text(to_latex(lay_out(view.whole, for_paper=True), warnings), encoding="utf-8")
-
-
-def _rows(view: View, path: Path) -> None:
-    wanted = set(view.store.passing(view.filters).tolist())
-    with row_file(path) as write:
-        for batch in view.store.batches(view.results.corrections):
-            for number, row in enumerate(describe_rows(batch), batch.earlier):
-                if number in wanted:
-                    write(row)
-
-
-def _review(view: View, path: Path) -> None:
-    """Where there is a draw, it is blind, and holds only the drawn rows and the corrections."""
-    runs, corrections = view.results.runs, view.results.corrections
-    is_blind = any(map(view.results.draw_of, range(len(runs))))
-    batches = (batch for run in runs for batch in run.batches(corrections))
-    rows = chain.from_iterable(map(reviewed_rows if is_blind else review_rows, batches))
-    with review_file(path, corrections, len(runs) > 1, is_blind) as write:
-        for row in shuffled(rows) if is_blind else rows:
-            write(row)
-
-
-def _questions(view: View, path: Path) -> None:
-    with question_file(path, view.results.names) as write:
-        for row in view.results.questions():
-            write(row)
-
-
-# By a file's name: what its button offers, and what writes it.
-DOWNLOADS: dict[str, tuple[str, Callable[[View, Path], object]]] = {
-    "comparison.json": ("the comparison (JSON)", lambda view, path: _json(view.whole, path)),
-    "comparison.tex": ("the tables (LaTeX)", _latex),
-    "figure.svg": ("the figure (SVG)", lambda view, path: plot.draw(view.whole, path, "svg")),
-    "report.json": ("this report (JSON)", lambda view, path: _json(view.report, path)),
-    "questions.csv": ("the questions (CSV)", _questions),
-    "rows.csv": ("these rows (CSV)", _rows),
-    "review.csv": ("the review, with your corrections (CSV)", _review),
-}
-
-
-def written(name: str, view: View) -> Path:
-    run = view.title if name in _OF_ONE_RUN else None
-    opening = re.sub(r"[^\w.-]+", "_", run)[:60].strip("._") + "-" if run else ""
-    path = storage.new_private_folder() / f"{opening}{name}"
-    DOWNLOADS[name][1](view, path)
-    return path
+    plot.draw(comparison, drawn, "svg")
+    return f"data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}"
 
 
 def _leaderboard(comparison: Comparison) -> str:
     """The scores and their figure come first, and the warnings right after."""
     blocks = lay_out(comparison)
-    cut = [at for at, block in enumerate(blocks) if isinstance(block, Table)][1]
-    warnings = map(for_visitors, comparison.warnings)
-    return to_html(blocks[:cut]) + framed(figure(comparison)) + to_html(blocks[cut:], warnings)
+    _, second_table, *_ = (at for at, block in enumerate(blocks) if isinstance(block, Table))
+    return render(
+        "leaderboard",
+        scores=blocks[:second_table],
+        figure=_figure(comparison),
+        warnings=map(for_visitors, comparison.warnings),
+        rest=blocks[second_table:],
+    )
 
 
 def _report(report: Report) -> str:
-    blocks = [*lay_out(report), letter_table(report)]
-    return to_html(blocks[:2]) + to_html(blocks[2:], map(for_visitors, report.warnings))
+    title, score, *rest = lay_out(report)
+    warnings = map(for_visitors, report.warnings)
+    return to_html([title, score]) + to_html([*rest, letter_table(report)], warnings)
 
 
 def _diagnosis(view: View) -> str:
-    *blocks, note = lay_out(view.results.diagnosis)
-    caption = framed('<p class="caption">Diagnosis</p>')
-    return caption + to_html(blocks) + suspect_rows(view) + to_html([note])
+    """Each key to check gets a button, which opens its row in the run at hand."""
+    diagnosis = view.results.diagnosis
+    suspects = []
+    for suspect in view.results.suspects[: len(diagnosis.first_suspects)]:
+        first_row, *_ = view.store.rows_of([hash(suspect.question)])
+        suspects.append((suspect.row["id"], int(first_row)))
+    *findings, note = lay_out(diagnosis)
+    return render("diagnosis", findings=findings, suspects=suspects, note=note)
 
 
 @contextmanager
@@ -126,7 +72,8 @@ def _viewing(session: Session, run: int | None, filters: Any, state: Any) -> Ite
         results = session.current()
     except Expired as error:
         raise gr.Error(error.message, None, title="Expired", print_exception=False) from None
-    view = View(results, min(run or 0, len(results.runs) - 1), filters or [], **(state or {}))
+    run = min(run or 0, len(results.runs) - 1)
+    view = View(results, run, filters or [], **(state or {}))
     with results.lock:
         results.take_up(view.work)
         yield view
@@ -134,19 +81,14 @@ def _viewing(session: Session, run: int | None, filters: Any, state: Any) -> Ite
 
 def _download(name: str, *asked: Any) -> str:
     with _viewing(*asked) as view:
-        if any(view.results.conflicts(view.work)):
+        if view.results.conflicts(view.work):
             raise gr.Error("First choose which corrections to use.", print_exception=False)
         return str(written(name, view))
 
 
-def _label(name: str, run: str | None = None) -> str:
-    label = f"Download {DOWNLOADS[name][0]}"
-    return f"{label}: {printable(with_local_marks(shortened(run, 60)))}" if run else label
-
-
 def _download_buttons(*names: str, **more: Any) -> dict[str, gr.Button]:
     with gr.Row(**more):
-        return {name: gr.Button(_label(name), size="md", min_width=220) for name in names}
+        return {name: gr.Button(label_of(name), size="md", min_width=220) for name in names}
 
 
 class Explorer:
@@ -175,7 +117,7 @@ class Explorer:
         file = gr.File(visible=False)
 
         drawn: list[Any] = [self.comparison, self.report, self.diagnosis, self.review, self.rows]
-        self._of_one_run = {name: buttons[name] for name in _OF_ONE_RUN}
+        self._of_one_run = {name: buttons[name] for name in OF_ONE_RUN}
         drawn += self._of_one_run.values()
         self.outputs = [self.panel, self.several, self.choosing, self.run, self.filters, *drawn]
         request: dict[str, Any] = {
@@ -203,33 +145,24 @@ class Explorer:
             self.filters: [],
         }
 
+    def _alone(self, review: str) -> Updates:
+        others = (self.comparison, self.report, self.diagnosis, self.rows)
+        return {self.review: review} | dict.fromkeys(others, "")
+
     def show(self, session: Session, run: int, filters: list[str], state: Any) -> Updates:
         with _viewing(session, run, filters, state) as view:
-            results, asking = view.results, question_of_conflicts(view)
-            kept = view.work.get("draws", {})
-            # The browser keeps a draw's rows, so that no later change of columns can redraw them.
-            new = {
-                token: rows for token, rows in results.drawn.items() if "rows" not in kept[token]
-            }
-            state = {
-                "turn": view.turn,
-                "upload": results.upload,
-                "asks": bool(asking),
-                "drawn": new,
-            }
-            state["token"] = results.tokens[view.run]
-            state["source"] = results.sources[view.run]
-            inside = asking or (walk(view) if view.walk else ways_to_review(view))
-            review = f'<div data-state="{escape(json.dumps(state))}">{inside}</div>'
-            if view.walk or asking:
-                hidden = (self.comparison, self.report, self.diagnosis, self.rows)
-                return {self.review: review} | dict.fromkeys(hidden, "")
+            if conflicts := view.results.conflicts(view.work):
+                return self._alone(question_of_conflicts(view, conflicts))
+            if view.walk:
+                return self._alone(walk(view))
             comparison = view.results.scores.comparison
-            return {
-                self.review: review,
+            updates: Updates = {
+                self.review: ways_to_review(view),
                 self.comparison: _leaderboard(comparison) if comparison else "",
                 self.report: _report(view.report),
                 self.diagnosis: _diagnosis(view),
                 self.rows: rows_and_details(view),
-                **{button: _label(name, view.title) for name, button in self._of_one_run.items()},
             }
+            for name, button in self._of_one_run.items():
+                updates[button] = label_of(name, view.title)
+            return updates

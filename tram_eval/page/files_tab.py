@@ -1,6 +1,7 @@
 """The tab that scores uploaded files."""
 
 import shutil
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,15 +13,15 @@ from tram_eval.errors import SeveralRuns, SheetError, UsageError
 from tram_eval.page import storage
 from tram_eval.page.display import CONTROLS, KINDS, MISSING, REPEATS, choice_of_extractor, message
 from tram_eval.page.explorer import Explorer, Updates
-from tram_eval.page.pickers import Picks, in_picked_order, name_of, previews, with_picks
+from tram_eval.page.pickers import previews
+from tram_eval.page.picks import Picks, in_picked_order, name_of, with_picks
+from tram_eval.page.scored_uploads import Results, score_uploads
 from tram_eval.page.session import (
     Expired,
     Progress,
-    Results,
     Session,
     Superseded,
     refuse_expired,
-    score_uploads,
 )
 from tram_eval.page.stamps import QUIET, Inputs, Sent, remember, reveal
 from tram_eval.pipeline.sources import Source
@@ -56,6 +57,14 @@ class _Form(NamedTuple):
     skip_invalid: Any
     categories: Any
     all_pairs: Any
+
+    @property
+    def uploads(self) -> list[Any]:
+        return [self.runs, self.references, self.corrections]
+
+    @property
+    def about_the_files(self) -> list[Any]:
+        return [*self.uploads, self.dataset, self.is_one_run]
 
 
 def _path(upload: str | None) -> Path | None:
@@ -103,12 +112,15 @@ def _sources(form: _Form, picks: Picks, progress: Progress) -> list[Source]:
     writing = Writing(categories=form.categories, all_pairs=form.all_pairs)
     host = replace(storage.HOST, on_progress=progress)
     # Rows with no id are known by their number, so the order of the uploads must not matter.
-    parts = sorted(paths, key=lambda path: path.name)
-    runs = [parts] if form.is_one_run else [[path] for path in in_picked_order(paths, picks)]
+    if form.is_one_run:
+        runs = [sorted(paths, key=lambda path: path.name)]
+    else:
+        runs = [[path] for path in in_picked_order(paths, picks)]
     sources = []
     for run in runs:
         settings = Settings(with_picks(reading, run, picks), writing, host)
-        sources.append(Source(run, settings, name_of(run[0], picks) if len(runs) > 1 else None))
+        name = name_of(run[0], picks) if len(runs) > 1 else None
+        sources.append(Source(run, settings, name))
     return each_run_in(sources)
 
 
@@ -142,12 +154,22 @@ def _example_runs() -> list[str]:
 
 
 def _example() -> tuple[list[str], None, None, str, bool]:
-    """The first five values of the form."""
+    """A value for each of `_Form.about_the_files`."""
     return _example_runs(), None, None, "", False
 
 
-def _menu(setting: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
+def _menu(setting: str, default: str, texts: Mapping[str, str]) -> gr.Dropdown:
+    """`texts` are by value."""
+    choices = [(default, ""), *((text, value) for value, text in texts.items())]
     return gr.Dropdown(choices, value="", label=CONTROLS[setting], min_width=240)
+
+
+def _field(setting: str, placeholder: str) -> gr.Textbox:
+    return gr.Textbox(label=CONTROLS[setting], placeholder=placeholder, max_lines=1, min_width=120)
+
+
+def _switch(setting: str) -> gr.Checkbox:
+    return gr.Checkbox(label=CONTROLS[setting])
 
 
 def _upload_box(label: str, name: str, **more: Any) -> gr.File:
@@ -167,28 +189,38 @@ def _draw_form() -> tuple[_Form, gr.HTML]:
             extractor = choice_of_extractor("robust")
         with gr.Column(min_width=280), gr.Group():
             with gr.Row():
-                dataset = _menu("dataset", [("none", ""), *zip(DATASETS, DATASETS, strict=True)])
-                kind = _menu("reference_as", [("guessed", ""), *((KINDS[it], it) for it in KINDS)])
-                labels = gr.Textbox(
-                    label=CONTROLS["labels"], placeholder="1234", max_lines=1, min_width=120
-                )
+                dataset = _menu("dataset", "none", {name: name for name in DATASETS})
+                reference_as = _menu("reference_as", "guessed", KINDS)
+                labels = _field("labels", "1234")
             with gr.Row():
-                missing = _menu("missing", [("stop", ""), *((MISSING[it], it) for it in MISSING)])
-                repeats = _menu(
-                    "repeats", [("guessed", ""), *((REPEATS[it], it) for it in REPEATS)]
-                )
-                encoding = gr.Textbox(
-                    label=CONTROLS["encoding"], placeholder="guessed", max_lines=1, min_width=120
-                )
+                missing = _menu("missing", "stop", MISSING)
+                repeats = _menu("repeats", "guessed", REPEATS)
+                encoding = _field("encoding", "guessed")
             gr.Markdown(_ABOUT_EMPTY, container=True)
-            switches = []
-            for pair in (("multiple", "skip_invalid"), ("categories", "all_pairs")):
-                with gr.Row():
-                    switches += [gr.Checkbox(label=CONTROLS[name]) for name in pair]
-    files = (runs, references, corrections, dataset, is_one_run)
-    return _Form._make(
-        [*files, extractor, kind, labels, encoding, missing, repeats, *switches]
-    ), pickers
+            with gr.Row():
+                multiple = _switch("multiple")
+                skip_invalid = _switch("skip_invalid")
+            with gr.Row():
+                categories = _switch("categories")
+                all_pairs = _switch("all_pairs")
+    form = _Form(
+        runs=runs,
+        references=references,
+        corrections=corrections,
+        dataset=dataset,
+        is_one_run=is_one_run,
+        extractor=extractor,
+        reference_as=reference_as,
+        labels=labels,
+        encoding=encoding,
+        missing=missing,
+        repeats=repeats,
+        multiple=multiple,
+        skip_invalid=skip_invalid,
+        categories=categories,
+        all_pairs=all_pairs,
+    )
+    return form, pickers
 
 
 class ScoreFile:
@@ -198,7 +230,8 @@ class ScoreFile:
         with gr.Row():
             button = gr.Button("Score", variant="primary", scale=2, min_width=120)
             example = gr.Button("Load an example", min_width=200)
-        session, picks = gr.State(Session()), gr.JSON(visible=False)
+        session = gr.State(Session())
+        picks = gr.JSON(visible=False)
         with gr.Column(elem_id="files-result"):
             self.status = gr.HTML(
                 min_height=50, elem_id="status", js_on_load="tram.announce(element, watch)"
@@ -214,7 +247,7 @@ class ScoreFile:
             **self.inputs.request(session),
             **_FILE_QUEUE,
         }
-        loaded = example.click(_example, None, list(form[:5]), **QUIET)
+        loaded = example.click(_example, None, form.about_the_files, **QUIET)
         for start in (button.click, loaded.then):
             start(**scoring).then(**reveal("#status"))
         gr.on(
@@ -230,11 +263,12 @@ class ScoreFile:
         )
         for box in (form.runs, form.corrections):
             box.upload(_after_an_upload, [box, session], [box, self.status], **QUIET)
-        remember(page, "files", form[3:])
+        remember(page, "files", [each for each in form if each not in form.uploads])
 
     def score(self, progress: gr.Progress = gr.Progress(), *values: Any) -> Any:  # noqa: B008
         sent, *given, session = values
-        advance, state = session.begin(progress), sent.get("view") or {}
+        advance = session.begin(progress)
+        state = sent.get("view") or {}
         try:
             results = _scored(_sources(_Form(*given), sent["own"], advance))
             results.take_up(state.get("work", {}))

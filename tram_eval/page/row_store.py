@@ -34,18 +34,21 @@ def asked_in(scored: Scored, at: int = 0) -> Asked:
 
 def keys_of(row: Scored) -> list[str]:
     """A row's key among a visitor's edits, and the one that it had before its id was picked."""
-    digest, with_no_id = row.digest(0), row_key(row.batch.rows.anchors[0], row.variants[0])
+    digest = row.digest(0)
+    with_no_id = row_key(row.batch.rows.anchors[0], row.variants[0])
     return [f"{key}-{digest.response}" for key in (digest.row, with_no_id)]
 
 
 def _extractors_disagree(scored: Scored, at: int) -> bool:
     """Silence from strict is no disagreement, since it is silent on most real responses."""
     asked = asked_in(scored, at)
-    robust, cascade, strict = (
-        (scored.uncorrected[at] if name == scored.extractor else asked.read(name)).letter
-        for name in ("robust", "cascade", "strict")
-    )
-    return len({robust, cascade, strict or robust}) > 1
+
+    def letter_by(extractor: str) -> str | None:
+        answer = scored.uncorrected[at] if extractor == scored.extractor else asked.read(extractor)
+        return answer.letter
+
+    robust = letter_by("robust")
+    return letter_by("cascade") != robust or letter_by("strict") not in (None, robust)
 
 
 def _flags(scored: Scored, at: int) -> int:
@@ -68,7 +71,9 @@ class RowStore:
         self._path = path
         self._starts: list[int] = []  # Each batch's first row, and its place in the file.
         self._offsets: list[int] = []
-        self._flags, self._names, self._questions = bytearray(), array("q"), array("q")
+        self._flags = bytearray()
+        self._names = array("q")
+        self._questions = array("q")
         self._anchors = array("q")
         self._draws: dict[int, set[ReviewSample]] = {}  # Of every row that has ever been drawn.
         self._responses = 0  # The sum of their digests.
@@ -95,9 +100,8 @@ class RowStore:
     def note(self, scored: Scored) -> None:
         """Take in how these rows now stand."""
         numbers = range(scored.earlier, scored.earlier + len(scored.letters))
-        self._flags[numbers.start : numbers.stop] = (
-            _flags(scored, at) for at in range(len(numbers))
-        )
+        flags = [_flags(scored, at) for at in range(len(numbers))]
+        self._flags[numbers.start : numbers.stop] = flags
         for at, number in enumerate(numbers):
             if at in scored.samplings or number in self._draws:
                 self._draws[number] = {each.draw for each in scored.samplings.get(at, ())}
@@ -108,20 +112,26 @@ class RowStore:
             batch: Scored = pickle.load(file)
         return batch
 
+    def _batch_holding(self, number: int) -> int:
+        return bisect_right(self._starts, number) - 1
+
     def batches(self, corrections: Corrections) -> Iterator[Scored]:
         return map(corrections.apply, map(self._batch, range(len(self._starts))))
 
     def rows(self, numbers: Iterable[int], corrections: Corrections) -> Iterator[Scored]:
         """Each as a batch of one."""
-        for at, own in groupby(map(int, numbers), lambda it: bisect_right(self._starts, it) - 1):
+        for at, own in groupby(map(int, numbers), self._batch_holding):
             batch = self._batch(at)
-            for place in (number - batch.earlier for number in own):
+            for number in own:
+                place = number - batch.earlier
                 yield corrections.apply(batch.part(place, place + 1))
 
     def passing(self, filters: Sequence[str]) -> Any:
         """The rows that pass any of the filters, or with none, all rows."""
-        flags = numpy.array(self._flags, numpy.uint8) & sum(_BITS[name] for name in set(filters))
-        return numpy.flatnonzero(flags) if filters else numpy.arange(len(self))
+        if not filters:
+            return numpy.arange(len(self))
+        wanted = sum(_BITS[name] for name in set(filters))
+        return numpy.flatnonzero(numpy.array(self._flags, numpy.uint8) & wanted)
 
     def drawn(self, draw: ReviewSample | None) -> Any:
         return numpy.array(sorted(at for at, own in self._draws.items() if draw in own), int)
@@ -130,13 +140,14 @@ class RowStore:
         """The hashes of those rows' questions. A row with an id is also known as it was without."""
         hashes = list(map(hash, names))
         found = numpy.isin(self._names, hashes) | numpy.isin(self._anchors, hashes)
-        found[list(self._draws) if with_drawn else []] = True
+        if with_drawn:
+            found[list(self._draws)] = True
         return list(numpy.asarray(self._questions)[found])
 
     def edit_keys(self, edits: Mapping[str, Record]) -> list[str]:
         """Those of a visitor's edits that are for rows of this run."""
         names = [edit.get("anchor") or edit["id"] for edit in edits.values()]
-        questions = self.questions_named(names, False)
+        questions = self.questions_named(names, with_drawn=False)
         rows = self.rows(self.rows_of(questions), Corrections())
         return [key for row in rows for key in keys_of(row) if key in edits]
 

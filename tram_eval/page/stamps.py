@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 import gradio as gr
 
-from tram_eval.page.display import framed
+from tram_eval.page.templating import render
 
 QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
@@ -21,7 +21,9 @@ class Inputs:
     """A tab's inputs. Its results lie in the element `TAB-result`."""
 
     def __init__(self, tab: str, button: str, components: Sequence[Any]) -> None:
-        self._tab, self._button, self._components = tab, button, components
+        self._tab = tab
+        self._button = button
+        self._components = components
         self._sent = gr.JSON(visible=False)
         look = f"(...values) => tram.look('{tab}', values)"
         gr.on([each.change for each in components], None, components, js=look, **QUIET)
@@ -38,8 +40,7 @@ class Inputs:
     def stamp(self, sent: Sent) -> str:
         """A notice that shows only once the inputs are no longer those that were sent."""
         stamp = re.sub(r"\W", "", str(sent["stamp"]))
-        text = f"Out of date: the inputs have changed. Press {self._button} again."
-        return framed(f'<p class="warning stale" role="status" data-stamp="{stamp}">{text}</p>')
+        return render("stale", stamp=stamp, button=self._button)
 
 
 def reveal(selector: str) -> dict[str, Any]:
