@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "130180571e55246c198ca27f4e0926d96608b607ade9b6414a26e299a5134a5d"
+_SOURCE_DIGEST = "c62d66243984a1fc19591c0ecab66d8da54dbaa74cb72c6db3cf9b6421035fcb"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -88,7 +88,8 @@ class Answer(_AnswerFields):
     ) -> "Answer":
         answer = tuple.__new__(cls, (letter, rule, span))
         if doubt:
-            answer.doubt, answer.first = doubt, first
+            answer.doubt = doubt
+            answer.first = first
         return answer
 
     def moved(self, span: tuple[int, int] | None) -> "Answer":
@@ -96,7 +97,7 @@ class Answer(_AnswerFields):
 
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
-        return Answer(*self[:3], self.doubt or reason, self.first)
+        return Answer(self.letter, self.rule, self.span, self.doubt or reason, self.first)
 
 
 _EMPTY = Answer(None, "empty", None)
@@ -105,8 +106,12 @@ BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
-CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
-HEDGE, TAKEN_BACK, UNCLOSED = "a hedge", "taken back", "unclosed reasoning"
+# These are doubts.
+CUT_OFF = "cut off"
+LABEL_AND_TEXT_DISAGREE = "label and text disagree"
+HEDGE = "a hedge"
+TAKEN_BACK = "taken back"
+UNCLOSED = "unclosed reasoning"
 
 
 def no_answer(response: str) -> Answer:
@@ -5989,8 +5994,12 @@ _TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
 _AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
 _NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
 
-# A prompt's options, and their labels where those are not Latin letters.
-Listed = tuple[tuple[str, ...], Labels]
+
+class Listed(NamedTuple):
+    """A prompt's options."""
+
+    options: tuple[str, ...]
+    labels: Labels  # Only where they are not Latin letters.
 
 
 class Listing(NamedTuple):
@@ -6044,26 +6053,30 @@ def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
         is_next = 0 < len(run) < len(series) and mark["label"] == series[len(run)]
         if is_next and _may_be_speech(mark) == _may_be_speech(run[0]):
             run.append(mark)
-        # On one line, an option may itself say "both a) and b)".
-        elif mark["label"] == series[0] and (
-            not run[1:] or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
-        ):
-            yield run
-            run = [mark]
+        elif mark["label"] == series[0]:
+            # On one line, an option may itself say "both a) and b)".
+            may_start_anew = len(run) < 2 or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
+            if may_start_anew:
+                yield run
+                run = [mark]
     yield run
 
 
 def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
     """The lists, from the last back. Labels that take turns, as speakers do, make no list."""
     for run in reversed(list(_runs(marks, series))):
-        if run[1:]:
-            line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
-            if not line_before.startswith(f"{series[1]}:") or not _may_be_speech(run[0]):
-                yield run
+        if len(run) < 2:
+            continue
+        first = run[0]
+        *_, line_before = first.string[: first.start()].rstrip().rpartition("\n")
+        takes_turns = _may_be_speech(first) and line_before.startswith(f"{series[1]}:")
+        if not takes_turns:
+            yield run
 
 
 def _listing(run: _Run) -> Listing:
-    text, first = run[0].string, run[0]
+    first = run[0]
+    text = first.string
     options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
     rest = text[run[-1].end() :].lstrip()
     last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
@@ -6085,9 +6098,10 @@ def _listing(run: _Run) -> Listing:
 def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
     """By series, and from the last back. Labels that open lines go before any inside them."""
     text = "\n" + text
-    on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
+    on_lines = list(_OPENING_A_LINE.finditer(text))
+    anywhere = None  # These are slow to find, and seldom needed.
     for series in all_series:
-        if anywhere is not None and not anywhere[1:]:
+        if anywhere is not None and len(anywhere) < 2:
             return
         for run in _lists_among(on_lines, series):
             rest = text[run[-1].end() :].partition("\n")[0]
@@ -6095,7 +6109,8 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
             if any(mark["label"] in following for mark in _ANYWHERE.finditer(rest)):
                 break
             yield _listing(run)
-        anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
+        if anywhere is None:
+            anywhere = list(_ANYWHERE.finditer(text))
         for run in _lists_among(anywhere, series):
             found = _listing(run)
             if found.options[0] not in _JOINING:
@@ -6107,9 +6122,12 @@ def _is_worked_example(found: Listing) -> bool:
     lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
     for at, line in enumerate(lines):
         words = re.findall(r"[A-Za-z]+|\w", line[-30:])
-        gives_label = [word for word in words if word in found.labels] == words[-1:] != []
-        if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
-            told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
+        labels = [word for word in words if word in found.labels]
+        ends_on_its_only_label = len(labels) == 1 and words[-1] in labels
+        *_, after_the_colon = line.rpartition(":")
+        if ends_on_its_only_label or after_the_colon.strip(" .") in found.options:
+            told = "\n".join(lines[: at + 1])
+            rest = "\n".join(lines[at + 1 :])
             is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
             return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
     return False
@@ -6119,7 +6137,8 @@ def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
     if not all(found.options) or "\n" in "".join(found.options) or _is_worked_example(found):
         return False
     later = {mark["label"] for mark in _OPENING_A_LINE.finditer(found.after)}
-    if later.intersection((labels or LETTERS)[len(found.options) :][:2]):  # A label was skipped.
+    unused_labels = (labels or LETTERS)[len(found.options) :]
+    if later.intersection(unused_labels[:2]):  # A label was skipped.
         return False
     return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
 
@@ -6141,8 +6160,9 @@ def options_listed(
     if not text:
         return None
     if expected and _lists_plainly(text, expected):
-        return expected, None
-    unsure, failed_at = [], -1
+        return Listed(expected, None)
+    unsure = []
+    failed_at = -1
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.
         is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
@@ -6151,12 +6171,12 @@ def options_listed(
         if not (labels or found.is_sure):
             unsure.append(found)
         elif _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
+            return Listed(found.options, found.own_labels)
         else:
             failed_at = len(found.before)
     for found in unsure:
         if found.may_be_options and _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
+            return Listed(found.options, found.own_labels)
     return None
 
 
@@ -6170,9 +6190,8 @@ _INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pand
 _BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
 _ESCAPE = re.compile(r"""(\\[\n\r\\'"abfnrtv0-7xNuU])|\\""")
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
-_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
+_TRUE = ("true", "yes", "1", "1.0")
+_FALSE = ("false", "no", "0", "0.0")
 
 
 def parse_literal(value: Any) -> Any:
@@ -6228,14 +6247,19 @@ def as_list(name: str, values: Any) -> list[Any]:
 def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
     """Where options carry labels, those give the order."""
     names = [str(label).strip().upper() for label in labels]
-    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
-    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
-    return [texts[names.index(name)] for name in order] if order else texts
+    from_a = list(LETTERS[: len(texts)])
+    from_one = [str(at + 1) for at in range(len(texts))]
+    for order in (from_a, from_one):
+        if sorted(order) == sorted(names):
+            return [texts[names.index(name)] for name in order]
+    return texts
 
 
 def as_options(value: Any) -> Options:
     is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
-    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
+    if is_plain and are_all_text(value):
+        return tuple(value)
+    return tuple(_option_texts(value)) or None
 
 
 def _in_letter_order(value: Any) -> Any:
@@ -6244,7 +6268,7 @@ def _in_letter_order(value: Any) -> Any:
         value = {key: [each.get(key) for each in value] for key in ("label", "text")}
     if isinstance(value, str):
         if listed := options_listed(value, None):
-            return listed[0]
+            return listed.options
         raise ValueError(
             f'The options must be a list such as ["first", "second"], not {show(value)}.'
         )
@@ -6299,7 +6323,7 @@ def as_labels(value: Any) -> Labels:
         value = parse_literal(value)
     if isinstance(value, str | int):
         parts = _LABEL_SEPARATOR.split(str(value).strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(parts[0])
+        items: Sequence[Any] = parts if len(parts) > 1 else _characters(parts[0])
     else:
         items = as_list("A row's labels", value)
     labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
@@ -6330,11 +6354,12 @@ def as_flag(value: object) -> bool:
     """Whether a row allows several options."""
     if is_blank(value):
         return False
-    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+    word = str(value).strip().lower()
+    if word not in _TRUE + _FALSE:
         raise ValueError(
             f"{show(value)} does not say whether several options are allowed. Give True or False."
         )
-    return flag
+    return word in _TRUE
 
 
 # --- tram_eval/core/chats.py ----------------------------------------------------------------------
@@ -6375,7 +6400,8 @@ def message_text(message: Mapping[str, Any]) -> str:
         elif part.get("type") in _TEXT_PARTS and not part.get("thought"):
             texts.append(as_response(part.get("text")))
     # Gemini may break one sentence into parts.
-    return ("" if "parts" in message else "\n").join(filter(None, texts))
+    joint = "" if "parts" in message else "\n"
+    return joint.join(filter(None, texts))
 
 
 def as_response(value: object) -> str:
@@ -6401,10 +6427,12 @@ def as_response(value: object) -> str:
 
 def prompt_text(prompt: Any) -> str | None:
     """A text as it is, or a chat up to its reply. None for anything else."""
-    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
-    turns = [] if is_plain else _as_items(prompt)
-    if is_plain or not is_chat(turns):
-        return (prompt.strip() or None) if isinstance(prompt, str) else None
+    is_text = isinstance(prompt, str)
+    if is_text and not prompt.startswith(PRINTED_OPENINGS):
+        return prompt.strip() or None
+    turns = _as_items(prompt)
+    if not is_chat(turns):
+        return prompt.strip() if is_text else None
     # A chat may end with the model's first words, which matter only if they open its reasoning.
     while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
         turns.pop()
@@ -6444,7 +6472,8 @@ class Message(str):
             hints = (*cause.hints, *hints)
             cause = cause.cause
         message = super().__new__(cls, _with_hints(cause, hints, as_keyword, ", "))
-        message.cause, message.hints = cause, hints
+        message.cause = cause
+        message.hints = hints
         return message
 
     def __getnewargs__(self) -> tuple[Any, ...]:
@@ -6463,11 +6492,11 @@ def _with_hints(
 ) -> str:
     sentences = [cause]
     for hint in hints:
-        names = [named for each in (hint, *hint.along) if (named := name(each))]
+        names = [name(each) for each in (hint, *hint.along)]
         # A column's name, which comes earlier in the sentence, may hold braces too.
         before, _, after = hint.sentence.rpartition("{}")
-        if len(names) > len(hint.along):
-            sentences.append(before + joint.join(names) + after)
+        if all(names):
+            sentences.append(before + joint.join(map(str, names)) + after)
     return " ".join(sentences)
 
 
@@ -6511,6 +6540,7 @@ _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
+_USUAL_COUNT = 10  # Of options, where a row does not show its own.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
@@ -6532,28 +6562,34 @@ def as_reference(
         return as_reference(value, multiple=multiple)
     value = _out_of_its_list(value, options)
     if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif kind:
+        raise ValueError(
+            f"The reference {show(value)} is missing. Give the right option's letter, or leave "
+            "the row out."
+        )
+    if kind:
         return _of_kind(kind, value, options if kind == "text" else labels, multiple)
-    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+    if letter := _one(value, options, labels):
+        return letter
+    if multiple and (letters := _several(value, options, labels)):
         return letters
-    elif _is_number(value):
+    if _is_number(value):
         raise Problem(
             f"The reference {show(value)} is a number, which could count from 0 or from 1. "
             "Convert it to a letter.",
             NAME_THE_KIND,
             Hint("If the model saw numbered options, give their labels with {}.", "labels"),
         )
-    elif _several(value, options, labels)[1:]:
+    if len(_several(value, options, labels)) > 1:
         raise Problem(
             f"The reference {show(value)} is not a letter, but several.",
             Hint("If several options may be right, use {}.", "multiple", True),
         )
-    elif stated := _stated(value, options, labels, multiple):
+    if stated := _stated(value, options, labels, multiple):
         return stated
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
+    raise ValueError(
+        f"The reference {show(value)} is not a letter. Give the right option's letter alone, "
+        'such as "B".'
+    )
 
 
 def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
@@ -6564,7 +6600,8 @@ def options_named(value: Any, options: Options, labels: Labels, multiple: bool) 
             return letter
         if isinstance(value, str) and _LABEL_AND_TEXT.match(value):
             return _stated(value, options, labels, multiple)
-        return _several(value, options, labels) or None if multiple else None
+        if multiple:
+            return _several(value, options, labels) or None
     return None
 
 
@@ -6607,7 +6644,8 @@ def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
             f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
             "and not indices. Give the right options' numbers or letters."
         )
-    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+    has_a_right_count = len(names) == 1 or (multiple and len(names) > 1)
+    if not has_a_right_count or any(known.count(name) != 1 for name in names):
         wanted = f"number, from {known[0]}," if kind in numbered else kind
         raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
     return "".join(sorted({LETTERS[known.index(name)] for name in names}))
@@ -6626,7 +6664,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
     if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
         return ""
     text = str(value).strip()
-    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    bracketed = _BRACKETED.fullmatch(text)
+    inside = bracketed[1] if bracketed else text
+    bare = inside.removesuffix(".0").lower()
     count = len(options or labels or LETTERS)
     is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
     by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
@@ -6659,7 +6699,8 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
-    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    count = len(options or labels or ()) or _USUAL_COUNT
+    is_inside = all(letter in LETTERS[:count] for letter in letters)
     return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
 
@@ -6754,7 +6795,9 @@ def extract_answer(
     >>> extract_answer("Ответ: Б и Г", "robust", labels="АБВГ", multiple=True).letter
     'BD'
     """
-    texts, seen, is_multiple = as_options(options), as_labels(labels), as_flag(multiple)
+    texts = as_options(options)
+    seen = as_labels(labels)
+    is_multiple = as_flag(multiple)
     check_settings(extractor, bool(seen), is_multiple)
     check_labels(texts, seen)
     return EXTRACTORS[extractor].read(as_response(response), texts, seen, is_multiple)
@@ -6774,9 +6817,11 @@ class UnreadableReference(Problem):
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
     """Refuse a row that would be wrong whatever the response said."""
     check_labels(options, labels)
-    letter, count = letters[-1], len(options or labels or ())
+    letter = letters[-1]
+    count = len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
-        kind, hints = ("options", [NAME_THE_KIND]) if options else ("labels", [])
+        kind = "options" if options else "labels"
+        hints = [NAME_THE_KIND] if options else []
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
@@ -6810,7 +6855,8 @@ class MultipleChoiceAccuracy:
 
     def score(self, original: Mapping[str, Any], processed: Mapping[str, Any]) -> dict[str, float]:
         """Score `processed["response"]` against `original["correct_letter"]`."""
-        reference, response = original.get("correct_letter"), processed.get("response")
+        reference = original.get("correct_letter")
+        response = processed.get("response")
         if is_blank(reference) or is_blank(response):
             return {"mc_accuracy": 0.0}
         options = as_options(original.get("choices")) if self._extractor == "robust" else None
@@ -6823,7 +6869,8 @@ class MultipleChoiceAccuracy:
 # --- tram_eval/core/rows.py -----------------------------------------------------------------------
 # Check whole columns, and name the row that fails. `compute` and files both come this way.
 
-_TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+_TEXT_ALONE = "an option's text"
+_LETTER_OR_TEXT = "a letter that is another option's text"
 # What a chat template puts before a prompt: its tokens, its roles' names and a system's turn.
 _TOKENS = r"(?:\s|<[^<>\s]{1,40}>|\[INST\])*"
 _USER = rf"(?:user|human)\b:?{_TOKENS}"
@@ -6885,7 +6932,10 @@ def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) 
 
 def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
     """Whether a reference shows that its column holds texts, or could hold letters or texts."""
-    if not options or not isinstance(given, str) or (text := given.strip()) not in options:
+    if not options or not isinstance(given, str):
+        return None
+    text = given.strip()
+    if text not in options:
         return None
     if text.upper() != letters:
         return _TEXT_ALONE
@@ -6910,24 +6960,26 @@ def comparable(options: Options) -> list[str]:
 
 def after_prompt(response: str, prompt: str | None) -> str | None:
     """What follows the prompt, in a response that repeats it. None for any other response."""
-    if not prompt or (start := response.find(prompt, 0, _LONGEST_LEAD + len(prompt))) < 0:
+    if not prompt:
         return None
-    return (
-        response[start + len(prompt) :] if _BEFORE_A_PROMPT.fullmatch(response, 0, start) else None
-    )
+    start = response.find(prompt, 0, _LONGEST_LEAD + len(prompt))
+    if start < 0 or not _BEFORE_A_PROMPT.fullmatch(response, 0, start):
+        return None
+    return response[start + len(prompt) :]
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
     """Refuse options that the prompt listed in another order. Reworded ones are let through."""
-    if not listed or not options or listed[0] == options:
+    if not listed or not options or listed.options == options:
         return
-    shown, given = comparable(listed[0]), comparable(options)
+    shown = comparable(listed.options)
+    given = comparable(options)
     for at, text in enumerate(shown):
         if text in given and given[at : at + 1] != [text]:
             raise Conflict(
-                f"The prompt lists {show(listed[0][at])} as option {LETTERS[at]}, but the options "
-                f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
-                "the order that the model saw."
+                f"The prompt lists {show(listed.options[at])} as option {LETTERS[at]}, but the "
+                f"options have it as {LETTERS[given.index(text)]}. Give the options and the "
+                "reference in the order that the model saw."
             )
 
 
@@ -6965,7 +7017,9 @@ class Rows:
         prompts: Any = None,
     ) -> None:
         n = len(self)
-        self.options, self.prompts, self.listed = [None] * n, [None] * n, [None] * n
+        self.options = [None] * n
+        self.prompts = [None] * n
+        self.listed = [None] * n
         if options is not None:
             self.options = convert_rows(as_options, _column("options", options, n))
         if groups is not None:
@@ -6982,35 +7036,46 @@ class Rows:
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""
         check_kind(kind)
-        given, self.references = _column("references", references, len(self)), []
-        options = self.options
-        if any(self.listed):
-            options = [own or (it and it[0]) for own, it in zip(options, self.listed, strict=True)]
+        given = _column("references", references, len(self))
+        options = self._options_or_listed()
+        letters = []
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                self.references = convert_distinct(as_bare_letter, given)
+                letters = convert_distinct(as_bare_letter, given)
         question = (options, self.labels, self.multiple, repeat(kind))
-        self.references = self.references or convert_rows(as_reference, given, *question)
+        self.references = letters or convert_rows(as_reference, given, *question)
         self.kinds = {kind or "unsaid"} if self else set()
         if not kind and any(options):
             self.kinds.update(map(_kind_shown, given, self.references, options))
 
+    def _options_or_listed(self) -> list[Options]:
+        if not any(self.listed):
+            return self.options
+        pairs = zip(self.options, self.listed, strict=True)
+        return [listed.options if listed and not own else own for own, listed in pairs]
+
     def take_options(self) -> bool:
         """Give rows that have no options their prompt's. It tells whether any got them."""
+        if not any(self.listed):
+            return False
         has_taken = False
-        for at, listed in enumerate(self.listed if any(self.listed) else ()):
+        for at, listed in enumerate(self.listed):
+            if not listed or self.options[at]:
+                continue
             # A list that does not reach the reference was not found whole.
-            is_whole = listed and self.references[at][-1] in LETTERS[: len(listed[0])]
-            if listed and is_whole and not self.options[at]:
-                self.options[at], has_taken = listed[0], True
+            last_right_letter = self.references[at][-1]
+            if last_right_letter in LETTERS[: len(listed.options)]:
+                self.options[at] = listed.options
+                has_taken = True
         return has_taken
 
     def take_labels(self, extractor: str) -> None:
         """Give rows the labels that their prompt put before their options."""
-        if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
-            for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
-                if listed and listed[1] and comparable(listed[0]) == comparable(options):
-                    self.labels[at] = self.labels[at] or listed[1]
+        if not any(self.listed) or not EXTRACTORS[extractor].reads_the_question:
+            return
+        for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
+            if listed and listed.labels and comparable(listed.options) == comparable(options):
+                self.labels[at] = self.labels[at] or listed.labels
 
     def remove_echoes(self) -> int:
         """Take its prompt off each response that begins with it. It gives how many did."""
@@ -7041,7 +7106,11 @@ class Rows:
         cases: Iterable[tuple[str, Options, Labels]]
         if any(self.options) or any(self.labels):
             rows = zip(self.references, self.options, self.labels, strict=True)
-            cases = {(row[0], len(row[1] or ()), row[2]): row for row in rows}.values()
+            by_shape = {
+                (letters, len(options or ()), labels): (letters, options, labels)
+                for letters, options, labels in rows
+            }
+            cases = by_shape.values()
         else:
             cases = [(letter, None, None) for letter in set(self.references)]
         with suppress(ValueError):  # The slow way below names the row.
@@ -7056,7 +7125,9 @@ class Rows:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
     def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
-        some: Any = {name: it and [it[at] for at in places] for name, it in self.columns.items()}
+        some: dict[str, Any] = {}
+        for name, column in self.columns.items():
+            some[name] = [column[at] for at in places] if column else []
         return type(self)(**some)
 
     def extend(self, later: "Rows") -> None:
@@ -7079,8 +7150,9 @@ class Rows:
         given = {name: each for name, each in late.items() if not (each is None or each is False)}
         if twice := [name for name in given if any(getattr(self, name))]:
             raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
-        copy, described = Rows(), Rows(self.responses)
+        copy = Rows()
         copy.extend(self)
+        described = Rows(self.responses)
         described.describe(**given)
         vars(copy).update({name: getattr(described, name) for name in given})
         if "prompts" in given or "labels" in given:
@@ -7120,7 +7192,11 @@ class Marks(NamedTuple):
     def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
         is_right = letter == reference
         return cls(
-            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
+            samples=1,
+            right=is_right,
+            unanswered=letter is None,
+            doubtful_right=is_doubtful and is_right,
+            doubtful_wrong=is_doubtful and not is_right,
         )
 
 
@@ -7141,7 +7217,9 @@ def wilson(accuracy: float, n: float) -> Interval:
     centre = (accuracy + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * accuracy * (1 - accuracy) + pull**2 / 4) / (1 + pull)
     # At the ends, rounding could leave the accuracy outside its own interval.
-    return centre - reach if accuracy > 0 else 0.0, centre + reach if accuracy < 1 else 1.0
+    low = centre - reach if accuracy > 0 else 0.0
+    high = centre + reach if accuracy < 1 else 1.0
+    return low, high
 
 
 def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
@@ -7152,24 +7230,25 @@ def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
-    n, correct, unanswered, doubtful_right, doubtful_wrong = (
-        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
-    )
+
+    def total(count: Callable[[Marks], int]) -> int:
+        return sum(count(marks) * times for marks, times in questions.items())
 
     def mean(count: Callable[[Marks], int]) -> float:
         shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
         return float(sum(shares) / questions.total())
 
+    n = total(lambda marks: marks.samples)
     accuracy = mean(lambda marks: marks.right)
     stderr, size = _error_and_size(questions, accuracy, n)
     return Summary(
         accuracy=accuracy,
         n=n,
-        correct=correct,
-        unanswered=unanswered,
+        correct=total(lambda marks: marks.right),
+        unanswered=total(lambda marks: marks.unanswered),
         stderr=stderr,
         confidence_interval=wilson(accuracy, size),
-        doubtful=doubtful_right + doubtful_wrong,
+        doubtful=total(lambda marks: marks.doubtful_right + marks.doubtful_wrong),
         accuracy_range=(
             mean(lambda marks: marks.right - marks.doubtful_right),
             mean(lambda marks: marks.right + marks.doubtful_wrong),
@@ -7187,12 +7266,17 @@ def _error_and_size(
         return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
     if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
         return 0.0, count
-    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
-    variance = math.fsum(squares) / count**2
-    # The size if all samples were independent: n, or less where questions have unequal numbers.
-    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
+    squares = math.fsum(
+        times * (marks.right / marks.samples - accuracy) ** 2 for marks, times in questions.items()
+    )
+    variance = squares / count**2
     stderr = math.sqrt(variance * count / (count - 1))
-    return stderr, min(most, effective_size(accuracy, stderr, count)) if variance else most
+    # The size if all samples were independent: n, or less where questions have unequal numbers.
+    inverse_sizes = sum(Fraction(times, marks.samples) for marks, times in questions.items())
+    most = float(count**2 / inverse_sizes)
+    if not variance:
+        return stderr, most
+    return stderr, min(most, effective_size(accuracy, stderr, count))
 
 
 def effective_size(accuracy: float, stderr: float, questions: int) -> float:
@@ -7216,15 +7300,15 @@ def by_group(
     Outer spaces, Unicode's composed forms and the ".0" of a whole number make no other group. A
     group's name is the shortest spelling that it was given.
     """
-    if not (spellings := set(map(group, counts)) - {None}):
+    spellings = {spelling for spelling in map(group, counts) if spelling is not None}
+    if not spellings:
         return {}
-    names = {
-        _group_key(spelling): spelling
-        for spelling in sorted(map(str, spellings), key=lambda each: (-len(each), each))
-    }
+    shortest_last = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
+    names = {_group_key(spelling): spelling for spelling in shortest_last}
     parts: dict[str, Counter[_Question]] = {}
     for question, times in counts.items():
-        name = NO_GROUP if (spelling := group(question)) is None else names[_group_key(spelling)]
+        spelling = group(question)
+        name = NO_GROUP if spelling is None else names[_group_key(spelling)]
         parts.setdefault(name, Counter())[question] += times
     return parts
 
@@ -7244,7 +7328,9 @@ def signature(
     """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
 
     def share(count: int) -> str:
-        return "no" if not count else "yes" if count == n else "some"
+        if count == 0:
+            return "no"
+        return "yes" if count == n else "some"
 
     parts = {"extractor": extractor, "options": share(with_options)}
     if labels - {None}:
@@ -7254,7 +7340,8 @@ def signature(
     if multiple:
         parts["multiple"] = share(multiple)
     parts |= {name: str(value) for name, value in more.items() if value}
-    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
+    parts["version"] = __version__
+    return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
 # --- tram_eval/core/result.py ---------------------------------------------------------------------
@@ -7284,7 +7371,8 @@ def unanswered_warning(
     summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
 ) -> Message:
     """`reasons` counts the unanswered rows by rule."""
-    count, n = summary.unanswered, summary.n
+    count = summary.unanswered
+    n = summary.n
     opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
     if extractor != "robust":
         return Message(
@@ -7340,19 +7428,23 @@ def _read_rows(rows: Rows, extractor: str) -> _Read:
 def _count_cases(rows: Rows, read: _Read) -> Counter[_Case]:
     counts: Counter[_Case] = Counter()
     if rows.groups or read.doubts:
-        groups, doubts = rows.groups or repeat(None), read.doubts or repeat(None)
+        groups = rows.groups or repeat(None)
+        doubts = read.doubts or repeat(None)
         cases = Counter(zip(groups, read.letters, rows.references, doubts, strict=False))
         for (group, letter, reference, doubt), times in cases.items():
             counts[_Case(group, Marks.of(letter, reference, bool(doubt)))] += times
         return counts
     # Twice as fast as counting pairs, which matters beside the strict extractor.
-    right, blank = sum(map(eq, read.letters, rows.references)), read.letters.count(None)
-    wrong = len(rows) - right - blank
-    sizes = {Marks(1, 1, 0): right, Marks(1, 0, 1): blank, Marks(1, 0, 0): wrong}
-    return Counter({_Case(None, marks): size for marks, size in sizes.items()})
+    right = sum(map(eq, read.letters, rows.references))
+    unanswered = read.letters.count(None)
+    counts[_Case(None, Marks(samples=1, right=1, unanswered=0))] = right
+    counts[_Case(None, Marks(samples=1, right=0, unanswered=1))] = unanswered
+    counts[_Case(None, Marks(samples=1, right=0, unanswered=0))] = len(rows) - right - unanswered
+    return counts
 
 
 def _as_dict(summary: Summary) -> dict[str, Any]:
+    """An interval is a list, as in JSON."""
     return {key: list(each) if type(each) is tuple else each for key, each in vars(summary).items()}
 
 
@@ -7372,10 +7464,13 @@ def _warnings(
 
 def second_opinion(rows: Rows) -> str | None:
     """A warning, where robust reads a sample of the rows otherwise than strict does."""
-    sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
+    step = math.ceil(len(rows) / _SAMPLE_SIZE)
+    sample = rows.picked(range(0, len(rows), step))
     sample.use_prompts("robust")
-    strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
-    if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
+    strict = _read_rows(sample, "strict").letters
+    robust = _read_rows(sample, "robust").letters
+    differing = [at for at in range(len(sample)) if strict[at] != robust[at]]
+    if not differing:
         return None
     first = differing[0]
     return (
@@ -7387,24 +7482,36 @@ def second_opinion(rows: Rows) -> str | None:
     )
 
 
+def _details(rows: Rows, read: _Read, extractor: str) -> dict[str, Any]:
+    return {
+        "answers": read.letters,
+        "signature": signature(
+            extractor,
+            n=len(rows),
+            with_options=len(rows) - rows.options.count(None),
+            labels=set(rows.labels),
+            multiple=sum(rows.multiple),
+        ),
+        "rules": read.rules or strict_rules(read.letters, rows.responses),
+        "doubts": read.doubts or [None] * len(rows),
+    }
+
+
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
     rows.use_prompts(extractor)
     read = _read_rows(rows, extractor)
-    letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
+    cases = _count_cases(rows, read)
+    mark = attrgetter("marks")
     overall = summarise(cases, mark)
     for kind, warning in _warnings(rows, read, overall, extractor):
         warn(kind, warning)
     result: dict[str, Any] = _as_dict(overall) if details else {"accuracy": overall.accuracy}
     if not average:
-        result["accuracy"] = list(map(int, map(eq, letters, rows.references)))
+        result["accuracy"] = list(map(int, map(eq, read.letters, rows.references)))
     if details:
-        with_options = len(rows) - rows.options.count(None)
-        signed = signature(extractor, len(rows), with_options, set(rows.labels), sum(rows.multiple))
-        result |= {"answers": letters, "signature": signed}
-        result["rules"] = read.rules or strict_rules(letters, rows.responses)
-        result["doubts"] = read.doubts or [None] * len(rows)
+        result |= _details(rows, read, extractor)
     if parts := by_group(cases, attrgetter("group")):
         groups = {name: summarise(part, mark) for name, part in parts.items()}
         result["groups"] = {name: _as_dict(summary) for name, summary in groups.items()}
@@ -7482,6 +7589,25 @@ def _launched_job(ranks: int) -> str:
     if told("SLURM_STEP_ID") and told("SLURM_NTASKS") == str(ranks):
         return f"-{told('SLURM_JOB_ID')}-{told('SLURM_STEP_ID')}"
     return ""
+
+
+def _as_lines(rows: Rows) -> Iterator[str]:
+    """Each row as JSON, for another rank."""
+    for at in range(len(rows)):
+        columns = [column[at : at + 1] for column in rows.columns.values()]
+        yield json.dumps([*columns, list(rows.kinds)])
+
+
+def _from_lines(lines: Iterable[list[Any]]) -> Rows:
+    rows = Rows()
+    for line in lines:
+        row = Rows(*line)
+        # JSON has no tuples and no sets.
+        row.describe(row.options, None, row.labels, row.multiple, row.prompts)
+        row.kinds = set(row.kinds)
+        rows.check_fit(row)
+        rows.extend(row)
+    return rows
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -7624,7 +7750,8 @@ class TRAMAccuracy(evaluate.Metric):
             own = Rows.checked(predictions, references, **about)
             own.check(extractor)
         with self._lock:
-            rows = self._pending.described(**about if own is None else {})
+            about_pending = about if own is None else {}
+            rows = self._pending.described(**about_pending)
             rows.check(extractor, of=" of those added earlier")
             if rows and own:
                 rows.check_fit(own)
@@ -7637,8 +7764,10 @@ class TRAMAccuracy(evaluate.Metric):
                 self._may_advise = False
                 if advice := second_opinion(rows):
                     self._warn_once("unanswered under strict", advice)
-            wanted = (extractor, return_average, return_details)
-            result = score_rows(rows, *wanted, self._warn_once) if rows else None
+            result = None
+            if rows:
+                warn = self._warn_once
+                result = score_rows(rows, extractor, return_average, return_details, warn)
             self._pending = Rows()
             self._round += 1
         if result is None and self.process_id == 0:
@@ -7653,12 +7782,8 @@ class TRAMAccuracy(evaluate.Metric):
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
-        lines = (
-            [*(column[at : at + 1] for column in rows.columns.values()), list(rows.kinds)]
-            for at in range(len(rows))
-        )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, lines), "null"]
+        sent = [*_as_lines(rows), "null"]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -7687,14 +7812,7 @@ class TRAMAccuracy(evaluate.Metric):
                 f"Only {received['ended']} of {self.num_process} ranks handed over all their rows: "
                 "one quit early. Run the evaluation again."
             )
-        gathered = Rows()
-        for line in received["rows"] if received else ():
-            row = Rows(*line)
-            # JSON has no tuples.
-            row.describe(row.options, None, row.labels, row.multiple, row.prompts)
-            row.kinds = set(row.kinds)
-            gathered.check_fit(row)
-            gathered.extend(row)
+        gathered = _from_lines(received["rows"] if received else ())
         gathered.check(extractor)
         return gathered
 

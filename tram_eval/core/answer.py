@@ -34,7 +34,8 @@ class Answer(_AnswerFields):
     ) -> "Answer":
         answer = tuple.__new__(cls, (letter, rule, span))
         if doubt:
-            answer.doubt, answer.first = doubt, first
+            answer.doubt = doubt
+            answer.first = first
         return answer
 
     def moved(self, span: tuple[int, int] | None) -> "Answer":
@@ -42,7 +43,7 @@ class Answer(_AnswerFields):
 
     def doubted(self, reason: str) -> "Answer":
         """The same answer with a doubt. One that it has already stays."""
-        return Answer(*self[:3], self.doubt or reason, self.first)
+        return Answer(self.letter, self.rule, self.span, self.doubt or reason, self.first)
 
 
 _EMPTY = Answer(None, "empty", None)
@@ -51,8 +52,12 @@ BROKE_OFF = Answer(None, "broke off", None)
 NUMBER = Answer(None, "a number", None)
 SEVERAL = Answer(None, "several options", None)
 UNFINISHED = Answer(None, "unfinished reasoning", None)
-CUT_OFF, LABEL_AND_TEXT_DISAGREE = "cut off", "label and text disagree"  # Doubts.
-HEDGE, TAKEN_BACK, UNCLOSED = "a hedge", "taken back", "unclosed reasoning"
+# These are doubts.
+CUT_OFF = "cut off"
+LABEL_AND_TEXT_DISAGREE = "label and text disagree"
+HEDGE = "a hedge"
+TAKEN_BACK = "taken back"
+UNCLOSED = "unclosed reasoning"
 
 
 def no_answer(response: str) -> Answer:

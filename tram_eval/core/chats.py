@@ -42,7 +42,8 @@ def message_text(message: Mapping[str, Any]) -> str:
         elif part.get("type") in _TEXT_PARTS and not part.get("thought"):
             texts.append(as_response(part.get("text")))
     # Gemini may break one sentence into parts.
-    return ("" if "parts" in message else "\n").join(filter(None, texts))
+    joint = "" if "parts" in message else "\n"
+    return joint.join(filter(None, texts))
 
 
 def as_response(value: object) -> str:
@@ -68,10 +69,12 @@ def as_response(value: object) -> str:
 
 def prompt_text(prompt: Any) -> str | None:
     """A text as it is, or a chat up to its reply. None for anything else."""
-    is_plain = isinstance(prompt, str) and not prompt.startswith(PRINTED_OPENINGS)
-    turns = [] if is_plain else _as_items(prompt)
-    if is_plain or not is_chat(turns):
-        return (prompt.strip() or None) if isinstance(prompt, str) else None
+    is_text = isinstance(prompt, str)
+    if is_text and not prompt.startswith(PRINTED_OPENINGS):
+        return prompt.strip() or None
+    turns = _as_items(prompt)
+    if not is_chat(turns):
+        return prompt.strip() if is_text else None
     # A chat may end with the model's first words, which matter only if they open its reasoning.
     while turns and _is_models(turns[-1]) and not opens_reasoning(message_text(turns[-1])):
         turns.pop()

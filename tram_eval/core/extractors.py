@@ -99,7 +99,9 @@ def extract_answer(
     >>> extract_answer("Ответ: Б и Г", "robust", labels="АБВГ", multiple=True).letter
     'BD'
     """
-    texts, seen, is_multiple = as_options(options), as_labels(labels), as_flag(multiple)
+    texts = as_options(options)
+    seen = as_labels(labels)
+    is_multiple = as_flag(multiple)
     check_settings(extractor, bool(seen), is_multiple)
     check_labels(texts, seen)
     return EXTRACTORS[extractor].read(as_response(response), texts, seen, is_multiple)
@@ -119,9 +121,11 @@ class UnreadableReference(Problem):
 def check_reference(letters: str, options: Options, labels: Labels, extractor: str | None) -> None:
     """Refuse a row that would be wrong whatever the response said."""
     check_labels(options, labels)
-    letter, count = letters[-1], len(options or labels or ())
+    letter = letters[-1]
+    count = len(options or labels or ())
     if count and LETTERS.index(letter) >= count:
-        kind, hints = ("options", [NAME_THE_KIND]) if options else ("labels", [])
+        kind = "options" if options else "labels"
+        hints = [NAME_THE_KIND] if options else []
         raise Problem(
             f"The reference {letters!r} is beyond the row's {count} {kind}. "
             f"Pass all of the {kind}, or correct the reference.",
@@ -155,7 +159,8 @@ class MultipleChoiceAccuracy:
 
     def score(self, original: Mapping[str, Any], processed: Mapping[str, Any]) -> dict[str, float]:
         """Score `processed["response"]` against `original["correct_letter"]`."""
-        reference, response = original.get("correct_letter"), processed.get("response")
+        reference = original.get("correct_letter")
+        response = processed.get("response")
         if is_blank(reference) or is_blank(response):
             return {"mc_accuracy": 0.0}
         options = as_options(original.get("choices")) if self._extractor == "robust" else None

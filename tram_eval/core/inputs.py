@@ -21,9 +21,8 @@ _INNER_ARRAY = re.compile(r"array\((?=\[)|(?<=\]),\s+dtype=object\)")  # As pand
 _BETWEEN_DICTS = re.compile(r"(?<=\})\r?\n *(?=\{)")
 _ESCAPE = re.compile(r"""(\\[\n\r\\'"abfnrtv0-7xNuU])|\\""")
 _LABEL_SEPARATOR = re.compile(r"[\s,;、，،|/]+")
-_FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
+_TRUE = ("true", "yes", "1", "1.0")
+_FALSE = ("false", "no", "0", "0.0")
 
 
 def parse_literal(value: Any) -> Any:
@@ -79,14 +78,19 @@ def as_list(name: str, values: Any) -> list[Any]:
 def _in_order_of(labels: Sequence[Any], texts: Sequence[Any]) -> Sequence[Any]:
     """Where options carry labels, those give the order."""
     names = [str(label).strip().upper() for label in labels]
-    from_a, from_one = list(LETTERS[: len(texts)]), [str(at + 1) for at in range(len(texts))]
-    order = next((each for each in (from_a, from_one) if sorted(each) == sorted(names)), None)
-    return [texts[names.index(name)] for name in order] if order else texts
+    from_a = list(LETTERS[: len(texts)])
+    from_one = [str(at + 1) for at in range(len(texts))]
+    for order in (from_a, from_one):
+        if sorted(order) == sorted(names):
+            return [texts[names.index(name)] for name in order]
+    return texts
 
 
 def as_options(value: Any) -> Options:
     is_plain = type(value) in (list, tuple) and 0 < len(value) <= len(LETTERS)
-    return tuple(value if is_plain and are_all_text(value) else _option_texts(value)) or None
+    if is_plain and are_all_text(value):
+        return tuple(value)
+    return tuple(_option_texts(value)) or None
 
 
 def _in_letter_order(value: Any) -> Any:
@@ -95,7 +99,7 @@ def _in_letter_order(value: Any) -> Any:
         value = {key: [each.get(key) for each in value] for key in ("label", "text")}
     if isinstance(value, str):
         if listed := options_listed(value, None):
-            return listed[0]
+            return listed.options
         raise ValueError(
             f'The options must be a list such as ["first", "second"], not {show(value)}.'
         )
@@ -150,7 +154,7 @@ def as_labels(value: Any) -> Labels:
         value = parse_literal(value)
     if isinstance(value, str | int):
         parts = _LABEL_SEPARATOR.split(str(value).strip())
-        items: Sequence[Any] = parts if parts[1:] else _characters(parts[0])
+        items: Sequence[Any] = parts if len(parts) > 1 else _characters(parts[0])
     else:
         items = as_list("A row's labels", value)
     labels = tuple(str(item).strip().strip("()[].") for item in items if not is_blank(item))
@@ -181,8 +185,9 @@ def as_flag(value: object) -> bool:
     """Whether a row allows several options."""
     if is_blank(value):
         return False
-    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+    word = str(value).strip().lower()
+    if word not in _TRUE + _FALSE:
         raise ValueError(
             f"{show(value)} does not say whether several options are allowed. Give True or False."
         )
-    return flag
+    return word in _TRUE

@@ -44,8 +44,12 @@ _TURN_MARK = r"<[|｜][^<>]*>|<\w+_\w+>|\[/INST\]|</s>"
 _AFTER_THE_LAST = re.compile(rf"\n|{_TURN_MARK}|\s(?:Answer|ANSWER)\s*:|\sA:\s*\Z|答案[:：]")
 _NEXT_SENTENCE = re.compile(r"(?<=\w\w)[.!?] +(?=[A-Z])| (?=Answer |Reply |Respond )")
 
-# A prompt's options, and their labels where those are not Latin letters.
-Listed = tuple[tuple[str, ...], Labels]
+
+class Listed(NamedTuple):
+    """A prompt's options."""
+
+    options: tuple[str, ...]
+    labels: Labels  # Only where they are not Latin letters.
 
 
 class Listing(NamedTuple):
@@ -99,26 +103,30 @@ def _runs(marks: _Run, series: _Series) -> Iterator[_Run]:
         is_next = 0 < len(run) < len(series) and mark["label"] == series[len(run)]
         if is_next and _may_be_speech(mark) == _may_be_speech(run[0]):
             run.append(mark)
-        # On one line, an option may itself say "both a) and b)".
-        elif mark["label"] == series[0] and (
-            not run[1:] or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
-        ):
-            yield run
-            run = [mark]
+        elif mark["label"] == series[0]:
+            # On one line, an option may itself say "both a) and b)".
+            may_start_anew = len(run) < 2 or mark.string.find("\n", run[-1].end(), mark.end()) >= 0
+            if may_start_anew:
+                yield run
+                run = [mark]
     yield run
 
 
 def _lists_among(marks: _Run, series: _Series) -> Iterator[_Run]:
     """The lists, from the last back. Labels that take turns, as speakers do, make no list."""
     for run in reversed(list(_runs(marks, series))):
-        if run[1:]:
-            line_before = run[0].string[: run[0].start()].rstrip().rpartition("\n")[2]
-            if not line_before.startswith(f"{series[1]}:") or not _may_be_speech(run[0]):
-                yield run
+        if len(run) < 2:
+            continue
+        first = run[0]
+        *_, line_before = first.string[: first.start()].rstrip().rpartition("\n")
+        takes_turns = _may_be_speech(first) and line_before.startswith(f"{series[1]}:")
+        if not takes_turns:
+            yield run
 
 
 def _listing(run: _Run) -> Listing:
-    text, first = run[0].string, run[0]
+    first = run[0]
+    text = first.string
     options = [text[mark.end() : later.start()] for mark, later in pairwise(run)]
     rest = text[run[-1].end() :].lstrip()
     last = _AFTER_THE_LAST.split(rest, maxsplit=1)[0]
@@ -140,9 +148,10 @@ def _listing(run: _Run) -> Listing:
 def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
     """By series, and from the last back. Labels that open lines go before any inside them."""
     text = "\n" + text
-    on_lines, anywhere = list(_OPENING_A_LINE.finditer(text)), None
+    on_lines = list(_OPENING_A_LINE.finditer(text))
+    anywhere = None  # These are slow to find, and seldom needed.
     for series in all_series:
-        if anywhere is not None and not anywhere[1:]:
+        if anywhere is not None and len(anywhere) < 2:
             return
         for run in _lists_among(on_lines, series):
             rest = text[run[-1].end() :].partition("\n")[0]
@@ -150,7 +159,8 @@ def listings(text: str, all_series: Sequence[_Series]) -> Iterator[Listing]:
             if any(mark["label"] in following for mark in _ANYWHERE.finditer(rest)):
                 break
             yield _listing(run)
-        anywhere = list(_ANYWHERE.finditer(text)) if anywhere is None else anywhere
+        if anywhere is None:
+            anywhere = list(_ANYWHERE.finditer(text))
         for run in _lists_among(anywhere, series):
             found = _listing(run)
             if found.options[0] not in _JOINING:
@@ -162,9 +172,12 @@ def _is_worked_example(found: Listing) -> bool:
     lines = re.sub(_TURN_MARK, "\n", found.after).strip().split("\n")
     for at, line in enumerate(lines):
         words = re.findall(r"[A-Za-z]+|\w", line[-30:])
-        gives_label = [word for word in words if word in found.labels] == words[-1:] != []
-        if gives_label or line.rpartition(":")[2].strip(" .") in found.options:
-            told, rest = "\n".join(lines[: at + 1]), "\n".join(lines[at + 1 :])
+        labels = [word for word in words if word in found.labels]
+        ends_on_its_only_label = len(labels) == 1 and words[-1] in labels
+        *_, after_the_colon = line.rpartition(":")
+        if ends_on_its_only_label or after_the_colon.strip(" .") in found.options:
+            told = "\n".join(lines[: at + 1])
+            rest = "\n".join(lines[at + 1 :])
             is_hint = _GIVES_A_HINT.search(told) and not _OPENS_AN_ANSWER.match(told)
             return not is_hint and (len(rest.split()) > 3 or bool(_QUESTION_MARK.search(rest)))
     return False
@@ -174,7 +187,8 @@ def _is_whole_and_last(found: Listing, labels: Labels) -> bool:
     if not all(found.options) or "\n" in "".join(found.options) or _is_worked_example(found):
         return False
     later = {mark["label"] for mark in _OPENING_A_LINE.finditer(found.after)}
-    if later.intersection((labels or LETTERS)[len(found.options) :][:2]):  # A label was skipped.
+    unused_labels = (labels or LETTERS)[len(found.options) :]
+    if later.intersection(unused_labels[:2]):  # A label was skipped.
         return False
     return not later or not any(each.is_sure for each in listings(found.after, _USUAL_SERIES))
 
@@ -196,8 +210,9 @@ def options_listed(
     if not text:
         return None
     if expected and _lists_plainly(text, expected):
-        return expected, None
-    unsure, failed_at = [], -1
+        return Listed(expected, None)
+    unsure = []
+    failed_at = -1
     for found in listings(text[-_LONGEST_PROMPT:], [labels] if labels else _USUAL_SERIES):
         # After a list that would not do, only a later question's can.
         is_later = len(found.before) > failed_at and (failed_at < 0 or found.follows_a_question)
@@ -206,10 +221,10 @@ def options_listed(
         if not (labels or found.is_sure):
             unsure.append(found)
         elif _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
+            return Listed(found.options, found.own_labels)
         else:
             failed_at = len(found.before)
     for found in unsure:
         if found.may_be_options and _is_whole_and_last(found, labels):
-            return found.options, found.own_labels
+            return Listed(found.options, found.own_labels)
     return None

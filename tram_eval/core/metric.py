@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import datasets
@@ -88,6 +88,25 @@ def _launched_job(ranks: int) -> str:
     if told("SLURM_STEP_ID") and told("SLURM_NTASKS") == str(ranks):
         return f"-{told('SLURM_JOB_ID')}-{told('SLURM_STEP_ID')}"
     return ""
+
+
+def _as_lines(rows: Rows) -> Iterator[str]:
+    """Each row as JSON, for another rank."""
+    for at in range(len(rows)):
+        columns = [column[at : at + 1] for column in rows.columns.values()]
+        yield json.dumps([*columns, list(rows.kinds)])
+
+
+def _from_lines(lines: Iterable[list[Any]]) -> Rows:
+    rows = Rows()
+    for line in lines:
+        row = Rows(*line)
+        # JSON has no tuples and no sets.
+        row.describe(row.options, None, row.labels, row.multiple, row.prompts)
+        row.kinds = set(row.kinds)
+        rows.check_fit(row)
+        rows.extend(row)
+    return rows
 
 
 class TRAMAccuracy(evaluate.Metric):
@@ -230,7 +249,8 @@ class TRAMAccuracy(evaluate.Metric):
             own = Rows.checked(predictions, references, **about)
             own.check(extractor)
         with self._lock:
-            rows = self._pending.described(**about if own is None else {})
+            about_pending = about if own is None else {}
+            rows = self._pending.described(**about_pending)
             rows.check(extractor, of=" of those added earlier")
             if rows and own:
                 rows.check_fit(own)
@@ -243,8 +263,10 @@ class TRAMAccuracy(evaluate.Metric):
                 self._may_advise = False
                 if advice := second_opinion(rows):
                     self._warn_once("unanswered under strict", advice)
-            wanted = (extractor, return_average, return_details)
-            result = score_rows(rows, *wanted, self._warn_once) if rows else None
+            result = None
+            if rows:
+                warn = self._warn_once
+                result = score_rows(rows, extractor, return_average, return_details, warn)
             self._pending = Rows()
             self._round += 1
         if result is None and self.process_id == 0:
@@ -259,12 +281,8 @@ class TRAMAccuracy(evaluate.Metric):
 
     def _gather(self, rows: Rows, extractor: str) -> Rows:
         """Bring every rank's rows to rank 0, through evaluate's own files and locks."""
-        lines = (
-            [*(column[at : at + 1] for column in rows.columns.values()), list(rows.kinds)]
-            for at in range(len(rows))
-        )
         # The last line gives an idle rank something to send, and shows a rank that died writing.
-        sent = [*map(json.dumps, lines), "null"]
+        sent = [*_as_lines(rows), "null"]
         experiment = self.experiment_id
         # The round number keeps a fast rank's next rows out of this round.
         self.info.experiment_id = f"{self._job}-round{self._round}"
@@ -293,14 +311,7 @@ class TRAMAccuracy(evaluate.Metric):
                 f"Only {received['ended']} of {self.num_process} ranks handed over all their rows: "
                 "one quit early. Run the evaluation again."
             )
-        gathered = Rows()
-        for line in received["rows"] if received else ():
-            row = Rows(*line)
-            # JSON has no tuples.
-            row.describe(row.options, None, row.labels, row.multiple, row.prompts)
-            row.kinds = set(row.kinds)
-            gathered.check_fit(row)
-            gathered.extend(row)
+        gathered = _from_lines(received["rows"] if received else ())
         gathered.check(extractor)
         return gathered
 

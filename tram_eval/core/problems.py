@@ -28,7 +28,8 @@ class Message(str):
             hints = (*cause.hints, *hints)
             cause = cause.cause
         message = super().__new__(cls, _with_hints(cause, hints, as_keyword, ", "))
-        message.cause, message.hints = cause, hints
+        message.cause = cause
+        message.hints = hints
         return message
 
     def __getnewargs__(self) -> tuple[Any, ...]:
@@ -47,11 +48,11 @@ def _with_hints(
 ) -> str:
     sentences = [cause]
     for hint in hints:
-        names = [named for each in (hint, *hint.along) if (named := name(each))]
+        names = [name(each) for each in (hint, *hint.along)]
         # A column's name, which comes earlier in the sentence, may hold braces too.
         before, _, after = hint.sentence.rpartition("{}")
-        if len(names) > len(hint.along):
-            sentences.append(before + joint.join(names) + after)
+        if all(names):
+            sentences.append(before + joint.join(map(str, names)) + after)
     return " ".join(sentences)
 
 

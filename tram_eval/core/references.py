@@ -18,6 +18,7 @@ _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
+_USUAL_COUNT = 10  # Of options, where a row does not show its own.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
@@ -39,28 +40,34 @@ def as_reference(
         return as_reference(value, multiple=multiple)
     value = _out_of_its_list(value, options)
     if is_blank(value):
-        problem = "is missing. Give the right option's letter, or leave the row out"
-    elif kind:
+        raise ValueError(
+            f"The reference {show(value)} is missing. Give the right option's letter, or leave "
+            "the row out."
+        )
+    if kind:
         return _of_kind(kind, value, options if kind == "text" else labels, multiple)
-    elif letters := _one(value, options, labels) or (multiple and _several(value, options, labels)):
+    if letter := _one(value, options, labels):
+        return letter
+    if multiple and (letters := _several(value, options, labels)):
         return letters
-    elif _is_number(value):
+    if _is_number(value):
         raise Problem(
             f"The reference {show(value)} is a number, which could count from 0 or from 1. "
             "Convert it to a letter.",
             NAME_THE_KIND,
             Hint("If the model saw numbered options, give their labels with {}.", "labels"),
         )
-    elif _several(value, options, labels)[1:]:
+    if len(_several(value, options, labels)) > 1:
         raise Problem(
             f"The reference {show(value)} is not a letter, but several.",
             Hint("If several options may be right, use {}.", "multiple", True),
         )
-    elif stated := _stated(value, options, labels, multiple):
+    if stated := _stated(value, options, labels, multiple):
         return stated
-    else:
-        problem = 'is not a letter. Give the right option\'s letter alone, such as "B"'
-    raise ValueError(f"The reference {show(value)} {problem}.")
+    raise ValueError(
+        f"The reference {show(value)} is not a letter. Give the right option's letter alone, "
+        'such as "B".'
+    )
 
 
 def options_named(value: Any, options: Options, labels: Labels, multiple: bool) -> str | None:
@@ -71,7 +78,8 @@ def options_named(value: Any, options: Options, labels: Labels, multiple: bool) 
             return letter
         if isinstance(value, str) and _LABEL_AND_TEXT.match(value):
             return _stated(value, options, labels, multiple)
-        return _several(value, options, labels) or None if multiple else None
+        if multiple:
+            return _several(value, options, labels) or None
     return None
 
 
@@ -114,7 +122,8 @@ def _of_kind(kind: str, value: Any, shown: Options, multiple: bool) -> str:
             f"The reference {show(value)} repeats an index, so it holds a mark for each option, "
             "and not indices. Give the right options' numbers or letters."
         )
-    if not names or (names[1:] and not multiple) or any(known.count(each) != 1 for each in names):
+    has_a_right_count = len(names) == 1 or (multiple and len(names) > 1)
+    if not has_a_right_count or any(known.count(name) != 1 for name in names):
         wanted = f"number, from {known[0]}," if kind in numbered else kind
         raise ValueError(f"The reference {show(value)} is not the {wanted} of one option.")
     return "".join(sorted({LETTERS[known.index(name)] for name in names}))
@@ -133,7 +142,9 @@ def _one(value: Any, options: Options, labels: Labels) -> str:
     if not isinstance(value, str | numbers.Real) or isinstance(value, bool):
         return ""
     text = str(value).strip()
-    bare = (match[1] if (match := _BRACKETED.fullmatch(text)) else text).removesuffix(".0").lower()
+    bracketed = _BRACKETED.fullmatch(text)
+    inside = bracketed[1] if bracketed else text
+    bare = inside.removesuffix(".0").lower()
     count = len(options or labels or LETTERS)
     is_letter = len(bare) == 1 and bare.isascii() and bare.isalpha()
     by_label = [at for at, label in enumerate((labels or ())[:count]) if label.lower() == bare]
@@ -166,5 +177,6 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
-    is_inside = all(letter in LETTERS[: len(options or labels or ()) or 10] for letter in letters)
+    count = len(options or labels or ()) or _USUAL_COUNT
+    is_inside = all(letter in LETTERS[:count] for letter in letters)
     return "".join(sorted(letters)) if is_a_set and is_inside else ""

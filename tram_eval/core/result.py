@@ -38,7 +38,8 @@ def unanswered_warning(
     summary: Summary, extractor: str, reasons: Mapping[str, int], has_options: bool
 ) -> Message:
     """`reasons` counts the unanswered rows by rule."""
-    count, n = summary.unanswered, summary.n
+    count = summary.unanswered
+    n = summary.n
     opening = f"{count:,} of {n:,} responses ({count / n:.1%}) are unanswered"
     if extractor != "robust":
         return Message(
@@ -94,19 +95,23 @@ def _read_rows(rows: Rows, extractor: str) -> _Read:
 def _count_cases(rows: Rows, read: _Read) -> Counter[_Case]:
     counts: Counter[_Case] = Counter()
     if rows.groups or read.doubts:
-        groups, doubts = rows.groups or repeat(None), read.doubts or repeat(None)
+        groups = rows.groups or repeat(None)
+        doubts = read.doubts or repeat(None)
         cases = Counter(zip(groups, read.letters, rows.references, doubts, strict=False))
         for (group, letter, reference, doubt), times in cases.items():
             counts[_Case(group, Marks.of(letter, reference, bool(doubt)))] += times
         return counts
     # Twice as fast as counting pairs, which matters beside the strict extractor.
-    right, blank = sum(map(eq, read.letters, rows.references)), read.letters.count(None)
-    wrong = len(rows) - right - blank
-    sizes = {Marks(1, 1, 0): right, Marks(1, 0, 1): blank, Marks(1, 0, 0): wrong}
-    return Counter({_Case(None, marks): size for marks, size in sizes.items()})
+    right = sum(map(eq, read.letters, rows.references))
+    unanswered = read.letters.count(None)
+    counts[_Case(None, Marks(samples=1, right=1, unanswered=0))] = right
+    counts[_Case(None, Marks(samples=1, right=0, unanswered=1))] = unanswered
+    counts[_Case(None, Marks(samples=1, right=0, unanswered=0))] = len(rows) - right - unanswered
+    return counts
 
 
 def _as_dict(summary: Summary) -> dict[str, Any]:
+    """An interval is a list, as in JSON."""
     return {key: list(each) if type(each) is tuple else each for key, each in vars(summary).items()}
 
 
@@ -126,10 +131,13 @@ def _warnings(
 
 def second_opinion(rows: Rows) -> str | None:
     """A warning, where robust reads a sample of the rows otherwise than strict does."""
-    sample = rows.picked(range(0, len(rows), math.ceil(len(rows) / _SAMPLE_SIZE)))
+    step = math.ceil(len(rows) / _SAMPLE_SIZE)
+    sample = rows.picked(range(0, len(rows), step))
     sample.use_prompts("robust")
-    strict, robust = (_read_rows(sample, name).letters for name in ("strict", "robust"))
-    if not (differing := [at for at in range(len(sample)) if strict[at] != robust[at]]):
+    strict = _read_rows(sample, "strict").letters
+    robust = _read_rows(sample, "robust").letters
+    differing = [at for at in range(len(sample)) if strict[at] != robust[at]]
+    if not differing:
         return None
     first = differing[0]
     return (
@@ -141,24 +149,36 @@ def second_opinion(rows: Rows) -> str | None:
     )
 
 
+def _details(rows: Rows, read: _Read, extractor: str) -> dict[str, Any]:
+    return {
+        "answers": read.letters,
+        "signature": signature(
+            extractor,
+            n=len(rows),
+            with_options=len(rows) - rows.options.count(None),
+            labels=set(rows.labels),
+            multiple=sum(rows.multiple),
+        ),
+        "rules": read.rules or strict_rules(read.letters, rows.responses),
+        "doubts": read.doubts or [None] * len(rows),
+    }
+
+
 def score_rows(
     rows: Rows, extractor: str, average: bool, details: bool, warn: Callable[[str, str], object]
 ) -> dict[str, Any]:
     rows.use_prompts(extractor)
     read = _read_rows(rows, extractor)
-    letters, cases, mark = read.letters, _count_cases(rows, read), attrgetter("marks")
+    cases = _count_cases(rows, read)
+    mark = attrgetter("marks")
     overall = summarise(cases, mark)
     for kind, warning in _warnings(rows, read, overall, extractor):
         warn(kind, warning)
     result: dict[str, Any] = _as_dict(overall) if details else {"accuracy": overall.accuracy}
     if not average:
-        result["accuracy"] = list(map(int, map(eq, letters, rows.references)))
+        result["accuracy"] = list(map(int, map(eq, read.letters, rows.references)))
     if details:
-        with_options = len(rows) - rows.options.count(None)
-        signed = signature(extractor, len(rows), with_options, set(rows.labels), sum(rows.multiple))
-        result |= {"answers": letters, "signature": signed}
-        result["rules"] = read.rules or strict_rules(letters, rows.responses)
-        result["doubts"] = read.doubts or [None] * len(rows)
+        result |= _details(rows, read, extractor)
     if parts := by_group(cases, attrgetter("group")):
         groups = {name: summarise(part, mark) for name, part in parts.items()}
         result["groups"] = {name: _as_dict(summary) for name, summary in groups.items()}

@@ -24,7 +24,8 @@ from tram_eval.core.problems import Conflict, Hint, Problem, message_of
 from tram_eval.core.references import as_bare_letter, as_reference, check_kind
 from tram_eval.core.robust import read_after_prompt, texts_of
 
-_TEXT_ALONE, _LETTER_OR_TEXT = "an option's text", "a letter that is another option's text"
+_TEXT_ALONE = "an option's text"
+_LETTER_OR_TEXT = "a letter that is another option's text"
 # What a chat template puts before a prompt: its tokens, its roles' names and a system's turn.
 _TOKENS = r"(?:\s|<[^<>\s]{1,40}>|\[INST\])*"
 _USER = rf"(?:user|human)\b:?{_TOKENS}"
@@ -86,7 +87,10 @@ def _for_each_row(convert: Callable[[Any], Any], name: str, value: Any, n: int) 
 
 def _kind_shown(given: Any, letters: str, options: Options) -> str | None:
     """Whether a reference shows that its column holds texts, or could hold letters or texts."""
-    if not options or not isinstance(given, str) or (text := given.strip()) not in options:
+    if not options or not isinstance(given, str):
+        return None
+    text = given.strip()
+    if text not in options:
         return None
     if text.upper() != letters:
         return _TEXT_ALONE
@@ -111,24 +115,26 @@ def comparable(options: Options) -> list[str]:
 
 def after_prompt(response: str, prompt: str | None) -> str | None:
     """What follows the prompt, in a response that repeats it. None for any other response."""
-    if not prompt or (start := response.find(prompt, 0, _LONGEST_LEAD + len(prompt))) < 0:
+    if not prompt:
         return None
-    return (
-        response[start + len(prompt) :] if _BEFORE_A_PROMPT.fullmatch(response, 0, start) else None
-    )
+    start = response.find(prompt, 0, _LONGEST_LEAD + len(prompt))
+    if start < 0 or not _BEFORE_A_PROMPT.fullmatch(response, 0, start):
+        return None
+    return response[start + len(prompt) :]
 
 
 def check_order(listed: Listed | None, options: Options) -> None:
     """Refuse options that the prompt listed in another order. Reworded ones are let through."""
-    if not listed or not options or listed[0] == options:
+    if not listed or not options or listed.options == options:
         return
-    shown, given = comparable(listed[0]), comparable(options)
+    shown = comparable(listed.options)
+    given = comparable(options)
     for at, text in enumerate(shown):
         if text in given and given[at : at + 1] != [text]:
             raise Conflict(
-                f"The prompt lists {show(listed[0][at])} as option {LETTERS[at]}, but the options "
-                f"have it as {LETTERS[given.index(text)]}. Give the options and the reference in "
-                "the order that the model saw."
+                f"The prompt lists {show(listed.options[at])} as option {LETTERS[at]}, but the "
+                f"options have it as {LETTERS[given.index(text)]}. Give the options and the "
+                "reference in the order that the model saw."
             )
 
 
@@ -166,7 +172,9 @@ class Rows:
         prompts: Any = None,
     ) -> None:
         n = len(self)
-        self.options, self.prompts, self.listed = [None] * n, [None] * n, [None] * n
+        self.options = [None] * n
+        self.prompts = [None] * n
+        self.listed = [None] * n
         if options is not None:
             self.options = convert_rows(as_options, _column("options", options, n))
         if groups is not None:
@@ -183,35 +191,46 @@ class Rows:
     def refer(self, references: Any, kind: str | None) -> None:
         """Read the references, once the rows are described."""
         check_kind(kind)
-        given, self.references = _column("references", references, len(self)), []
-        options = self.options
-        if any(self.listed):
-            options = [own or (it and it[0]) for own, it in zip(options, self.listed, strict=True)]
+        given = _column("references", references, len(self))
+        options = self._options_or_listed()
+        letters = []
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
-                self.references = convert_distinct(as_bare_letter, given)
+                letters = convert_distinct(as_bare_letter, given)
         question = (options, self.labels, self.multiple, repeat(kind))
-        self.references = self.references or convert_rows(as_reference, given, *question)
+        self.references = letters or convert_rows(as_reference, given, *question)
         self.kinds = {kind or "unsaid"} if self else set()
         if not kind and any(options):
             self.kinds.update(map(_kind_shown, given, self.references, options))
 
+    def _options_or_listed(self) -> list[Options]:
+        if not any(self.listed):
+            return self.options
+        pairs = zip(self.options, self.listed, strict=True)
+        return [listed.options if listed and not own else own for own, listed in pairs]
+
     def take_options(self) -> bool:
         """Give rows that have no options their prompt's. It tells whether any got them."""
+        if not any(self.listed):
+            return False
         has_taken = False
-        for at, listed in enumerate(self.listed if any(self.listed) else ()):
+        for at, listed in enumerate(self.listed):
+            if not listed or self.options[at]:
+                continue
             # A list that does not reach the reference was not found whole.
-            is_whole = listed and self.references[at][-1] in LETTERS[: len(listed[0])]
-            if listed and is_whole and not self.options[at]:
-                self.options[at], has_taken = listed[0], True
+            last_right_letter = self.references[at][-1]
+            if last_right_letter in LETTERS[: len(listed.options)]:
+                self.options[at] = listed.options
+                has_taken = True
         return has_taken
 
     def take_labels(self, extractor: str) -> None:
         """Give rows the labels that their prompt put before their options."""
-        if any(self.listed) and EXTRACTORS[extractor].reads_the_question:
-            for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
-                if listed and listed[1] and comparable(listed[0]) == comparable(options):
-                    self.labels[at] = self.labels[at] or listed[1]
+        if not any(self.listed) or not EXTRACTORS[extractor].reads_the_question:
+            return
+        for at, (listed, options) in enumerate(zip(self.listed, self.options, strict=True)):
+            if listed and listed.labels and comparable(listed.options) == comparable(options):
+                self.labels[at] = self.labels[at] or listed.labels
 
     def remove_echoes(self) -> int:
         """Take its prompt off each response that begins with it. It gives how many did."""
@@ -242,7 +261,11 @@ class Rows:
         cases: Iterable[tuple[str, Options, Labels]]
         if any(self.options) or any(self.labels):
             rows = zip(self.references, self.options, self.labels, strict=True)
-            cases = {(row[0], len(row[1] or ()), row[2]): row for row in rows}.values()
+            by_shape = {
+                (letters, len(options or ()), labels): (letters, options, labels)
+                for letters, options, labels in rows
+            }
+            cases = by_shape.values()
         else:
             cases = [(letter, None, None) for letter in set(self.references)]
         with suppress(ValueError):  # The slow way below names the row.
@@ -257,7 +280,9 @@ class Rows:
         return {name: each for name, each in vars(self).items() if isinstance(each, list)}
 
     def picked(self: _AnyRows, places: Sequence[int]) -> _AnyRows:
-        some: Any = {name: it and [it[at] for at in places] for name, it in self.columns.items()}
+        some: dict[str, Any] = {}
+        for name, column in self.columns.items():
+            some[name] = [column[at] for at in places] if column else []
         return type(self)(**some)
 
     def extend(self, later: "Rows") -> None:
@@ -280,8 +305,9 @@ class Rows:
         given = {name: each for name, each in late.items() if not (each is None or each is False)}
         if twice := [name for name in given if any(getattr(self, name))]:
             raise ValueError(f"The added rows have their own {twice[0]}. Give them once.")
-        copy, described = Rows(), Rows(self.responses)
+        copy = Rows()
         copy.extend(self)
+        described = Rows(self.responses)
         described.describe(**given)
         vars(copy).update({name: getattr(described, name) for name in given})
         if "prompts" in given or "labels" in given:

@@ -31,7 +31,11 @@ class Marks(NamedTuple):
     def of(cls, letter: str | None, reference: str, is_doubtful: bool) -> "Marks":
         is_right = letter == reference
         return cls(
-            1, is_right, letter is None, is_doubtful and is_right, is_doubtful and not is_right
+            samples=1,
+            right=is_right,
+            unanswered=letter is None,
+            doubtful_right=is_doubtful and is_right,
+            doubtful_wrong=is_doubtful and not is_right,
         )
 
 
@@ -52,7 +56,9 @@ def wilson(accuracy: float, n: float) -> Interval:
     centre = (accuracy + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * accuracy * (1 - accuracy) + pull**2 / 4) / (1 + pull)
     # At the ends, rounding could leave the accuracy outside its own interval.
-    return centre - reach if accuracy > 0 else 0.0, centre + reach if accuracy < 1 else 1.0
+    low = centre - reach if accuracy > 0 else 0.0
+    high = centre + reach if accuracy < 1 else 1.0
+    return low, high
 
 
 def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks]) -> Summary:
@@ -63,24 +69,25 @@ def summarise(counts: Mapping[_Question, int], mark: Callable[[_Question], Marks
     questions: Counter[Marks] = Counter()
     for question, times in counts.items():
         questions[mark(question)] += times
-    n, correct, unanswered, doubtful_right, doubtful_wrong = (
-        sum(marks[at] * times for marks, times in questions.items()) for at in range(5)
-    )
+
+    def total(count: Callable[[Marks], int]) -> int:
+        return sum(count(marks) * times for marks, times in questions.items())
 
     def mean(count: Callable[[Marks], int]) -> float:
         shares = (Fraction(count(each) * times, each.samples) for each, times in questions.items())
         return float(sum(shares) / questions.total())
 
+    n = total(lambda marks: marks.samples)
     accuracy = mean(lambda marks: marks.right)
     stderr, size = _error_and_size(questions, accuracy, n)
     return Summary(
         accuracy=accuracy,
         n=n,
-        correct=correct,
-        unanswered=unanswered,
+        correct=total(lambda marks: marks.right),
+        unanswered=total(lambda marks: marks.unanswered),
         stderr=stderr,
         confidence_interval=wilson(accuracy, size),
-        doubtful=doubtful_right + doubtful_wrong,
+        doubtful=total(lambda marks: marks.doubtful_right + marks.doubtful_wrong),
         accuracy_range=(
             mean(lambda marks: marks.right - marks.doubtful_right),
             mean(lambda marks: marks.right + marks.doubtful_wrong),
@@ -98,12 +105,17 @@ def _error_and_size(
         return math.sqrt(accuracy * (1 - accuracy) / (n - 1)), n
     if accuracy in (0, 1):  # Nothing shows how alike samples are, so assume wholly.
         return 0.0, count
-    squares = (times * (m.right / m.samples - accuracy) ** 2 for m, times in questions.items())
-    variance = math.fsum(squares) / count**2
-    # The size if all samples were independent: n, or less where questions have unequal numbers.
-    most = float(count**2 / sum(Fraction(times, m.samples) for m, times in questions.items()))
+    squares = math.fsum(
+        times * (marks.right / marks.samples - accuracy) ** 2 for marks, times in questions.items()
+    )
+    variance = squares / count**2
     stderr = math.sqrt(variance * count / (count - 1))
-    return stderr, min(most, effective_size(accuracy, stderr, count)) if variance else most
+    # The size if all samples were independent: n, or less where questions have unequal numbers.
+    inverse_sizes = sum(Fraction(times, marks.samples) for marks, times in questions.items())
+    most = float(count**2 / inverse_sizes)
+    if not variance:
+        return stderr, most
+    return stderr, min(most, effective_size(accuracy, stderr, count))
 
 
 def effective_size(accuracy: float, stderr: float, questions: int) -> float:
@@ -127,15 +139,15 @@ def by_group(
     Outer spaces, Unicode's composed forms and the ".0" of a whole number make no other group. A
     group's name is the shortest spelling that it was given.
     """
-    if not (spellings := set(map(group, counts)) - {None}):
+    spellings = {spelling for spelling in map(group, counts) if spelling is not None}
+    if not spellings:
         return {}
-    names = {
-        _group_key(spelling): spelling
-        for spelling in sorted(map(str, spellings), key=lambda each: (-len(each), each))
-    }
+    shortest_last = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
+    names = {_group_key(spelling): spelling for spelling in shortest_last}
     parts: dict[str, Counter[_Question]] = {}
     for question, times in counts.items():
-        name = NO_GROUP if (spelling := group(question)) is None else names[_group_key(spelling)]
+        spelling = group(question)
+        name = NO_GROUP if spelling is None else names[_group_key(spelling)]
         parts.setdefault(name, Counter())[question] += times
     return parts
 
@@ -155,7 +167,9 @@ def signature(
     """`labels` are those of the rows, and `multiple` is how many rows allow several options."""
 
     def share(count: int) -> str:
-        return "no" if not count else "yes" if count == n else "some"
+        if count == 0:
+            return "no"
+        return "yes" if count == n else "some"
 
     parts = {"extractor": extractor, "options": share(with_options)}
     if labels - {None}:
@@ -165,4 +179,5 @@ def signature(
     if multiple:
         parts["multiple"] = share(multiple)
     parts |= {name: str(value) for name, value in more.items() if value}
-    return "|".join(f"{name}:{value}" for name, value in (parts | {"version": __version__}).items())
+    parts["version"] = __version__
+    return "|".join(f"{name}:{value}" for name, value in parts.items())

@@ -47,7 +47,7 @@ def _labelled_options(text: str) -> Listed | None:
         has_texts = all(_STARTS_A_TEXT.match(option) for option in found.options)
         stands_apart = found.is_on_lines or found.follows_a_question or not has_lines
         if has_texts and stands_apart and (found.is_set_off or "," not in text):
-            return options_listed(text, None) or (found.options, found.own_labels)
+            return options_listed(text, None) or Listed(found.options, found.own_labels)
     return None
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 from tram_eval.core.inputs import show
+from tram_eval.core.listed_options import Listed
 from tram_eval.core.problems import Hint
 from tram_eval.core.rows import check_order, comparable
 from tram_eval.errors import ColumnError, Conflict, DataError
@@ -66,7 +67,7 @@ def _check_options(own: dict[str, Any], theirs: dict[str, Any]) -> None:
         if other["options"] and not row["prompts"]:
             row["listed"] = None  # A question's list gives way to a column.
     if own["prompts"] and theirs["listed"] and theirs["prompts"]:
-        check_order(own["listed"], theirs["listed"][0])
+        check_order(own["listed"], theirs["listed"].options)
     given = own["options"], theirs["options"]
     if all(given) and given[0] != given[1] and comparable(given[0]) != comparable(given[1]):
         raise Conflict("The options differ from those in the references file.")
@@ -123,7 +124,10 @@ class References:
         flat, plan, batch, _ = checked
         rows = batch.rows
         self.have_ids = self.have_ids and "id" in plan.columns
-        questions = zip(*(getattr(rows, name) for name in _STORED), strict=True)
+        columns = {name: getattr(rows, name) for name in _STORED}
+        # Only a plain tuple can be stored.
+        columns["listed"] = [tuple(listed) if listed else None for listed in rows.listed]
+        questions = zip(*columns.values(), strict=True)
         good = dict(zip(batch.places, zip(rows.rotations, questions, strict=True), strict=True))
         other_ids = {name: cells_of(flat.records, name) for name in plan.other_ids}
         keys = ids_in(flat.records, plan)
@@ -151,10 +155,10 @@ class References:
             return Known()
         if (number := numbers.get(key)) is None or not (stored := self._stored(number)):
             return None
-        listed = stored["listed"] or (None, None)
+        listed_options, listed_labels = stored["listed"] or (None, None)
         asked = Asked(
-            options=stored["options"] or listed[0],
-            labels=stored["labels"] or listed[1],
+            options=stored["options"] or listed_options,
+            labels=stored["labels"] or listed_labels,
             multiple=stored["multiple"],
             prompt=stored["prompts"],
         )
@@ -193,7 +197,12 @@ class References:
         start = self._ends[number]
         self._store.seek(start)
         stored = marshal.loads(self._store.read(self._ends[number + 1] - start))
-        return stored and dict(zip(_STORED, stored, strict=True))
+        if not stored:
+            return None
+        question = dict(zip(_STORED, stored, strict=True))
+        if question["listed"]:
+            question["listed"] = Listed(*question["listed"])
+        return question
 
     def _question(self, key: str | None, rotation: Rotation | None) -> dict[str, Any]:
         rotated = self._rotations.get(key or "", [])

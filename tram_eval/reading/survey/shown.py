@@ -82,7 +82,7 @@ class Text:
 
     def leads_to_options(self, prompt: "Text") -> bool:
         """An option's text is part of the prompt too."""
-        options = {text for listed in prompt._first_listed if listed for text in listed[0]}
+        options = {text for listed in prompt._first_listed if listed for text in listed.options}
         return self.is_part_of(prompt) and options.isdisjoint(self._first)
 
     def _share_in(self, other: "Text", holds: Callable[[str, str], bool]) -> float:
