@@ -29,7 +29,9 @@ from tram_eval.writing.safe_text import printable
 if TYPE_CHECKING:
     import pandas
 
-Run = str | os.PathLike[str] | Iterable[Any]
+File = str | os.PathLike[str]
+Table = Iterable[Any]  # A DataFrame, a Dataset, or a list of dicts or of files.
+Run = File | Table
 _Runs = list[GivenRun]
 
 
@@ -118,8 +120,8 @@ def diagnose(*runs: Run, **flags: Any) -> PrintedDiagnosis:
     return printed
 
 
-_TAKEN = {score: Flags, rows: Flags, compare: CompareFlags, diagnose: DiagnoseFlags}
-for function, taken in _TAKEN.items():
+FLAGS_OF = {score: Flags, rows: Flags, compare: CompareFlags, diagnose: DiagnoseFlags}
+for function, taken in FLAGS_OF.items():
     with_flags(function, inspect.signature(taken).parameters.values())
 
 

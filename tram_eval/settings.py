@@ -1,6 +1,6 @@
 """How to read a run, what to write, and what the host supplies.
 
-A field of `Flags` is a flag and a keyword of that name.
+A field of `Flags` is a flag and a keyword of that name. After a change, run tools/signatures.py.
 """
 
 import inspect
@@ -59,37 +59,46 @@ class Limits:
 class Help(NamedTuple):
     text: str
     value: str | None = None  # What the help calls the flag's value. A switch has none.
+    in_python: str | None = None  # The keyword's type, where Python takes more than the flag.
 
 
-def _column(of: str) -> Help:
-    return Help(f"The column of {of}.", "COLUMN")
+def _column(of: str, in_python: str | None = None) -> Help:
+    return Help(f"The column of {of}.", "COLUMN", in_python)
 
 
-# The command line takes the first type of a union. Python also takes a string or a table here.
-_File = Path | Any | None
-_Files = list[Path] | Any | None
+def _output(text: str) -> Help:
+    return Help(text, "FILE", "File | None")
 
 
+_REFERENCES = Help("The right answers, joined by id.", "FILE", "File | Table | None")
+_CORRECTIONS = Help("A filled review, or two copies of one.", "FILE", "File | Table | None")
+_LABELS = Help("What the model saw: 1234, I,II,III.", "L", "str | Iterable[str | int] | None")
+_BASELINE = Help("Exit with 3 if a run is worse than it.", "NAME", "File | None")
+_RESPONSE_COLUMNS = "str | Sequence[str] | None"
+_RUNS_COLUMNS = _column("responses, for each run", _RESPONSE_COLUMNS)
+
+
+# The command line takes the first type of a union. `Reading` converts those that have `Any`.
 @dataclass(frozen=True, kw_only=True)
 class ReadFlags:
     extractor: Annotated[str, Help(f"One of: {', '.join(EXTRACTORS)}.", "NAME")] = "robust"
-    references: Annotated[_File, Help("The right answers, joined by id.", "FILE")] = None
+    references: Annotated[Path | None, _REFERENCES] = None
     dataset: Annotated[str | None, Help(f"The layout of: {', '.join(DATASETS)}.", "NAME")] = None
     group_by: Annotated[str | None, _column("groups")] = None
-    response_column: Annotated[str | Any, _column("responses")] = None
+    response_column: Annotated[str | Any, _column("responses", _RESPONSE_COLUMNS)] = None
     reference_column: Annotated[str | None, _column("right answers")] = None
     options_column: Annotated[str | None, _column("options, their first, or all: W,X,Y")] = None
     id_column: Annotated[str | None, _column("ids")] = None
     sample_column: Annotated[str | None, _column("sample numbers, where ids repeat")] = None
     prompt_column: Annotated[str | None, _column("prompts")] = None
     reference_as: Annotated[str | None, Help(f"What references are: {_KINDS}.", "KIND")] = None
-    labels: Annotated[str | Any, Help("What the model saw: 1234, I,II,III.", "L")] = None
+    labels: Annotated[str | Any, _LABELS] = None
     labels_column: Annotated[str | None, _column("each row's labels")] = None
     multiple: Annotated[bool, Help("Allow several options.")] = False
     multiple_column: Annotated[str | None, _column("whether a row allows several")] = None
     check_against: Annotated[str | None, _column("a harness's own letters")] = None
     encoding: Annotated[str | None, Help("Of text that is not Unicode: cp932.", "NAME")] = None
-    corrections: Annotated[_Files, Help("A filled review, or two copies of one.", "FILE")] = None
+    corrections: Annotated[list[Path] | None, _CORRECTIONS] = None
     missing: Annotated[str | None, Help("Questions with no row: wrong or skip.", "HOW")] = None
     repeats: Annotated[str | None, Help("Repeated rows: last, samples or separate.", "HOW")] = None
     skip_invalid: Annotated[bool, Help("Pass over bad records, and count them.")] = False
@@ -98,11 +107,13 @@ class ReadFlags:
 @dataclass(frozen=True, kw_only=True)
 class WriteFlags:
     categories: Annotated[bool, Help("Show the categories under each group.")] = False
-    rows: Annotated[_File, Help("Write every row: .csv or .jsonl.", "FILE")] = None
-    review: Annotated[_File, Help("Write the rows to check: .csv, .xlsx or .jsonl.", "FILE")] = None
+    rows: Annotated[Path | None, _output("Write every row: .csv or .jsonl.")] = None
+    review: Annotated[Path | None, _output("Write the rows to check: .csv, .xlsx or .jsonl.")] = (
+        None
+    )
     review_size: Annotated[int | None, Help("Draw so many rows for it, at random.", "N")] = None
     seed: Annotated[int, Help("The seed of that draw.", "S")] = 0
-    plot: Annotated[_File, Help("Draw the scores: .svg, .pdf or .png.", "FILE")] = None
+    plot: Annotated[Path | None, _output("Draw the scores: .svg, .pdf or .png.")] = None
     overwrite: Annotated[bool, Help("Replace an output's file, whatever it holds.")] = False
 
 
@@ -113,23 +124,25 @@ class Flags(WriteFlags, ReadFlags):
 
 @dataclass(frozen=True, kw_only=True)
 class SeveralRunsFlags(Flags):
-    response_column: Annotated[list[str] | Any, _column("responses, for each run")] = None
+    response_column: Annotated[list[str] | Any, _RUNS_COLUMNS] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareFlags(SeveralRunsFlags):
     all_pairs: Annotated[bool, Help("Print every pair, not only neighbours.")] = False
-    baseline: Annotated[str | None, Help("Exit with 3 if a run is worse than it.", "NAME")] = None
+    baseline: Annotated[str | None, _BASELINE] = None
     margin: Annotated[float | None, Help("How much worse a run may be.", "POINTS")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class DiagnoseFlags(SeveralRunsFlags):
-    questions: Annotated[_File, Help("Write every question: .xlsx, .csv or .jsonl.", "FILE")] = None
+    questions: Annotated[Path | None, _output("Write every question: .xlsx, .csv or .jsonl.")] = (
+        None
+    )
 
 
 def with_flags(function: Any, keywords: Iterable[inspect.Parameter]) -> None:
-    """Put keywords in the place of a function's `**flags`, for `help`, an editor and Typer."""
+    """Put keywords in the place of a function's `**flags`, for `help` and Typer."""
     signature = inspect.signature(function)
     *own, _ = signature.parameters.values()
     function.__signature__ = signature.replace(parameters=[*own, *keywords])
