@@ -17,7 +17,7 @@ def test_it_prints_the_trace():
         "another question: “Question: And then? Answer: A”",
         "A from “choose A”, by own choice (an answer stated outright): ruled out: negated",
         "B from “answer is B”, by answer statement (an answer stated outright): not chosen",
-        "It thinks again, and then commits anew.",
+        "But it thinks again, and the choice that follows counts instead.",
     } <= set(lines)
     assert [line[:16] for line in lines if line.endswith(": chosen")] == ["C from “it is C”"]
 

@@ -20,6 +20,7 @@ from tram_eval.reading.option_text import SEPARATORS, lettered_lines, split_opti
 
 _DAYS = "Monday\nTuesday\nWednesday\nThursday"
 _OF_A_PROMPT = re.compile(r"[:：?？]\s*\Z|\A\W*(?i:question|options|choices|answer)\W*[:：]")
+_HEADING = re.compile(r"(?i:options|choices)[:：]\s*\n")
 _STARTS_A_TEXT = re.compile(r"(?![,;→>]|->)\S")  # The "(1)" of "(1), (3), (2)" labels nothing.
 _UNREADABLE_PROMPT = (
     "This looks like a prompt whose options have no labels, so they cannot be told from the rest. "
@@ -61,6 +62,9 @@ def _typed_options(text: str, notices: list[str]) -> tuple[Options, Labels]:
         return None, None
     if listed := _labelled_options(text):
         return listed
+    if heading := _HEADING.match(text):
+        notices.append(f"“{heading.group().strip()}” was not taken for an option.")
+        text = text[heading.end() :]
     in_a_prompt = [bool(_OF_A_PROMPT.search(line)) for line in text.splitlines() if line.strip()]
     are_all_questions = len(in_a_prompt) > 1 and all(in_a_prompt)
     if any(in_a_prompt) and not are_all_questions and not lettered_lines(text):
