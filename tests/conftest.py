@@ -56,3 +56,19 @@ def metric():
     from tram_accuracy import TRAMAccuracy
 
     return TRAMAccuracy()
+
+
+@pytest.fixture
+def misleading(root, tmp_path, monkeypatch):
+    """Work in a copy of the files that are easy to score wrongly, made for this project."""
+    from helpers import unpacked
+
+    folder = unpacked(root / "tests/reading/inputs/misleading", tmp_path / "files")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "served", "shared"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)

@@ -43,6 +43,6 @@ def update(new_cases):
 
 
 if __name__ == "__main__":
-    from tests.robust_cases import CASES
+    from tests.reader_cases import CASES
 
     update([asked for _, asked in CASES])

@@ -45,6 +45,7 @@ def test_no_module_is_over_400_lines(modules):
     assert [name for name, path in modules.items() if path.read_bytes().count(b"\n") > 400] == []
 
 
+@pytest.mark.slow
 def test_scoring_a_file_imports_nothing_heavy(root):
     program = (
         "import sys, tram_eval.cli\n"

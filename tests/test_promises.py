@@ -12,7 +12,8 @@ import snapshot
 from helpers import cli, read_lines, write_lines
 
 from tram_accuracy import __version__
-from tram_eval import compare, score
+from tram_eval import compare, rows, score
+from tram_eval.scoring.digest import Digest
 from tram_eval.tram import prompt_files
 
 RELEASED = Path(__file__).with_name("released")
@@ -137,3 +138,13 @@ def test_a_review_of_rows_that_0_4_0_knew_by_number(monkeypatch, name):
     old = json.loads(Path(f"{name}.audited.json").read_bytes())
     assert_holds(report["audit"], old["audit"])
     assert (report["accuracy"], report["corrected"]) == (old["accuracy"], old["corrected"])
+
+
+@pytest.mark.parametrize("name", ["promptfoo_thinking.jsonl", "chats.csv"])
+def test_a_correction_of_the_whole_cell_still_applies(misleading, name):
+    """Version 0.3.0 took the whole cell for the response, and made its digests from that."""
+    row = rows(name).iloc[0]
+    cell = row.get("run_response") or read_lines(misleading / name)[0]["response"]["output"]
+    digest = Digest.of(row["id"], None if row["sample"] is None else int(row["sample"]), cell, None)
+    assert cell != row["response"]
+    assert score(name, corrections=[{"digest": str(digest), "correction": "-"}]).corrected == 1

@@ -92,6 +92,7 @@ def test_bad_python_arguments(example):
         score(7)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_progress_on_a_terminal_and_output_in_ascii(example):
     ours, theirs = os.openpty()
@@ -237,3 +238,12 @@ def test_a_flag_has_its_settings_type():
     with_flags(command, map(as_option, inspect.signature(More).parameters.values()))
     (own := typer.Typer()).command()(command)
     assert CliRunner().invoke(own, ["--share", "0.5"]).stdout == "{'share': 0.5}\n"
+
+
+def test_a_flag_that_is_given_twice(misleading):
+    twice = ["--extractor", "strict", "--extractor=robust"]
+    for command in ("score", "compare"):
+        said = cli(command, "chats.csv", *twice, exit_code=2).stderr
+        assert "--extractor is given twice" in said
+    assert "given twice" in cli("explain", "B", "--labels", 12, "--labels", 123, exit_code=2).stderr
+    assert cli("explain", "y", "--option", "x", "--option", "y").stdout.startswith("B")

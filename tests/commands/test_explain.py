@@ -1,5 +1,6 @@
 """`tram-accuracy explain`."""
 
+import pytest
 from helpers import cli
 
 RESPONSE = (
@@ -22,6 +23,7 @@ def test_it_prints_the_trace():
     assert [line[:16] for line in lines if line.endswith(": chosen")] == ["C from “it is C”"]
 
 
+@pytest.mark.slow
 def test_options_labels_and_several_answers():
     options = ["--option", "red", "--option", "green"]
     assert cli("explain", "It is green.", *options).stdout.startswith("B, by concluding text")

@@ -21,6 +21,7 @@ def test_the_script_is_up_to_date(root):
     assert bundle(root).encode() == (root / "tram_accuracy.py").read_bytes()
 
 
+@pytest.mark.slow
 def test_an_edit_after_a_hash_sign_reaches_evaluate_load(copy):
     program = "import evaluate; print(evaluate.load('./tram_accuracy.py').description[-2])"
     source, env = copy / "tram_eval/core/metric.py", os.environ | {"HF_HOME": str(copy / "home")}

@@ -49,6 +49,7 @@ def five_rounds(metric, rank):
     return answers
 
 
+@pytest.mark.slow
 def test_back_to_back_rounds(tmp_path):
     assert run_ranks(five_rounds, tmp_path) == {
         0: ["ABC", "BCD", "CDA", "DAB", "ABC"],
@@ -67,6 +68,7 @@ def each_idle_in_turn(metric, rank):
     return results
 
 
+@pytest.mark.slow
 def test_an_idle_rank(tmp_path):
     results = run_ranks(each_idle_in_turn, tmp_path)[0]
     assert results == [(["1", "2"], True), (["0", "2"], True), (["0", "1"], True)]
@@ -96,6 +98,7 @@ def leaves_half_a_file(metric, rank):
     return metric.compute()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work", [quits_before_compute, quits_while_writing, leaves_half_a_file])
 def test_a_rank_that_quits_early_is_an_error(tmp_path, work):
     message = run_ranks(work, tmp_path, ranks=2, timeout=3)[0]
@@ -115,6 +118,7 @@ def retries_for_a_late_rank(metric, rank):
     return metric.compute()
 
 
+@pytest.mark.slow
 def test_rank_0_can_retry_after_a_timeout(tmp_path):
     assert run_ranks(retries_for_a_late_rank, tmp_path, ranks=2) == {0: {"accuracy": 0.5}, 1: None}
 
@@ -128,6 +132,7 @@ def with_labels(metric, rank):
     return metric.compute(extractor="robust")
 
 
+@pytest.mark.slow
 def test_ranks_hand_over_labels_and_sets(tmp_path):
     assert run_ranks(with_labels, tmp_path, ranks=2) == {0: {"accuracy": 1}, 1: None}
 
@@ -149,6 +154,7 @@ def a_new_object_each_time(first, rank):
     return results
 
 
+@pytest.mark.slow
 def test_a_fast_ranks_next_evaluation_stays_out_of_this_one(tmp_path):
     results = run_ranks(a_new_object_each_time, tmp_path, ranks=2)
     assert results == {0: [{"accuracy": each} for each in (0, 1, 0, 1)], 1: [None] * 4}
@@ -210,6 +216,7 @@ def dies(*_):
     os._exit(0)
 
 
+@pytest.mark.slow
 def test_a_job_that_died_does_not_block_the_next(tmp_path):
     run_ranks(dies, tmp_path, ranks=2)
     assert run_ranks(with_labels, tmp_path, ranks=2)[0] == {"accuracy": 1}

@@ -56,6 +56,7 @@ def test_the_script_stands_alone(root):
     assert modules - sys.stdlib_module_names == {"datasets", "evaluate"}
 
 
+@pytest.mark.slow
 def test_load_by_hub_name(script, tmp_path):
     space = tmp_path / "hub/spaces/aauss/tram_accuracy/resolve/main"
     space.mkdir(parents=True)
@@ -72,6 +73,7 @@ def test_load_by_hub_name(script, tmp_path):
     assert output == "{'accuracy': 0.5}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_runs_outside_the_checkout(root, tmp_path, source):
     project, site = tmp_path / "project", tmp_path / "site"

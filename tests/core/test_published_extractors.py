@@ -12,6 +12,7 @@ PIECES += [*"TtABDEab()\n\r .*\ud800é", "(A)", "(C)", "(D", "The ", "FALSE"]
 NEAR_MISSES = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=12).map("".join)
 
 
+@pytest.mark.slow
 @settings(max_examples=1000)
 @given(NEAR_MISSES)
 def test_strict_equals_the_published_pattern(text):

@@ -45,6 +45,7 @@ def environment(folder):
     return os.environ | homes | {"PATH": path, "HF_HUB_OFFLINE": "1", "ANTHROPIC_API_KEY": "none"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("harness", ["lm_eval", "inspect eval"])
 def test_the_manuals_commands_end_in_trams_table(server, tmp_path, root, harness):
     (address, bodies), manual = server, (root / "docs/tram.md").read_text(encoding="utf-8")
@@ -68,6 +69,7 @@ def test_the_manuals_commands_end_in_trams_table(server, tmp_path, root, harness
         assert [each["role"] for each in body["messages"]] == ["user"]
 
 
+@pytest.mark.slow
 def test_what_lm_eval_sends_to_anthropic(server, tmp_path):
     address, bodies = server
     run_python(

@@ -42,6 +42,7 @@ def include_path():
     return run_python("-m", "tram_eval.lm_eval").strip()
 
 
+@pytest.mark.slow
 def test_lm_eval_from_its_command_line(tmp_path, include_path):
     # The stand-in always says "lol".
     prompts = write_prompts(tmp_path, [["x", "lol"], ["lol", "x"], ["x", "y"], ["y", "lol"]])
@@ -59,6 +60,7 @@ def test_lm_eval_from_its_command_line(tmp_path, include_path):
     assert list(ours.tram.tasks) == ["duration"]
 
 
+@pytest.mark.slow
 def test_lm_eval_on_varied_responses(prompts, include_path, tmp_path):
     import lm_eval
     from lm_eval.models.dummy import DummyLM
@@ -96,6 +98,7 @@ def test_a_harness_is_told_what_is_wrong_with_its_prompts(tmp_path):
         _load_prompts(write_lines(tmp_path / "batch.jsonl", [{"custom_id": "a"}]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("log_format", ["eval", "json"])
 def test_inspect_runs_and_rescores(prompts, tmp_path, monkeypatch, log_format):
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
@@ -177,6 +180,7 @@ def run_inspect(folder, monkeypatch, reply, multiple=False, **task):
     return log.results.scores[0].metrics["accuracy"].value, ours.accuracy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wording", ["The final answer is ({}).", "ANSWER: {}", "It is {1}."])
 @pytest.mark.parametrize(("chosen", "accuracy"), [("Tuesday", 1), ("Friday", 0)])
 @pytest.mark.parametrize("epochs", [1, 3])

@@ -169,6 +169,7 @@ def test_a_rewards_errors(keywords, columns, message):
         reward(**keywords)(["B"], **columns)
 
 
+@pytest.mark.slow
 def test_a_reward_is_light_and_writes_nothing(root, tmp_path):
     program = (
         f"import sys; sys.path.insert(0, {str(root)!r}); import tram_eval\n"
@@ -216,3 +217,16 @@ def test_verl_imports_its_reward_by_path(root):
         "extra_infos": np.array([{"options": DAYS}, {"rollout_reward_scores": {}}]),
     }
     assert compute_score(**batch) == [1, 0]
+
+
+@pytest.mark.parametrize("index", [[7, 3, 5], ["c", "a", "b"], [1, 1, 0], [(1, 2), (0, 1), (0, 0)]])
+def test_rows_keep_a_frames_index(index):
+    run = pd.DataFrame({"response": ["A", "B", ""], "answer": "A"}, index=pd.Index(index))
+    run["verdict"] = rows(run)["verdict"]
+    assert list(run["verdict"]) == ["right", "wrong", "unanswered"]
+
+
+def test_rows_that_are_skipped_or_sampled_keep_their_labels():
+    run = pd.DataFrame({"response": [["A", "B"], 7, "B"], "answer": "A"}, index=[2, 1, 0])
+    assert list(rows(run, skip_invalid=True).index) == [2, 2, 0]
+    assert list(rows(run[:1]).index) == [2, 2]

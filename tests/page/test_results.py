@@ -42,6 +42,7 @@ def records(shape, chance):
             yield row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "runs", "extractor"),
     [

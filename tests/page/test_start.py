@@ -11,6 +11,7 @@ from helpers import says
 PYTHON = os.environ.get("TRAM_SPACE_PYTHON", sys.executable)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["app.py"], ["-m", "tram_eval", "app"]])
 def test_both_commands_serve_the_page_on_loopback(root, tmp_path, command):
     env = os.environ | {"PYTHONUNBUFFERED": "1", "GRADIO_SERVER_NAME": "localhost"}

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from helpers import counts, write_lines, write_run
+from helpers import counts, says, write_lines, write_run
 
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
@@ -145,3 +145,15 @@ def test_options_in_columns_of_any_name():
     assert score([run[0] | {"S, W": ["x", "y", "blue"]}], options_column="S, W").correct == 1
     with pytest.raises(ValueError, match="has no column 'Z'"):
         score(run, options_column="N,Z")
+
+
+@pytest.mark.parametrize("dataset", [None, "arc-challenge"])
+@pytest.mark.parametrize(("extractor", "response"), [("robust", "Tuesday"), ("strict", *says("B"))])
+def test_options_follow_their_own_labels(dataset, extractor, response):
+    row = {"response": response, "answerKey": "B"}
+    choices = {"label": ["B", "A"], "text": ["Tuesday", "Monday"]}
+    flags = {"extractor": extractor, "reference_column": "answerKey"}
+    assert score([row | {"choices": choices}], dataset=dataset, **flags).correct == 1
+    assert (
+        score([row | {"choices": pd.DataFrame(choices).to_dict("records")}], **flags).correct == 1
+    )

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 from helpers import cli, counts, write_lines, write_run
 
-from tram_eval import score
+from tram_eval import rows, score
 from tram_eval.errors import DataError
 from tram_eval.pipeline.jobs import score_run
 from tram_eval.settings import Host, Limits, Settings
@@ -105,6 +105,7 @@ def save(folder, name, content):
     return folder / name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAVED)
 def test_every_way_of_saving(tmp_path, name):
     assert counts(score(save(tmp_path, name, SAVED[name]))) == EXPECTED
@@ -194,6 +195,7 @@ def test_a_bad_file_cannot_be_skipped(tmp_path, name):
         score(save(tmp_path, name, content), skip_invalid=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in SAVED if "huge" not in name])
 def test_damage_never_ends_in_a_traceback(tmp_path, name):
     draw = random.Random(name)
@@ -208,6 +210,7 @@ def test_damage_never_ends_in_a_traceback(tmp_path, name):
 LONG = [{"response": "A" * 700_000, "answer": "A"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "limits"),
     [
@@ -236,3 +239,44 @@ def test_a_column_that_comes_late_is_used(tmp_path):
 def test_one_record_that_holds_a_list_of_records(tmp_path):
     record = {"response": "A", "answer": "A", "shots": [{"response": "B", "answer": "A"}]}
     assert score(write_lines(tmp_path / "a.json", [record])).accuracy == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("encoding", "options"),
+    [
+        ("gbk", ["星期一的后一天", "二月之后的三月"]),
+        ("shift_jis", ["月曜日の次の日です", "二月のあとの三月です"]),
+        ("cp1251", ["следующий день недели", "первый месяц весны"]),
+        ("cp1252", ["après l’été", "déjà l’hiver"]),
+    ],
+)
+@pytest.mark.parametrize("plain_rows", [0, 2000])
+def test_text_in_any_encoding(tmp_path, encoding, options, plain_rows):
+    lines = ["response,answer,A,B", *[f"B{' ' * 300},B,x,y"] * plain_rows]
+    lines += [f"{options[1]},B,{','.join(options)}"] * 3
+    (path := tmp_path / "a.csv").write_bytes("\n".join(lines).encode(encoding))
+    table = rows(path)
+    assert (table["response"].iloc[-1], set(table["verdict"])) == (options[1], {"right"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is B.,B\nIt is C.,A\n",
+        "7;It is B.;1\n8;So C.;2\n",
+        "So May.,May\nIn June.,June\nNo.,May\n",
+        "So A.,A\nanswer,A\nSo B.,C\n",
+    ],
+)
+def test_a_table_with_no_header(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text.replace("answer,", "response,answer\nSo A.,"))
+    with pytest.raises(DataError, match="line 1: the header is missing"):
+        score(path)
+
+
+@pytest.mark.parametrize("names", ["x,y", "0,1"])
+def test_short_names_are_a_header(tmp_path, names):
+    (path := tmp_path / "a.csv").write_text(f"{names}\nIt is B.,1\nIt is C.,2\n")
+    flags = dict(zip(("response_column", "reference_column"), names.split(","), strict=True))
+    assert counts(score(path, reference_as="index0", **flags)) == (2, 0, 0)

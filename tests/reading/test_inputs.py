@@ -1,34 +1,25 @@
 """Ordinary files that are easy to misread. Those in inputs/ were made for this project."""
 
-import datetime as dt
 import json
-import os
-import signal
-import subprocess
-import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 from datasets import Dataset
-from helpers import cli, counts, read_lines, says, write_lines, write_run
+from helpers import counts, read_lines, says, write_lines, write_run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
 from tram_eval.pipeline.jobs import score_run
-from tram_eval.reading.formats.workbooks import displayed
 from tram_eval.reading.preview import preview
 from tram_eval.settings import Host, Limits, Reading, Settings, Writing
 
 INPUTS = Path(__file__).parent / "inputs"
 PROMPTS = INPUTS / "batch/prompts.jsonl"
 ROWS = [{"id": n, "response": says("AB")[n], "reference": "A"} for n in range(2)]
-posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files and signals")
 
 
 def written(folder, name, text):
@@ -178,45 +169,6 @@ def test_a_retry_may_come_before_its_failure():
     assert counts(score(files, references=PROMPTS)) == (36, 0, 0)
 
 
-def test_the_shared_workbooks(shared):
-    """They are not copied here, since a Space refuses binary files."""
-    assert counts(score(shared / "inputs/typed_cells.xlsx")) == (7, 0, 0)
-    assert counts(score(shared / "inputs/words_num.xlsx")) == (20, 0, 0)
-    assert score(shared / "inputs/merged.xlsx").macro_accuracy == pytest.approx(5 / 6)
-
-
-def test_a_workbooks_cells_are_merged_and_displayed(tmp_path):
-    sheet = (book := openpyxl.Workbook()).active
-    sheet.append(["task", "Option 1", "Option 2", "response", "answer"])
-    for task in ("x", None, "y"):
-        sheet.append([task, 0.1, 0.25, "It is 25%.", "B"])
-        sheet.cell(sheet.max_row, 3).number_format = "0%"
-    sheet.merge_cells("A2:A3")
-    book.save(tmp_path / "a.xlsx")
-    groups = score(tmp_path / "a.xlsx").groups
-    assert {name: group.correct for name, group in groups.items()} == {"x": 2, "y": 1}
-
-
-@pytest.mark.parametrize(
-    ("value", "pattern", "text"),
-    [
-        (dt.time(0, 5), "h:mm AM/PM", "12:05 AM"),
-        (dt.time(14, 5, 9), "[$-409]hh:mm:ss;@", "14:05:09"),
-        (dt.time(0, 5, 9), "mm:ss", "05:09"),
-        (dt.timedelta(hours=26, minutes=3), "[h]:mm", "26:03"),
-        (dt.datetime(2021, 3, 4), r"dddd\,\ mmm\ d\,\ yy", "Thursday, Mar 4, 21"),
-        (dt.datetime(2021, 3, 4, 5, 6), 'yyyy"年"m"月" h:mm', "2021年3月 5:06"),
-        (dt.datetime(2021, 3, 4), "mm-dd-yy", "2021-03-04"),
-        (0.125, "0%", "13%"),
-        (-1234.5, '"$"#,##0.00_)', "-$1,234.50"),
-        (7, "000", "007"),
-        (7.0, "General", "7"),
-    ],
-)
-def test_a_cell_as_displayed(value, pattern, text):
-    assert displayed(value, pattern) == text
-
-
 def test_lines_of_prose_and_ragged_rows_are_no_fault(tmp_path):
     prose = "A, as it is first, is right\nB, though near, is not\nAnswer: A"
     text = f'reference,response,note\nA,"{prose}"\nB,B\n'
@@ -251,55 +203,6 @@ def test_tables_in_memory(table):
     assert compare(table(rows), table(ROWS[::-1]), missing="skip").n == 2
 
 
-@posix
-def test_linked_folders_are_followed_once(tmp_path):
-    write_lines(tmp_path / "run/a.jsonl", ROWS[:1])
-    write_lines(tmp_path / "elsewhere/b.jsonl", ROWS[1:])
-    (tmp_path / "run/more").symlink_to(tmp_path / "elsewhere")
-    (tmp_path / "run/loop").symlink_to(tmp_path / "run")
-    assert score(tmp_path / "run").n == 2
-
-
-@posix
-@pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
-def test_a_rows_file_in_the_folder_is_replaced_and_stays_private(tmp_path, name):
-    write_lines(tmp_path / "a.jsonl", ROWS)
-    cli("score", tmp_path, "--rows", rows := tmp_path / name)
-    rows.chmod(0o600)
-    assert score(tmp_path, rows=rows).n == 2
-    assert rows.stat().st_mode & 0o777 == 0o600
-
-
-COMMAND = [sys.executable, "-m", "tram_eval", "score", "-"]
-
-
-@posix
-def test_standard_input_is_not_overwritten(tmp_path):
-    with (path := write_lines(tmp_path / "a.jsonl", ROWS)).open() as file:
-        done = subprocess.run([*COMMAND, "--rows", path], stdin=file, capture_output=True)
-    assert (done.returncode, read_lines(path)) == (2, ROWS)
-
-
-@posix
-def test_a_full_disk(tmp_path):
-    with write_lines(tmp_path / "a.jsonl", ROWS).open() as file, open("/dev/full", "w") as full:
-        done = subprocess.run(COMMAND, stdin=file, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 1
-    assert done.stderr == "Error: The output cannot be written: No space left on device.\n"
-
-
-@posix
-def test_being_stopped_leaves_no_file(tmp_path):
-    with subprocess.Popen(
-        [*COMMAND, "--rows", tmp_path / "a.csv"], stdin=subprocess.PIPE
-    ) as process:
-        while not os.listdir(tmp_path) and process.poll() is None:
-            time.sleep(0.01)
-        process.terminate()
-        assert process.wait() == 128 + signal.SIGTERM
-    assert os.listdir(tmp_path) == []
-
-
 WORDS = """id sample response reference key options option1 option2 prompt columns data index role
 content custom_id candidates finish_reason doc doc_id resps ground_truth
 pred setting question digest correction"""
@@ -312,6 +215,7 @@ RECORDS = st.lists(st.dictionaries(NAMES, VALUES, max_size=4).map(ROWS[0].__or__
 CSV = st.text("AB1,,\"\n\n\r\t[' ", max_size=30).map("id,reference,response\n".__add__)
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given((VALUES | RECORDS).map(json.dumps) | CSV)
 def test_any_input_gives_a_score_or_a_clear_error(tmp_path_factory, text):

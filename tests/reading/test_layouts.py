@@ -57,6 +57,7 @@ def test_the_right_result_with_no_flags(name):
     assert report.formats != ["table"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in RESULTS if name.endswith("l")])
 def test_any_row_may_come_first(scored, name):
     rows = load(name)

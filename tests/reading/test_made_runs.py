@@ -35,6 +35,7 @@ def scored(run, folder):
         return [score(path, **flags) for flags in advice_taken(error, run.truth)], True
 
 
+@pytest.mark.slow
 def test_the_true_score_and_few_questions(tmp_path):
     questions = 0
     for seed in range(RUNS):
@@ -47,6 +48,7 @@ def test_the_true_score_and_few_questions(tmp_path):
     assert questions <= RUNS / 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(HISTORIES))
 def test_each_question_counts_once_whatever_the_history(tmp_path, seed):
     made = made_history(seed)

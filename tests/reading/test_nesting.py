@@ -6,6 +6,7 @@ import pytest
 from helpers import counts, says, write_lines
 
 from tram_eval import score
+from tram_eval.errors import DataError
 
 ROWS = [{"response": text, "answer": "A"} for text in says("AABAC")]
 BY_ID = {f"q{at}": row for at, row in enumerate(ROWS)}
@@ -87,3 +88,17 @@ def test_an_apis_whole_reply(shape, written):
 @pytest.mark.parametrize("shape", ["ollama", "sharegpt"])
 def test_other_chats(shape):
     assert score([{"x": reply(shape, it["response"]), "answer": "A"} for it in ROWS]).correct == 3
+
+
+DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
+
+
+def test_lists_side_by_side(tmp_path):
+    def scored(document):
+        return score(write_lines(tmp_path / "a.json", [document]))
+
+    lists = {"model": "m", "stop": ["x"], "predictions": ["A", "B"], "references": ["A", "A"]}
+    assert (scored(lists).accuracy, scored(lists).questions) == (0.5, 2)
+    with pytest.raises(DataError, match="2 in 'predictions' and 3 in 'references'"):
+        scored(lists | {"references": list("AAA")})
+    assert scored({"responses": ["A", "B"], "options": DAYS[:2], "answer": "A"}).questions == 1

@@ -51,6 +51,7 @@ def outcome(call):
         return "asked" if message_of(error).hints else "refused"
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(
     st.lists(ROW, min_size=1, max_size=2),

@@ -38,6 +38,7 @@ def without_ids(run):
     return [{name: cell for name, cell in row.items() if name != "id"} for row in run]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_each_case(case, tmp_path, monkeypatch):
     monkeypatch.chdir(unpacked(FILES / case["name"], tmp_path / "case"))
@@ -131,6 +132,7 @@ def test_ids_within_subjects_pair_in_any_order():
     assert list(rows(run)["id"][9:11]) == ["t0/9", "t1/0"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_texts", [False, True])
 @pytest.mark.parametrize("has_ids", [False, True])
 @pytest.mark.parametrize("kept_in", ["a column", "lists", "sheets", "files"])
@@ -251,3 +253,9 @@ def test_a_correction_belongs_to_its_question(tmp_path, has_texts):
         assert score(own[::-1], corrections=corrections).correct == 2
     with pytest.raises(DataError, match="no scored row"):
         score(unrelated, corrections=corrections)
+
+
+def test_a_set_that_is_there_twice_with_no_ids():
+    run = [{"prompt": f"{n}?", "response": "A", "reference": "A"} for n in range(3)]
+    assert (score(run * 2).n, score(run * 2).repeated) == (3, 3)
+    assert score([*run, run[0]]).warnings == []

@@ -46,6 +46,7 @@ def advice(error):
     return [{it.setting: it.value for it in (hint, *hint.along)} for hint in hints]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_each_case(case, tmp_path, monkeypatch):
     monkeypatch.chdir(unpacked(FILES / case["name"], tmp_path / "case"))

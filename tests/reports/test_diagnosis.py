@@ -110,6 +110,7 @@ def simulated(chance, sizes, samples=1, key_weights=None, liking=0.0, n=150):
             yield row | {"reference": key, "options": [f"option {it * 2}" for it in letters]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "design",
     [
@@ -298,6 +299,7 @@ def erring_on_neighbours(seed):
     return run_of(["ABCD"[draw.choice(each)] for each in near], ["ABCD"[key] for key in keys])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "others"), [(2, None), (4, r"run \d and run \d"), (9, "7 more")])
 def test_uneven_letters_are_counted_for_every_run_and_called_no_liking(count, others):
     said = repr(diagnose({f"run {at}": erring_on_neighbours(0) for at in range(count)}))

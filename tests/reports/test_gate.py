@@ -18,6 +18,7 @@ def runs(tmp_path):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(("margin", "worse"), [(None, ["worse"]), (5.7, ["worse"]), (5.9, [])])
 def test_only_a_sure_loss_past_the_margin_fails(runs, order, margin, worse):
@@ -26,6 +27,7 @@ def test_only_a_sure_loss_past_the_margin_fails(runs, order, margin, worse):
     assert compare(ordered).regressions is None
 
 
+@pytest.mark.slow
 def test_the_report_is_written_and_says_why(runs, tmp_path):
     flags = ["--baseline", "main", "--rows", tmp_path / "rows.csv"]
     said = cli("compare", *runs.values(), *flags, exit_code=3).stdout

@@ -191,6 +191,7 @@ def test_latex_is_tables_and_comments(board):
     assert r"out\_mid\_5shot & 2 & 50.0\%" in alone
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_and_fits_the_page(tmp_path):
     groups = [f"[{n}] a_b & $c^^M % {{" for n in range(30)]
@@ -210,6 +211,7 @@ def texts(svg):
     return [each.text for each in ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
+@pytest.mark.slow
 def test_plots(board, tmp_path):
     svg = tmp_path / "a.svg"
     cli("compare", f"$x$ <b>={board[0]}", *board[1:], "--plot", svg)

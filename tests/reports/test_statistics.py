@@ -65,6 +65,7 @@ def test_the_metric_and_a_report_agree_on_what_is_one_group(tmp_path, groups, si
     assert report.macro_accuracy == result["macro_accuracy"] == 0.75
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p_values", [[0.03, 0.02, 0.025], [0.9, 0.6, 0.001], [0.5]])
 def test_holm(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
@@ -215,6 +216,7 @@ def test_the_exact_test_and_its_interval_agree(n):
             assert (p_value < 0.05) == (not low <= 0 <= high)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["The same, 20 questions", "The same, nearly all right", "Groups and samples", "Rotations"],

@@ -104,6 +104,7 @@ def test_an_interval_where_nothing_was_misread(tmp_path):
     assert audit.reading_interval == pytest.approx((0.471, 0.529), abs=0.003)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "columns",
     [
@@ -124,6 +125,7 @@ def test_the_estimate_has_the_headlines_weights(tmp_path, columns):
     assert sum(estimates) / 40 == pytest.approx(truth.accuracy, abs=0.025)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["r.csv", "r.xlsx"])
 def test_it_survives_a_spreadsheet_and_another_reader(run, tmp_path, name):
     expected = score(run, corrections=drawn(run, 200)).audit
@@ -169,6 +171,7 @@ def test_later_rounds_lose_nothing(run, tmp_path):
     assert score(run, corrections=filled(more)).audit.checked == 150
 
 
+@pytest.mark.slow
 def test_which_differences_survive(run, tmp_path):
     runs = [
         run,
@@ -230,6 +233,7 @@ def test_quotas_add_up_and_leave_no_row_without_a_chance(seed):
         assert abs(quota.rows - quota.chance * sizes[cell]) < 1
 
 
+@pytest.mark.slow
 def test_the_interval_covers():
     trials = try_out(made_up(0.02, is_even=False), 200, times=100)
     assert trials.covered >= 0.93
@@ -270,6 +274,7 @@ def test_the_interval_covers_rare_misreadings_that_go_one_way(misread):
     assert exact(4000, 200, misread, 0) >= 0.94
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_draw_is_from_the_rows_that_are_compared(tmp_path, seed):
     texts = ["The day after the first."] * 5 + ["The answer is (B)."] * 595
@@ -303,6 +308,7 @@ def test_only_rows_that_changed_count_as_corrected(run):
     assert f"|corrected:{report.corrected}|" in report.signature
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["settle.jsonl", "settle.xlsx"])
 def test_two_reviewers(run, tmp_path, name):
     first = drawn(run, 60)
@@ -344,6 +350,7 @@ def test_one_file_is_not_two_reviewers(run):
         score(run, corrections=[path, path])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("groups", [None, ["x", "y"], ["duration", "ordering"]])
 @pytest.mark.parametrize("style", ["table", "latex"])
 def test_a_finished_review_gives_one_figure(tmp_path, groups, style):
@@ -359,6 +366,7 @@ def test_a_finished_review_gives_one_figure(tmp_path, groups, style):
     assert shown.count("begin{table}") == (style == "latex")
 
 
+@pytest.mark.slow
 def test_reviewed_runs_are_ranked_by_their_estimates(tmp_path):
     """By rule, the first is ahead, 60% to 45%. Truly it is behind, 40% to 75%."""
     runs = [

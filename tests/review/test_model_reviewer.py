@@ -74,6 +74,7 @@ def corrections(path):
     return {int(row["id"]): row["correction"] for row in read_lines(path) if row["correction"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["review.jsonl", "review.csv", "review.xlsx"])
 def test_from_a_draw_to_an_estimate_that_names_its_reviewer(run, name):
     path = review_of(run, name)
@@ -108,6 +109,7 @@ def test_rate_limits_errors_and_nonsense(run):
     assert (set(tries), len(corrections(path))) == (set(range(1, 8)), 30)
 
 
+@pytest.mark.slow
 def test_a_wrong_key_or_a_dead_server_stops_it(run):
     path = review_of(run)
     with model(lambda *_: 401) as flags:
@@ -158,6 +160,7 @@ def test_all_else_in_a_table_is_kept(run):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_an_interrupt_loses_nothing(run, root):
     path, replies = review_of(run), iter("B" * 10)
@@ -247,6 +250,7 @@ def test_the_model_is_told_what_we_knew(tmp_path, name):
     assert (facts in told[0], "<context" in told[1]) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["another server", "the user's own", "a named key"])
 def test_a_key_goes_only_where_it_is_meant(run, monkeypatch, way):
     monkeypatch.setenv("OPENAI_ORG_ID", "org-mine")
@@ -263,6 +267,7 @@ def test_a_key_goes_only_where_it_is_meant(run, monkeypatch, way):
     assert secrets == expected.get(way, set())
 
 
+@pytest.mark.slow
 def test_a_formulas_value_and_a_comment_outlive_a_save(run):
     book = openpyxl.load_workbook(path := review_of(run, "review.xlsx"))
     book.active["Z2"], book.active["A2"].comment = "=6*7", openpyxl.comments.Comment("é\n好", "me")
@@ -292,6 +297,7 @@ def test_a_save_that_comes_in_the_middle_of_ours_is_kept(run, monkeypatch):
     assert [row["correction"] for row in read_lines(path)] == ["A"] + ["B"] * 29
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [

@@ -308,6 +308,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
 def test_a_review_is_replaced_only_while_no_one_has_changed_it(run, tmp_path, suffix, change):

@@ -38,6 +38,7 @@ def pools(monkeypatch):
     return started
 
 
+@pytest.mark.slow
 def test_a_pool_gives_the_same_rows_in_the_same_order(run, pools, monkeypatch, tmp_path):
     alone = score(run, rows=tmp_path / "alone.jsonl")
     assert not pools
@@ -49,6 +50,7 @@ def test_a_pool_gives_the_same_rows_in_the_same_order(run, pools, monkeypatch, t
     assert not multiprocessing.active_children()
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_loses_nothing(run, pools, monkeypatch):
     monkeypatch.setattr(workers, "WORTH_A_POOL", 0)
     monkeypatch.setattr(workers, "_follow", lambda _: os._exit(1))
@@ -56,6 +58,7 @@ def test_a_worker_that_dies_loses_nothing(run, pools, monkeypatch):
     assert len(pools) == 1
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(run, tmp_path, root):
     script = tmp_path / "script.py"
     script.write_text(
@@ -66,6 +69,7 @@ def test_a_script_needs_no_main_guard(run, tmp_path, root):
     assert subprocess.check_output([sys.executable, script], env=environment).split() == [b"1000"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_no_worker_outlives_a_parent_that_was_killed(run, root):
     program = (
@@ -109,6 +113,7 @@ def test_a_document_that_does_not_fit_in_memory(tmp_path, monkeypatch):
         score(tmp_path / "a.json")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_an_interrupt_while_the_workers_start_is_quiet(run, root, tmp_path):
     # Each worker imports this before any code of ours, and interrupts the whole group from there.

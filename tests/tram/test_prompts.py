@@ -228,6 +228,7 @@ def answered(zips, path, *flags):
     return write_lines(path, [row | {"response": "A"} for row in prompts(zips, *flags)])
 
 
+@pytest.mark.slow
 def test_reports_show_the_setting_and_the_papers_averages(zips, tmp_path):
     plain = answered(zips, tmp_path / "plain.jsonl")
     reasoned = answered(zips, tmp_path / "cot.jsonl", "--cot", "--per-category", 2, "--task", "nli")

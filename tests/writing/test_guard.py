@@ -57,6 +57,7 @@ def annotate(path):
         path.write_bytes(path.read_bytes().replace(b"\n", b" my note\n", 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "name"), OUTPUTS, ids=lambda it: it if "." in it else " ".join(it)
 )

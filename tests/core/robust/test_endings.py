@@ -55,6 +55,7 @@ def read(response, options=PLANETS, **more):
     return extract_answer(response, "robust", options, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_the_ending_counts_whatever_came_before(ending):
     draw = random.Random(ending)
@@ -110,6 +111,7 @@ def whole(all_responses):
     return [(row, read(row["response"], row["options"])) for row in rows]
 
 
+@pytest.mark.slow
 def test_a_cut_inside_the_first_option_does_not_choose_it(whole):
     draw = random.Random(0)
     answers = []
@@ -124,6 +126,7 @@ def test_a_cut_inside_the_first_option_does_not_choose_it(whole):
     assert sum(not answer.doubt for answer in as_first) <= 0.02 * len(answers)
 
 
+@pytest.mark.slow
 def test_a_cut_anywhere_seldom_makes_a_firm_letter_of_its_own(whole):
     """Some are unavoidable, as where "A resposta" is cut after its first letter."""
     draw = random.Random(0)

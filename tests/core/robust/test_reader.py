@@ -3,10 +3,9 @@ import random
 import re
 
 import pytest
-import robust_cases as cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import CASES, DAYS, FRAGMENTS, MIXTURES, SETTINGS
+from reader_cases import ALL, CASES, DAYS, FRAGMENTS, MIXTURES, SETTINGS
 
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.robust.text.characters import plain_text
@@ -28,11 +27,15 @@ def misread(change=str):
     ]
 
 
-@pytest.mark.parametrize(
-    ("letter", "asked"), CASES, ids=[asked["response"][:50] for _, asked in CASES]
-)
-def test_case(letter, asked):
-    assert read(**asked).letter == letter
+@pytest.mark.parametrize("case", ALL, ids=lambda case: case.response[:50])
+def test_case(case):
+    answer = read(**case.asked)
+    if case.or_a_doubt:
+        assert answer.doubt or answer.letter in (case.letter, None)
+    else:
+        assert answer.letter == case.letter
+    assert case.doubt in (None, answer.doubt, bool(answer.doubt))
+    assert case.reason in (None, answer.rule)
 
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
@@ -43,7 +46,8 @@ def test_no_language_has_cues_without_their_vetoes(language):
     assert all(
         role_named(kind) is not None for kind in kinds - {"months", "greeting", "pleasantry"}
     )
-    assert {letter for letter, _ in cases.BY_LANGUAGE[language.name]} >= {"B", "C", "AC", "-"}
+    letters = {case.letter for case in ALL if case.language == language.name}
+    assert letters >= {"B", "C", "AC", None}
 
 
 def test_the_manual_lists_every_language(root):
@@ -183,6 +187,7 @@ def wrapped(kind, draw):
     return lambda text: draw.choice(WRAPPINGS[kind]).format(text.replace("\n", line_end))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", WRAPPINGS)
 def test_wrapping_changes_nothing(kind):
     assert misread(wrapped(kind, random.Random(kind))) == []
@@ -199,13 +204,14 @@ def test_wrapping_real_responses(responses):
 @given(st.randoms(use_true_random=False))
 @settings(max_examples=10)
 def test_a_text_answer_moves_with_its_option(random):
-    for options, response, letter in cases.BY_TEXT:
-        if letter and "(B)" not in response:
-            shuffled = random.sample(options, len(options))
-            chosen = shuffled[ord(read(response, shuffled).letter) - ord("A")]
-            assert chosen == options[ord(letter) - ord("A")]
+    for case in ALL:
+        if case.in_any_order:
+            shuffled = random.sample(case.options, len(case.options))
+            chosen = shuffled[ord(read(case.response, shuffled).letter) - ord("A")]
+            assert chosen == case.options[ord(case.letter) - ord("A")]
 
 
+@pytest.mark.slow
 @given(MIXTURES, st.sampled_from([None, DAYS]))
 @settings(max_examples=600)
 def test_the_span_lies_in_the_response(response, options):
@@ -227,6 +233,7 @@ def test_the_span_lies_on_the_evidence(opening):
         assert (opening + text)[slice(*read(opening + text, DAYS).span)] == evidence
 
 
+@pytest.mark.slow
 @given(
     MIXTURES | st.text(),
     st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=4),

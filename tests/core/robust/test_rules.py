@@ -7,7 +7,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robust_cases import CASES, DAYS, MIXTURES, SETTINGS
+from reader_cases import CASES, DAYS, MIXTURES, SETTINGS
 
 from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.core.robust import decide, reader
@@ -54,12 +54,14 @@ def is_needed(monkeypatch, change):
     return any(traced(asked)[::3] != usual[::3] for asked, usual in usual_readings())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_each_rule_is_needed(monkeypatch, rule):
     silent = rule._replace(find=lambda _: [])
     assert is_needed(monkeypatch, lambda each: silent if each.find is rule.find else each)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("veto", dict.fromkeys(veto for rule in RULES for veto in rule.vetoes))
 def test_each_veto_is_needed(monkeypatch, veto):
     assert is_needed(
@@ -107,6 +109,7 @@ def test_passing_over_sentences_changes_no_letter(monkeypatch):
     assert [asked for asked, usual in usual_readings() if traced(asked)[0] != usual[0]] == []
 
 
+@pytest.mark.slow
 def test_what_is_passed_over_after_a_choice_changes_no_reading(monkeypatch):
     draw = random.Random(0)
     english = [asked for _, asked in CASES if asked["response"].isascii()]
@@ -126,6 +129,7 @@ def test_what_is_passed_over_after_a_choice_changes_no_reading(monkeypatch):
 ENDINGS = [". The answer is (B).", "\nAnswer: C", '", "answer": "D"}', "。答案是A。", "\nAnswer: 2"]
 
 
+@pytest.mark.slow
 @given(MIXTURES, st.sampled_from(ENDINGS), SETTINGS)
 @settings(max_examples=400)
 def test_neither_a_trace_nor_starting_from_the_end_changes_a_reading(opening, ending, more):
@@ -134,6 +138,7 @@ def test_neither_a_trace_nor_starting_from_the_end_changes_a_reading(opening, en
     assert reading(**asked)[::3] == in_whole(asked)[::3]
 
 
+@pytest.mark.slow
 def test_what_is_remembered_holds_for_other_options():
     lists = [each for *_, asked in CASES[::200] if len(each := asked["options"] or ()) == 4]
     lists += [["C", "B", "A", "D"], ["B cells", "both A and B", "(C)", "c. 505"]]
@@ -148,6 +153,7 @@ def test_starting_from_the_end_in_real_responses(responses):
     assert [reading(**each)[::3] for each in asked] == [in_whole(each)[::3] for each in asked]
 
 
+@pytest.mark.slow
 def test_memory_is_bounded_over_distinct_labels():
     def held(numbers):
         for n in numbers:

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from robust_cases import DAYS
+from reader_cases import DAYS
 
 from tram_accuracy import TRAMAccuracy, extract_answer
 
