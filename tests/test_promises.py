@@ -12,7 +12,7 @@ import snapshot
 from helpers import cli, read_lines, write_lines
 
 from tram_accuracy import __version__
-from tram_eval import compare, rows, score
+from tram_eval import compare, diagnose, rows, score
 from tram_eval.scoring.digest import Digest
 from tram_eval.tram import prompt_files
 
@@ -108,7 +108,9 @@ def test_requests_to_anthropic_are_written_as_they_were(stored):
 def test_stored_corrections_still_apply(stored, name):
     Path("review.xlsx").write_bytes(base64.b64decode(Path("blank.xlsx.base64").read_bytes()))
     sheet = (book := openpyxl.load_workbook("review.xlsx")).active
-    sheet["I2"] = sheet["I3"] = "A"
+    [corrections] = (cells for cells in sheet.columns if cells[0].value == "correction")
+    for cell in corrections[1:3]:
+        cell.value = "A"
     book.save("review.xlsx")
     report = score("first.jsonl", references="prompts.jsonl", corrections=name)
     assert_holds(report.to_dict(), json.loads((stored / "corrected.json").read_bytes()))
@@ -120,6 +122,13 @@ def test_a_stored_review_of_several_runs_still_applies(stored):
         "first.jsonl", "second.jsonl", references="prompts.jsonl", corrections="both.csv"
     )
     assert_holds(both.to_dict(), json.loads((stored / "both.json").read_bytes()))
+
+
+@pytest.mark.parametrize("stored", RELEASES[2:], indirect=True)
+def test_a_diagnosis_keeps_its_keys_and_its_table(stored):
+    found = diagnose("first.jsonl", "second.jsonl", references="prompts.jsonl", questions="new.csv")
+    assert_holds(found.to_dict(), json.loads((stored / "diagnosis.json").read_bytes()))
+    assert_holds(read_table("new.csv"), read_table(stored / "questions.csv"))
 
 
 def test_a_drawn_review_from_0_3_0_still_gives_its_estimate(monkeypatch):

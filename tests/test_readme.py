@@ -83,4 +83,4 @@ def test_the_hub_recipe_scores_the_test_split(root):
 
 
 def test_the_manual_keeps_to_its_budget(root):
-    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages(root)) <= 8500
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages(root)) < 8000

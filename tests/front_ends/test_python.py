@@ -182,7 +182,7 @@ def test_a_reward_is_light_and_writes_nothing(root, tmp_path):
 
 def test_the_manuals_compute_metrics(root):
     [recipe] = re.findall(
-        r"```python\n(.*?)```", (root / "docs/python.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (root / "docs/training.md").read_text("utf-8"), re.S
     )
     tokenizer = SimpleNamespace(batch_decode=lambda ids, **_: ["".join(map(chr, it)) for it in ids])
     exec(recipe, scope := {"TRAMAccuracy": TRAMAccuracy, "tokenizer": tokenizer})

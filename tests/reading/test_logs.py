@@ -86,6 +86,14 @@ def test_inspect_logs(tmp_path, packing):
     assert report.unanswered_reasons == {"failed request": 1}
 
 
+def test_shuffled_options_of_several_lines_are_found_in_inspects_prompt(tmp_path):
+    asked = {"role": "user", "content": "Which prints 2?\n\nA) x = 2\nprint(x)\nB) x = 1\nprint(x)"}
+    choices = ["x = 1\nprint(x)", "x = 2\nprint(x)"]
+    sample = inspect_sample(1, 1, "ANSWER: A", choices=choices, messages=[asked])
+    (path := tmp_path / "log.json").write_text(json.dumps(HEADER | {"samples": [sample]}))
+    assert score(path).accuracy == 1
+
+
 def test_inspect_logs_of_two_tasks_are_one_run(tmp_path):
     for task in "ab":
         log = HEADER | {"eval": {"task": task}, "samples": SAMPLES}

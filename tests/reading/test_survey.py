@@ -5,6 +5,7 @@ import random
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ from tram_eval.errors import ColumnError, DataError
 from tram_eval.reading.logs import LAYOUTS
 from tram_eval.reading.logs.layout import Layout
 from tram_eval.reading.survey import holding
+from tram_eval.reading.survey.script_marks import Fit, best_confirming
 
 FILES = Path(__file__).with_name("inputs") / "columns"
 CASES = json.loads((FILES / "cases.json").read_bytes())
@@ -350,3 +352,30 @@ def test_a_layout_must_name_real_roles_and_columns(tmp_path):
         patch.setitem(LAYOUTS[8].columns, "prompt", "orign_prompt")
         with pytest.raises(DataError, match="OpenCompass predictions, but has no 'orign_prompt'"):
             score([record])
+
+
+def fit_of(marks, chosen, is_named):
+    return Fit.of(SimpleNamespace(marks=marks, is_named_mark=is_named), chosen, KEY)
+
+
+def test_a_mark_that_never_says_wrong_confirms_no_key():
+    assert fit_of(RIGHT, CHOSEN, is_named=True).confirms
+    assert not fit_of([True] * 40, KEY, is_named=True).confirms
+
+
+def test_a_mark_by_name_goes_before_a_flag_that_fits_better():
+    flag = fit_of(RIGHT, CHOSEN, is_named=False)
+    mark = fit_of([not RIGHT[0], *RIGHT[1:]], CHOSEN, is_named=True)
+    assert best_confirming([flag]) is flag
+    assert best_confirming([flag, mark]) is mark
+
+
+def test_a_letter_that_never_changes_is_no_key():
+    with pytest.raises(ColumnError, match="no reference column"):
+        score(table(response=says(CHOSEN), default_answer="B"))
+
+
+def test_a_few_rows_of_prose_are_not_taken_for_responses():
+    prose = ["It rained all week.", "The shop stayed shut.", "Nobody came.", "The answer is B."]
+    with pytest.raises(ColumnError, match="nothing shows that 'text' holds a model's responses"):
+        score(table(text=prose, gold=list("ACDC")))

@@ -12,7 +12,10 @@ from tram_eval.reading.replies import chat_replies
 
 
 def _order_shown(options: list[str], prompts: list[str]) -> list[int]:
-    """Inspect logs shuffled options in their first order, so only the prompt tells the model's."""
+    """Inspect logs shuffled options in their first order, so only the prompt tells the model's.
+
+    It looks for the known texts, since `options_listed` gives up on options of several lines.
+    """
     plain = list(range(len(options)))
     for prompt in (each + "\n" for each in reversed(prompts)):
         start = prompt.rfind("\nA) ") + 1

@@ -1,4 +1,4 @@
-"""The typed results of the commands. Their fields are the keys of the stored JSON."""
+"""The typed results of the commands. Their fields are the keys of the stored JSON, and public."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
