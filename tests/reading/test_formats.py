@@ -179,7 +179,7 @@ BAD_FILES = {
     "cut.parquet": (PARQUET[:-20], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "<"}), "damaged"),
     "picture.png": (b"\x89PNG" + bytes(range(256)), "is no text"),
-    "controls.bin": (bytes(range(1, 9)) * 9, "is not CSV, TSV, JSON Lines"),
+    "controls.bin": (bytes(range(1, 9)) * 9, "is not CSV, .*JSON Lines"),
     "film.mp4": (bytes(range(256)), "is no text"),
     "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"Save it as \.xlsx"),
     "nothing.zip": (zipped({"a.txt": "x"}), "holds no file"),
