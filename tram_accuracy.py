@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "c62d66243984a1fc19591c0ecab66d8da54dbaa74cb72c6db3cf9b6421035fcb"
+_SOURCE_DIGEST = "202bb4f1aa216b5f746486c21512e91fd43c6986a43b78b7be281c610e97b558"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -3963,6 +3963,8 @@ _FOLLOWS_ONE_WORD = grammar("edge [word thing] $")
 _PRAISED = grammar("[^edge not]* right")
 _IS_THE_ONLY_OPENING = grammar("line noun? label [^label]* $")
 _GIVES_A_VALUE = grammar("[so answer box] [^edge]* [number text]")
+_ARE_WRONG = grammar("noun is (?: not right | wrong) edge")
+_EVERY_ONE = re.compile(r"\b(?:both|all)(?: of)?(?: the)? \Z")
 
 
 def _is_called_an_option(found: Candidate) -> bool:
@@ -4049,8 +4051,14 @@ def left_undecided(found: Candidate) -> object:
 
 
 def superseded(found: Candidate) -> object:
-    """A later conclusion gives a value, and no option's label."""
-    return _GIVES_A_VALUE.search(found.passage.roles, sentence_of(found)[1])
+    """A later conclusion gives a value and no option's label, or rejects all the options."""
+    roles = found.passage.roles
+    _, end = sentence_of(found)
+    if _GIVES_A_VALUE.search(roles, end):
+        return True
+    text = found.passage.reply.lowered
+    starts = (found.passage.start(each.start()) for each in _ARE_WRONG.finditer(roles, end))
+    return any(_EVERY_ONE.search(text, max(0, start - 20), start) for start in starts)
 
 
 def _opens_its_sentence(found: Candidate) -> bool:
@@ -4928,6 +4936,7 @@ _WORDS_OR_BRACKET = re.compile(r"[\w(]")
 _OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
 _BULLET = re.compile(r"\n *[-*] +\W{0,3}\Z")
 _ENDS_ITS_SENTENCE = grammar("close? edge")
+_DENIES_SOMETHING = grammar("[^edge]* not (?! noun? choice)")  # But "B, not A" only denies A.
 _NEARLY_THE_END = grammar("[^edge]* edge+ (?: [^edge]+ edge+){0,2} $")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _UNKNOWN_HEADING = grammar("(?<! field) edge [word question]{1,3} colon line? $")
@@ -5071,6 +5080,8 @@ def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
     if not (endings := LAST.commitments(reply, since)):
         return None
     [ending] = endings
+    if not is_several and ending.found.after(_DENIES_SOMETHING):
+        return None
     # After "the answer is B and D" or "B is right", what is said of D is a reason.
     may_be_a_reason = not ending.found.after(_ENDS_ITS_SENTENCE) and not had_its_turn(ending.found)
     is_weak = last.tier is GUESSED or (len(last.letters) >= _A_WHOLE_LIST and not are_verdicts)

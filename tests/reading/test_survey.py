@@ -75,13 +75,16 @@ def test_an_encoding_that_is_named(encoding, tmp_path):
 
 
 def test_the_files_that_researchers_wrote(shared):
+    # The manifest has 0.4.0's counts. It left two right replies unanswered, which end by comparing.
+    gained = {"bowen-upenn__token_bias.json": 2}
     for file in json.loads((shared / "wild/manifest.json").read_bytes()):
         try:
             report = score(shared / "wild" / file["file"])
         except ColumnError:
             assert not file["obvious"], file["file"]
         else:
-            assert (report.correct, report.n) == (file["correct"], file["n"]), file["file"]
+            correct = file["correct"] + gained.get(file["file"], 0)
+            assert (report.correct, report.n) == (correct, file["n"]), file["file"]
 
 
 FORMS = {

@@ -60,6 +60,7 @@ _WORDS_OR_BRACKET = re.compile(r"[\w(]")
 _OPENS_A_SENTENCE = re.compile(" (?:is|are|was|would) (?!the|right|correct)")
 _BULLET = re.compile(r"\n *[-*] +\W{0,3}\Z")
 _ENDS_ITS_SENTENCE = grammar("close? edge")
+_DENIES_SOMETHING = grammar("[^edge]* not (?! noun? choice)")  # But "B, not A" only denies A.
 _NEARLY_THE_END = grammar("[^edge]* edge+ (?: [^edge]+ edge+){0,2} $")
 _AFTER_OR = grammar("choice [comma edge]* or [maybe this is comma final right]{0,3} $")
 _UNKNOWN_HEADING = grammar("(?<! field) edge [word question]{1,3} colon line? $")
@@ -203,6 +204,8 @@ def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:
     if not (endings := LAST.commitments(reply, since)):
         return None
     [ending] = endings
+    if not is_several and ending.found.after(_DENIES_SOMETHING):
+        return None
     # After "the answer is B and D" or "B is right", what is said of D is a reason.
     may_be_a_reason = not ending.found.after(_ENDS_ITS_SENTENCE) and not had_its_turn(ending.found)
     is_weak = last.tier is GUESSED or (len(last.letters) >= _A_WHOLE_LIST and not are_verdicts)

@@ -44,6 +44,8 @@ _FOLLOWS_ONE_WORD = grammar("edge [word thing] $")
 _PRAISED = grammar("[^edge not]* right")
 _IS_THE_ONLY_OPENING = grammar("line noun? label [^label]* $")
 _GIVES_A_VALUE = grammar("[so answer box] [^edge]* [number text]")
+_ARE_WRONG = grammar("noun is (?: not right | wrong) edge")
+_EVERY_ONE = re.compile(r"\b(?:both|all)(?: of)?(?: the)? \Z")
 
 
 def _is_called_an_option(found: Candidate) -> bool:
@@ -130,8 +132,14 @@ def left_undecided(found: Candidate) -> object:
 
 
 def superseded(found: Candidate) -> object:
-    """A later conclusion gives a value, and no option's label."""
-    return _GIVES_A_VALUE.search(found.passage.roles, sentence_of(found)[1])
+    """A later conclusion gives a value and no option's label, or rejects all the options."""
+    roles = found.passage.roles
+    _, end = sentence_of(found)
+    if _GIVES_A_VALUE.search(roles, end):
+        return True
+    text = found.passage.reply.lowered
+    starts = (found.passage.start(each.start()) for each in _ARE_WRONG.finditer(roles, end))
+    return any(_EVERY_ONE.search(text, max(0, start - 20), start) for start in starts)
 
 
 def _opens_its_sentence(found: Candidate) -> bool:
