@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "202bb4f1aa216b5f746486c21512e91fd43c6986a43b78b7be281c610e97b558"
+_SOURCE_DIGEST = "23070c293be19b43390b84b19348494462725f785b7231859d9fdaff6b0b155b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -5513,8 +5513,8 @@ _TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Z
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
-_TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
-_NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
+_TICKED = re.compile(r"(?<!\S)\[[xX]\] ")
+_NOT_TICKED = re.compile(r"(?<!\S)(?:[-*] {1,4})?\[ \] (?:(?!\[[xX]\]).)*\n?")
 _SPACE_IN_HTML = re.compile("&(?:nbsp|ensp|emsp|thinsp|#160|#x[aA]0);")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")

@@ -27,8 +27,8 @@ _TAG_START, _BRACKET_START = re.compile("<[/|A-Za-z]"), re.compile(r"\[(?:/|[A-Z
 _STRUCK_OUT = re.compile(
     r"(?<![^\s*(])~~(?![\s~])[^~\n]{1,300}(?<!\s)~~|<(del|strike)>[^<]{1,300}</\1>"
 )
-_TICKED = re.compile(r"^[ *-]{0,6}\[[xX]\] ", re.MULTILINE)
-_NOT_TICKED = re.compile(r"^[ *-]{0,6}\[ \] .*\n?", re.MULTILINE)
+_TICKED = re.compile(r"(?<!\S)\[[xX]\] ")
+_NOT_TICKED = re.compile(r"(?<!\S)(?:[-*] {1,4})?\[ \] (?:(?!\[[xX]\]).)*\n?")
 _SPACE_IN_HTML = re.compile("&(?:nbsp|ensp|emsp|thinsp|#160|#x[aA]0);")
 _JSON = re.compile(r'\{\s*"\w')
 _ESCAPED_LINE = re.compile(r"\\n(?!eq|abla|u\b|ot\b)")
