@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "23070c293be19b43390b84b19348494462725f785b7231859d9fdaff6b0b155b"
+_SOURCE_DIGEST = "3a729300d4b88952ae99956406974a43f8da307e57d3ef03c8adae6a188aee70"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -3977,7 +3977,7 @@ def _is_called_an_option(found: Candidate) -> bool:
     return not mention.is_slight and bool(is_named or has_words)
 
 
-def _names_a_thing(found: Candidate) -> bool:
+def _follows_its_noun(found: Candidate) -> bool:
     """The word before the letter is what it is the name of, as in "plan B"."""
     reply, start = found.passage.reply, found.mention.start
     near = max(0, start - 40)
@@ -4038,7 +4038,7 @@ def _names_an_option(found: Candidate) -> bool:
     if found.at == 1 and not reply.is_english:
         return True
     is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
-    return not (is_far_off or _is_a_variable(found) or _names_a_thing(found))
+    return not (is_far_off or _is_a_variable(found) or _follows_its_noun(found))
 
 
 def left_undecided(found: Candidate) -> object:
@@ -5049,9 +5049,8 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    has_label = may_name(reply, start, len(reply.cased), last.letters) and _may_conclude(
-        reply, last
-    )
+    may_name_another = may_name(reply, start, len(reply.cased), last.letters)
+    has_label = may_name_another and _may_conclude(reply, last)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
@@ -5186,13 +5185,12 @@ def _doubt(
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
     # An unknown heading may name any field, as "Difficulty" does.
     is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
+    is_unstated_text = mentions[0].is_text and tier not in (STATED_TEXT, LEAD)
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
-        _FROM_WORDS: mentions[0].is_text
-        and tier not in (STATED_TEXT, LEAD)
-        and not _is_all_it_says(found),
+        _FROM_WORDS: is_unstated_text and not _is_all_it_says(found),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
         "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, LAST) or is_any_field),
@@ -5911,22 +5909,27 @@ def _is_open_after(others: list[Candidate], choice_at: int) -> bool:
 
 def _allows_another(passage: Passage, chosen: str, start: int, end: int, courtesy: int) -> bool:
     """The choice runs from `start` to `end`, and any closing courtesy starts at `courtesy`."""
-    tokens, roles = passage.tokens, passage.roles
-    places = (at for at, token in enumerate(tokens) if token[3])
-    named = [one_token(passage, at) for at in places]
+    named = []
+    choice_at = 0  # The first token after the choice.
+    courtesy_at = 0
+    for at, (_, token_start, _, choice) in enumerate(passage.tokens):
+        if choice:
+            named.append(one_token(passage, at))
+        choice_at += token_start < end
+        courtesy_at += token_start < courtesy
+
+    roles = passage.roles
+    if _OR_FOLLOWS.match(roles, choice_at) or _ALLOWS_ANY.search(roles):
+        return True
+    if _ALLOWS_THE_OTHERS.search(roles, choice_at, courtesy_at):
+        return True
+    if _ASKS.search(roles, choice_at, courtesy_at):
+        return True
+
     is_own = {found.at: set(found.choice.letters or "?") <= set(chosen) for found in named}
-    choice_at = sum(token[1] < end for token in tokens)
-    courtesy_at = sum(token[1] < courtesy for token in tokens)
-    before = [
-        each for each in named if each.end <= start and each.choice.letters and not slight(each)
-    ]
+    earlier = [each for each in named if each.end <= start]
+    before = [each for each in earlier if each.choice.letters and not slight(each)]
     after = [each for each in named if each.end > end]
-    if _OR_FOLLOWS.match(roles, choice_at) or _ALLOWS_THE_OTHERS.search(
-        roles, choice_at, courtesy_at
-    ):
-        return True
-    if _ALLOWS_ANY.search(roles) or _ASKS.search(roles, choice_at, courtesy_at):
-        return True
     if any(negated(each) or rejected(each) for each in after if is_own[each.at]):
         return True
     others_before = [each for each in before if not is_own[each.at]]
@@ -6551,7 +6554,6 @@ _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
-_USUAL_COUNT = 10  # Of options, where a row does not show its own.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
@@ -6710,7 +6712,7 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
-    count = len(options or labels or ()) or _USUAL_COUNT
+    count = count_of(options, labels)
     is_inside = all(letter in LETTERS[:count] for letter in letters)
     return "".join(sorted(letters)) if is_a_set and is_inside else ""
 
@@ -7048,7 +7050,7 @@ class Rows:
         """Read the references, once the rows are described."""
         check_kind(kind)
         given = _column("references", references, len(self))
-        options = self._options_or_listed()
+        options = self.options_or_listed()
         letters = []
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
@@ -7059,7 +7061,7 @@ class Rows:
         if not kind and any(options):
             self.kinds.update(map(_kind_shown, given, self.references, options))
 
-    def _options_or_listed(self) -> list[Options]:
+    def options_or_listed(self) -> list[Options]:
         if not any(self.listed):
             return self.options
         pairs = zip(self.options, self.listed, strict=True)

@@ -54,6 +54,17 @@ def cli(*args, stdin=None, exit_code=0):
     return result
 
 
+def assert_case(case, stops):
+    """`stops` has a part of the error for each case that must stop, by its name."""
+    if case["name"] in stops:
+        assert case["error"]
+        assert stops[case["name"]] in cli(*case["args"], exit_code=1).stderr
+        return
+    result = json.loads(cli(*case["args"], "--format", "json").stdout)
+    by_run = {run["name"]: run["accuracy"] for run in result.get("runs", ())}
+    assert (by_run or result["accuracy"]) == case["accuracy"]
+
+
 def counts(report):
     return report.correct, report.wrong, report.unanswered
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from helpers import cli, counts, says, unpacked, write_lines
+from helpers import assert_case, cli, counts, says, unpacked, write_lines
 
 from tram_eval import compare, score
 from tram_eval.errors import ColumnError, DataError
@@ -52,13 +52,7 @@ def advice(error):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_each_case(case, tmp_path, monkeypatch):
     monkeypatch.chdir(unpacked(FILES / case["name"], tmp_path / "case"))
-    if case["name"] in STOPS:
-        assert case["error"]
-        assert STOPS[case["name"]] in cli(*case["args"], exit_code=1).stderr
-        return
-    result = json.loads(cli(*case["args"], "--format", "json").stdout)
-    by_run = {run["name"]: run["accuracy"] for run in result.get("runs", ())}
-    assert (by_run or result["accuracy"]) == case["accuracy"]
+    assert_case(case, STOPS)
 
 
 @pytest.mark.parametrize("encoding", ["shift_jis", "mac_roman"])

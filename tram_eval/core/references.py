@@ -9,7 +9,7 @@ from typing import Any
 from tram_eval.core.answer import LABEL_AND_TEXT_DISAGREE, LETTERS, Labels, Options
 from tram_eval.core.inputs import as_list, is_blank, parse_literal, show
 from tram_eval.core.problems import Hint, Problem, UsageError
-from tram_eval.core.robust import read_robust
+from tram_eval.core.robust import count_of, read_robust
 
 _BRACKETED = re.compile(r"[(\[]?\s*(.*?)\s*[)\]]?\.?", re.DOTALL)
 _LABEL_AND_TEXT = re.compile(r"\(?[A-Z][.):] ")
@@ -18,7 +18,6 @@ _REFERENCE_SEPARATOR = re.compile(r"""(?:[\s,;、，،|/&+'"\[\]]|\band\b)+""")
 REFERENCE_KINDS = ("letter", "label", "text", "index0", "index1")
 NAME_THE_KIND = Hint("Or say what the references are with {}.", "reference_as")
 _LONGEST_STATEMENT = 300  # Characters. A worked solution could be misread.
-_USUAL_COUNT = 10  # Of options, where a row does not show its own.
 _NUMBERS = [str(number) for number in range(len(LETTERS) + 1)]
 
 
@@ -177,6 +176,6 @@ def _several(value: Any, options: Options, labels: Labels) -> str:
         parts = sorted(value) if isinstance(value, Set) else as_list("A reference", value)
     letters = [_one(part, options, labels) for part in parts]
     is_a_set = all(letters) and len(set(letters)) == len(letters)
-    count = len(options or labels or ()) or _USUAL_COUNT
+    count = count_of(options, labels)
     is_inside = all(letter in LETTERS[:count] for letter in letters)
     return "".join(sorted(letters)) if is_a_set and is_inside else ""

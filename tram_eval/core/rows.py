@@ -192,7 +192,7 @@ class Rows:
         """Read the references, once the rows are described."""
         check_kind(kind)
         given = _column("references", references, len(self))
-        options = self._options_or_listed()
+        options = self.options_or_listed()
         letters = []
         if not kind and not any(self.labels):
             with suppress(ValueError):  # Nearly always, each is a letter and needs no more.
@@ -203,7 +203,7 @@ class Rows:
         if not kind and any(options):
             self.kinds.update(map(_kind_shown, given, self.references, options))
 
-    def _options_or_listed(self) -> list[Options]:
+    def options_or_listed(self) -> list[Options]:
         if not any(self.listed):
             return self.options
         pairs = zip(self.options, self.listed, strict=True)

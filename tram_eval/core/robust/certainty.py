@@ -105,22 +105,27 @@ def _is_open_after(others: list[Candidate], choice_at: int) -> bool:
 
 def _allows_another(passage: Passage, chosen: str, start: int, end: int, courtesy: int) -> bool:
     """The choice runs from `start` to `end`, and any closing courtesy starts at `courtesy`."""
-    tokens, roles = passage.tokens, passage.roles
-    places = (at for at, token in enumerate(tokens) if token[3])
-    named = [one_token(passage, at) for at in places]
+    named = []
+    choice_at = 0  # The first token after the choice.
+    courtesy_at = 0
+    for at, (_, token_start, _, choice) in enumerate(passage.tokens):
+        if choice:
+            named.append(one_token(passage, at))
+        choice_at += token_start < end
+        courtesy_at += token_start < courtesy
+
+    roles = passage.roles
+    if _OR_FOLLOWS.match(roles, choice_at) or _ALLOWS_ANY.search(roles):
+        return True
+    if _ALLOWS_THE_OTHERS.search(roles, choice_at, courtesy_at):
+        return True
+    if _ASKS.search(roles, choice_at, courtesy_at):
+        return True
+
     is_own = {found.at: set(found.choice.letters or "?") <= set(chosen) for found in named}
-    choice_at = sum(token[1] < end for token in tokens)
-    courtesy_at = sum(token[1] < courtesy for token in tokens)
-    before = [
-        each for each in named if each.end <= start and each.choice.letters and not slight(each)
-    ]
+    earlier = [each for each in named if each.end <= start]
+    before = [each for each in earlier if each.choice.letters and not slight(each)]
     after = [each for each in named if each.end > end]
-    if _OR_FOLLOWS.match(roles, choice_at) or _ALLOWS_THE_OTHERS.search(
-        roles, choice_at, courtesy_at
-    ):
-        return True
-    if _ALLOWS_ANY.search(roles) or _ASKS.search(roles, choice_at, courtesy_at):
-        return True
     if any(negated(each) or rejected(each) for each in after if is_own[each.at]):
         return True
     others_before = [each for each in before if not is_own[each.at]]

@@ -173,9 +173,8 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    has_label = may_name(reply, start, len(reply.cased), last.letters) and _may_conclude(
-        reply, last
-    )
+    may_name_another = may_name(reply, start, len(reply.cased), last.letters)
+    has_label = may_name_another and _may_conclude(reply, last)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
@@ -310,13 +309,12 @@ def _doubt(
     found, tier, mentions = last.found, last.tier, last.found.choice.mentions
     # An unknown heading may name any field, as "Difficulty" does.
     is_any_field = tier is IMPLIED and found.before(_UNKNOWN_HEADING) and not mentions[0].has_text
+    is_unstated_text = mentions[0].is_text and tier not in (STATED_TEXT, LEAD)
     reasons = {
         "conflicting statements": _conflicts(reply, last, competing),
         HEDGE: undoing and undoing[0].rule not in (ENDING, DISOWNING),
         CUT_OFF: not has_recap and _is_cut_off(reply, last),
-        _FROM_WORDS: mentions[0].is_text
-        and tier not in (STATED_TEXT, LEAD)
-        and not _is_all_it_says(found),
+        _FROM_WORDS: is_unstated_text and not _is_all_it_says(found),
         "inferred from a discussion": tier in (IMPLIED, LINE) and _is_one_hint_of_several(last),
         "a guess": tier is GUESSED,
         "no cue": not mentions[0].is_text and (tier in (CONCLUDED, LEAD, LAST) or is_any_field),

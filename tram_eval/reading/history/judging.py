@@ -115,7 +115,10 @@ class _Judge:
         is_joined = self._log.reading.references is not None
         if not is_joined and (scope := self._scope()):
             judgement.scope = scope
-            judgement.prefixes = _prefixes(scope, ["", *self._values[scope]][scope == FILE :])
+            values = list(self._values[scope])
+            if scope != FILE:  # Every row has a file, but some may lack the column.
+                values.insert(0, "")
+            judgement.prefixes = _prefixes(scope, values)
             return self._look_again()
         if is_joined or not namesakes.conflicts(self._questions):
             return None

@@ -210,8 +210,7 @@ def _moved_keys(rows: FileRows, records: list[Record], plan: Plan, kind: str | N
     cells = cells_of(records, plan.columns["reference"])
     columns = (cells_of(records, name) for name in plan.key_order.columns)
     sources = [options_cell(each, plan.key_order.separator) for each in zip(*columns, strict=True)]
-    pairs = zip(rows.options, rows.listed, strict=True)
-    shown = [own or (listed and listed.options) for own, listed in pairs]
+    shown = rows.options_or_listed()
     form = kind or plan.key_form
     return convert_rows(_moved_key, cells, repeat(form), sources, shown, rows.multiple)
 

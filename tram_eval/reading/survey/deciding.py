@@ -190,9 +190,8 @@ def _traits(columns: list[Column]) -> tuple[str, ...]:
             type(it) in (str, int, float) and len(str(it)) < 200 for it in column.filled
         )
         is_an_outcome = names.MARK.are_in(column.name) or names.FAILURE.are_in(column.name)
-        is_a_choice = names.key_rank(column.name) != names.UNTOLD and not names.names_a_model(
-            column.name
-        )
+        is_named_as_an_answer = names.key_rank(column.name) != names.UNTOLD
+        is_a_choice = is_named_as_an_answer and not names.names_a_model(column.name)
         return are_short and bool(column.filled) and not is_an_outcome and not is_a_choice
 
     traits = sorted(filter(is_a_trait, columns), key=lambda it: len(set(it.cells)))

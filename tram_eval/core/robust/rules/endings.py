@@ -58,7 +58,7 @@ def _is_called_an_option(found: Candidate) -> bool:
     return not mention.is_slight and bool(is_named or has_words)
 
 
-def _names_a_thing(found: Candidate) -> bool:
+def _follows_its_noun(found: Candidate) -> bool:
     """The word before the letter is what it is the name of, as in "plan B"."""
     reply, start = found.passage.reply, found.mention.start
     near = max(0, start - 40)
@@ -119,7 +119,7 @@ def _names_an_option(found: Candidate) -> bool:
     if found.at == 1 and not reply.is_english:
         return True
     is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
-    return not (is_far_off or _is_a_variable(found) or _names_a_thing(found))
+    return not (is_far_off or _is_a_variable(found) or _follows_its_noun(found))
 
 
 def left_undecided(found: Candidate) -> object:
