@@ -7,7 +7,7 @@ from browsing import SIZES, download, field, headline, pick_row, score_upload, t
 from helpers import says, write_run
 from playwright.sync_api import expect
 
-from benchmarks.browser import press
+from benchmarks.browser import press, upload
 from tram_eval import compare, diagnose
 from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render.text import to_html
@@ -49,9 +49,12 @@ def test_the_keys_to_check_can_be_opened(files, three):
 
 
 def test_all_files_are_in_sight(files, three):
-    score_upload(files, *three)
+    # Scoring would scroll to its result, at a moment that the test cannot know.
+    upload(files, "runs", *three)
+    names = files.locator("#runs .filename")
+    expect(names).to_have_count(3)
     files.locator("#runs").evaluate("box => box.scrollIntoView()")
-    for name in files.locator("#runs .filename").all():
+    for name in names.all():
         expect(name).to_be_in_viewport(ratio=0.99)
     tab(files, "Explain a response")
     assert files.get_by_role("button", name="Run-on").bounding_box()["height"] >= 44
@@ -81,10 +84,10 @@ def test_runs_are_named_and_put_in_order(files, three):
 
 def test_everything_of_one_run_names_it(files, three):
     score_upload(files, *three)
-    files.locator("#rows").scroll_into_view_if_needed()
-    expect(files.locator("#run")).to_be_in_viewport()
     files.get_by_role("radio", name="y", exact=True).check()
     expect(files.locator("#listing")).to_contain_text("Rows of y")
+    files.locator("#rows").evaluate("rows => rows.scrollIntoView()")
+    expect(files.locator("#run")).to_be_in_viewport()
     expect(files.locator("#review")).to_contain_text("Check the reading of y")
     assert json.loads(download(files, "this report (JSON): y"))["name"] == "y"
     with files.expect_download() as started:
