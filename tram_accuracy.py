@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "3a729300d4b88952ae99956406974a43f8da307e57d3ef03c8adae6a188aee70"
+_SOURCE_DIGEST = "2ffea39c14451f80543d2df72ba56f2581a147fa8937ca7fdfa16960595bd510"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -2836,7 +2836,6 @@ _RESPELLED |= {r"\sqrt": "√", "sqrt": "√", r"\pi": "π", "pi": "π", r"\inft
 _RESPELLED |= {r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥", r"\lt": "<", r"\gt": ">"}
 _RESPELLED |= {"bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
-_SPELLED_OUT = frozenset(_RESPELLED.values())  # These may come from quite other characters.
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
     "second": "sec secs",
@@ -3037,19 +3036,6 @@ def _could_be_among(option: str, said: set[str]) -> bool:
     return not number or not said.isdisjoint(("1", "a", "an"))
 
 
-@functools.lru_cache(maxsize=64)
-def _stem_of(option: str) -> str:
-    """A piece that every spelling of an option has, letter for letter, or nothing."""
-    if (number := _FIRST_NUMBER.match(option.partition("^")[0])) and number[1] != "1":
-        digits = _respelled(number[1]).rpartition(".")[2][-3:]
-        return "" if _respelled(number[1]) in _SPELLED_OUT else digits
-    for match in _STEADY_WORD.finditer(option):
-        word = _respelled(match[0])
-        if len(word) > 3 and word not in _UNSTEADY and word not in _SPELLED_OUT:
-            return word
-    return ""
-
-
 def may_open_with_a_text(reply: Reply) -> bool:
     word = match[1] if (match := FIRST_WORD.match(reply.lowered)) else " "
     if word[0].isdecimal() or word in months():
@@ -3067,15 +3053,9 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
     stretches = "\n".join([text[start:end] for start, end in spans])
-    may_be_there = [_stem_of(each) in stretches or may_be_a_time(each) for each in options]
-    if not any(may_be_there):
-        return []
     said = set(map(_respelled, set(_PIECE.findall(stretches))))
     has_time = any(map(may_be_a_time, options)) and has_a_time(stretches, said)
-    likely = [
-        is_possible and (_could_be_among(each, said) or (has_time and may_be_a_time(each)))
-        for each, is_possible in zip(options, may_be_there, strict=True)
-    ]
+    likely = [_could_be_among(each, said) or (has_time and may_be_a_time(each)) for each in options]
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None
@@ -3941,7 +3921,7 @@ def _only_one_put_forward(
 # Where nothing else decides: the option that a finished reply names last, in any language.
 
 LAST_NAMED = "named last"
-CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
+_CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
 _WORD_BEFORE = re.compile(r"([^\W\d]+) \W{0,3}\Z")
 # In English, a word before a bare letter is a noun, as in "plan B", unless it has a verb's form.
 _VERB_BEFORE = re.compile(
@@ -4037,7 +4017,7 @@ def _names_an_option(found: Candidate) -> bool:
         return False
     if found.at == 1 and not reply.is_english:
         return True
-    is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
+    is_far_off = reply.is_english and len(reply.cased) - mention.end > _CLOSE_TO_THE_END
     return not (is_far_off or _is_a_variable(found) or _follows_its_noun(found))
 
 
@@ -4326,15 +4306,6 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
-def _may_name_at_the_end(reply: Reply, start: int) -> bool:
-    """Far from its end, an English reply names an option only by a label that is set off."""
-    end = len(reply.cased)
-    if reply.is_english and not reply.question.are_lettered:
-        marked = reply.places(Role.LABEL + Role.OPTION + Role.ORDINALS, start)
-        start = start if marked else max(start, end - CLOSE_TO_THE_END - 8)
-    return may_name(reply, start, end)
-
-
 def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """How a reply ends, and the sentences before that in which a label is set off."""
     text, end = reply.lowered, len(reply.lowered)
@@ -4342,7 +4313,7 @@ def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
         return None
     start = sentence_start(text, max(0, end - _LAST_LINES))
     earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
-    if not earlier and not _may_name_at_the_end(reply, start):
+    if not earlier and not may_name(reply, start, end):
         return None
     spans = [(first, min(last, start)) for first, last in earlier]
     return Passage(reply, [*spans, (start, end)])
@@ -5049,21 +5020,12 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    may_name_another = may_name(reply, start, len(reply.cased), last.letters)
-    has_label = may_name_another and _may_conclude(reply, last)
+    has_label = may_name(reply, start, len(reply.cased), last.letters)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return _ending_instead(reply, later[-1]) or later[-1]
     return _ending_instead(reply, last)
-
-
-def _may_conclude(reply: Reply, last: Commitment) -> bool:
-    """After one stated letter, a hint counts only in a last sentence that says "so"."""
-    if last.tier is OPENING or len(last.letters) > 1 or reply.question.multiple:
-        return True
-    line_start = reply.lowered.rfind("\n", 0, last_sentence_start(reply.lowered)) + 1
-    return bool(reply.places(Role.SO, line_start))
 
 
 def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:

@@ -11,7 +11,6 @@ from reader_cases import CASES, DAYS, MIXTURES, SETTINGS
 
 from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.core.robust import decide, reader
-from tram_eval.core.robust.mentions import values
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.rules import scopes, table
 from tram_eval.core.robust.rules.table import Tier
@@ -118,10 +117,7 @@ def test_what_is_passed_over_after_a_choice_changes_no_reading(monkeypatch):
     cut = [each | {"response": each["response"][: -draw.randint(1, 30)]} for each in joined[::3]]
     asked = [each for _, each in CASES] + joined + cut
     usual = [reading(**each) for each in asked]
-    monkeypatch.setattr(decide, "_may_conclude", lambda *_: True)
     monkeypatch.setattr(scopes, "may_stop_on_a_label", lambda *_: True)
-    monkeypatch.setattr(scopes, "_may_name_at_the_end", lambda *_: True)
-    monkeypatch.setattr(values, "_stem_of", lambda _: "")
     monkeypatch.setattr(table.STATED_TEXT.triggers, "_parts", ())
     assert [each for each, was in zip(asked, usual, strict=True) if reading(**each) != was] == []
 

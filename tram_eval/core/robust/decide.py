@@ -173,21 +173,12 @@ def _revised(reply: Reply, last: Commitment) -> Commitment | None:
         return later[-1] if later and later[-1].letters else None
     # After one letter, a label can count only in the last sentence.
     start = end if last.letters[1:] else max(end, last_sentence_start(reply.lowered))
-    may_name_another = may_name(reply, start, len(reply.cased), last.letters)
-    has_label = may_name_another and _may_conclude(reply, last)
+    has_label = may_name(reply, start, len(reply.cased), last.letters)
     tiers = [tier for tier in softer if tier is STATED_TEXT or (has_label and tier is not GUESSED)]
     if (later := _clearest(reply, tiers, end)) and _concludes(reply, last, later[-1]):
         reply.note("A later conclusion has the last word.")
         return _ending_instead(reply, later[-1]) or later[-1]
     return _ending_instead(reply, last)
-
-
-def _may_conclude(reply: Reply, last: Commitment) -> bool:
-    """After one stated letter, a hint counts only in a last sentence that says "so"."""
-    if last.tier is OPENING or len(last.letters) > 1 or reply.question.multiple:
-        return True
-    line_start = reply.lowered.rfind("\n", 0, last_sentence_start(reply.lowered)) + 1
-    return bool(reply.places(Role.SO, line_start))
 
 
 def _ending_instead(reply: Reply, last: Commitment) -> Commitment | None:

@@ -53,7 +53,6 @@ _RESPELLED |= {r"\sqrt": "√", "sqrt": "√", r"\pi": "π", "pi": "π", r"\inft
 _RESPELLED |= {r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥", r"\lt": "<", r"\gt": ">"}
 _RESPELLED |= {"bce": "bc", "ce": "ad"}
 _RESPELLED |= {each: unicodedata.name(each).split()[-1].lower() for each in "αβγδεθμρστφω"}
-_SPELLED_OUT = frozenset(_RESPELLED.values())  # These may come from quite other characters.
 _SILENT_MACRO = re.compile(rf"{LAYOUT}|\\(?:boxed|[dt]?frac|circ|operatorname)")
 _UNITS = {
     "second": "sec secs",
@@ -254,19 +253,6 @@ def _could_be_among(option: str, said: set[str]) -> bool:
     return not number or not said.isdisjoint(("1", "a", "an"))
 
 
-@functools.lru_cache(maxsize=64)
-def _stem_of(option: str) -> str:
-    """A piece that every spelling of an option has, letter for letter, or nothing."""
-    if (number := _FIRST_NUMBER.match(option.partition("^")[0])) and number[1] != "1":
-        digits = _respelled(number[1]).rpartition(".")[2][-3:]
-        return "" if _respelled(number[1]) in _SPELLED_OUT else digits
-    for match in _STEADY_WORD.finditer(option):
-        word = _respelled(match[0])
-        if len(word) > 3 and word not in _UNSTEADY and word not in _SPELLED_OUT:
-            return word
-    return ""
-
-
 def may_open_with_a_text(reply: Reply) -> bool:
     word = match[1] if (match := FIRST_WORD.match(reply.lowered)) else " "
     if word[0].isdecimal() or word in months():
@@ -284,15 +270,9 @@ def texts_in(reply: Reply, spans: Sequence[Span]) -> list[Mention]:
     """Each place where one option's text stands whole, in order. Twins give both their letters."""
     text, options = reply.lowered, reply.question.options
     stretches = "\n".join([text[start:end] for start, end in spans])
-    may_be_there = [_stem_of(each) in stretches or may_be_a_time(each) for each in options]
-    if not any(may_be_there):
-        return []
     said = set(map(_respelled, set(_PIECE.findall(stretches))))
     has_time = any(map(may_be_a_time, options)) and has_a_time(stretches, said)
-    likely = [
-        is_possible and (_could_be_among(each, said) or (has_time and may_be_a_time(each)))
-        for each, is_possible in zip(options, may_be_there, strict=True)
-    ]
+    likely = [_could_be_among(each, said) or (has_time and may_be_a_time(each)) for each in options]
     if not any(likely):
         return []
     orders = order_of(options) if any(map(may_be_a_time, options)) else None

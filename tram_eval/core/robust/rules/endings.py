@@ -22,7 +22,7 @@ from tram_eval.core.robust.rules.vetoes import (
 from tram_eval.core.robust.words.roles import Role, grammar
 
 LAST_NAMED = "named last"
-CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
+_CLOSE_TO_THE_END = 160  # Characters. A bare letter that is farther off is seldom a choice.
 _WORD_BEFORE = re.compile(r"([^\W\d]+) \W{0,3}\Z")
 # In English, a word before a bare letter is a noun, as in "plan B", unless it has a verb's form.
 _VERB_BEFORE = re.compile(
@@ -118,7 +118,7 @@ def _names_an_option(found: Candidate) -> bool:
         return False
     if found.at == 1 and not reply.is_english:
         return True
-    is_far_off = reply.is_english and len(reply.cased) - mention.end > CLOSE_TO_THE_END
+    is_far_off = reply.is_english and len(reply.cased) - mention.end > _CLOSE_TO_THE_END
     return not (is_far_off or _is_a_variable(found) or _follows_its_noun(found))
 
 

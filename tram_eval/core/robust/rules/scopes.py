@@ -19,7 +19,6 @@ from tram_eval.core.robust.mentions.values import (
 )
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate
-from tram_eval.core.robust.rules.endings import CLOSE_TO_THE_END
 from tram_eval.core.robust.rules.triggers import Triggers
 from tram_eval.core.robust.text.sentences import (
     Span,
@@ -139,15 +138,6 @@ def discussion(reply: Reply, triggers: Triggers, after: int = 0) -> Passage | No
     return reply.passages[roles]
 
 
-def _may_name_at_the_end(reply: Reply, start: int) -> bool:
-    """Far from its end, an English reply names an option only by a label that is set off."""
-    end = len(reply.cased)
-    if reply.is_english and not reply.question.are_lettered:
-        marked = reply.places(Role.LABEL + Role.OPTION + Role.ORDINALS, start)
-        start = start if marked else max(start, end - CLOSE_TO_THE_END - 8)
-    return may_name(reply, start, end)
-
-
 def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
     """How a reply ends, and the sentences before that in which a label is set off."""
     text, end = reply.lowered, len(reply.lowered)
@@ -155,7 +145,7 @@ def last_lines(reply: Reply, triggers: Triggers, after: int) -> Passage | None:
         return None
     start = sentence_start(text, max(0, end - _LAST_LINES))
     earlier = sentences_at(text, [at for at in reply.places(Role.LABEL) if at < start])
-    if not earlier and not _may_name_at_the_end(reply, start):
+    if not earlier and not may_name(reply, start, end):
         return None
     spans = [(first, min(last, start)) for first, last in earlier]
     return Passage(reply, [*spans, (start, end)])
