@@ -100,6 +100,17 @@ def test_a_key_beside_the_models_letter(form, name):
     assert score(run, response_column="said", reference_column="answer").accuracy == 1
 
 
+def test_each_reading_is_offered_in_a_plain_sentence():
+    draw = random.Random(0)
+    rows = [{"u": draw.choice("ABCD"), "v": draw.choice("ABCD")} for _ in range(40)]
+    with pytest.raises(ColumnError) as asked:
+        score(rows)
+    for responses, key in ("uv", "vu"):
+        condition = f"If {responses!r} holds the responses and {key!r} holds the references"
+        flags = f"response_column={responses!r}, reference_column={key!r}"
+        assert f"{condition}, use {flags}." in str(asked.value)
+
+
 def test_a_key_that_follows_the_responses_loosely_is_asked_about():
     run = table(response=says(KEY), answer=OTHER, zweite=CHOSEN)
     with pytest.raises(ColumnError, match=r"'answer' is '.', 'zweite' is '.'") as caught:

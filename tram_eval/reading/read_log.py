@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tram_eval.core.problems import Hint, Message, message_of
 from tram_eval.errors import Conflict, DataError
+from tram_eval.phrases import listed
 from tram_eval.reading.places import Place, where
 from tram_eval.settings import Host, Reading
 
@@ -139,9 +140,8 @@ class ReadLog:
 
     def _understood(self) -> str:
         """How the files were read, in plain words."""
-        *others, last = sorted(self.clauses, key=lambda clause: "the responses" not in clause)
-        parts = f"{', '.join(others)} and {last}" if others else last
-        sentences = [f"We read {parts}.", *self.remarks]
+        clauses = sorted(self.clauses, key=lambda clause: "the responses" not in clause)
+        sentences = [f"We read {listed(clauses)}.", *self.remarks]
         if self.encodings:
             sentences.append(f"The text was read as {' and '.join(self.encodings)}.")
         if self.no_rows:

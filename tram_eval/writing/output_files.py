@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tram_eval.errors import DataError, UsageError
+from tram_eval.phrases import listed
 from tram_eval.writing import safe_text
 from tram_eval.writing.seals import UNSEALED, seal_table
 
@@ -54,7 +55,7 @@ def atomic_write(target: Path) -> Iterator[IO[str]]:
 
 def suffix_among(target: Path, kind: str, suffixes: Sequence[str]) -> str:
     if (suffix := target.suffix.lower()) not in suffixes:
-        known = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        known = listed(suffixes, "or")
         raise UsageError(f"The {kind} file must end in {known}, and {target} does not.")
     return suffix
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from tram_eval.core.inputs import show
 from tram_eval.core.problems import Hint, Message
+from tram_eval.phrases import listed
 from tram_eval.reading.survey.counting import number_labels
 from tram_eval.reading.survey.interpreting import Interpretation, View
 from tram_eval.reading.survey.orders import holds_orders
 from tram_eval.reading.survey.plan import Ambiguity
 from tram_eval.reading.survey.profile import COUNTINGS
 from tram_eval.reading.survey.sample import Column
-from tram_eval.reading.survey.told import Told, listed
+from tram_eval.reading.survey.told import Told, names_shown
 
 _MOST_READINGS = 24
 _GIVE_REFERENCES = "give the right answers in a file, with {}."
@@ -41,8 +42,7 @@ def _parts(one: Interpretation, all_found: Sequence[Interpretation]) -> Iterator
 
 def _as_hint(parts: Sequence[Hint]) -> Hint:
     first, *along = parts
-    *others, last = (part.sentence for part in parts)
-    condition = f"{', '.join(others)} and {last}" if others else last
+    condition = listed([part.sentence for part in parts])
     return Hint(f"If {condition}, use {{}}.", first.setting, first.value, tuple(along))
 
 
@@ -137,7 +137,7 @@ def what_is_lacking(view: View) -> Ambiguity:
     lacking = {"response": lacks_responses, "reference": lacks_keys}
     roles = [role for role, is_lacking in lacking.items() if is_lacking]
     columns = " and no ".join(f"{role} column" for role in roles)
-    cause = f"{told.file} has no {columns} that we can tell. It has: {listed(told.columns)}."
+    cause = f"{told.file} has no {columns} that we can tell. It has: {names_shown(told.columns)}."
     hints = [Hint("Name the responses with {}.", "response_column")] if lacks_responses else []
     hints += _how_to_give_keys(told) if lacks_keys else []
     return Ambiguity(

@@ -10,7 +10,7 @@ from tram_eval.reading.column_roles import as_name
 from tram_eval.reading.survey.agreement import ENOUGH_ROWS, NEARLY_ALL, share_of
 from tram_eval.reading.survey.profile import Asked
 from tram_eval.reading.survey.sample import Column
-from tram_eval.reading.survey.told import Told, listed
+from tram_eval.reading.survey.told import Told, names_shown
 
 # These are ids even where they repeat, which is then a fault or has a reason.
 _SURE_IDS = ("question_id", "id")
@@ -122,5 +122,5 @@ def id_column(told: Told, references: Questions | None) -> str | None:
 
 
 def no_id(told: Told, purpose: str) -> ColumnError:
-    cause = f"{told.file} has no id column {purpose}. It has: {listed(told.columns)}."
+    cause = f"{told.file} has no id column {purpose}. It has: {names_shown(told.columns)}."
     return ColumnError(cause, NAME_THE_ID)

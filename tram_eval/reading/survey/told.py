@@ -17,7 +17,7 @@ from tram_eval.settings import DATASETS, Dataset, Reading
 _MOST_SHOWN = 40
 
 
-def listed(columns: Mapping[str, Column]) -> str:
+def names_shown(columns: Mapping[str, Column]) -> str:
     own = [name for name in columns if not name.startswith("\0")]
     return ", ".join(map(repr, own[:_MOST_SHOWN]))
 
@@ -68,7 +68,7 @@ class Told:
     def require(self, role: str, name: str) -> str:
         if column := self.find(name):
             return column
-        cause = f"{self.file} has no column {name!r}. It has: {listed(self.columns)}."
+        cause = f"{self.file} has no column {name!r}. It has: {names_shown(self.columns)}."
         raise ColumnError(cause, Hint("Name one with {}.", SETTING_OF[role]))
 
     def column_at(self, name: str) -> Column:

@@ -14,6 +14,7 @@ from tram_eval.reports.figures.cautions import warnings_for
 from tram_eval.reports.figures.circular import RotationStats
 from tram_eval.reports.figures.counts import (
     Counts,
+    chance_of,
     count_rows,
     count_where,
     pass_at_k,
@@ -31,13 +32,6 @@ from tram_eval.settings import Reading, Writing
 from tram_eval.tram.tasks import F1_TASKS, TASKS, split_name, task_of
 
 
-def _chance(counts: Counts) -> float | None:
-    sizes = shares_of(counts, lambda row: row.option_count)
-    if 0 in sizes:
-        return None
-    return float(sum(share / size for size, share in sizes.items()))
-
-
 def _score(counts: Counts, has_strict: bool, rotations: RotationStats) -> Score:
     summary = summarise(counts, marks_of)
     strict_right = shares_of(counts, lambda row: row.strict_answer == row.reference)[True]
@@ -45,7 +39,7 @@ def _score(counts: Counts, has_strict: bool, rotations: RotationStats) -> Score:
         **vars(summary),
         wrong=summary.n - summary.correct - summary.unanswered,
         questions=sum(counts.values()),
-        chance=_chance(counts),
+        chance=chance_of(shares_of(counts, lambda row: row.option_count)),
         strict_accuracy=float(strict_right) if has_strict else None,
         circular_accuracy=rotations.accuracy(counts),
         consistency=rotations.consistency(counts),

@@ -40,6 +40,14 @@ def count_where(counts: Counts, holds: Callable[[Outcome], object]) -> int:
     return count_rows(counts, lambda row: bool(holds(row)))[True]
 
 
+def chance_of(shares_by_size: Mapping[int, Fraction]) -> float | None:
+    """What guessing scores on questions with so many options. A size of 0 is unknown."""
+    if 0 in shares_by_size:
+        return None
+    right = sum(share / size for size, share in shares_by_size.items())
+    return float(right / sum(shares_by_size.values()))
+
+
 def shares_of(counts: Counts, key: Callable[[Outcome], Any]) -> dict[Any, Fraction]:
     """The share of the run that has each value, where every question weighs the same."""
     rows: Counter[tuple[Any, int]] = Counter()

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tram_eval.core.answer import LETTERS
-from tram_eval.reports.figures.counts import Counts, count_rows, shares_of
+from tram_eval.reports.figures.counts import Counts, chance_of, count_rows, shares_of
 from tram_eval.reports.figures.results import Position
 from tram_eval.reports.figures.statistics import LEAST_P
 
@@ -19,9 +19,7 @@ def accuracy_by_position(counts: Counts) -> dict[str, Position]:
     positions = {}
     for letter in sorted(rows):
         sizes = {size: share for (key, size), share in by_size.items() if key == letter}
-        chance = None
-        if 0 not in sizes:
-            chance = float(sum(share / size for size, share in sizes.items()) / shares[letter])
+        chance = chance_of(sizes)
         accuracy = float(right_shares[letter] / shares[letter])
         positions[letter] = Position(rows[letter], accuracy, chance)
     return positions

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import permutations
 
+from tram_eval.phrases import listed
 from tram_eval.reports.figures.results import Change, Diagnosis, LetterUse, Moves, RunDiagnosis
 from tram_eval.reports.figures.statistics import SIGNIFICANT, holm
 from tram_eval.reports.layout.blocks import Block, Line, Row, Table
-from tram_eval.reports.layout.table_columns import listed, percent
+from tram_eval.reports.layout.table_columns import percent
 from tram_eval.writing.safe_text import shortened
 
 _Finding = tuple[float, str]  # The share of the score that it concerns, and its sentence.

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from tram_eval.phrases import listed
 from tram_eval.reports.figures.pairs import Contrast, contrasts_of, regressions
 from tram_eval.reports.figures.results import (
     MANY_SKIPPED,
@@ -20,7 +21,6 @@ from tram_eval.reports.layout.one_run import GroupRow, group_rows
 from tram_eval.reports.layout.table_columns import (
     Mean,
     Ranked,
-    listed,
     p_value,
     points_range,
     shown,

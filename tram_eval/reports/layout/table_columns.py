@@ -62,11 +62,6 @@ def percent_range(interval: Interval) -> str:
     return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
 
 
-def listed(parts: Sequence[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def p_value(value: float) -> str:
     return "< 0.0001" if value < 0.0001 else f"{value:.3g}"
 
