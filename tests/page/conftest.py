@@ -2,7 +2,7 @@ import os
 import re
 
 import pytest
-from browsing import field, tab
+from browsing import SIZES, field, tab
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import CHROMIUM, start_chromium
@@ -61,6 +61,12 @@ def visit(browser):
 @pytest.fixture
 def page(visit, served):
     return visit(served.local_url)
+
+
+@pytest.fixture(params=SIZES, ids=["desktop", "phone"])
+def sized(request, visit, served):
+    """The page, at each size of screen."""
+    return visit(served.local_url, viewport=request.param)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The tab that explains a response, in a browser."""
 
+import json
 import re
 
 import pytest
@@ -29,8 +30,8 @@ def explained(page, response, options=None):
     return page.locator("#explain-result")
 
 
-def test_the_examples(page):
-    result = tab(page, "Explain a response").locator("#explain-result")
+def test_the_examples(sized):
+    result = tab(sized, "Explain a response").locator("#explain-result")
     expect(result.locator(".letter")).to_have_text("C")
     expect(result.locator(".steps")).to_contain_text(re.compile("B from.*not chosen.*thinks again"))
     for example, letters, aside in (
@@ -38,7 +39,7 @@ def test_the_examples(page):
         ("Think block", ["B", "A", "A"], ["Set aside: reasoning"]),
         ("Refusal", ["No answer", "no answer", "A"], []),
     ):
-        press(page, example)
+        press(sized, example)
         expect(result.locator(".letter, .read")).to_have_text(letters)
         expect(result.locator(".aside-label")).to_have_text(aside)
         expect(result.locator(".stale")).to_be_hidden()
@@ -110,6 +111,31 @@ def test_options_as_people_copy_them(page):
     explained(page, "Tuesday", "Options:\nMonday\nTuesday")
     expect(result.locator(".chosen")).to_have_text("B Tuesday")
     expect(result.locator(".question")).to_have_text("“Options:” was not taken for an option.")
+
+
+def test_orderings_stay_whole(sized):
+    orders = ["(1), (3), (2)", "(3), (1), (2)", "(3), (2), (1)"]
+    tab(sized, "Explain a response")
+    for write, letter, order in zip(("\n".join, json.dumps), "BC", orders[1:], strict=True):
+        result = explained(sized, f"The correct order is {order}.", write(orders))
+        expect(result.locator(".chosen")).to_have_text(f"{letter} {order}")
+        expect(result.locator(".option")).to_contain_text(orders)
+
+
+def test_a_copied_prompt_is_read_by_its_labels_or_refused(sized):
+    tab(sized, "Explain a response")
+    for gap, letter, day in ((" ", "B", "Monday"), ("\t", "A", "Sunday")):
+        prompt = f"Which day?\nA{gap}Sunday\nB{gap}Monday\nAnswer:"
+        result = explained(sized, f"It is {day}.", prompt)
+        expect(result.locator(".chosen")).to_have_text(f"{letter} {day}")
+    explained(sized, "It is Monday.", "Which day?\nOptions:\nSunday\nMonday\nAnswer:")
+    expect(result.locator(".error")).to_contain_text("Give only the options")
+    expect(result.locator(".letter")).to_have_count(0)
+
+
+def test_a_response_that_was_copied_as_html(sized):
+    result = explained(tab(sized, "Explain a response"), "The answer is&nbsp;<b>(D)</b>")
+    expect(result.locator(".letter")).to_have_text("D")
 
 
 def test_typed_options_stay_though_they_equal_the_examples(page):

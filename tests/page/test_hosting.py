@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import httpx
 import pytest
-from browsing import download, field, paste_over, tab
+from browsing import SIZES, download, field, paste_over, tab
 from helpers import on_loopback
 from playwright.sync_api import expect
 
@@ -49,8 +49,9 @@ def proxied(root, tmp_path):
             server.terminate()
 
 
-def test_scoring_downloading_and_expiry(proxied, visit, tmp_path, root):
-    page = visit(proxied)
+@pytest.mark.parametrize("viewport", SIZES, ids=["desktop", "phone"])
+def test_scoring_downloading_and_expiry(proxied, visit, tmp_path, root, viewport):
+    page = visit(proxied, viewport=viewport)
     press(page, "Compute")
     expect(page.locator("#widget-result")).to_contain_text("66.7%")
     press(tab(page, "Score a file"), "Load an example")

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from browsing import SIZES, download, field, headline, pick_row, score_upload, tab
+from browsing import download, field, headline, pick_row, score_upload, tab
 from helpers import says, write_run
 from playwright.sync_api import expect
 
@@ -13,9 +13,9 @@ from tram_eval.reports.layout.leaderboard import lay_out
 from tram_eval.reports.render.text import to_html
 
 
-@pytest.fixture(params=SIZES, ids=["desktop", "phone"])
-def files(request, visit, served):
-    return tab(visit(served.local_url, viewport=request.param), "Score a file")
+@pytest.fixture
+def files(sized):
+    return tab(sized, "Score a file")
 
 
 @pytest.fixture

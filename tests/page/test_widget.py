@@ -1,7 +1,7 @@
 """The widget, in a browser."""
 
 import pytest
-from browsing import PHONE, SIZES, field, paste_over, type_over
+from browsing import PHONE, field, paste_over, type_over
 from helpers import says
 from playwright.sync_api import expect
 
@@ -86,10 +86,10 @@ def test_a_phone(browser, visit, served):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_the_card_has_no_dead_links(page):
-    expect(page.get_by_role("heading", name="Citation")).to_be_visible()
-    expect(page.get_by_role("heading", name="Manual")).to_have_count(0)
-    assert page.locator(".prose a:not([href^='https://']), .prose img").count() == 0
+def test_the_card_has_no_dead_links(sized):
+    expect(sized.get_by_role("heading", name="Citation")).to_be_visible()
+    expect(sized.get_by_role("heading", name="Manual")).to_have_count(0)
+    assert sized.locator(".prose a:not([href^='https://']), .prose img").count() == 0
 
 
 def paste_column(page, label, *cells):
@@ -109,25 +109,23 @@ def test_two_columns_with_their_headers(page, order):
 
 
 @pytest.mark.parametrize("label", ["Response 2", "Reference 2"])
-def test_editing_one_cell_of_the_example_leaves_the_others(page, label):
-    before = typed(page)
-    type_over(field(page, label), "A")
-    assert typed(page)[::2] == before[::2]
-    expect(page.locator(".said")).to_contain_text("still the example's")
+def test_editing_one_cell_of_the_example_leaves_the_others(sized, label):
+    before = typed(sized)
+    type_over(field(sized, label), "A")
+    assert typed(sized)[::2] == before[::2]
+    expect(sized.locator(".said")).to_contain_text("still the example's")
 
 
-@pytest.mark.parametrize("viewport", SIZES)
-def test_a_header_is_removed_from_its_own_column(visit, served, viewport):
-    page = visit(served.local_url, viewport=viewport)
-    paste_column(page, "Response 1", "response", *says("ABCD"))
-    press(page, "Split response 1 into 5 rows")
-    press(page, "Is “response” a header? Remove it")
-    paste_column(page, "Reference 1", "gold", *"ABCD")
-    press(page, "Is “gold” a header? Remove it")
-    assert typed(page) == list(zip(says("ABCD"), "ABCD", strict=True))
-    press(page, "Compute")
-    expect(page.locator("#widget-result .headline")).to_have_text("Accuracy: 100.0%")
-    expect(page.get_by_role("status").filter(has_text="Accuracy: 100.0%")).to_have_count(1)
+def test_a_header_is_removed_from_its_own_column(sized):
+    paste_column(sized, "Response 1", "response", *says("ABCD"))
+    press(sized, "Split response 1 into 5 rows")
+    press(sized, "Is “response” a header? Remove it")
+    paste_column(sized, "Reference 1", "gold", *"ABCD")
+    press(sized, "Is “gold” a header? Remove it")
+    assert typed(sized) == list(zip(says("ABCD"), "ABCD", strict=True))
+    press(sized, "Compute")
+    expect(sized.locator("#widget-result .headline")).to_have_text("Accuracy: 100.0%")
+    expect(sized.get_by_role("status").filter(has_text="Accuracy: 100.0%")).to_have_count(1)
 
 
 @pytest.mark.parametrize("first", ["The answer is B.\tB", "Tuesday\tB", "B\tB"])
@@ -137,19 +135,19 @@ def test_a_real_row_is_never_offered_as_a_header(page, first):
     expect(page.locator("button.header")).to_be_hidden()
 
 
-def test_swapped_columns(page):
+def test_swapped_columns(sized):
     for row, (letter, sentence) in enumerate(zip("ABC", says("ABC"), strict=True), 1):
-        type_over(field(page, f"Response {row}"), letter)
-        type_over(field(page, f"Reference {row}"), sentence)
-    press(page, "Compute")
-    expect(page.locator("#widget-result .error")).to_contain_text("Swap the two columns")
+        type_over(field(sized, f"Response {row}"), letter)
+        type_over(field(sized, f"Reference {row}"), sentence)
+    press(sized, "Compute")
+    expect(sized.locator("#widget-result .error")).to_contain_text("Swap the two columns")
 
 
-def test_a_response_shows_that_it_has_the_focus(page):
-    field(page, "Reference 1").click()
-    page.keyboard.press("Shift+Tab")
-    expect(field(page, "Response 1")).to_have_css("outline-style", "solid")
-    expect(field(page, "Response 1")).to_have_css("outline-width", "2px")
+def test_a_response_shows_that_it_has_the_focus(sized):
+    field(sized, "Reference 1").click()
+    sized.keyboard.press("Shift+Tab")
+    expect(field(sized, "Response 1")).to_have_css("outline-style", "solid")
+    expect(field(sized, "Response 1")).to_have_css("outline-width", "2px")
 
 
 def test_references_are_not_pasted_beside_the_examples_responses(page):
