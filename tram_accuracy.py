@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "2ffea39c14451f80543d2df72ba56f2581a147fa8937ca7fdfa16960595bd510"
+_SOURCE_DIGEST = "7f858cef5bbce908453094b5bc53560e0ee0aca415814db0f5060a2c3908a843"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -492,6 +492,7 @@ def ends_in_a_loop(text: str) -> bool:
 ARABIC = """Arabic, arabic
 answer: الإجابة إجابة فالإجابة والإجابة الإجابات إجابتي الجواب جواب فالجواب والجواب الإجابتان
 answer: الأجوبة
+answers: الإجابات الأجوبة كل_إجابة
 option: الخيار خيار فالخيار والخيار الخيارات الخياران الخيارين الاختيار اختيار البديل الحرف
 option: اختياري
 thing: العبارة العبارات البيان البيانات الحل الفقرة النتيجة
@@ -528,6 +529,7 @@ pleasantry: آمل أتمنى
 
 BENGALI = """Bengali, bengali
 answer: উত্তর* জবাব*
+answers: উত্তরগুল* প্রতিটি_উত্তর
 option: বিকল্প* অপশন* পছন্দ
 thing: বিবৃতি* উক্তি* সমাধান
 right: সঠিক* ঠিক সত্য উপযুক্ত শুদ্ধ
@@ -562,6 +564,7 @@ pleasantry: আশা_করি ধন্যবাদ
 
 CHINESE = """Chinese, han
 answer: 答案 回答 答 答案选项 答案選項
+answers: 每个答案 各个答案 各答案 这些答案 每個答案 各個答案
 option: 选项 選項 项 項 备选项 序号 序號
 thing: 说法 說法 表述 陈述 陳述 叙述 敘述 结论 結論
 right: 正确 正確 对的 對的 对 對 最佳 最合适 最合適 最恰当 最恰當 最接近 最符合 最准确 最合理
@@ -604,6 +607,7 @@ pleasantry: 希望这 希望這 希望对 希望能 希望以上 如有 如果�
 
 DUTCH = """Dutch, latin
 answer: antwoord//en eindantwoord
+answers: antwoorden elk_antwoord
 option: optie//s keuze//s alternatief antwoordoptie
 thing: stelling//en uitspraak bewering oplossing
 right: juist//e correct//e goed//e beste klopt waar
@@ -639,6 +643,7 @@ pleasantry: ik_hoop hopelijk laat_het_me_weten
 
 ENGLISH = r"""English, latin
 answer: answer//s ans ans. verdict
+answers: answers each_answer every_answer
 box: \boxed \fbox
 option: option//s choice//s alternative//s selection//s
 thing: letter//s
@@ -745,6 +750,7 @@ pleasantry: does_that_help happy_studying
 
 FRENCH = """French, latin
 answer: réponse//s reponse//s
+answers: réponses chaque_réponse
 option: option//s choix lettre//s proposition//s
 thing: affirmation//s énoncé//s solution
 right: correct//e/s/es bon//ne/nes/s exact//e/es juste//s vrai//e/es meilleur//e approprié//e
@@ -783,6 +789,7 @@ pleasantry: j'espère n'hésitez_pas n'hésite_pas
 
 GERMAN = """German, latin
 answer: antwort//en lösung//en endantwort
+answers: antworten jede_antwort
 option: option//en antwortoption//en antwortmöglichkeit//en möglichkeit auswahl wahl buchstabe
 thing: aussage//n ergebnis
 right: richtig//e/en/er korrekt//e/en/er beste//n zutreffend//e/en wahr//e stimmt passendste
@@ -822,6 +829,7 @@ pleasantry: ich_hoffe lass_mich_wissen
 
 GREEK = """Greek, greek
 answer: απάντηση απαντήσεις
+answers: απαντήσεις κάθε_απάντηση
 option: επιλογή επιλογές γράμμα
 thing: πρόταση προτάσεις δήλωση λύση
 right: σωστ* ορθ* καλύτερ* καταλληλότερ* αληθής
@@ -856,6 +864,7 @@ pleasantry: ελπίζω
 
 HEBREW = """Hebrew, hebrew
 answer: תשובה התשובה תשובות התשובות שהתשובה והתשובה תשובתי
+answers: תשובות כל_תשובה
 option: אפשרות האפשרות אפשרויות האפשרויות אופציה האופציה סעיף
 thing: טענה הטענה היגד ההיגד הפתרון
 right: נכון נכונה הנכונה הנכון נכונות הנכונות נכונים המתאימה הטובה
@@ -890,6 +899,7 @@ pleasantry: מקווה אני_מקווה
 
 HINDI = """Hindi, devanagari
 answer: उत्तर जवाब
+answers: उत्तरों प्रत्येक_उत्तर
 option: विकल्प विकल्पों ऑप्शन पर्याय
 thing: कथन वाक्य समाधान
 right: सही सत्य उचित उपयुक्त ठीक सटीक सर्वोत्तम
@@ -924,6 +934,7 @@ pleasantry: आशा_है मुझे_आशा उम्मीद_है �
 
 INDONESIAN = """Indonesian, latin
 answer: jawaban//nya jawab jawapan//nya
+answers: setiap_jawaban tiap_jawaban jawaban-jawaban
 option: pilihan//nya opsi huruf
 thing: pernyataan
 right: benar tepat betul sesuai terbaik
@@ -961,6 +972,7 @@ pleasantry: semoga terima_kasih
 
 ITALIAN = """Italian, latin
 answer: rispost/a/e
+answers: risposte ogni_risposta ciascuna_risposta
 option: opzion/e/i scelta lettera alternativa
 thing: affermazion/e/i soluzione
 right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata
@@ -1000,6 +1012,7 @@ pleasantry: spero fammi_sapere
 
 JAPANESE = """Japanese, kana
 answer: 答え 回答 解答 正答 答 正解
+answers: 各回答 各解答
 option: 選択肢
 thing: 記述 もの 結論
 right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い
@@ -1039,6 +1052,7 @@ pleasantry: お役に立て ご参考に 参考になれば 他にご質問
 
 KOREAN = """Korean, hangul
 answer: 정답 답 답변 해답 답안
+answers: 각_답변 각_답안
 option: 선택지 보기 옵션 선지 항목
 thing: 것 진술 결론
 right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅니다 적절 알맞은 정확 적합 타당
@@ -1076,6 +1090,7 @@ pleasantry: 도움이_되 감사합니다 궁금한_점
 
 PERSIAN = """Persian, arabic
 answer: پاسخ* جواب*
+answers: پاسخ‌ها هر_پاسخ
 option: گزینه*
 thing: عبارت جمله
 right: صحیح درست مناسب* بهترین
@@ -1113,6 +1128,7 @@ pleasantry: امیدوارم
 
 POLISH = """Polish, latin
 answer: odpowied/ź/zi/zią/z
+answers: każdą_odpowiedź możliwe_odpowiedzi poszczególne_odpowiedzi
 option: opcj/a/e/ę/ą/i wariant litera wybór
 thing: stwierdzeni/e/a zdanie rozwiązanie
 right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą prawdziw/a/e prawda
@@ -1150,6 +1166,7 @@ pleasantry: mam_nadzieję daj_znać
 
 PORTUGUESE = """Portuguese, latin
 answer: resposta//s gabarito
+answers: respostas cada_resposta
 option: opção opções alternativa//s letra//s escolha item
 thing: afirmação afirmações afirmativa//s assertiva//s solução
 right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada
@@ -1188,6 +1205,7 @@ pleasantry: espero_ter espero_que
 
 RUSSIAN = """Russian, cyrillic
 answer: ответ ответы ответом ответа ответами
+answers: ответы ответов каждый_ответ
 option: вариант* букв* пункт* выбор опция
 thing: утверждени* суждени* решение
 right: правильн* верн* верен корректн* подходит подходящ* лучший истинн*
@@ -1226,6 +1244,7 @@ pleasantry: надеюсь если_у_вас_есть
 
 SPANISH = """Spanish, latin
 answer: respuesta//s
+answers: respuestas cada_respuesta
 option: opción opcion opciones alternativa//s letra//s inciso//s elección
 thing: afirmación afirmaciones enunciado//s solución
 right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada apropiada
@@ -1265,6 +1284,7 @@ pleasantry: espero_que espero_haber si_tienes_alguna
 
 SWAHILI = """Swahili, latin
 answer: jibu majibu jawabu
+answers: majibu kila_jibu
 option: chaguo machaguo herufi
 thing: kauli
 right: sahihi kweli bora linalofaa
@@ -1300,6 +1320,7 @@ pleasantry: natumaini natumai asante
 
 THAI = """Thai, thai
 answer: คำตอบ ตอบ เฉลย
+answers: แต่ละคำตอบ
 option: ตัวเลือก ข้อ
 thing: ข้อความ
 right: ถูกต้อง ถูก เหมาะสม ดีที่สุด
@@ -1336,6 +1357,7 @@ pleasantry: หวังว่า
 
 TURKISH = """Turkish, latin
 answer: cevap//lar cevab/ı/ım/ımız yanıt//lar/ı/ım cevaptır yanıttır
+answers: cevaplar* yanıtlar* her_cevabı
 option: seçenek//ler/tir seçeneğ/i/idir seçenekleri//dir şık şıkk/ı/ıdır şıkları//dır
 thing: ifade//si/ler sonuç
 right: doğru//dur/su uygun//dur en_iyi
@@ -1372,6 +1394,7 @@ pleasantry: umarım
 
 UKRAINIAN = """Ukrainian, cyrillic
 answer: відповід*
+answers: кожну_відповідь можливі_відповіді відповідей
 option: варіант* літер* вибір
 thing: твердженн* розв'язок
 right: правильн* вірн* коректн* найкращ*
@@ -1409,6 +1432,7 @@ pleasantry: сподіваюся сподіваюсь
 
 VIETNAMESE = """Vietnamese, latin
 answer: đáp_án câu_trả_lời trả_lời
+answers: các_đáp_án từng_đáp_án các_câu_trả_lời
 option: phương_án lựa_chọn tùy_chọn
 thing: phát_biểu câu ý kết_quả
 right: đúng chính_xác phù_hợp hợp_lý
@@ -1484,7 +1508,7 @@ class Language:
     In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
     between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
-    last sentence.
+    last sentence. `answers` speak of more than one, as a heading above the options does.
     """
 
     def __init__(self, table: str) -> None:
@@ -3589,6 +3613,8 @@ _NAMES_ITS_CHOICE = re.compile(r"(?:\A|\n)\W*(?:answer )?(?:option|choice|select
 _STATED_ABOVE = grammar("(?: is | answer | right noun | box | choose) colon? line+ noun? $")
 _ASKED_ABOVE = re.compile(r"\?\s*\n\W*\Z")
 _ANSWER_ABOVE = grammar("[answer right choose] [^edge]* line+ noun? $")
+_CONCLUDES_NOTHING = grammar("edge [^edge right final so choose]* line+ noun? $")
+_HEADING_REACH = 80  # Characters.
 _LED_TO = grammar("colon line+ noun? $")
 
 
@@ -3622,6 +3648,24 @@ def _is_a_first_item(found: Candidate) -> bool:
     return is_the_first_option and found.at > 2 and bool(found.before(_STARTS_ITEM))
 
 
+@functools.cache
+def _speaks_of_several_answers() -> re.Pattern[str]:
+    entries = (entry for each in LANGUAGES for _, entry in each.entries("answers"))
+    words = any_of(form for entry in entries for form in spellings(entry))
+    return re.compile(rf"{words}[^\n.:]*:\W*(?:\w+ \W*)?\Z")
+
+
+def _is_one_of_the_answers(found: Candidate) -> bool:
+    """Where only one may be chosen, "let us check each answer:" means the options."""
+    reply, start = found.passage.reply, found.mention.start
+    if reply.question.multiple or not found.before(_CONCLUDES_NOTHING):
+        return False
+    heading = _speaks_of_several_answers().search(
+        reply.lowered, max(0, start - _HEADING_REACH), start
+    )
+    return bool(heading) and reply.breaks_off
+
+
 def _is_announced_as_an_item(found: Candidate) -> bool:
     """As in "let us look at the options:", or a question, and then A on the next line."""
     if not _is_a_first_item(found):
@@ -3630,7 +3674,8 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
     near = max(0, start - 40)
     if found.before(_ANNOUNCES_A_LIST):
         return not _NAMES_ITS_CHOICE.search(text, near, start)
-    return found.mention.has_text and bool(_ASKED_ABOVE.search(text, near, start))
+    follows_a_question = found.mention.has_text and _ASKED_ABOVE.search(text, near, start)
+    return bool(follows_a_question) or _is_one_of_the_answers(found)
 
 
 def starts_a_list(found: Candidate) -> bool:

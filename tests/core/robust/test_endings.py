@@ -7,6 +7,7 @@ import re
 import pytest
 
 from tram_eval.core.extractors import extract_answer
+from tram_eval.core.robust.words.languages import LANGUAGES
 
 PLANETS = ["Venus", "Mars", "Jupiter", "Saturn", "Neptune"]
 INSTRUCTIONS = [
@@ -103,6 +104,29 @@ def cut_at_random(row, start, end, draw):
     text = row["response"]
     rest_of_word = re.compile("[A-Za-zÀ-ž]*").match(text, draw.randint(start, end))
     return read(text[: min(end, rest_of_word.end())], row["options"])
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
+@pytest.mark.parametrize("item", ["A) Venus is a", "**A. Venus**\nIt has a", "- (A) Venus: a"])
+def test_a_heading_about_several_answers_states_none(language, item):
+    for _, words in language.entries("answers"):
+        response = f"Hm, {words.removesuffix('*')}:\n\n{item}"
+        assert extract_answer(response, "robust", PLANETS).letter is None, response
+
+
+@pytest.mark.parametrize(
+    ("response", "multiple"),
+    [
+        ("Here is the answer:\n\nA) Venus is a", False),
+        ("The correct answers are:\n\nA) Venus is a", False),
+        ("Thus, the answers are:\n\nA) Venus is a", False),
+        ("Answers:\nA", False),
+        ("Here are the answers:\n\nA) Venus.", False),
+        ("Here are the answers:\n\nA) Venus", True),
+    ],
+)
+def test_a_heading_may_still_state_the_first_option(response, multiple):
+    assert extract_answer(response, "robust", PLANETS, multiple=multiple).letter == "A"
 
 
 @pytest.fixture(scope="module")

@@ -76,7 +76,8 @@ def test_no_two_roles_share_a_code():
 
 def test_every_role_of_a_word_can_be_looked_for():
     names = {kind for language in LANGUAGES for kind, _ in language.entries()}
-    for name in names - {"months", "greeting", "pleasantry", "word", "filler", "cardinals"}:
+    lists = {"months", "greeting", "pleasantry", "answers"}
+    for name in names - lists - {"word", "filler", "cardinals"}:
         assert trigger_of(roles.grammar(f"{name} (label)")).roles == roles.roles_named(name)
 
 

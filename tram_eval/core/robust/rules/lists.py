@@ -1,5 +1,6 @@
 """Tell a choice from an item of a list, or of a walk through the options."""
 
+import functools
 import re
 
 from tram_eval.core.answer import LETTERS
@@ -7,6 +8,8 @@ from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, one_token
 from tram_eval.core.robust.rules.vetoes import ALONE, rejected
+from tram_eval.core.robust.words.languages import LANGUAGES
+from tram_eval.core.robust.words.lexicon import any_of, spellings
 from tram_eval.core.robust.words.roles import Role, grammar
 
 _NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
@@ -26,6 +29,8 @@ _NAMES_ITS_CHOICE = re.compile(r"(?:\A|\n)\W*(?:answer )?(?:option|choice|select
 _STATED_ABOVE = grammar("(?: is | answer | right noun | box | choose) colon? line+ noun? $")
 _ASKED_ABOVE = re.compile(r"\?\s*\n\W*\Z")
 _ANSWER_ABOVE = grammar("[answer right choose] [^edge]* line+ noun? $")
+_CONCLUDES_NOTHING = grammar("edge [^edge right final so choose]* line+ noun? $")
+_HEADING_REACH = 80  # Characters.
 _LED_TO = grammar("colon line+ noun? $")
 
 
@@ -59,6 +64,24 @@ def _is_a_first_item(found: Candidate) -> bool:
     return is_the_first_option and found.at > 2 and bool(found.before(_STARTS_ITEM))
 
 
+@functools.cache
+def _speaks_of_several_answers() -> re.Pattern[str]:
+    entries = (entry for each in LANGUAGES for _, entry in each.entries("answers"))
+    words = any_of(form for entry in entries for form in spellings(entry))
+    return re.compile(rf"{words}[^\n.:]*:\W*(?:\w+ \W*)?\Z")
+
+
+def _is_one_of_the_answers(found: Candidate) -> bool:
+    """Where only one may be chosen, "let us check each answer:" means the options."""
+    reply, start = found.passage.reply, found.mention.start
+    if reply.question.multiple or not found.before(_CONCLUDES_NOTHING):
+        return False
+    heading = _speaks_of_several_answers().search(
+        reply.lowered, max(0, start - _HEADING_REACH), start
+    )
+    return bool(heading) and reply.breaks_off
+
+
 def _is_announced_as_an_item(found: Candidate) -> bool:
     """As in "let us look at the options:", or a question, and then A on the next line."""
     if not _is_a_first_item(found):
@@ -67,7 +90,8 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
     near = max(0, start - 40)
     if found.before(_ANNOUNCES_A_LIST):
         return not _NAMES_ITS_CHOICE.search(text, near, start)
-    return found.mention.has_text and bool(_ASKED_ABOVE.search(text, near, start))
+    follows_a_question = found.mention.has_text and _ASKED_ABOVE.search(text, near, start)
+    return bool(follows_a_question) or _is_one_of_the_answers(found)
 
 
 def starts_a_list(found: Candidate) -> bool:

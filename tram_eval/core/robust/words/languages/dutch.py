@@ -1,5 +1,6 @@
 DUTCH = """Dutch, latin
 answer: antwoord//en eindantwoord
+answers: antwoorden elk_antwoord
 option: optie//s keuze//s alternatief antwoordoptie
 thing: stelling//en uitspraak bewering oplossing
 right: juist//e correct//e goed//e beste klopt waar

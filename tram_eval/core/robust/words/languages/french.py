@@ -1,5 +1,6 @@
 FRENCH = """French, latin
 answer: réponse//s reponse//s
+answers: réponses chaque_réponse
 option: option//s choix lettre//s proposition//s
 thing: affirmation//s énoncé//s solution
 right: correct//e/s/es bon//ne/nes/s exact//e/es juste//s vrai//e/es meilleur//e approprié//e

@@ -1,5 +1,6 @@
 GERMAN = """German, latin
 answer: antwort//en lösung//en endantwort
+answers: antworten jede_antwort
 option: option//en antwortoption//en antwortmöglichkeit//en möglichkeit auswahl wahl buchstabe
 thing: aussage//n ergebnis
 right: richtig//e/en/er korrekt//e/en/er beste//n zutreffend//e/en wahr//e stimmt passendste

@@ -1,5 +1,6 @@
 INDONESIAN = """Indonesian, latin
 answer: jawaban//nya jawab jawapan//nya
+answers: setiap_jawaban tiap_jawaban jawaban-jawaban
 option: pilihan//nya opsi huruf
 thing: pernyataan
 right: benar tepat betul sesuai terbaik

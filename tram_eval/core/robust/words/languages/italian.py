@@ -1,5 +1,6 @@
 ITALIAN = """Italian, latin
 answer: rispost/a/e
+answers: risposte ogni_risposta ciascuna_risposta
 option: opzion/e/i scelta lettera alternativa
 thing: affermazion/e/i soluzione
 right: corrett/a/o/e/i giust/a/o/e esatt/a/o/e ver/a/e migliore appropriata

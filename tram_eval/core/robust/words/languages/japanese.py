@@ -1,5 +1,6 @@
 JAPANESE = """Japanese, kana
 answer: 答え 回答 解答 正答 答 正解
+answers: 各回答 各解答
 option: 選択肢
 thing: 記述 もの 結論
 right: 正しい 正しく 適切 適当 妥当 該当 最適 最も近い

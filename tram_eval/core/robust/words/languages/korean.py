@@ -1,5 +1,6 @@
 KOREAN = """Korean, hangul
 answer: 정답 답 답변 해답 답안
+answers: 각_답변 각_답안
 option: 선택지 보기 옵션 선지 항목
 thing: 것 진술 결론
 right: 옳은 옳다 옳습니다 맞는 맞다 맞습니다 올바른 올바릅니다 적절 알맞은 정확 적합 타당

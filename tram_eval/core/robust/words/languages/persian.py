@@ -1,5 +1,6 @@
 PERSIAN = """Persian, arabic
 answer: پاسخ* جواب*
+answers: پاسخ‌ها هر_پاسخ
 option: گزینه*
 thing: عبارت جمله
 right: صحیح درست مناسب* بهترین

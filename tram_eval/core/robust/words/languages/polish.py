@@ -1,5 +1,6 @@
 POLISH = """Polish, latin
 answer: odpowied/ź/zi/zią/z
+answers: każdą_odpowiedź możliwe_odpowiedzi poszczególne_odpowiedzi
 option: opcj/a/e/ę/ą/i wariant litera wybór
 thing: stwierdzeni/e/a zdanie rozwiązanie
 right: poprawn/a/e/y/ą prawidłow/a/e/y/ą właściw/a/e/y/ą najlepsz/a/ą prawdziw/a/e prawda

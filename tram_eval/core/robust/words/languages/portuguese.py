@@ -1,5 +1,6 @@
 PORTUGUESE = """Portuguese, latin
 answer: resposta//s gabarito
+answers: respostas cada_resposta
 option: opção opções alternativa//s letra//s escolha item
 thing: afirmação afirmações afirmativa//s assertiva//s solução
 right: corret/a/o/as/os cert/a/o/as verdadeir/a/o/as melhor adequada apropriada

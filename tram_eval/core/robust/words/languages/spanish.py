@@ -1,5 +1,6 @@
 SPANISH = """Spanish, latin
 answer: respuesta//s
+answers: respuestas cada_respuesta
 option: opción opcion opciones alternativa//s letra//s inciso//s elección
 thing: afirmación afirmaciones enunciado//s solución
 right: correct/a/o/as/os verdader/a/o/as ciert/a/o/as mejor adecuad/a/o acertada apropiada

@@ -1,5 +1,6 @@
 SWAHILI = """Swahili, latin
 answer: jibu majibu jawabu
+answers: majibu kila_jibu
 option: chaguo machaguo herufi
 thing: kauli
 right: sahihi kweli bora linalofaa

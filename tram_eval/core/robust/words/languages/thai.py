@@ -1,5 +1,6 @@
 THAI = """Thai, thai
 answer: คำตอบ ตอบ เฉลย
+answers: แต่ละคำตอบ
 option: ตัวเลือก ข้อ
 thing: ข้อความ
 right: ถูกต้อง ถูก เหมาะสม ดีที่สุด

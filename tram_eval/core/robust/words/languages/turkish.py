@@ -1,5 +1,6 @@
 TURKISH = """Turkish, latin
 answer: cevap//lar cevab/ı/ım/ımız yanıt//lar/ı/ım cevaptır yanıttır
+answers: cevaplar* yanıtlar* her_cevabı
 option: seçenek//ler/tir seçeneğ/i/idir seçenekleri//dir şık şıkk/ı/ıdır şıkları//dır
 thing: ifade//si/ler sonuç
 right: doğru//dur/su uygun//dur en_iyi

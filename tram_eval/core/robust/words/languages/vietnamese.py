@@ -1,5 +1,6 @@
 VIETNAMESE = """Vietnamese, latin
 answer: đáp_án câu_trả_lời trả_lời
+answers: các_đáp_án từng_đáp_án các_câu_trả_lời
 option: phương_án lựa_chọn tùy_chọn
 thing: phát_biểu câu ý kết_quả
 right: đúng chính_xác phù_hợp hợp_lý
