@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "7f858cef5bbce908453094b5bc53560e0ee0aca415814db0f5060a2c3908a843"
+_SOURCE_DIGEST = "f3288ff3acdea862907a860ea87a92464debd2cddc5cfb54a6b5318411d6d3bf"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -643,7 +643,7 @@ pleasantry: ik_hoop hopelijk laat_het_me_weten
 
 ENGLISH = r"""English, latin
 answer: answer//s ans ans. verdict
-answers: answers each_answer every_answer
+answers: answers each_answer every_answer options choices
 box: \boxed \fbox
 option: option//s choice//s alternative//s selection//s
 thing: letter//s
@@ -1508,7 +1508,7 @@ class Language:
     In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
     between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
-    last sentence. `answers` speak of more than one, as a heading above the options does.
+    last sentence. `answers` speak of several answers or options, as a heading above a list does.
     """
 
     def __init__(self, table: str) -> None:
@@ -3614,6 +3614,15 @@ _STATED_ABOVE = grammar("(?: is | answer | right noun | box | choose) colon? lin
 _ASKED_ABOVE = re.compile(r"\?\s*\n\W*\Z")
 _ANSWER_ABOVE = grammar("[answer right choose] [^edge]* line+ noun? $")
 _CONCLUDES_NOTHING = grammar("edge [^edge right final so choose]* line+ noun? $")
+# A heading that sets out to find the answer. One that ends on "is" gives it.
+_SEEKS_THE_ANSWER = grammar(
+    "(?: undecided | about [word choose] (?= right [answer noun] | [answer noun] right))"
+    "[^edge so final]* [^edge so final is colon] colon? line+ noun? $"
+)
+# An unknown verb may seek the answer or give it, as "determine" and "voici" do.
+_HANDLES_THE_ANSWER = grammar(
+    "[word choose] (?: right [answer noun] | [answer noun] right) [^edge is]* line+ noun? $"
+)
 _HEADING_REACH = 80  # Characters.
 _LED_TO = grammar("colon line+ noun? $")
 
@@ -3648,6 +3657,12 @@ def _is_a_first_item(found: Candidate) -> bool:
     return is_the_first_option and found.at > 2 and bool(found.before(_STARTS_ITEM))
 
 
+def _breaks_off_later(found: Candidate) -> bool:
+    """A reply that stops on the option's text may only lack its full stop."""
+    reply = found.passage.reply
+    return reply.has_words_after(found.mention.end) and reply.breaks_off
+
+
 @functools.cache
 def _speaks_of_several_answers() -> re.Pattern[str]:
     entries = (entry for each in LANGUAGES for _, entry in each.entries("answers"))
@@ -3660,10 +3675,8 @@ def _is_one_of_the_answers(found: Candidate) -> bool:
     reply, start = found.passage.reply, found.mention.start
     if reply.question.multiple or not found.before(_CONCLUDES_NOTHING):
         return False
-    heading = _speaks_of_several_answers().search(
-        reply.lowered, max(0, start - _HEADING_REACH), start
-    )
-    return bool(heading) and reply.breaks_off
+    near = max(0, start - _HEADING_REACH)
+    return bool(_speaks_of_several_answers().search(reply.lowered, near, start))
 
 
 def _is_announced_as_an_item(found: Candidate) -> bool:
@@ -3674,8 +3687,10 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
     near = max(0, start - 40)
     if found.before(_ANNOUNCES_A_LIST):
         return not _NAMES_ITS_CHOICE.search(text, near, start)
-    follows_a_question = found.mention.has_text and _ASKED_ABOVE.search(text, near, start)
-    return bool(follows_a_question) or _is_one_of_the_answers(found)
+    if found.mention.has_text and _ASKED_ABOVE.search(text, near, start):
+        return True
+    opens_a_search = found.before(_SEEKS_THE_ANSWER) or _is_one_of_the_answers(found)
+    return bool(opens_a_search) and _breaks_off_later(found)
 
 
 def starts_a_list(found: Candidate) -> bool:
@@ -3708,6 +3723,13 @@ def may_start_a_list(found: Candidate) -> bool:
     is_led_to = found.before(_LED_TO) or reply.cased.endswith((")", "1."))
     is_bare_item = is_punctuated and not mention.has_text and found.at > 2
     return bool(is_bare_item and is_led_to and not found.before(_ANSWER_ABOVE))
+
+
+def may_open_a_search(found: Candidate) -> bool:
+    """As under "Choose the correct answer:", where the reply breaks off in the first option."""
+    if not (found.choice.mentions and _is_a_first_item(found)):
+        return False
+    return bool(found.before(_HANDLES_THE_ANSWER)) and _breaks_off_later(found)
 
 
 def _follows_an_item(found: Candidate) -> bool:
@@ -5236,6 +5258,8 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
     found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
     if last.tier in (OPENING, *_HINT_TIERS) and may_start_a_list(found):
+        return True
+    if last.tier is STATED and may_open_a_search(found):
         return True
     if last.tier is LEAD and not reply.is_finished:
         return True

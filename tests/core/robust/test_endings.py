@@ -106,8 +106,30 @@ def cut_at_random(row, start, end, draw):
     return read(text[: min(end, rest_of_word.end())], row["options"])
 
 
+CUT_ITEMS = ["A) Venus is a", "**A. Venus**\nIt has a", "- (A) Venus: a"]
+
+
+@pytest.mark.parametrize("item", CUT_ITEMS)
+def test_a_heading_that_seeks_the_answer_states_none(item):
+    openings = ["To", "Let's", "We need to", "Checking each option to"]
+    verbs = ["find", "determine", "identify", "choose"]
+    goals = ["the correct answer", "the best option", "the right one by elimination"]
+    for words in itertools.product(openings, verbs, goals):
+        response = f"Heat needs air.\n\n{' '.join(words)}:\n\n{item}"
+        assert extract_answer(response, "robust", PLANETS).letter is None, response
+
+
+@pytest.mark.parametrize("item", CUT_ITEMS)
+@pytest.mark.parametrize("heading", ["Choose the correct answer:", "Voici la bonne réponse :"])
+def test_a_heading_that_may_seek_it_leaves_no_firm_letter(heading, item):
+    cut = extract_answer(f"{heading}\n\n{item}", "robust", PLANETS)
+    assert cut.letter is None or cut.doubt == "cut off"
+    whole = extract_answer(f"{heading}\n\nA) Venus", "robust", PLANETS)
+    assert (whole.letter, whole.doubt) == ("A", None)
+
+
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
-@pytest.mark.parametrize("item", ["A) Venus is a", "**A. Venus**\nIt has a", "- (A) Venus: a"])
+@pytest.mark.parametrize("item", CUT_ITEMS)
 def test_a_heading_about_several_answers_states_none(language, item):
     for _, words in language.entries("answers"):
         response = f"Hm, {words.removesuffix('*')}:\n\n{item}"
@@ -120,6 +142,9 @@ def test_a_heading_about_several_answers_states_none(language, item):
         ("Here is the answer:\n\nA) Venus is a", False),
         ("The correct answers are:\n\nA) Venus is a", False),
         ("Thus, the answers are:\n\nA) Venus is a", False),
+        ("Let me state the final answer:\n\nA) Venus is a", False),
+        ("Let's see, the answer is:\n\nA) Venus is a", False),
+        ("Let me give you the answer:\n\nA) Venus", False),
         ("Answers:\nA", False),
         ("Here are the answers:\n\nA) Venus.", False),
         ("Here are the answers:\n\nA) Venus", True),

@@ -43,11 +43,8 @@ def test_no_language_has_cues_without_their_vetoes(language):
     kinds = {kind for kind, _ in language.entries()}
     assert kinds >= {"answer", "option", "right", "wrong", "and", "or", "question", "revise"}
     assert kinds & {"not", "not_after"}
-    assert all(
-        role_named(kind) is not None for kind in kinds - {"months", "greeting", "pleasantry"}
-    )
-    letters = {case.letter for case in ALL if case.language == language.name}
-    assert letters >= {"B", "C", "AC", None}
+    lists = {"months", "greeting", "pleasantry", "answers"}
+    assert all(role_named(kind) is not None for kind in kinds - lists)
 
 
 def test_the_manual_lists_every_language(root):

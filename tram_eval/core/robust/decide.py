@@ -19,7 +19,7 @@ from tram_eval.core.robust.reply import Reply, thinks_on
 from tram_eval.core.robust.rules.candidates import NO_OPTION, Candidate
 from tram_eval.core.robust.rules.conclusions import ENDING
 from tram_eval.core.robust.rules.endings import had_its_turn
-from tram_eval.core.robust.rules.lists import is_half_quoted, may_start_a_list
+from tram_eval.core.robust.rules.lists import is_half_quoted, may_open_a_search, may_start_a_list
 from tram_eval.core.robust.rules.scopes import (
     are_for_parts,
     discussion,
@@ -344,6 +344,8 @@ def _is_cut_off(reply: Reply, last: Commitment) -> object:
     """The reply breaks off while it is still thinking, or after no more than a hint."""
     found, waits = last.found, [] if reply.is_finished else reply.places(Role.REVISE)
     if last.tier in (OPENING, *_HINT_TIERS) and may_start_a_list(found):
+        return True
+    if last.tier is STATED and may_open_a_search(found):
         return True
     if last.tier is LEAD and not reply.is_finished:
         return True

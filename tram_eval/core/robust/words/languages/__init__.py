@@ -35,7 +35,7 @@ class Language:
     In an entry `_` is a space, `correct/a/o` is a stem with each ending (`//` adds the bare stem),
     and a last `*` allows any ending. `ordinals`, `cardinals` and `months` are in order, with commas
     between the spellings of one. A `greeting` may open a reply, and a `pleasantry` begins its
-    last sentence. `answers` speak of more than one, as a heading above the options does.
+    last sentence. `answers` speak of several answers or options, as a heading above a list does.
     """
 
     def __init__(self, table: str) -> None:

@@ -1,6 +1,6 @@
 ENGLISH = r"""English, latin
 answer: answer//s ans ans. verdict
-answers: answers each_answer every_answer
+answers: answers each_answer every_answer options choices
 box: \boxed \fbox
 option: option//s choice//s alternative//s selection//s
 thing: letter//s
