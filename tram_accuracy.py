@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "f3288ff3acdea862907a860ea87a92464debd2cddc5cfb54a6b5318411d6d3bf"
+_SOURCE_DIGEST = "064e4b074d10905eca4bcc66af422ab96da416ec642ac0ae76ad582029b91426"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -3689,8 +3689,9 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
         return not _NAMES_ITS_CHOICE.search(text, near, start)
     if found.mention.has_text and _ASKED_ABOVE.search(text, near, start):
         return True
-    opens_a_search = found.before(_SEEKS_THE_ANSWER) or _is_one_of_the_answers(found)
-    return bool(opens_a_search) and _breaks_off_later(found)
+    # Unless its text is known, the words after the label may be that text, and no more.
+    opens_a_search = found.mention.has_text and found.before(_SEEKS_THE_ANSWER)
+    return bool(opens_a_search or _is_one_of_the_answers(found)) and _breaks_off_later(found)
 
 
 def starts_a_list(found: Candidate) -> bool:

@@ -145,6 +145,7 @@ def test_a_heading_about_several_answers_states_none(language, item):
         ("Let me state the final answer:\n\nA) Venus is a", False),
         ("Let's see, the answer is:\n\nA) Venus is a", False),
         ("Let me give you the answer:\n\nA) Venus", False),
+        ("Let me give you the answer:\n\nA) The evening star", False),
         ("Answers:\nA", False),
         ("Here are the answers:\n\nA) Venus.", False),
         ("Here are the answers:\n\nA) Venus", True),

@@ -105,8 +105,9 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
         return not _NAMES_ITS_CHOICE.search(text, near, start)
     if found.mention.has_text and _ASKED_ABOVE.search(text, near, start):
         return True
-    opens_a_search = found.before(_SEEKS_THE_ANSWER) or _is_one_of_the_answers(found)
-    return bool(opens_a_search) and _breaks_off_later(found)
+    # Unless its text is known, the words after the label may be that text, and no more.
+    opens_a_search = found.mention.has_text and found.before(_SEEKS_THE_ANSWER)
+    return bool(opens_a_search or _is_one_of_the_answers(found)) and _breaks_off_later(found)
 
 
 def starts_a_list(found: Candidate) -> bool:
