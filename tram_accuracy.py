@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "064e4b074d10905eca4bcc66af422ab96da416ec642ac0ae76ad582029b91426"
+_SOURCE_DIGEST = "bbb26432e5f3b79439f191b4176f8b280dd43a636cd3835dd3ca6a9b11c29b9d"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -4227,9 +4227,7 @@ def trigger_of(pattern: re.Pattern[str]) -> Trigger:
 class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, triggers: Iterable[Trigger], parts: Sequence["Triggers"] = ()) -> None:
-        """`parts` have the same triggers between them, and what they found is used again."""
-        self._parts = parts
+    def __init__(self, triggers: Iterable[Trigger]) -> None:
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
@@ -4248,8 +4246,6 @@ class Triggers:
         return found[bisect.bisect_left(found, after) :] if after else found
 
     def _all_places(self, reply: Reply) -> list[int]:
-        if self._parts:
-            return sorted(at for part in self._parts for at in part.places(reply))
         found = reply.places(self._enough)
         if self._others and (others := reply.places(self._others)):
             found += (at for at in others if self._is_worded(reply, at))
@@ -4699,13 +4695,9 @@ class Commitment(NamedTuple):
 
 
 class Tier:
-    def __init__(
-        self, title: str, scope: Scope, *rules: Rule, repeats: Sequence["Tier"] = ()
-    ) -> None:
-        """`repeats` names the tiers whose patterns these rules have, so no cue is sought twice."""
+    def __init__(self, title: str, scope: Scope, *rules: Rule) -> None:
         self.title, self.rules, self.scope = title, rules, scope
-        parts = [each.triggers for each in repeats]
-        self.triggers: Triggers = Triggers((rule.trigger for rule in rules), parts)
+        self.triggers = Triggers(rule.trigger for rule in rules)
 
     def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
         """Those that end after a place, in order. Each is by the first rule to hold there."""
@@ -4956,9 +4948,7 @@ _GUESSES = [
 ]
 
 
-STATED_TEXT = Tier(
-    "an option's text, stated as the answer", texts_at_cues, *_TEXTS, repeats=[FIELD, STATED]
-)
+STATED_TEXT = Tier("an option's text, stated as the answer", texts_at_cues, *_TEXTS)
 GUESSED = Tier('an answer stated under "if" or "maybe"', at_cues, *_GUESSES)
 
 

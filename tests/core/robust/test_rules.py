@@ -119,7 +119,6 @@ def test_what_is_passed_over_after_a_choice_changes_no_reading(monkeypatch):
     asked = [each for _, each in CASES] + joined + cut
     usual = [reading(**each) for each in asked]
     monkeypatch.setattr(scopes, "may_stop_on_a_label", lambda *_: True)
-    monkeypatch.setattr(table.STATED_TEXT.triggers, "_parts", ())
     assert [each for each, was in zip(asked, usual, strict=True) if reading(**each) != was] == []
 
 

@@ -3,7 +3,7 @@
 Where a pattern is looked for follows from the pattern, so a new rule is one entry here.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tram_eval.core.robust.mentions.passage import Passage
@@ -85,13 +85,9 @@ class Commitment(NamedTuple):
 
 
 class Tier:
-    def __init__(
-        self, title: str, scope: Scope, *rules: Rule, repeats: Sequence["Tier"] = ()
-    ) -> None:
-        """`repeats` names the tiers whose patterns these rules have, so no cue is sought twice."""
+    def __init__(self, title: str, scope: Scope, *rules: Rule) -> None:
         self.title, self.rules, self.scope = title, rules, scope
-        parts = [each.triggers for each in repeats]
-        self.triggers: Triggers = Triggers((rule.trigger for rule in rules), parts)
+        self.triggers = Triggers(rule.trigger for rule in rules)
 
     def commitments(self, reply: Reply, after: int = 0) -> list[Commitment]:
         """Those that end after a place, in order. Each is by the first rule to hold there."""
@@ -342,7 +338,5 @@ _GUESSES = [
 ]
 
 
-STATED_TEXT = Tier(
-    "an option's text, stated as the answer", texts_at_cues, *_TEXTS, repeats=[FIELD, STATED]
-)
+STATED_TEXT = Tier("an option's text, stated as the answer", texts_at_cues, *_TEXTS)
 GUESSED = Tier('an answer stated under "if" or "maybe"', at_cues, *_GUESSES)

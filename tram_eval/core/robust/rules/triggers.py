@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tram_eval.core.robust.reply import Reply
@@ -72,9 +72,7 @@ def trigger_of(pattern: re.Pattern[str]) -> Trigger:
 class Triggers:
     """Finds the places where any of some rules could fire."""
 
-    def __init__(self, triggers: Iterable[Trigger], parts: Sequence["Triggers"] = ()) -> None:
-        """`parts` have the same triggers between them, and what they found is used again."""
-        self._parts = parts
+    def __init__(self, triggers: Iterable[Trigger]) -> None:
         pairs = sorted({(role, wording) for roles, wording in triggers for role in roles})
         self.roles = "".join(dict(pairs))
         alone = (role for role, wording in pairs if re.fullmatch(wording or role, role))
@@ -93,8 +91,6 @@ class Triggers:
         return found[bisect.bisect_left(found, after) :] if after else found
 
     def _all_places(self, reply: Reply) -> list[int]:
-        if self._parts:
-            return sorted(at for part in self._parts for at in part.places(reply))
         found = reply.places(self._enough)
         if self._others and (others := reply.places(self._others)):
             found += (at for at in others if self._is_worded(reply, at))
