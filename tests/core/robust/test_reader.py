@@ -45,6 +45,8 @@ def test_no_language_has_cues_without_their_vetoes(language):
     assert kinds & {"not", "not_after"}
     lists = {"months", "greeting", "pleasantry", "answers"}
     assert all(role_named(kind) is not None for kind in kinds - lists)
+    letters = {case.letter for case in ALL if case.language == language.name}
+    assert letters >= {"B", "C", "AC", None}
 
 
 def test_the_manual_lists_every_language(root):
