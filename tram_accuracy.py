@@ -51,7 +51,7 @@ from typing import NamedTuple
 from typing import TypeVar
 
 # evaluate's cache ignores what follows a hash sign, even in a string, but sees this.
-_SOURCE_DIGEST = "bbb26432e5f3b79439f191b4176f8b280dd43a636cd3835dd3ca6a9b11c29b9d"
+_SOURCE_DIGEST = "3b4310f79d91c9636b5faec87c6e3deceaffb4836d1d1c0f201035ec5b3a4e6b"
 
 
 # --- tram_eval/core/answer.py ---------------------------------------------------------------------
@@ -1693,6 +1693,13 @@ def spellings(entry: str) -> set[str]:
     entry = plain_text(composed(entry)).lower()
     is_safe = not _IS_UNSPACED(entry) and len(_unaccented(entry)) > 3
     return {entry, _unaccented(entry)} if is_safe else {entry}
+
+
+def in_every_language(kind: str) -> Iterator[str]:
+    """All spellings of the tables' entries of one kind."""
+    for language in LANGUAGES:
+        for _, entry in language.entries(kind):
+            yield from spellings(entry)
 
 
 def _longest_of(texts: list[str]) -> str:
@@ -3665,8 +3672,7 @@ def _breaks_off_later(found: Candidate) -> bool:
 
 @functools.cache
 def _speaks_of_several_answers() -> re.Pattern[str]:
-    entries = (entry for each in LANGUAGES for _, entry in each.entries("answers"))
-    words = any_of(form for entry in entries for form in spellings(entry))
+    words = any_of(in_every_language("answers"))
     return re.compile(rf"{words}[^\n.:]*:\W*(?:\w+ \W*)?\Z")
 
 
@@ -3691,7 +3697,8 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
         return True
     # Unless its text is known, the words after the label may be that text, and no more.
     opens_a_search = found.mention.has_text and found.before(_SEEKS_THE_ANSWER)
-    return bool(opens_a_search or _is_one_of_the_answers(found)) and _breaks_off_later(found)
+    is_announced = opens_a_search or _is_one_of_the_answers(found)
+    return bool(is_announced) and _breaks_off_later(found)
 
 
 def starts_a_list(found: Candidate) -> bool:
@@ -5323,8 +5330,7 @@ class Part(NamedTuple):
 
 @functools.cache
 def _heading(in_mid_line: bool) -> re.Pattern[str]:
-    entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
-    words = any_of(form for entry in entries for form in spellings(entry))
+    words = any_of(in_every_language("question"))
     line = rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
     # A pattern with one first character is found several times as fast.
     return re.compile(rf"{line}|\. q(?:uestion)?: " if in_mid_line else line)
@@ -5588,10 +5594,8 @@ def _without_tokens(text: str, trace: Trace | None) -> str:
 
 @functools.cache
 def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    greetings, pleasantries = (
-        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
-        for kind in ("greeting", "pleasantry")
-    )
+    greetings = in_every_language("greeting")
+    pleasantries = in_every_language("pleasantry")
     greeting = (
         rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
         r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"

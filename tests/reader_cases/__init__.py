@@ -11,6 +11,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday"]
+KINDS_WITH_NO_ROLE = {"months", "greeting", "pleasantry", "answers"}  # In a language's table.
 
 
 @dataclass(frozen=True)

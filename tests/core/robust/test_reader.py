@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reader_cases import ALL, CASES, DAYS, FRAGMENTS, MIXTURES, SETTINGS
+from reader_cases import ALL, CASES, DAYS, FRAGMENTS, KINDS_WITH_NO_ROLE, MIXTURES, SETTINGS
 
 from tram_eval.core.extractors import extract_answer
 from tram_eval.core.robust.text.characters import plain_text
@@ -43,8 +43,7 @@ def test_no_language_has_cues_without_their_vetoes(language):
     kinds = {kind for kind, _ in language.entries()}
     assert kinds >= {"answer", "option", "right", "wrong", "and", "or", "question", "revise"}
     assert kinds & {"not", "not_after"}
-    lists = {"months", "greeting", "pleasantry", "answers"}
-    assert all(role_named(kind) is not None for kind in kinds - lists)
+    assert all(role_named(kind) is not None for kind in kinds - KINDS_WITH_NO_ROLE)
     letters = {case.letter for case in ALL if case.language == language.name}
     assert letters >= {"B", "C", "AC", None}
 

@@ -7,7 +7,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reader_cases import CASES, DAYS, MIXTURES, SETTINGS
+from reader_cases import CASES, DAYS, KINDS_WITH_NO_ROLE, MIXTURES, SETTINGS
 
 from tram_eval.core.inputs import as_labels, as_options
 from tram_eval.core.robust import decide, reader
@@ -76,8 +76,7 @@ def test_no_two_roles_share_a_code():
 
 def test_every_role_of_a_word_can_be_looked_for():
     names = {kind for language in LANGUAGES for kind, _ in language.entries()}
-    lists = {"months", "greeting", "pleasantry", "answers"}
-    for name in names - lists - {"word", "filler", "cardinals"}:
+    for name in names - KINDS_WITH_NO_ROLE - {"word", "filler", "cardinals"}:
         assert trigger_of(roles.grammar(f"{name} (label)")).roles == roles.roles_named(name)
 
 

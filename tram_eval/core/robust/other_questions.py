@@ -11,8 +11,7 @@ from typing import NamedTuple
 from tram_eval.core.answer import Labels
 from tram_eval.core.robust.question import Question, labelling_for
 from tram_eval.core.robust.words.detection import cue_words, lexicon_for
-from tram_eval.core.robust.words.languages import LANGUAGES
-from tram_eval.core.robust.words.lexicon import any_of, spellings
+from tram_eval.core.robust.words.lexicon import any_of, in_every_language
 from tram_eval.core.robust.words.roles import Role, roles_named
 
 _LISTED = re.compile(r"(?<!\S)\**[(\[]?(\w\w?)[.)\]、] ?")
@@ -50,8 +49,7 @@ class Part(NamedTuple):
 
 @functools.cache
 def _heading(in_mid_line: bool) -> re.Pattern[str]:
-    entries = (entry for each in LANGUAGES for _, entry in each.entries("question"))
-    words = any_of(form for entry in entries for form in spellings(entry))
+    words = any_of(in_every_language("question"))
     line = rf"\n[ \t#*>\[]{{0,9}}{words}(?: ?#?\d{{1,4}})?\** ?(?:[:\]]|(?<=\d)\.|\r?\n)"
     # A pattern with one first character is found several times as fast.
     return re.compile(rf"{line}|\. q(?:uestion)?: " if in_mid_line else line)

@@ -11,8 +11,7 @@ from tram_eval.core.robust.question import Question
 from tram_eval.core.robust.reply import Trace
 from tram_eval.core.robust.text.reasoning import Block, may_have_plain_marks, reasoning_in
 from tram_eval.core.robust.text.sentences import Span, repeats_in
-from tram_eval.core.robust.words.languages import LANGUAGES
-from tram_eval.core.robust.words.lexicon import any_of, spellings
+from tram_eval.core.robust.words.lexicon import any_of, in_every_language
 
 _NEXT_TURN = re.compile(
     r"<(?:\|(?:im_start\|>user|endoftext|user\||start_header_id\|>user)|/s>|start_of_turn>user)"
@@ -82,10 +81,8 @@ def _without_tokens(text: str, trace: Trace | None) -> str:
 
 @functools.cache
 def _courtesies() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    greetings, pleasantries = (
-        [form for each in LANGUAGES for _, entry in each.entries(kind) for form in spellings(entry)]
-        for kind in ("greeting", "pleasantry")
-    )
+    greetings = in_every_language("greeting")
+    pleasantries = in_every_language("pleasantry")
     greeting = (
         rf"assistant(?::|\s*\n)\s*|[¡\s]*{any_of(greetings)}"
         r"(?:[^.!。:\n]{0,60}[.!。:\n]|,|(?<=[,、]))[\s!☺😀-🙏]*"

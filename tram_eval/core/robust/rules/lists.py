@@ -8,8 +8,7 @@ from tram_eval.core.robust.mentions.mention import Mention
 from tram_eval.core.robust.reply import Reply
 from tram_eval.core.robust.rules.candidates import Candidate, one_token
 from tram_eval.core.robust.rules.vetoes import ALONE, rejected
-from tram_eval.core.robust.words.languages import LANGUAGES
-from tram_eval.core.robust.words.lexicon import any_of, spellings
+from tram_eval.core.robust.words.lexicon import any_of, in_every_language
 from tram_eval.core.robust.words.roles import Role, grammar
 
 _NEXT_ITEM = grammar("[^label explanation]{0,200}? [line stop] noun? (label) (?! is)")
@@ -81,8 +80,7 @@ def _breaks_off_later(found: Candidate) -> bool:
 
 @functools.cache
 def _speaks_of_several_answers() -> re.Pattern[str]:
-    entries = (entry for each in LANGUAGES for _, entry in each.entries("answers"))
-    words = any_of(form for entry in entries for form in spellings(entry))
+    words = any_of(in_every_language("answers"))
     return re.compile(rf"{words}[^\n.:]*:\W*(?:\w+ \W*)?\Z")
 
 
@@ -107,7 +105,8 @@ def _is_announced_as_an_item(found: Candidate) -> bool:
         return True
     # Unless its text is known, the words after the label may be that text, and no more.
     opens_a_search = found.mention.has_text and found.before(_SEEKS_THE_ANSWER)
-    return bool(opens_a_search or _is_one_of_the_answers(found)) and _breaks_off_later(found)
+    is_announced = opens_a_search or _is_one_of_the_answers(found)
+    return bool(is_announced) and _breaks_off_later(found)
 
 
 def starts_a_list(found: Candidate) -> bool:

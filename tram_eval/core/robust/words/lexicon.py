@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from tram_eval.core.robust.text.characters import (
     LATIN,
@@ -13,7 +13,7 @@ from tram_eval.core.robust.text.characters import (
     composed,
     plain_text,
 )
-from tram_eval.core.robust.words.languages import BASE_LANGUAGE, Language
+from tram_eval.core.robust.words.languages import BASE_LANGUAGE, LANGUAGES, Language
 from tram_eval.core.robust.words.roles import Role, role_named
 
 _TOKENS_KEPT = 50_000
@@ -60,6 +60,13 @@ def spellings(entry: str) -> set[str]:
     entry = plain_text(composed(entry)).lower()
     is_safe = not _IS_UNSPACED(entry) and len(_unaccented(entry)) > 3
     return {entry, _unaccented(entry)} if is_safe else {entry}
+
+
+def in_every_language(kind: str) -> Iterator[str]:
+    """All spellings of the tables' entries of one kind."""
+    for language in LANGUAGES:
+        for _, entry in language.entries(kind):
+            yield from spellings(entry)
 
 
 def _longest_of(texts: list[str]) -> str:
